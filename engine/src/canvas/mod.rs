@@ -1,0 +1,180 @@
+//! The canvas that effects draw on.
+//!
+//! A [`Canvas`] has two [`Store`]s and draws each frame in the one that does not hold the last,
+//! so a frame that fails half way spoils nothing. `shapes` and `text` turn drawing calls into
+//! polygons, which the `painter` queues for vello_cpu.
+
+mod painter;
+pub(crate) mod scale;
+mod shapes;
+mod text;
+
+use std::io;
+
+use serde::{Deserialize, Serialize};
+
+use crate::color::{Color, Pixel};
+use crate::geometry::{Area, Point, Rect, Size};
+use painter::Painter;
+pub use text::{Align, Text};
+
+/// Memory for pixels.
+pub(crate) trait Store {
+    /// Makes room for at least `count` pixels, and keeps those that are there.
+    fn reserve(&mut self, count: usize) -> io::Result<()>;
+    fn pixels(&mut self) -> &mut [Pixel];
+}
+
+impl Store for Vec<Pixel> {
+    fn reserve(&mut self, count: usize) -> io::Result<()> {
+        self.resize(count.max(self.len()), 0);
+        Ok(())
+    }
+
+    fn pixels(&mut self) -> &mut [Pixel] {
+        self
+    }
+}
+
+/// Where a finished frame is, and how to show it.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Finished {
+    pub store: usize,
+    pub size: Size,
+    pub fixed: bool,
+}
+
+/// What the current store still lacks. It is put there only if the frame does not cover it first.
+#[derive(Clone, Copy, PartialEq)]
+enum Backdrop {
+    Nothing,
+    Black,
+    LastFrame(Size),
+}
+
+pub struct Canvas {
+    stores: [Box<dyn Store>; 2],
+    current: usize,
+    backdrop: Backdrop,
+    size: Size,
+    /// The effect chose the size, and gets hard pixels.
+    fixed: bool,
+    frame_open: bool,
+    drawn: bool,
+    clip: Option<Rect>,
+    painter: Painter,
+}
+
+impl Canvas {
+    /// A black canvas.
+    pub fn new(size: Size) -> Self {
+        Self::open([Box::new(vec![0; size.pixel_count()]), Box::new(Vec::new())], size, Backdrop::Black)
+    }
+
+    /// A canvas that carries on from the picture of size `last` in the second store, if there is one.
+    pub(crate) fn in_stores(mut stores: [Box<dyn Store>; 2], size: Size, last: Option<Size>) -> io::Result<Self> {
+        stores[0].reserve(size.pixel_count())?;
+        stores[1].reserve(last.map_or(0, Size::pixel_count))?;
+        Ok(Self::open(stores, size, last.map_or(Backdrop::Black, Backdrop::LastFrame)))
+    }
+
+    fn open(stores: [Box<dyn Store>; 2], size: Size, backdrop: Backdrop) -> Self {
+        let painter = Painter::default();
+        Self { stores, current: 0, backdrop, size, fixed: false, frame_open: true, drawn: false, clip: None, painter }
+    }
+
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.fixed
+    }
+
+    /// Whether anything has been drawn in this frame.
+    pub(crate) fn is_drawn(&self) -> bool {
+        self.drawn
+    }
+
+    pub(crate) fn begin_frame(&mut self, offered: Size) -> io::Result<()> {
+        if !self.frame_open {
+            self.current ^= 1;
+            self.backdrop = Backdrop::LastFrame(self.size);
+            self.frame_open = true;
+        }
+        self.drawn = false;
+        self.resize(if self.fixed { self.size } else { offered })
+    }
+
+    pub(crate) fn end_frame(&mut self) -> Finished {
+        if self.backdrop == Backdrop::LastFrame(self.size) && self.painter.is_empty() {
+            self.current ^= 1;
+            self.backdrop = Backdrop::Nothing;
+        }
+        self.pixels();
+        self.frame_open = false;
+        Finished { store: self.current, size: self.size, fixed: self.fixed }
+    }
+
+    pub(crate) fn fix_size(&mut self, size: Size) -> io::Result<()> {
+        if !self.fixed && !self.painter.is_empty() {
+            self.pixels();
+        }
+        self.resize(size)?;
+        self.fixed = true;
+        Ok(())
+    }
+
+    fn resize(&mut self, size: Size) -> io::Result<()> {
+        self.stores[self.current].reserve(size.pixel_count())?;
+        let has_picture = self.backdrop == Backdrop::Nothing || !self.painter.is_empty();
+        if size != self.size && has_picture {
+            let old = self.pixels().to_vec();
+            scale::stretch(&old, self.size, self.stores[self.current].pixels(), size);
+        }
+        self.size = size;
+        Ok(())
+    }
+
+    /// The picture so far, row by row.
+    pub fn pixels(&mut self) -> &mut [Pixel] {
+        let [first, second] = &mut self.stores;
+        let (store, other) = if self.current == 0 { (first, second) } else { (second, first) };
+        let pixels = &mut store.pixels()[..self.size.pixel_count()];
+        match std::mem::replace(&mut self.backdrop, Backdrop::Nothing) {
+            Backdrop::Nothing => {}
+            Backdrop::Black => pixels.fill(Color::BLACK.to_pixel()),
+            Backdrop::LastFrame(size) => scale::stretch(other.pixels(), size, pixels, self.size),
+        }
+        self.painter.flush(pixels, self.size, self.fixed);
+        pixels
+    }
+
+    /// The pixels, to draw on. A caller that `covers` the clip area promises to set all of it.
+    pub(crate) fn pixels_to_draw(&mut self, covers: bool) -> &mut [Pixel] {
+        if covers && self.clip_area() == self.size.area() {
+            self.backdrop = Backdrop::Nothing;
+            self.painter.discard();
+        }
+        self.drawn = true;
+        self.pixels()
+    }
+
+    pub(crate) fn set_clip(&mut self, clip: Option<Rect>) {
+        self.clip = clip;
+    }
+
+    pub(crate) fn clip_area(&self) -> Area {
+        let whole = self.size.area();
+        self.clip.map_or(whole, |clip| whole.within(clip))
+    }
+
+    /// Fills the contours together, by the nonzero rule.
+    fn fill(&mut self, contours: &[impl AsRef<[Point]>], color: Color) {
+        self.drawn = true;
+        self.painter.queue(contours, self.clip_area(), color);
+        if self.painter.is_full() {
+            self.pixels();
+        }
+    }
+}

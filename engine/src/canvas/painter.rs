@@ -1,0 +1,89 @@
+//! Queues polygons and has vello_cpu draw them in batches, since each pass has a fixed cost.
+
+use std::ops::Range;
+
+use vello_cpu::color::{AlphaColor, Srgb};
+use vello_cpu::kurbo::{Affine, BezPath};
+use vello_cpu::{PixmapMut, RasterizerSettings, RenderContext, RenderSettings, Resources, TargetInit};
+
+use crate::color::{Color, Pixel};
+use crate::geometry::{Area, Point, Size, clip_polygon, sides};
+
+/// A batch ends once its outlines are this many pixels long, which bounds vello's memory.
+const BATCH_LENGTH: f64 = 250_000.0;
+const HALF_COVERED: u8 = 127;
+
+#[derive(Default)]
+pub(super) struct Painter {
+    fills: Vec<(BezPath, Color)>,
+    rows: Range<usize>,
+    length: f64,
+    context: Option<RenderContext>,
+}
+
+impl Painter {
+    pub fn is_empty(&self) -> bool {
+        self.fills.is_empty()
+    }
+
+    pub fn is_full(&self) -> bool {
+        self.length > BATCH_LENGTH
+    }
+
+    pub fn queue(&mut self, contours: &[impl AsRef<[Point]>], clip: Area, color: Color) {
+        let mut path = BezPath::new();
+        for contour in contours {
+            let points = clip_polygon(contour.as_ref(), clip.rect());
+            if points.len() < 3 || clip.is_empty() {
+                continue;
+            }
+            if self.rows.is_empty() {
+                self.rows = points[0].y as usize..0;
+            }
+            path.move_to(points[0]);
+            for [from, to] in sides(&points) {
+                path.line_to(to);
+                self.length += 1.0 + (to.x - from.x).abs() + (to.y - from.y).abs();
+                self.rows = self.rows.start.min(to.y as usize)..self.rows.end.max(to.y as usize + 1);
+            }
+            path.close_path();
+        }
+        if !path.is_empty() {
+            self.fills.push((path, color));
+        }
+    }
+
+    pub fn discard(&mut self) {
+        self.fills.clear();
+        self.rows = 0..0;
+        self.length = 0.0;
+    }
+
+    #[inline]
+    pub fn flush(&mut self, pixels: &mut [Pixel], size: Size, hard_edges: bool) {
+        if !self.is_empty() {
+            self.render(pixels, size, hard_edges);
+            self.discard();
+        }
+    }
+
+    fn render(&mut self, pixels: &mut [Pixel], size: Size, hard_edges: bool) {
+        let rows = self.rows.start.min(size.height() - 1)..self.rows.end.min(size.height());
+        let (width, height) = (size.width() as u16, rows.len() as u16);
+        let pixels = &mut pixels[rows.start * size.width()..rows.end * size.width()];
+        let Some(target) = PixmapMut::new(width, height, bytemuck::cast_slice_mut(pixels)) else { return };
+
+        let settings = RenderSettings { num_threads: 0, ..Default::default() };
+        let context = self.context.get_or_insert_with(|| RenderContext::new_with(width, height, settings));
+        context.reset_with(vello_cpu::ResetOptions { size: Some((width, height)), ..Default::default() });
+        context.set_transform(Affine::translate((0.0, -(rows.start as f64))));
+        context.set_aliasing_threshold(hard_edges.then_some(HALF_COVERED));
+        for (path, color) in &self.fills {
+            context.set_paint(AlphaColor::<Srgb>::new(color.channels()));
+            context.fill_path(path);
+        }
+        context.flush();
+        let over = RasterizerSettings { target_init: TargetInit::SrcOver, ..Default::default() };
+        context.render_with(target, &mut Resources::new(), over);
+    }
+}

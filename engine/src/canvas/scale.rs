@@ -1,0 +1,44 @@
+//! Scaling with hard pixels.
+
+use crate::color::{Color, Pixel};
+use crate::geometry::{Area, Size};
+
+pub(crate) fn stretch(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size) {
+    scale_into(source, from, target, to, to.area());
+}
+
+/// Scales as large as fits without changing shape, between black bars.
+pub(crate) fn fit(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size) {
+    let area = fitted(from, to);
+    if area != to.area() {
+        target.fill(Color::BLACK.to_pixel());
+    }
+    scale_into(source, from, target, to, area);
+}
+
+/// Where [`fit`] puts the picture.
+pub(crate) fn fitted(from: Size, to: Size) -> Area {
+    let width = to.width().min(from.width() * to.height() / from.height()).max(1);
+    let height = to.height().min(from.height() * to.width() / from.width()).max(1);
+    let (left, top) = ((to.width() - width) / 2, (to.height() - height) / 2);
+    Area { left, top, right: left + width, bottom: top + height }
+}
+
+fn scale_into(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size, area: Area) {
+    if from == to {
+        return target[..to.pixel_count()].copy_from_slice(&source[..to.pixel_count()]);
+    }
+    let nearest = |index: usize, count: usize, source_count: usize| (2 * index + 1) * source_count / (2 * count);
+    let (width, height) = (area.right - area.left, area.bottom - area.top);
+    let columns: Vec<usize> = (0..width).map(|x| nearest(x, width, from.width())).collect();
+    for y in 0..height {
+        let start = (area.top + y) * to.width() + area.left;
+        let source_y = nearest(y, height, from.height());
+        if y > 0 && source_y == nearest(y - 1, height, from.height()) {
+            target.copy_within(start - to.width()..start - to.width() + width, start);
+        } else {
+            let row = &source[source_y * from.width()..];
+            target[start..].iter_mut().zip(&columns).for_each(|(pixel, &x)| *pixel = row[x]);
+        }
+    }
+}

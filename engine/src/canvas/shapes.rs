@@ -1,0 +1,193 @@
+//! Pixels, lines, rectangles, ellipses and polygons.
+//!
+//! Lines and ellipses are placed by pixel, so they run through pixel centres. Rectangles and
+//! polygons are placed by the corners between pixels. Shapes that are not finite draw nothing.
+
+use std::f64::consts::FRAC_PI_2;
+
+use vello_cpu::kurbo::Vec2;
+
+use super::Canvas;
+use crate::color::{Color, Pixel};
+use crate::geometry::{Area, Point, Rect, clip_segment, sides};
+
+const TO_CENTER: Vec2 = Vec2::new(0.5, 0.5);
+const WIDEST_STROKE: f64 = 1e6;
+/// How far a flattened curve may stray, in pixels.
+pub(super) const TOLERANCE: f64 = 0.05;
+const MAX_ARC_HALVINGS: u32 = 24;
+
+impl Canvas {
+    /// Fills the clip area. A translucent colour fades what is there.
+    pub fn clear(&mut self, color: Color) {
+        self.fill_area(self.clip_area(), color);
+    }
+
+    pub(crate) fn pixel(&mut self, at: Point) -> Option<Pixel> {
+        let width = self.size.width();
+        self.size.area().rect().contains(at).then(|| self.pixels()[at.y as usize * width + at.x as usize])
+    }
+
+    pub(crate) fn set_pixel(&mut self, at: Point, color: Color) {
+        if self.clip_area().rect().contains(at) {
+            let index = at.y as usize * self.size.width() + at.x as usize;
+            if self.painter.is_empty() {
+                let pixel = &mut self.pixels_to_draw(false)[index];
+                *pixel = color.over(*pixel);
+            } else {
+                self.fill(&[corners(Rect::from_origin_size(at.floor(), (1.0, 1.0)))], color);
+            }
+        }
+    }
+
+    pub(crate) fn rect(&mut self, rect: Rect, color: Color) {
+        if rect.is_nan() {
+            return;
+        }
+        let rect = self.snapped(rect).intersect(self.clip_area().rect());
+        if rect == rect.round() {
+            self.fill_area(self.clip_area().within(rect), color);
+        } else {
+            self.fill(&[corners(rect)], color);
+        }
+    }
+
+    /// The border lies inside the rectangle.
+    pub(crate) fn rect_border(&mut self, rect: Rect, width: f64, color: Color) {
+        let (rect, width) = (self.snapped(rect), width.max(0.0));
+        if rect.is_nan() || 2.0 * width >= rect.width().min(rect.height()) {
+            return self.rect(rect, color);
+        }
+        let [outer, mut hole] = [rect, rect.inset(-width)].map(|rect| corners(rect.intersect(self.clip_area().rect())));
+        hole.reverse();
+        self.fill(&[outer, hole], color);
+    }
+
+    pub(crate) fn polygon(&mut self, points: &[Point], color: Color) {
+        self.fill(&[points], color);
+    }
+
+    pub(crate) fn polygon_border(&mut self, points: &[Point], width: f64, color: Color) {
+        self.stroke(sides(points), width, true, color);
+    }
+
+    pub(crate) fn line(&mut self, ends: [Point; 2], width: f64, color: Color) {
+        self.stroke([ends].into_iter(), width, false, color);
+    }
+
+    pub(crate) fn ellipse(&mut self, center: Point, radii: Vec2, color: Color) {
+        let (center, radii) = self.snapped_ellipse(center, radii);
+        let rim = if self.fixed { TO_CENTER } else { Vec2::ZERO };
+        self.fill(&[self.flatten_ellipse(center, radii + rim)], color);
+    }
+
+    pub(crate) fn ellipse_border(&mut self, center: Point, radii: Vec2, width: f64, color: Color) {
+        let (center, radii) = self.snapped_ellipse(center, radii);
+        if radii.x >= 0.0 && radii.y >= 0.0 {
+            let half = TO_CENTER * width.max(0.0);
+            let mut hole = self.flatten_ellipse(center, radii - half);
+            hole.reverse();
+            self.fill(&[self.flatten_ellipse(center, radii + half), hole], color);
+        }
+    }
+
+    fn fill_area(&mut self, area: Area, color: Color) {
+        let opaque = color.alpha() == 1.0;
+        let covers = opaque && area == self.clip_area();
+        if !covers && !self.painter.is_empty() {
+            return self.fill(&[corners(area.rect())], color);
+        }
+        let width = self.size.width();
+        for row in self.pixels_to_draw(covers)[area.top * width..area.bottom * width].chunks_exact_mut(width) {
+            let row = &mut row[area.left..area.right];
+            if opaque {
+                row.fill(color.to_pixel());
+            } else {
+                veil(row, color);
+            }
+        }
+    }
+
+    fn snapped(&self, rect: Rect) -> Rect {
+        if self.fixed { Rect::new(rect.x0.floor(), rect.y0.floor(), rect.x1.floor(), rect.y1.floor()) } else { rect }
+    }
+
+    fn snapped_ellipse(&self, center: Point, radii: Vec2) -> (Point, Vec2) {
+        if self.fixed { (center.floor() + TO_CENTER, radii.floor()) } else { (center + TO_CENTER, radii) }
+    }
+
+    /// All segments are one fill, so that translucent ones do not double up where they meet.
+    fn stroke(&mut self, segments: impl Iterator<Item = [Point; 2]>, width: f64, joined: bool, color: Color) {
+        if width.is_nan() || width <= 0.0 {
+            return;
+        }
+        let half = width.min(WIDEST_STROKE) / 2.0;
+        let reach = self.clip_area().rect().inset(2.0 * half + 2.0);
+        let mut contours = Vec::new();
+        for ends in segments.filter_map(|ends| clip_segment(ends, reach)) {
+            let [a, b] = ends.map(|end| if self.fixed { end.floor() } else { end } + TO_CENTER);
+            if self.fixed && width <= 1.0 {
+                contours.extend(stairs(a, b));
+                continue;
+            }
+            let along = if a.distance(b) > 1e-9 { (b - a).normalize() } else { Vec2::new(1.0, 0.0) };
+            let (cap, across) = (along * half.min(0.5), along.turn_90() * half);
+            contours.push(vec![a - cap - across, b + cap - across, b + cap + across, a - cap + across]);
+            if joined && half > 1.0 {
+                contours.push(self.flatten_ellipse(a, Vec2::new(half, half)));
+            }
+        }
+        self.fill(&contours, color);
+    }
+
+    /// Only arcs that can be seen are refined, so a huge ellipse costs no more than a small one.
+    fn flatten_ellipse(&self, center: Point, radii: Vec2) -> Vec<Point> {
+        let mut points = Vec::new();
+        if !(radii.x > 0.0 && radii.y > 0.0 && radii.is_finite() && center.is_finite()) {
+            return points;
+        }
+        let visible = self.clip_area().rect();
+        let on_rim = |angle: f64| {
+            let [x, y] = [center.x + radii.x * angle.cos(), center.y + radii.y * angle.sin()];
+            Point::new(x.clamp(f64::MIN, f64::MAX), y.clamp(f64::MIN, f64::MAX))
+        };
+        let mut arcs: Vec<(f64, u32)> = [3.0, 2.0, 1.0, 0.0].map(|quarter| (quarter * FRAC_PI_2, 0)).into();
+        while let Some((start, halvings)) = arcs.pop() {
+            let sweep = FRAC_PI_2 / f64::from(1 << halvings);
+            let [from, middle, to] = [0.0, 0.5, 1.0].map(|part| on_rim(start + part * sweep));
+            let curved = from.midpoint(to).distance_squared(middle) > TOLERANCE * TOLERANCE;
+            if curved && halvings < MAX_ARC_HALVINGS && Rect::from_points(from, to).overlaps(visible) {
+                arcs.extend([(start + sweep / 2.0, halvings + 1), (start, halvings + 1)]);
+            } else {
+                points.extend([from, middle]);
+            }
+        }
+        points
+    }
+}
+
+pub(super) fn corners(rect: Rect) -> [Point; 4] {
+    [(rect.x0, rect.y0), (rect.x1, rect.y0), (rect.x1, rect.y1), (rect.x0, rect.y1)].map(Point::from)
+}
+
+/// A line between two pixel centres, with one pixel for each step along its longer axis.
+fn stairs(a: Point, b: Point) -> impl Iterator<Item = Vec<Point>> {
+    let steps = (b.x - a.x).abs().max((b.y - a.y).abs());
+    (0..=steps as u32).map(move |step| {
+        let at = a + (b - a) * f64::from(step) / steps.max(1.0);
+        corners(Rect::from_origin_size(at.floor(), (1.0, 1.0))).into()
+    })
+}
+
+/// Blends a colour over a row. It rounds towards the colour, so that repeated fades leave no ghost.
+fn veil(row: &mut [Pixel], color: Color) {
+    let target = color.with_alpha(1.0).to_pixel().to_ne_bytes();
+    let kept = ((1.0 - color.alpha()) * 256.0).round() as u16;
+    for pixel in row {
+        let old = pixel.to_ne_bytes();
+        *pixel = Pixel::from_ne_bytes(std::array::from_fn(|c| {
+            let shrunk = |gap: u8| ((u16::from(gap) * kept) >> 8) as u8;
+            target[c] + shrunk(old[c].saturating_sub(target[c])) - shrunk(target[c].saturating_sub(old[c]))
+        }));
+    }
+}

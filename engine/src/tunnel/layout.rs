@@ -1,0 +1,216 @@
+//! From the viewer's position and an effect's formulas to geometry in pixels.
+
+use vello_cpu::kurbo::Affine;
+
+use super::scene::{Gate, Layer, Light, Scene};
+use crate::canvas::Canvas;
+use crate::color::{Blend, Color, unit};
+use crate::geometry::{Point, sides};
+
+/// The most layers, and the most sides.
+pub(crate) const MAX_COUNT: usize = 1024;
+
+const GROUND: Color = Color::hex(0x020308);
+const CYAN: Color = Color::hex(0x00b4ff);
+const PALE_BLUE: Color = Color::hex(0xa8d4ff);
+const GATE_BLUE: Color = Color::hex(0x8cc8ff);
+const GLOW_OPACITY: f32 = 0.06;
+/// The part of the visible layers over which the farthest ones fade in.
+const FAR_FADE: f64 = 0.25;
+const BAR_COUNT: i32 = 9;
+/// Lengths are clamped here, far off screen, so that scaling them cannot overflow.
+const HUGE: f64 = 1e9;
+/// Beyond 2^52 a position has no fraction left to move by.
+const FARTHEST: f64 = (1u64 << 52) as f64;
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Background {
+    /// Near black, unless something has been drawn in this frame.
+    Automatic,
+    Keep,
+    Color(Color),
+}
+
+/// What holds for the whole tunnel.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Tunnel {
+    pub t: f64,
+    pub layers: usize,
+    pub sides: usize,
+    pub arc: f64,
+    pub length: Option<i64>,
+    pub clip: bool,
+    pub background: Background,
+}
+
+impl Default for Tunnel {
+    fn default() -> Self {
+        Self { t: 0.0, layers: 24, sides: 24, arc: 4.4, length: None, clip: true, background: Background::Automatic }
+    }
+}
+
+/// Layer `p`, seen from `t`, which is `distance` before it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Place {
+    pub p: i64,
+    pub t: f64,
+    pub distance: f64,
+}
+
+/// What can vary by layer. Lengths are in radii.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Look {
+    pub center: Point,
+    pub roll: f64,
+    pub color: Color,
+    /// `None` is a faint glow, or solid if the blend is `Over`.
+    pub opacity: Option<f32>,
+    pub blend: Blend,
+    pub gate: f32,
+    pub gate_color: Color,
+    pub gate_width: f64,
+    /// How far the gate's bars are down, from 0 to 1.
+    pub bars: f64,
+    pub light_color: Color,
+    pub light_size: f64,
+    pub light_glow: f32,
+}
+
+impl Default for Look {
+    fn default() -> Self {
+        Self {
+            center: Point::ZERO,
+            roll: 0.0,
+            color: CYAN,
+            opacity: None,
+            blend: Blend::Add,
+            gate: 0.0,
+            gate_color: GATE_BLUE,
+            gate_width: 1.0 / 60.0,
+            bars: 0.0,
+            light_color: PALE_BLUE,
+            light_size: 1.0 / 40.0,
+            light_glow: 1.0,
+        }
+    }
+}
+
+/// A point of a layer: the shapeshifter's and the switcher's answers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Vertex {
+    pub radius: f64,
+    pub light: f64,
+}
+
+/// The formulas of an effect.
+pub(crate) trait Design {
+    type Error;
+
+    fn look(&mut self, place: Place) -> Result<Look, Self::Error>;
+    fn vertex(&mut self, j: usize, place: Place, angle: f64) -> Result<Vertex, Self::Error>;
+}
+
+impl Tunnel {
+    /// Geometry that is not finite is left out. `view` is what [`Tunnel::view`] says of the canvas.
+    pub fn lay_out<D: Design>(&self, design: &mut D, view: View) -> Result<Scene, D::Error> {
+        let background = match self.background {
+            Background::Automatic => view.blank.then_some(GROUND),
+            Background::Keep => None,
+            Background::Color(color) => Some(color),
+        };
+        let angle = |j: usize| (j as f64 + 0.5 - self.sides as f64 / 2.0) * self.arc / self.sides as f64;
+        let mut layers = Vec::with_capacity(self.layers);
+        for place in self.places() {
+            let look = design.look(place)?;
+            let mut points = Vec::with_capacity(self.sides);
+            for j in 0..self.sides {
+                let Vertex { radius, light } = design.vertex(j, place, angle(j))?;
+                if radius.is_finite() {
+                    let ((sin, cos), radius) = (angle(j).sin_cos(), radius.clamp(-HUGE, HUGE));
+                    points.push((Point::new(radius * sin, -radius * cos), unit(light.abs() as f32)));
+                }
+            }
+            // A layer with nothing left of it must not hide those behind it.
+            if !points.is_empty() && look.center.is_finite() && look.roll.is_finite() && self.arc.is_finite() {
+                layers.push(self.layer(place, &look, &points, view));
+            }
+        }
+        Ok(Scene { background, clip: self.clip, layers })
+    }
+
+    /// Taken apart from [`Tunnel::lay_out`], since an effect's formulas may use the canvas too.
+    pub fn view(canvas: &Canvas) -> View {
+        let whole = canvas.size().area().rect();
+        View { middle: whole.center(), height: whole.height(), blank: !canvas.is_drawn() }
+    }
+
+    fn places(&self) -> impl Iterator<Item = Place> {
+        let t = self.length.map_or(self.t, |length| self.t.rem_euclid(length as f64)).clamp(-FARTHEST, FARTHEST);
+        let count = if self.t.is_finite() { self.layers as i64 } else { 0 };
+        (1..=count).map(move |step| {
+            let p = t.floor() as i64 + step;
+            Place { p: self.length.map_or(p, |length| p.rem_euclid(length)), t, distance: p as f64 - t }
+        })
+    }
+
+    fn layer(&self, place: Place, look: &Look, points: &[(Point, f32)], view: View) -> Layer {
+        let scale = view.height / place.distance.max(1.0 / HUGE);
+        let center = (look.center.x.clamp(-HUGE, HUGE), look.center.y.clamp(-HUGE, HUGE));
+        let to_pixels = Affine::rotate(look.roll).then_translate(center.into()).then_scale(scale);
+        let to_pixels = to_pixels.then_translate(view.middle.to_vec2());
+        let fade = self.fade(place.distance);
+
+        let local: Vec<Point> = points.iter().map(|&(point, _)| point).collect();
+        let gate = (look.gate > 0.0).then(|| Gate {
+            segments: sides(&local)
+                .chain(bars(&local, look.bars))
+                .map(|ends| ends.map(|end| to_pixels * end))
+                .collect(),
+            width: look.gate_width * scale,
+            color: look.gate_color.faded(look.gate.min(1.0) * fade),
+        });
+        let lights = points.iter().filter(|(_, brightness)| *brightness > 0.0).map(|&(point, brightness)| Light {
+            at: to_pixels * point,
+            radius: look.light_size * scale / 2.0,
+            glow: look.light_glow,
+            color: look.light_color.faded(brightness * fade),
+        });
+        let opacity = look.opacity.unwrap_or(if look.blend == Blend::Over { 1.0 } else { GLOW_OPACITY });
+        Layer {
+            outline: local.iter().map(|&point| to_pixels * point).collect(),
+            fill: look.color.faded(unit(opacity) * fade),
+            blend: look.blend,
+            gate,
+            lights: lights.collect(),
+        }
+    }
+
+    /// Zero where a layer appears and where it passes the viewer, so that nothing pops.
+    fn fade(&self, distance: f64) -> f32 {
+        let layers = self.layers as f64;
+        let far = (layers - distance) / (layers * FAR_FADE).max(1.0);
+        (distance.min(1.0) * far.min(1.0)) as f32
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct View {
+    middle: Point,
+    height: f64,
+    blank: bool,
+}
+
+/// Upright bars that hang from the outline, `lowered` of the way to its foot.
+fn bars(outline: &[Point], lowered: f64) -> impl Iterator<Item = [Point; 2]> {
+    let bounds = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
+    const NOTHING: (f64, f64) = (f64::INFINITY, f64::NEG_INFINITY);
+    let (left, right) = outline.iter().map(|point| point.x).fold(NOTHING, bounds);
+    let (roof, floor) = outline.iter().map(|point| point.y).fold(NOTHING, bounds);
+    let tips = roof + (floor - roof) * lowered.min(1.0);
+    (1..=BAR_COUNT).filter(move |_| lowered > 0.0).filter_map(move |bar| {
+        let x = left + (right - left) * f64::from(bar) / f64::from(BAR_COUNT + 1);
+        let crossings = sides(outline).filter(|[a, b]| (a.x <= x) != (b.x <= x));
+        let (top, foot) = crossings.map(|[a, b]| a.y + (b.y - a.y) * (x - a.x) / (b.x - a.x)).fold(NOTHING, bounds);
+        (top < tips).then(|| [Point::new(x, top), Point::new(x, foot.min(tips))])
+    })
+}

@@ -1,0 +1,146 @@
+//! Gates and lights, shaded by their distance from each pixel's centre.
+
+use std::ops::Range;
+
+use wide::f32x4;
+
+use super::scene::{Gate, Light, Scene};
+use crate::color::{Color, Levels};
+use crate::geometry::{Area, Point, clip_segment};
+
+/// Anything thinner is drawn at this radius, but fainter, so that it does not flicker.
+const THINNEST: f64 = 0.6;
+/// With hard edges, a disc of this radius always holds a pixel's centre.
+const THINNEST_HARD: f64 = 0.71;
+const THICKEST: f64 = 1e6;
+/// A halo's radius, in radii of its light.
+const HALO_REACH: f32 = 7.0;
+const HALO_PEAK: f32 = 0.75;
+/// The larger, the faster a halo falls off near its light.
+const HALO_FOCUS: f32 = 45.0;
+
+#[derive(Clone, Copy)]
+enum Form {
+    Light {
+        halo_peak: f32,
+    },
+    /// A segment of a gate, from the ornament's point.
+    Segment {
+        dx: f32,
+        dy: f32,
+    },
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Ornament {
+    pub top: f32,
+    pub bottom: f32,
+    x: f32,
+    y: f32,
+    radius: f32,
+    /// How far from the point or segment it has any effect.
+    reach: f32,
+    form: Form,
+    pub levels: Levels,
+    pub layer: u32,
+}
+
+/// The ornaments in drawing order, placed relative to `area`.
+pub(super) fn prepare(scene: &Scene, area: Area, hard_edges: bool) -> Vec<Ornament> {
+    let thinnest = if hard_edges { THINNEST_HARD } else { THINNEST };
+    let mut all = Vec::new();
+    for (index, layer) in scene.layers.iter().enumerate().rev() {
+        all.extend(layer.gate.iter().flat_map(|gate| segments(gate, index, area)));
+        all.extend(layer.lights.iter().filter_map(|light| disc(light, index, area, thinnest)));
+    }
+    all
+}
+
+fn segments(gate: &Gate, layer: usize, area: Area) -> impl Iterator<Item = Ornament> {
+    let radius = (gate.width / 2.0).clamp(0.5, THICKEST);
+    let color = gate.color.faded((gate.width / 2.0 / radius).min(1.0) as f32);
+    let shown = if gate.width > 0.0 { &gate.segments[..] } else { &[] };
+    shown.iter().filter_map(move |&ends| {
+        let [a, b] = clip_segment(ends, area.rect().inset(radius + 1.0))?;
+        let (dx, dy) = ((b.x - a.x) as f32, (b.y - a.y) as f32);
+        let start = Ornament::new(a, area, radius as f32, radius as f32 + 0.5, color, layer);
+        let (top, bottom) = (start.top + dy.min(0.0), start.bottom + dy.max(0.0));
+        Some(Ornament { top, bottom, form: Form::Segment { dx, dy }, ..start })
+    })
+}
+
+fn disc(light: &Light, layer: usize, area: Area, thinnest: f64) -> Option<Ornament> {
+    let radius = light.radius.clamp(thinnest, THICKEST);
+    let color = light.color.faded((light.radius / radius).min(1.0).powi(2) as f32);
+    let halo_peak = if light.glow > 0.0 { light.glow.min(100.0) * HALO_PEAK } else { 0.0 };
+    let reach = if halo_peak > 0.0 { radius as f32 * HALO_REACH } else { radius as f32 + 0.5 };
+    let shown = light.radius > 0.0 && color.alpha() > 0.0 && area.rect().inset(f64::from(reach)).contains(light.at);
+    let form = Form::Light { halo_peak };
+    shown.then(|| Ornament { form, ..Ornament::new(light.at, area, radius as f32, reach, color, layer) })
+}
+
+impl Ornament {
+    fn new(at: Point, area: Area, radius: f32, reach: f32, color: Color, layer: usize) -> Self {
+        // Moved by half a pixel, so that pixel centres have whole coordinates.
+        let (x, y) = ((at.x - area.left as f64 - 0.5) as f32, (at.y - area.top as f64 - 0.5) as f32);
+        let form = Form::Light { halo_peak: 0.0 };
+        Self {
+            top: y - reach,
+            bottom: y + reach,
+            x,
+            y,
+            radius,
+            reach,
+            form,
+            levels: color.levels(),
+            layer: layer as u32,
+        }
+    }
+
+    pub fn is_light(&self) -> bool {
+        matches!(self.form, Form::Light { .. })
+    }
+
+    /// How strongly it shows at four pixels of row `y`.
+    #[inline(always)]
+    pub fn strength(&self, x: f32x4, y: f32, hard_edges: bool) -> f32x4 {
+        let (across, down) = (x - self.x, f32x4::splat(y - self.y));
+        let unit = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
+        let coverage = |distance_squared: f32x4| {
+            let inside = unit(self.radius + 0.5 - distance_squared.sqrt());
+            if hard_edges { inside.simd_ge(f32x4::HALF) & f32x4::ONE } else { inside }
+        };
+        match self.form {
+            Form::Light { halo_peak: 0.0 } => coverage(across * across + down * down),
+            Form::Light { halo_peak } => {
+                let squared = across * across + down * down;
+                let out = squared * (1.0 / (self.reach * self.reach));
+                let taper = unit(1.0 - out);
+                coverage(squared) + halo_peak * taper * taper / (1.0 + HALO_FOCUS * out)
+            }
+            Form::Segment { dx, dy } => {
+                let along = unit((across * dx + down * dy) * (1.0 / (dx * dx + dy * dy).max(1e-12)));
+                let (off_x, off_y) = (across - along * dx, down - along * dy);
+                coverage(off_x * off_x + off_y * off_y)
+            }
+        }
+    }
+
+    /// The columns that it can touch in row `y`.
+    pub fn columns(&self, y: f32, width: usize) -> Range<usize> {
+        let down = y - self.y;
+        let (left, right) = match self.form {
+            Form::Light { .. } => {
+                let half = (self.reach * self.reach - down * down).max(0.0).sqrt();
+                (-half, half)
+            }
+            Form::Segment { dx, dy } => {
+                let x_at = |y: f32, level: f32| if dy == 0.0 { level } else { (y / dy).clamp(0.0, 1.0) } * dx;
+                let (a, b) = (x_at(down - self.reach, 0.0), x_at(down + self.reach, 1.0));
+                (a.min(b) - self.reach, a.max(b) + self.reach)
+            }
+        };
+        let after = |offset: f32| ((self.x + offset + 1.0) as i32).clamp(0, width as i32) as usize;
+        after(left)..after(right)
+    }
+}

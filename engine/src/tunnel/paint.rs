@@ -1,0 +1,44 @@
+//! What a stack of fills does to a pixel, as one step.
+
+use crate::color::{Blend, Color, Levels};
+
+/// Takes each level `x` to `min(x * scale + offset, ceiling)`.
+///
+/// Every blend mode has this form, and so has any sequence of them. So a pixel deep inside
+/// 24 layers costs the same as a pixel inside one.
+#[derive(Clone, Copy)]
+pub(super) struct Paint {
+    scale: Levels,
+    offset: Levels,
+    ceiling: Levels,
+}
+
+impl Paint {
+    pub const NONE: Self = Self { scale: Levels::ONE, offset: Levels::ZERO, ceiling: Levels::splat(255.0) };
+
+    pub fn new(color: Color, blend: Blend) -> Self {
+        let offset = color.levels();
+        let scale = match blend {
+            Blend::Add => Levels::ONE,
+            Blend::Over => Levels::splat(1.0 - color.alpha()),
+            Blend::Screen => 1.0 - offset / 255.0,
+        };
+        Self { scale, offset, ..Self::NONE }
+    }
+
+    pub fn then(self, next: &Self) -> Self {
+        let offset = self.offset * next.scale + next.offset;
+        Self { scale: self.scale * next.scale, offset, ceiling: next.apply(self.ceiling) }
+    }
+
+    #[inline]
+    pub fn apply(&self, below: Levels) -> Levels {
+        (below * self.scale + self.offset).fast_min(self.ceiling)
+    }
+
+    /// For a pixel of which only `share` is covered.
+    #[inline]
+    pub fn apply_partly(&self, below: Levels, share: f32) -> Levels {
+        below + (self.apply(below) - below) * share
+    }
+}

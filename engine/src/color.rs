@@ -53,7 +53,7 @@ impl Color {
 
     pub(crate) fn levels(self) -> Levels {
         let [r, g, b, a] = self.0;
-        Levels::new([r, g, b, 1.0]) * (a * 255.0)
+        Levels::from_array([r, g, b, 1.0]) * (a * 255.0)
     }
 
     pub(crate) fn over(self, below: Pixel) -> Pixel {
@@ -81,7 +81,7 @@ pub(crate) fn hex_of(pixel: Pixel) -> u32 {
 
 #[inline]
 pub(crate) fn unpack(pixel: Pixel) -> Levels {
-    let widen = |bytes: u8x16| u8x16::unpack_low(bytes, u8x16::ZERO);
+    let widen = |bytes: u8x16| u8x16::interleave_low(bytes, u8x16::ZERO);
     cast::<_, i32x4>(widen(widen(cast([pixel, 0, 0, 0])))).round_float()
 }
 
@@ -96,4 +96,13 @@ pub(crate) fn pack_four(pixels: [Levels; 4]) -> [Pixel; 4] {
     let [a, b, c, d] = pixels.map(Levels::fast_round_int);
     let narrow = |pair: [i32x4; 2]| i16x8::from_i32x8_saturate(cast(pair));
     cast(u8x16::narrow_i16x8(narrow([a, b]), narrow([c, d])))
+}
+
+/// Moves each pixel `part` of the way to its twin in `other`.
+pub(crate) fn cross_fade(pixels: &mut [Pixel], other: &[Pixel], part: f32) {
+    let weight = (unit(part) * 256.0) as u16;
+    let (levels, others): (&mut [u8], &[u8]) = (bytemuck::cast_slice_mut(pixels), bytemuck::cast_slice(other));
+    for (level, &other) in levels.iter_mut().zip(others) {
+        *level = ((u16::from(*level) * (256 - weight) + u16::from(other) * weight) >> 8) as u8;
+    }
 }

@@ -4,15 +4,25 @@
 //! against `adit-sdk`.
 
 mod canvas;
+mod capture;
 mod color;
+mod effect;
 mod geometry;
+mod lua;
+mod runner;
+mod stage;
 mod tunnel;
 
 /// What the `adit` binary, the tests and the benchmark use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::canvas::Canvas;
+    pub use crate::capture::{Job, Observer, Output, Span, abandon_output, bench, render};
     pub use crate::color::{Blend, Color, Pixel};
+    pub use crate::effect::{Builtins, Limits, Main, Problem, Spec, Turn, Turns};
     pub use crate::geometry::{Point, Size};
+    pub use crate::lua::manual::{definitions, reference};
+    pub use crate::runner::{Launch, Remark, serve};
+    pub use crate::stage::{Programme, Window, play};
     pub use crate::tunnel::{Gate, Layer, Light, Scene};
 }

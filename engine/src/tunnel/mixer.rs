@@ -93,7 +93,7 @@ fn chunks(columns: &Range<usize>) -> Range<usize> {
 }
 
 fn xs(chunk: usize) -> f32x4 {
-    f32x4::new([0.0, 1.0, 2.0, 3.0]) + (chunk * LANES) as i32 as f32
+    f32x4::from_array([0.0, 1.0, 2.0, 3.0]) + (chunk * LANES) as i32 as f32
 }
 
 /// The parts of a row that ornaments have touched.

@@ -1,0 +1,67 @@
+//! PNG and GIF. Both show the picture over black.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+
+use quantette::PaletteSize;
+use quantette::color_map::IndexedColorMap;
+use quantette::deps::palette::Srgb;
+use quantette::wu::{BinnerU8x3, WuU8x3};
+
+use crate::color::Pixel;
+use crate::geometry::Size;
+
+fn rgb(pixel: &Pixel) -> [u8; 3] {
+    let [r, g, b, _] = pixel.to_ne_bytes();
+    [r, g, b]
+}
+
+pub(crate) fn write_png(file: File, pixels: &[Pixel], size: Size) -> io::Result<()> {
+    let mut file = BufWriter::new(file);
+    let mut encoder = png::Encoder::new(&mut file, size.width() as u32, size.height() as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(pixels.iter().map(rgb).collect::<Vec<_>>().as_flattened())?;
+    writer.finish()?;
+    file.flush()
+}
+
+/// A looping GIF, with a palette for each frame.
+pub(super) struct Gif {
+    encoder: gif::Encoder<BufWriter<File>>,
+    size: Size,
+    fps: f64,
+    frames: u32,
+}
+
+impl Gif {
+    pub fn new(file: File, size: Size, fps: f64) -> io::Result<Self> {
+        let encoder = gif::Encoder::new(BufWriter::new(file), size.width() as u16, size.height() as u16, &[]);
+        let mut encoder = encoder.map_err(io::Error::other)?;
+        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
+        Ok(Self { encoder, size, fps, frames: 0 })
+    }
+
+    pub fn add(&mut self, pixels: &[Pixel]) -> io::Result<()> {
+        let colors: Vec<Srgb<u8>> = pixels.iter().map(|pixel| rgb(pixel).into()).collect();
+        let histogram = WuU8x3::run_slice(&colors, BinnerU8x3::<64, 64, 64>::new()).map_err(io::Error::other)?;
+        let map = histogram.color_map(PaletteSize::MAX);
+        // Each frame ends at the hundredth nearest its true time, so rounding does not add up.
+        let hundredths = |frame: u32| (f64::from(frame) * 100.0 / self.fps).round();
+        let frame = gif::Frame {
+            width: self.size.width() as u16,
+            height: self.size.height() as u16,
+            delay: (hundredths(self.frames + 1) - hundredths(self.frames)) as u16,
+            palette: Some(map.palette().iter().flat_map(|&color| <[u8; 3]>::from(color)).collect()),
+            buffer: map.map_to_indices(&colors).into(),
+            ..gif::Frame::default()
+        };
+        self.frames += 1;
+        self.encoder.write_frame(&frame).map_err(io::Error::other)
+    }
+
+    pub fn finish(self) -> io::Result<()> {
+        self.encoder.into_inner().map_err(io::Error::other)?.flush()
+    }
+}

@@ -1,0 +1,141 @@
+//! Where frames go. They are written in a hidden folder beside their place, and moved there once
+//! all are whole.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use tempfile::TempDir;
+
+use crate::effect::Problem;
+use crate::effect::files::or_here;
+
+/// Global, so that a signal's handler can remove it.
+static STAGED: Mutex<Option<TempDir>> = Mutex::new(None);
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Format {
+    Png,
+    Gif,
+    Numbered { before: String, digits: usize, after: String },
+}
+
+pub struct Output {
+    path: PathBuf,
+    pub(super) format: Format,
+}
+
+impl Output {
+    pub fn new(path: &Path) -> Result<Self, Problem> {
+        let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let format = match extension.as_str() {
+            "png" => path.file_name().and_then(|name| numbered(name.to_str()?)).unwrap_or(Format::Png),
+            "gif" => Format::Gif,
+            _ => {
+                let message = "an output ends in .png or .gif, or is a pattern like frames/%05d.png";
+                return Err(Problem::new(message).in_file(path.display()));
+            }
+        };
+        Ok(Self { path: path.into(), format })
+    }
+
+    pub fn is_still(&self) -> bool {
+        self.format == Format::Png
+    }
+
+    pub fn is_gif(&self) -> bool {
+        self.format == Format::Gif
+    }
+
+    pub(super) fn problem(&self, error: io::Error) -> Problem {
+        Problem::new(format!("cannot write: {error}")).in_file(self.path.display())
+    }
+
+    fn file(&self, frame: u64) -> PathBuf {
+        match &self.format {
+            Format::Numbered { before, digits, after } => {
+                self.path.with_file_name(format!("{before}{frame:0digits$}{after}"))
+            }
+            _ => self.path.clone(),
+        }
+    }
+}
+
+/// A name that holds `%d`, or `%05d` and the like.
+fn numbered(name: &str) -> Option<Format> {
+    name.match_indices('%').find_map(|(start, _)| {
+        let (digits, after) = name[start + 1..].split_once('d')?;
+        let digits = if digits.is_empty() { 0 } else { digits.parse::<u8>().ok()?.into() };
+        Some(Format::Numbered { before: name[..start].into(), digits, after: after.into() })
+    })
+}
+
+pub(super) struct Staging<'a> {
+    output: &'a Output,
+    /// Each staged file, and the name that it will have.
+    files: Vec<(PathBuf, PathBuf)>,
+}
+
+impl<'a> Staging<'a> {
+    /// Fails at once if the output could not be written. Only a pattern may name a new folder.
+    pub fn new(output: &'a Output) -> io::Result<Self> {
+        let first = destination(&output.file(0))?;
+        let mut folders = first.ancestors().skip(1).map(or_here);
+        let folder = match output.format {
+            Format::Numbered { .. } => folders.find(|folder| folder.exists()),
+            _ => folders.next(),
+        };
+        let folder = folder.filter(|folder| folder.is_dir()).ok_or(io::Error::other("there is no such folder"))?;
+        // tempfile's own message names the hidden folder, which the user never asked for.
+        *staged() = Some(TempDir::with_prefix_in(".adit-", folder).map_err(|error| error.kind())?);
+        Ok(Self { output, files: Vec::new() })
+    }
+
+    pub fn create(&mut self, frame: u64) -> io::Result<File> {
+        let (name, staged) = (self.output.file(frame), staged());
+        destination(&name)?;
+        let path = staged.as_ref().ok_or(io::ErrorKind::Interrupted)?.path().join(frame.to_string());
+        let file = File::create(&path)?;
+        self.files.push((path, name));
+        Ok(file)
+    }
+
+    pub fn commit(self) -> io::Result<Vec<PathBuf>> {
+        let _no_interruption = staged();
+        fs::create_dir_all(self.output.path.parent().map_or(Path::new("."), or_here))?;
+        for (path, name) in &self.files {
+            fs::rename(path, destination(name)?)?;
+        }
+        Ok(self.files.iter().map(|(_, name)| name.clone()).collect())
+    }
+}
+
+impl Drop for Staging<'_> {
+    fn drop(&mut self) {
+        staged().take();
+    }
+}
+
+/// Removes what has been written so far, then ends the process with `exit`.
+pub fn abandon_output(exit: fn() -> !) -> ! {
+    let mut staged = staged();
+    staged.take();
+    exit()
+}
+
+fn staged() -> MutexGuard<'static, Option<TempDir>> {
+    STAGED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The file that writing to `name` replaces, if it may.
+fn destination(name: &Path) -> io::Result<PathBuf> {
+    match fs::metadata(name) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(name.into()),
+        Err(error) => Err(error),
+        Ok(old) if old.is_dir() => Err(io::Error::other("a folder has that name")),
+        Ok(old) if !old.is_file() => Err(io::Error::other("it is not a regular file")),
+        Ok(old) if old.permissions().readonly() => Err(io::Error::other("the file is read-only")),
+        Ok(_) => name.canonicalize(),
+    }
+}

@@ -1,0 +1,52 @@
+//! All that a frame may depend on.
+
+use serde::{Deserialize, Serialize};
+
+use super::Turns;
+use crate::geometry::Size;
+
+/// The keys that belong to the effect. A key's place here is its bit, which plugins rely on.
+pub(crate) const KEY_NAMES: [&str; 41] = [
+    "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m",
+    "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z", "up", "down", "left", "right", "space",
+];
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Inputs {
+    pub time: f64,
+    pub dt: f64,
+    /// The canvas's size, unless the effect fixes its own.
+    pub size: Size,
+    pub turns: Turns,
+    pub(crate) keys: Keys,
+    pub mouse: Mouse,
+}
+
+impl Inputs {
+    /// With nobody at the keys.
+    pub fn unattended(time: f64, dt: f64, size: Size, turns: Turns) -> Self {
+        Self { time, dt, size, turns, keys: Keys::default(), mouse: Mouse::default() }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Keys {
+    pub held: u64,
+    /// Those that went down since the last frame.
+    pub pressed: u64,
+}
+
+impl Keys {
+    pub fn bit(name: &str) -> Option<u64> {
+        KEY_NAMES.iter().position(|key| key.eq_ignore_ascii_case(name)).map(|index| 1 << index)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Mouse {
+    /// In pixels of [`Inputs::size`], once the pointer has been seen.
+    pub at: Option<[f64; 2]>,
+    /// Left, middle and right.
+    pub buttons: [bool; 3],
+    pub scroll: [f64; 2],
+}

@@ -1,0 +1,79 @@
+//! Errors and warnings, as users read them.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+const LONGEST_MESSAGE: usize = 4000;
+const LONGEST_SOURCE_LINE: usize = 200;
+const LONGEST_NAME: usize = 64;
+const MOST_CHOICES_LISTED: usize = 48;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Problem {
+    pub message: String,
+    pub file: Option<String>,
+    pub line: Option<usize>,
+    pub source_line: Option<String>,
+}
+
+impl Problem {
+    pub fn new(message: impl fmt::Display) -> Self {
+        Self { message: printable(&message.to_string(), LONGEST_MESSAGE), file: None, line: None, source_line: None }
+    }
+
+    pub fn in_file(self, file: impl fmt::Display) -> Self {
+        Self { file: Some(printable(&file.to_string(), LONGEST_MESSAGE)), ..self }
+    }
+
+    /// Lines count from 1.
+    pub(crate) fn at_line(self, line: usize, source: &str) -> Self {
+        let text = source.lines().nth(line.wrapping_sub(1)).map(str::trim).filter(|text| !text.is_empty());
+        Self { line: Some(line), source_line: text.map(|text| printable(text, LONGEST_SOURCE_LINE)), ..self }
+    }
+}
+
+impl fmt::Display for Problem {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match (&self.file, self.line) {
+            (Some(file), Some(line)) => write!(f, "{file}:{line}: {}", self.message)?,
+            (Some(file), None) => write!(f, "{file}: {}", self.message)?,
+            (None, _) => f.write_str(&self.message)?,
+        }
+        match (self.line, &self.source_line) {
+            (Some(line), Some(text)) => write!(f, "\n{line:>5} | {text}"),
+            _ => Ok(()),
+        }
+    }
+}
+
+impl std::error::Error for Problem {}
+
+/// An effect's text, cut to `longest` characters, and with nothing that a terminal would obey.
+pub(crate) fn printable(text: &str, longest: usize) -> String {
+    let harmless = |c: char| if c.is_control() && !matches!(c, '\n' | '\t') { char::REPLACEMENT_CHARACTER } else { c };
+    let mut characters = text.chars().filter(|&c| c != '\r').map(harmless);
+    let mut shown: String = characters.by_ref().take(longest).collect();
+    shown.extend(characters.next().map(|_| '…'));
+    shown
+}
+
+/// The end of a message about an unknown `word`: the nearest choices, or else all of them.
+pub(crate) fn suggest(word: &str, choices: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    let word = printable(word, LONGEST_NAME).to_lowercase();
+    let mut choices: Vec<String> = choices.into_iter().map(|choice| printable(choice.as_ref(), LONGEST_NAME)).collect();
+    choices.sort();
+    choices.dedup();
+    let distance = |choice: &String| strsim::damerau_levenshtein(&word, &choice.to_lowercase());
+    let least = choices.iter().map(distance).min().filter(|&least| least <= word.len().div_ceil(3).min(3));
+    match least {
+        Some(least) => {
+            let nearest = choices.iter().filter(|choice| distance(choice) == least).take(3);
+            format!("; did you mean {}?", nearest.map(|choice| format!("'{choice}'")).collect::<Vec<_>>().join(" or "))
+        }
+        None if (1..=MOST_CHOICES_LISTED).contains(&choices.len()) => {
+            format!("; the choices are {}", choices.join(", "))
+        }
+        None => String::new(),
+    }
+}

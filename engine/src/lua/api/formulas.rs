@@ -1,0 +1,150 @@
+//! Shapeshifters and switchers: functions, names, and lists that take turns along the tunnel.
+
+use mlua::{Error, Function, Result, Table, Value};
+
+use super::call::{Call, Reading, count, expected, number, quoted};
+use super::script::is_plain_name;
+use crate::effect::{Problem, suggest};
+use crate::lua::chunks::Frame;
+use crate::tunnel::Place;
+
+const MAX_ENTRIES: usize = 1024;
+const MAX_NESTING: usize = 16;
+
+pub(super) struct Kind {
+    field: &'static str,
+    noun: &'static str,
+    /// How many layers each entry of a list lasts, unless it says.
+    every: usize,
+    absent: f64,
+    read: fn(&Value) -> Reading<f64>,
+}
+
+pub(super) const SHAPESHIFTER: Kind =
+    Kind { field: "shape", noun: "shapeshifter", every: 32, absent: 1.0, read: number };
+pub(super) const SWITCHER: Kind = Kind { field: "lights", noun: "switcher", every: 16, absent: 0.0, read: level };
+
+/// A switcher's answer, from 0 to 1.
+pub(super) fn level(value: &Value) -> Reading<f64> {
+    match (value, number(value)) {
+        (Value::Nil | Value::Boolean(false), _) => Ok(0.0),
+        (Value::Boolean(true), _) => Ok(1.0),
+        (_, Ok(level)) => Ok(if level.is_nan() { 0.0 } else { level.abs().min(1.0) }),
+        _ => expected("a boolean or a number", value),
+    }
+}
+
+pub(super) enum Formula {
+    Constant(f64),
+    Lua(Function),
+    Turns { entries: Vec<Formula>, every: i64 },
+}
+
+impl Formula {
+    pub fn read(call: &Call, kind: &Kind, settings: &Table) -> Result<Self> {
+        match settings.get(kind.field)? {
+            Value::Nil => Ok(Self::Constant(kind.absent)),
+            value => Reader { call, kind, entries: 0 }.formula(&value, 0),
+        }
+    }
+
+    pub fn answer(&self, call: &Call, kind: &Kind, j: usize, place: Place, angle: f64) -> Result<f64> {
+        match self {
+            Self::Constant(value) => Ok(*value),
+            Self::Turns { entries, every } => {
+                let turn = place.p.div_euclid(*every).rem_euclid(entries.len() as i64);
+                entries[turn as usize].answer(call, kind, j, place, angle)
+            }
+            Self::Lua(function) => {
+                let value = function.call((j, place.p, place.t, angle))?;
+                let answer = (kind.read)(&value).map_err(|why| wrong_result(call, function, kind.field, &why))?;
+                if !answer.is_finite() {
+                    let message = "tunnel: points are skipped, since this shapeshifter gives NaN or infinity";
+                    call.host.warn_at([Frame::of(function)], message);
+                }
+                Ok(answer)
+            }
+        }
+    }
+}
+
+/// Blames the function, not the line that called `tunnel`.
+pub(super) fn wrong_result(call: &Call, function: &Function, field: &str, why: &str) -> Error {
+    let (frame, message) = (Frame::of(function), format!("what the {field} function returns {why}"));
+    match frame.line {
+        Some(_) => Error::external(call.host.chunks.locate(Problem::new(format!("tunnel: {message}")), [frame])),
+        None => call.error(message),
+    }
+}
+
+struct Reader<'a> {
+    call: &'a Call<'a>,
+    kind: &'a Kind,
+    entries: usize,
+}
+
+impl Reader<'_> {
+    fn wrong(&self, why: impl std::fmt::Display) -> Error {
+        self.call.error(format!("{} {why}", self.kind.field))
+    }
+
+    fn formula(&mut self, value: &Value, depth: usize) -> Result<Formula> {
+        match value {
+            Value::Function(function) => Ok(Formula::Lua(function.clone())),
+            Value::String(name) => self.named(&name.to_string_lossy()),
+            Value::Table(list) => self.turns(list, depth),
+            _ => match (self.kind.read)(value) {
+                Ok(constant) if !value.is_nil() => {
+                    self.call.finite(&[constant]);
+                    Ok(Formula::Constant(constant))
+                }
+                _ => expected("a function, a name or a list of those", value).map_err(|why| self.wrong(why)),
+            },
+        }
+    }
+
+    fn turns(&mut self, list: &Table, depth: usize) -> Result<Formula> {
+        let mut length = 0;
+        list.for_each(|key: Value, _: Value| match key {
+            Value::Integer(index @ 1..) => {
+                length = length.max(index as usize);
+                Ok(())
+            }
+            Value::String(name) if name == "every" => Ok(()),
+            key => {
+                let key = key.to_string()?;
+                Err(self.wrong(format!("has no field {}{}", quoted(&key), suggest(&key, ["every"]))))
+            }
+        })?;
+        self.entries = self.entries.saturating_add(length);
+        if length == 0 {
+            return Err(self.wrong("is an empty list"));
+        }
+        if self.entries > MAX_ENTRIES || depth >= MAX_NESTING {
+            return Err(self.wrong(format!("is past the limit of {MAX_ENTRIES} entries, nested {MAX_NESTING} deep")));
+        }
+        let every = self.call.field(list, "every", |value| count(value, 1, usize::MAX))?.unwrap_or(self.kind.every);
+        let entries =
+            (1..=length).map(|index| self.formula(&list.raw_get(index)?, depth + 1)).collect::<Result<_>>()?;
+        Ok(Formula::Turns { entries, every: every.try_into().unwrap_or(i64::MAX) })
+    }
+
+    fn named(&self, name: &str) -> Result<Formula> {
+        let (Call { lua, host, .. }, noun) = (self.call, self.kind.noun);
+        let (folder, file) = (format!("{noun}s/"), format!("{noun}s/{name}.lua"));
+        if let Some(function) = host.formulas.borrow().get(&file) {
+            return Ok(Formula::Lua(function.clone()));
+        }
+        let beside = if is_plain_name(name) { host.chunks.beside(lua, &file)? } else { None };
+        let Some(chunk) = beside.map_or_else(|| host.chunks.builtin(lua, &file), |chunk| Ok(Some(chunk)))? else {
+            let mut names = host.chunks.names_beside(&folder);
+            names.extend(host.context.builtins.scripts_in(&folder).map(|(name, _)| name.into()));
+            return Err(self.call.error(format!("there is no {noun} {}{}", quoted(name), suggest(name, names))));
+        };
+        let Value::Function(function) = chunk.call(())? else {
+            return Err(self.call.error(format!("{file} must end in `return function(j, p, t, a) ... end`")));
+        };
+        host.formulas.borrow_mut().insert(file, function.clone());
+        Ok(Formula::Lua(function))
+    }
+}

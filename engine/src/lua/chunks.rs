@@ -1,0 +1,155 @@
+//! Finds and compiles a script's files, and maps Lua's positions back to them.
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use mlua::chunk::ChunkMode;
+use mlua::{Error, Function, Lua, Result};
+
+use crate::effect::files::{Wanted, entry_in_any_case, entry_names};
+use crate::effect::{Context, Main, Problem};
+
+/// Lua cuts a chunk's name at 59 bytes.
+const LONGEST_LABEL: usize = 48;
+const MAX_WARNED_LINES: usize = 1024;
+
+/// A level of Lua's call stack.
+pub(super) struct Frame {
+    pub chunk: String,
+    pub line: Option<usize>,
+}
+
+impl Frame {
+    /// Where a function begins.
+    pub fn of(function: &Function) -> Self {
+        let info = function.info();
+        Self { chunk: info.source.unwrap_or_default(), line: info.line_defined }
+    }
+}
+
+struct Chunk {
+    /// How Lua's messages name it.
+    label: String,
+    file: String,
+    source: String,
+}
+
+pub(super) struct Chunks {
+    context: Rc<Context>,
+    /// The script's folder. A built-in has none.
+    folder: Option<PathBuf>,
+    loaded: RefCell<Vec<Chunk>>,
+    warned: RefCell<HashSet<(String, usize, String)>>,
+}
+
+impl Chunks {
+    pub fn new(main: &Main, context: Rc<Context>) -> Self {
+        let folder = if let Main::Script(path) = main { path.parent().map(Path::to_owned) } else { None };
+        Self { context, folder, loaded: RefCell::default(), warned: RefCell::default() }
+    }
+
+    pub fn main(&self, lua: &Lua, main: &Main) -> Result<Function> {
+        let found = match main {
+            Main::Script(path) => self.on_disk(lua, &Wanted::Script(path.clone()))?,
+            _ => self.builtin(lua, &format!("{main}.lua"))?,
+        };
+        found.ok_or_else(|| Error::external(Problem::new("no such file").in_file(main)))
+    }
+
+    /// A file under the script's folder.
+    pub fn beside(&self, lua: &Lua, relative: &str) -> Result<Option<Function>> {
+        match &self.folder {
+            Some(folder) => self.on_disk(lua, &Wanted::Under { folder: folder.clone(), relative: relative.into() }),
+            None => self.builtin(lua, relative),
+        }
+    }
+
+    pub fn builtin(&self, lua: &Lua, relative: &str) -> Result<Option<Function>> {
+        let source = self.context.builtins.script(relative);
+        source.map(|source| self.compile(lua, format!("(built in) {relative}"), source.as_bytes())).transpose()
+    }
+
+    /// The names of the scripts in a folder under the script's, for suggestions.
+    pub fn names_beside(&self, relative: &str) -> Vec<String> {
+        let parts = relative.split('/').filter(|part| !part.is_empty());
+        let files =
+            self.folder.iter().flat_map(|folder| entry_names(&parts.clone().fold(folder.clone(), entry_in_any_case)));
+        files.filter_map(|file| Some(file.to_lowercase().strip_suffix(".lua")?.into())).collect()
+    }
+
+    fn on_disk(&self, lua: &Lua, wanted: &Wanted) -> Result<Option<Function>> {
+        let file = wanted.path().display().to_string();
+        let bytes = self.context.read(wanted).map_err(|why| Error::runtime(format!("cannot read {file}: {why}")))?;
+        bytes.map(|bytes| self.compile(lua, file, &bytes)).transpose()
+    }
+
+    fn compile(&self, lua: &Lua, file: String, bytes: &[u8]) -> Result<Function> {
+        let refuse = |why: &str| Err(Error::external(Problem::new(why).in_file(&file)));
+        let mut source = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
+        if source.starts_with("\x1bLua") {
+            return refuse("this is bytecode, and only source text is run");
+        }
+        if source.contains('\0') {
+            return refuse("this holds NUL bytes: it is binary, UTF-32, or UTF-16 with no BOM; save it as UTF-8");
+        }
+        if source.starts_with("#!") {
+            source.replace_range(..source.find('\n').unwrap_or(source.len()), "");
+        }
+        let label = self.label(&file, &source);
+        lua.load(source).set_name(format!("={label}")).set_mode(ChunkMode::Text).into_function()
+    }
+
+    fn label(&self, file: &str, source: &str) -> String {
+        let mut loaded = self.loaded.borrow_mut();
+        if let Some(chunk) = loaded.iter().find(|chunk| chunk.file == file) {
+            return chunk.label.clone();
+        }
+        let mut label = file[file.ceil_char_boundary(file.len().saturating_sub(LONGEST_LABEL))..].to_owned();
+        if loaded.iter().any(|chunk| chunk.label == label) {
+            label = format!("{label}#{}", loaded.len());
+        }
+        loaded.push(Chunk { label: label.clone(), file: file.into(), source: source.into() });
+        label
+    }
+
+    /// The first `label:line:` in `text`: its frame, and the bytes that it spans.
+    pub fn first_position(&self, text: &str) -> Option<(Frame, std::ops::Range<usize>)> {
+        let first_of = |chunk: &Chunk| {
+            text.match_indices(&chunk.label).find_map(|(start, label)| {
+                let (digits, _) = text[start + label.len()..].strip_prefix(':')?.split_once(':')?;
+                let frame = Frame { chunk: format!("={label}"), line: Some(digits.parse().ok()?) };
+                Some((frame, start..start + label.len() + digits.len() + 2))
+            })
+        };
+        self.loaded.borrow().iter().filter_map(first_of).min_by_key(|(_, span)| span.start)
+    }
+
+    /// Places a problem at the innermost frame that is in one of the script's files.
+    pub fn locate(&self, problem: Problem, stack: impl IntoIterator<Item = Frame>) -> Problem {
+        let loaded = self.loaded.borrow();
+        match (self.innermost(stack), loaded.first()) {
+            (Some((index, line)), _) => problem.in_file(&loaded[index].file).at_line(line, &loaded[index].source),
+            (None, Some(main)) => problem.in_file(&main.file),
+            (None, None) => problem,
+        }
+    }
+
+    /// As `locate`, but quick to give nothing when that line has had that message.
+    pub fn locate_once(&self, message: String, stack: impl IntoIterator<Item = Frame>) -> Option<Problem> {
+        let (index, line) = self.innermost(stack).unwrap_or_default();
+        let (loaded, mut warned) = (self.loaded.borrow(), self.warned.borrow_mut());
+        let chunk = loaded.get(index)?;
+        let fresh = warned.len() < MAX_WARNED_LINES && warned.insert((chunk.label.clone(), line, message.clone()));
+        let problem = fresh.then(|| Problem::new(message).in_file(&chunk.file))?;
+        Some(if line == 0 { problem } else { problem.at_line(line, &chunk.source) })
+    }
+
+    fn innermost(&self, stack: impl IntoIterator<Item = Frame>) -> Option<(usize, usize)> {
+        stack.into_iter().find_map(|frame| {
+            let label = frame.chunk.strip_prefix('=')?;
+            Some((self.loaded.borrow().iter().position(|chunk| chunk.label == label)?, frame.line?))
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! Turns Lua's errors into problems: a place, a plain message, and the names that were nearly right.
+
+use mlua::{Error, Lua, Table, Value};
+
+use super::host::Host;
+use crate::effect::{Problem, suggest};
+
+const TRACEBACK: &str = "\nstack traceback:";
+const FORBIDDEN: [&str; 6] = ["io", "os", "debug", "package", "dofile", "loadfile"];
+const LIBRARIES: [&str; 5] = ["math", "string", "table", "utf8", "coroutine"];
+const MOST_NAMES_SEARCHED: usize = 10_000;
+
+/// The problem has no file if the error holds no trace of one.
+pub(super) fn explain(error: &Error, lua: &Lua, host: &Host) -> Problem {
+    let (mut cause, mut tracebacks) = (error, Vec::new());
+    while let Error::CallbackError { traceback, cause: inner } = cause {
+        tracebacks.push(traceback.as_str());
+        cause = inner;
+    }
+    if let Some(problem) = cause.downcast_ref::<Problem>() {
+        return problem.clone();
+    }
+    let out_of_memory = host.context.limits.out_of_memory();
+    let text = match cause {
+        Error::MemoryError(_) => &out_of_memory,
+        Error::RuntimeError(text) | Error::SyntaxError { message: text, .. } => text,
+        other => &other.to_string(),
+    };
+    let (mut message, traceback) = text.split_once(TRACEBACK).unwrap_or((text, ""));
+    tracebacks.push(traceback);
+
+    // An error that left a coroutine has a position in front for each, the innermost last.
+    let mut place = None;
+    while let Some((frame, span)) = host.chunks.first_position(message).filter(|(_, span)| span.start == 0) {
+        (place, message) = (Some(frame), message[span.end..].trim_start());
+    }
+    let place = place.or_else(|| tracebacks.iter().rev().find_map(|text| Some(host.chunks.first_position(text)?.0)));
+    let problem = Problem::new(match message {
+        "not enough memory" => out_of_memory.clone(),
+        _ => reword(message, lua),
+    });
+    if place.is_some() { host.chunks.locate(problem, place) } else { problem }
+}
+
+fn reword(message: &str, lua: &Lua) -> String {
+    let missing = |kind: &str| message.split_once(&format!("a nil value ({kind} '"))?.1.strip_suffix("')");
+    let guess = |name: &str, choices: Vec<String>| Some(suggest(name, choices)).filter(|hint| hint.ends_with('?'));
+    let hint = match (missing("global"), missing("field")) {
+        (Some(name), _) if FORBIDDEN.contains(&name) => {
+            return format!("'{name}' is not available: a script cannot reach files, processes or the system");
+        }
+        (Some(name), _) => guess(name, names_in(&lua.globals())),
+        (_, Some(name)) if message.starts_with("attempt to call") => {
+            let libraries = LIBRARIES.iter().filter_map(|&library| lua.globals().raw_get(library).ok());
+            guess(name, libraries.flat_map(|library| names_in(&library)).filter(|known| known != name).collect())
+        }
+        _ if message.starts_with("table: 0x") => return "error() was given a table in place of a message".into(),
+        _ if message.starts_with("unexpected symbol near '<\\") => {
+            Some("; only strings and comments may hold non-ASCII characters, such as curly quotes".into())
+        }
+        _ => None,
+    };
+    format!("{message}{}", hint.unwrap_or_default())
+}
+
+pub(super) fn names_in(table: &Table) -> Vec<String> {
+    let keys = table.pairs::<Value, Value>().take(MOST_NAMES_SEARCHED).flatten();
+    keys.filter_map(|(key, _)| Some(key.as_string()?.to_string_lossy())).collect()
+}

@@ -1,0 +1,54 @@
+//! What the API's functions share.
+//!
+//! Any Lua allocation may run a `__gc` that calls the API again. So a function reads its
+//! arguments first, and holds no borrow while it makes a Lua value.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use mlua::{Function, Lua, Value};
+
+use super::chunks::{Chunks, Frame};
+use crate::color::Color;
+use crate::effect::Context;
+
+pub(super) struct Host {
+    pub context: Rc<Context>,
+    pub chunks: Chunks,
+    /// The script's own palette.
+    pub palette: RefCell<Option<Vec<Color>>>,
+    /// What `require` has returned, by file. `None` is still loading.
+    pub modules: RefCell<HashMap<String, Option<Value>>>,
+    /// Shapeshifters and switchers, by folder and name.
+    pub formulas: RefCell<HashMap<String, Function>>,
+}
+
+impl Host {
+    pub fn new(chunks: Chunks, context: Rc<Context>) -> Self {
+        Self { context, chunks, palette: None.into(), modules: RefCell::default(), formulas: RefCell::default() }
+    }
+
+    pub fn publish_size(&self, lua: &Lua) -> mlua::Result<()> {
+        let size = self.context.canvas.borrow().size();
+        lua.globals().raw_set("W", size.width())?;
+        lua.globals().raw_set("H", size.height())
+    }
+
+    /// Warns about the line that is running.
+    pub fn warn(&self, lua: &Lua, message: impl Into<String>) {
+        let stack = (0..).map_while(|level| {
+            lua.inspect_stack(level, |frame| Frame {
+                chunk: frame.source().source.unwrap_or_default().into(),
+                line: frame.current_line(),
+            })
+        });
+        self.warn_at(stack, message);
+    }
+
+    pub fn warn_at(&self, stack: impl IntoIterator<Item = Frame>, message: impl Into<String>) {
+        if let Some(problem) = self.chunks.locate_once(message.into(), stack) {
+            self.context.warn(problem);
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Lua scripts as effects.
+//!
+//! A [`Script`] is a `sandbox` with the `api` in it. The API's functions share one [`Host`], whose
+//! `chunks` find files and turn Lua's errors into problems. The `watchdog` names the line of a
+//! frame that never ends, and `state` carries the table of that name across a reload.
+
+mod api;
+mod chunks;
+mod explain;
+mod host;
+pub(crate) mod manual;
+mod sandbox;
+mod state;
+mod watchdog;
+
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use mlua::{Function, IntoLuaMulti, Lua, Value};
+
+use crate::effect::{Context, Effect, Main, Problem, Saved, suggest};
+use chunks::Chunks;
+use host::Host;
+use watchdog::Watchdog;
+
+/// The owner of `state` in [`Saved`]. No plugin's effect can have this name.
+const STATE: &str = "";
+
+pub(crate) struct Script {
+    /// Never closed: that would run finalisers, which may not end, before a problem is told.
+    lua: ManuallyDrop<Lua>,
+    host: Rc<Host>,
+    watchdog: Rc<Watchdog>,
+    name: String,
+    /// The last `state` that was small enough to carry.
+    saved: Vec<u8>,
+}
+
+impl Script {
+    pub fn load(main: &Main, context: Rc<Context>, saved: &Saved) -> Result<Self, Problem> {
+        let host = Rc::new(Host::new(Chunks::new(main, context.clone()), context));
+        let late = host.clone();
+        let watchdog = Rc::new(Watchdog::start(host.context.limits.timeout, move |stack| {
+            (late.context.give_up)(late.chunks.locate(Problem::new(late.context.limits.late()), stack))
+        }));
+        let lua = ManuallyDrop::new(sandbox::new(&host, &watchdog).map_err(Problem::new)?);
+        let saved = saved.get(STATE).cloned().unwrap_or_default();
+        let script = Self { lua, host, watchdog, name: main.to_string(), saved };
+
+        if state::restore(&script.lua, &script.saved).is_err() {
+            script.host.context.warn(Problem::new("state starts afresh, since it does not fit the memory limit"));
+        }
+        script.run(script.host.chunks.main(&script.lua, main).map_err(|error| script.explain(&error))?, ())?;
+        script.frame_function()?;
+        Ok(script)
+    }
+
+    /// Runs in a coroutine, because Lua keeps no other trace of where memory ran out.
+    fn run(&self, function: Function, arguments: impl IntoLuaMulti) -> Result<(), Problem> {
+        let _armed = self.watchdog.arm();
+        self.host.publish_size(&self.lua).map_err(|error| self.explain(&error))?;
+        let thread = self.lua.create_thread(function).map_err(|error| self.explain(&error))?;
+        self.watchdog.follow(thread.clone());
+        let problem = match thread.resume::<()>(arguments) {
+            Ok(()) if thread.is_finished() => return Ok(()),
+            Ok(()) => Problem::new("attempt to yield from outside a coroutine"),
+            Err(error) => explain::explain(&error, &self.lua, &self.host),
+        };
+        Err(if problem.file.is_some() { problem } else { self.host.chunks.locate(problem, watchdog::stack(&thread)) })
+    }
+
+    fn explain(&self, error: &mlua::Error) -> Problem {
+        explain::explain(error, &self.lua, &self.host)
+    }
+
+    fn frame_function(&self) -> Result<Function, Problem> {
+        if let Ok(Value::Function(frame)) = self.lua.globals().raw_get("frame") {
+            return Ok(frame);
+        }
+        let globals = explain::names_in(&self.lua.globals());
+        let misspelt = globals.iter().find(|name| *name != "frame" && suggest(name, ["frame"]).contains('?'));
+        let hint = match misspelt.or(globals.iter().find(|name| *name == "TIC")) {
+            Some(name) => format!("should '{name}' be 'frame'?"),
+            None => "a script needs a global `function frame(time, dt)`".into(),
+        };
+        Err(Problem::new(format!("there is no frame function: {hint}")).in_file(&self.name))
+    }
+}
+
+impl Effect for Script {
+    fn frame(&mut self) -> Result<(), Problem> {
+        let times = {
+            let inputs = self.host.context.inputs.borrow();
+            (inputs.time, inputs.dt)
+        };
+        self.run(self.frame_function()?, times)
+    }
+
+    fn save(&mut self) -> Result<Saved, Problem> {
+        let warn = |message: &str| self.host.context.warn(Problem::new(message).in_file(&self.name));
+        if let Some(bytes) = state::snapshot(&self.lua, warn) {
+            self.saved = bytes;
+        }
+        Ok(Saved::from([(STATE.into(), self.saved.clone())]))
+    }
+}

@@ -1,0 +1,264 @@
+//! The stage's handle on a runner.
+
+use std::io::{self, BufReader};
+use std::path::PathBuf;
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::LazyLock;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::protocol::{self, Reply, Request, Start};
+use super::shared::{Picture, Slot};
+use crate::effect::files::{Readings, Wanted};
+use crate::effect::{Inputs, Knob, Limits, Note, Problem, Saved, Spec, Turns, suggest};
+
+/// Time for a late runner to name its line before it is killed.
+const GRACE: Duration = Duration::from_millis(100);
+const START_UP: Duration = Duration::from_secs(20);
+/// A runner that says more than this before the stage listens must wait.
+const QUEUE: usize = 256;
+
+/// Asked once, since the answer changes if the binary is replaced.
+static PROGRAM: LazyLock<io::Result<PathBuf>> = LazyLock::new(std::env::current_exe);
+
+#[derive(Clone)]
+pub struct Launch {
+    pub spec: Spec,
+    pub limits: Limits,
+}
+
+/// What a version takes over from the one before it.
+#[derive(Clone, Default)]
+pub(crate) struct Carried {
+    pub picture: Option<Picture>,
+    pub saved: Saved,
+}
+
+pub enum Remark {
+    Print(String),
+    Warning(Problem),
+}
+
+pub struct Drawn {
+    pub picture: Picture,
+    /// The time that the effect took.
+    pub took: Duration,
+    pub(crate) saved: Option<Saved>,
+}
+
+pub(crate) enum Event {
+    Remark(Remark),
+    Loaded,
+    Drawn(Drawn),
+}
+
+pub struct Runner {
+    child: Option<Child>,
+    requests: ChildStdin,
+    replies: Receiver<Reply>,
+    slots: [Slot; 2],
+    launch: Launch,
+    loaded: bool,
+    drawing: bool,
+    deadline: Option<Instant>,
+    pub(crate) readings: Readings,
+    pub knobs: Vec<Knob>,
+    /// In seconds, if the effect has one.
+    pub length: Option<f64>,
+}
+
+impl Runner {
+    /// Starts an effect from its files, and waits until it has loaded.
+    pub fn load(launch: &Launch, inputs: Inputs, remark: &mut dyn FnMut(Remark)) -> Result<Self, Problem> {
+        let mut runner = Self::start(launch, false, inputs, &Carried::default(), Readings::new())?;
+        while let Event::Remark(said) = runner.next_event()? {
+            remark(said);
+        }
+        Ok(runner)
+    }
+
+    /// Waits for the frame that was requested.
+    pub fn wait(&mut self, remark: &mut dyn FnMut(Remark)) -> Result<Drawn, Problem> {
+        loop {
+            match self.next_event()? {
+                Event::Remark(said) => remark(said),
+                Event::Loaded => {}
+                Event::Drawn(drawn) => return Ok(drawn),
+            }
+        }
+    }
+
+    /// Each reply unparks the calling thread. `pinned` stands in for the files.
+    pub(crate) fn start(
+        launch: &Launch,
+        live: bool,
+        inputs: Inputs,
+        carried: &Carried,
+        pinned: Readings,
+    ) -> Result<Self, Problem> {
+        let cannot = |error: io::Error| Problem::new(format!("cannot start a runner: {error}"));
+        let slots = [Slot::holding(None).map_err(cannot)?, Slot::holding(carried.picture.as_ref()).map_err(cannot)?];
+        let (child, requests, replies) = spawn().map_err(cannot)?;
+        let start = Start {
+            spec: launch.spec.clone(),
+            limits: launch.limits,
+            live,
+            inputs,
+            slots: slots.each_ref().map(|slot| slot.memory.path.clone()),
+            picture: carried.picture.as_ref().map(Picture::size),
+            saved: carried.saved.clone(),
+            pinned: pinned.clone(),
+        };
+        let mut runner = Self {
+            child: Some(child),
+            requests,
+            replies,
+            slots,
+            launch: launch.clone(),
+            loaded: false,
+            drawing: false,
+            deadline: Some(Instant::now() + START_UP),
+            readings: pinned,
+            knobs: Vec::new(),
+            length: None,
+        };
+        protocol::send(&mut runner.requests, &start).map_err(cannot)?;
+        Ok(runner)
+    }
+
+    /// Asks for a frame, when none is being drawn.
+    pub fn request(&mut self, inputs: Inputs, must_save: bool) {
+        self.drawing = true;
+        if self.loaded {
+            self.allow_time();
+        }
+        // If the pipe is broken, the end of the replies says why.
+        protocol::send(&mut self.requests, &Request { inputs, must_save }).ok();
+    }
+
+    pub(crate) fn is_drawing(&self) -> bool {
+        self.drawing
+    }
+
+    /// The next event, without waiting. After a problem the runner is of no more use.
+    pub(crate) fn poll(&mut self) -> Result<Option<Event>, Problem> {
+        for _ in 0..QUEUE {
+            let reply = match self.replies.try_recv() {
+                Ok(reply) => reply,
+                Err(TryRecvError::Empty) => break,
+                Err(TryRecvError::Disconnected) => return Err(self.crash()),
+            };
+            if let Some(event) = self.take(reply)? {
+                return Ok(Some(event));
+            }
+        }
+        if self.is_late() { Err(self.problem(self.launch.limits.late())) } else { Ok(None) }
+    }
+
+    fn next_event(&mut self) -> Result<Event, Problem> {
+        loop {
+            match self.poll()? {
+                Some(event) => return Ok(event),
+                None => thread::park_timeout(GRACE / 4),
+            }
+        }
+    }
+
+    fn take(&mut self, reply: Reply) -> Result<Option<Event>, Problem> {
+        match reply {
+            Reply::Started => self.allow_time(),
+            Reply::Loaded => {
+                self.loaded = true;
+                self.allow_time();
+                self.deadline = self.deadline.filter(|_| self.drawing);
+                return Ok(Some(Event::Loaded));
+            }
+            Reply::Drawn { finished, took, saved } => {
+                (self.drawing, self.deadline) = (false, None);
+                let picture = self.slots[finished.store & 1].picture(finished.size);
+                let picture = picture.map_err(|error| self.problem(format!("cannot see the picture: {error}")))?;
+                return Ok(Some(Event::Drawn(Drawn { picture, took, saved })));
+            }
+            Reply::Failed(problem) => return Err(problem),
+            Reply::Note(Note::Print(line)) => return Ok(Some(Event::Remark(Remark::Print(line)))),
+            Reply::Note(Note::Warning(problem)) => return Ok(Some(Event::Remark(Remark::Warning(problem)))),
+            Reply::Note(Note::Read(wanted, contents)) => drop(self.readings.insert(wanted, contents)),
+            Reply::Note(Note::Knob(knob)) => self.knobs.push(knob),
+            Reply::Note(Note::Length(length)) => self.length = Some(length),
+        }
+        Ok(None)
+    }
+
+    fn allow_time(&mut self) {
+        self.deadline = Some(Instant::now() + self.launch.limits.timeout + GRACE);
+    }
+
+    fn is_late(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
+    fn problem(&self, message: String) -> Problem {
+        Problem::new(message).in_file(&self.launch.spec.main)
+    }
+
+    fn crash(&mut self) -> Problem {
+        // Killing a process that is already on its way out keeps its status.
+        let status = self.child.as_mut().and_then(|child| child.kill().and_then(|()| child.wait()).ok());
+        self.problem(status.map_or("crashed".into(), |status| format!("crashed ({status})")))
+    }
+
+    /// A turn of a knob that the effect neither has declared nor names in a script.
+    pub fn stray_turn(&self, turns: &Turns) -> Option<Problem> {
+        let scripts = self.readings.iter().filter(|(wanted, _)| !matches!(wanted, Wanted::Library(_)));
+        let texts: Vec<_> = scripts.filter_map(|(_, contents)| contents.as_ref().ok()?.as_deref()).collect();
+        let quoted_in = |name: &str, bytes: &[u8]| {
+            let text = encoding_rs::UTF_8.decode(bytes).0;
+            ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{name}{quote}")))
+        };
+        let known = || self.knobs.iter().map(|knob| &knob.name);
+        let name = turns
+            .keys()
+            .find(|name| !known().any(|known| known == *name) && !texts.iter().any(|text| quoted_in(name, text)))?;
+        Some(self.problem(format!("there is no parameter '{name}'{}", suggest(name, known()))))
+    }
+
+    /// The most memory that the process has held, in bytes, where the system tells.
+    pub fn peak_memory(&self) -> Option<usize> {
+        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.as_ref()?.id())).ok()?;
+        let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
+        Some(kibibytes.trim().parse::<usize>().ok()? << 10)
+    }
+}
+
+impl Drop for Runner {
+    fn drop(&mut self) {
+        if let Some(mut child) = self.child.take() {
+            child.kill().ok();
+            // Freeing a large process takes longer than a frame.
+            thread::spawn(move || child.wait());
+        }
+    }
+}
+
+fn spawn() -> io::Result<(Child, ChildStdin, Receiver<Reply>)> {
+    let mut command = Command::new(PROGRAM.as_ref().map_err(io::Error::kind)?);
+    command.arg("runner").stdin(Stdio::piped()).stdout(Stdio::piped());
+    // Ctrl+C is for the stage, which would otherwise see a crash first.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    let mut child = command.spawn()?;
+    let (requests, pipe) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
+
+    let (sender, replies) = mpsc::sync_channel(QUEUE);
+    let stage = thread::current();
+    thread::spawn(move || {
+        let mut pipe = BufReader::new(pipe);
+        while protocol::receive(&mut pipe).is_ok_and(|reply| sender.send(reply).is_ok()) {
+            stage.unpark();
+        }
+        drop(sender);
+        stage.unpark();
+    });
+    Ok((child, requests, replies))
+}

@@ -1,0 +1,113 @@
+//! Pixels that two processes see.
+//!
+//! The stage makes two slots for each runner. The runner draws in the one that is not being shown,
+//! and only between a request and its reply. A slot grows but never shrinks, so a map stays valid.
+#![allow(unsafe_code)]
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use memmap2::{Mmap, MmapMut};
+
+use crate::canvas::{Store, scale};
+use crate::color::Pixel;
+use crate::geometry::Size;
+
+/// A finished frame. It stays whole until its runner is asked for the frame after next.
+#[derive(Clone)]
+pub struct Picture {
+    map: Arc<Mmap>,
+    size: Size,
+}
+
+impl Picture {
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    pub fn pixels(&self) -> &[Pixel] {
+        bytemuck::cast_slice(&self.map[..self.size.pixel_count() * size_of::<Pixel>()])
+    }
+
+    /// Scales it as large as fits, between black bars.
+    pub(crate) fn fit_into(&self, target: &mut [Pixel], size: Size) {
+        scale::fit(self.pixels(), self.size, target, size);
+    }
+}
+
+/// A file that another process can open, and that nothing outlives.
+pub(crate) struct MemoryFile {
+    pub file: File,
+    pub path: PathBuf,
+    #[cfg(not(target_os = "linux"))]
+    _removal: tempfile::TempPath,
+}
+
+impl MemoryFile {
+    #[cfg(target_os = "linux")]
+    pub fn new() -> io::Result<Self> {
+        use std::os::fd::AsRawFd;
+        let file = File::from(rustix::fs::memfd_create("adit", rustix::fs::MemfdFlags::CLOEXEC)?);
+        Ok(Self { path: format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd()).into(), file })
+    }
+
+    #[cfg(not(target_os = "linux"))]
+    pub fn new() -> io::Result<Self> {
+        let (file, path) = tempfile::NamedTempFile::new()?.into_parts();
+        Ok(Self { file, path: path.to_path_buf(), _removal: path })
+    }
+}
+
+/// The stage's end.
+pub(super) struct Slot {
+    pub memory: MemoryFile,
+    map: Option<Arc<Mmap>>,
+}
+
+impl Slot {
+    pub fn holding(picture: Option<&Picture>) -> io::Result<Self> {
+        let mut memory = MemoryFile::new()?;
+        memory.file.write_all(picture.map_or(&[], |picture| bytemuck::cast_slice(picture.pixels())))?;
+        Ok(Self { memory, map: None })
+    }
+
+    pub fn picture(&mut self, size: Size) -> io::Result<Picture> {
+        let fits = |map: &Arc<Mmap>| map.len() >= size.pixel_count() * size_of::<Pixel>();
+        if !self.map.as_ref().is_some_and(fits) {
+            // SAFETY: the file never shrinks, and any bytes are valid pixels.
+            self.map = Some(Arc::new(unsafe { Mmap::map(&self.memory.file) }?));
+        }
+        let map = self.map.clone().filter(fits).ok_or(io::ErrorKind::UnexpectedEof)?;
+        Ok(Picture { map, size })
+    }
+}
+
+/// The runner's end.
+pub(super) struct SharedStore {
+    file: File,
+    map: Option<MmapMut>,
+}
+
+impl SharedStore {
+    pub fn open(path: &Path) -> io::Result<Self> {
+        Ok(Self { file: File::options().read(true).write(true).open(path)?, map: None })
+    }
+}
+
+impl Store for SharedStore {
+    fn reserve(&mut self, count: usize) -> io::Result<()> {
+        if count > self.pixels().len() {
+            let length = self.file.metadata()?.len().max((count * size_of::<Pixel>()) as u64);
+            self.file.set_len(length)?;
+            // SAFETY: the file never shrinks, and only this process writes to it from here on.
+            self.map = Some(unsafe { MmapMut::map_mut(&self.file) }?);
+        }
+        Ok(())
+    }
+
+    fn pixels(&mut self) -> &mut [Pixel] {
+        self.map.as_deref_mut().map_or(&mut [], bytemuck::cast_slice_mut)
+    }
+}

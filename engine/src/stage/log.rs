@@ -1,0 +1,96 @@
+//! What the stage has to say: kept a moment for the overlay, and written to the terminal.
+
+use std::collections::VecDeque;
+use std::io::{self, Write};
+use std::sync::mpsc::{self, SyncSender};
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use crate::effect::Problem;
+
+const LINES_SHOWN: usize = 8;
+const SHOWN_FOR: Duration = Duration::from_secs(4);
+/// A terminal that is stopped or slow loses lines past this, and never holds the picture up.
+const BACKLOG: usize = 4096;
+const LAST_WORDS: Duration = Duration::from_millis(200);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Tone {
+    Plain,
+    Quiet,
+    Warning,
+    Error,
+}
+
+pub(super) struct Log {
+    recent: VecDeque<(Instant, Tone, String)>,
+    stdout: Terminal,
+    stderr: Terminal,
+}
+
+impl Log {
+    pub fn new() -> Self {
+        Self { recent: VecDeque::new(), stdout: Terminal::new(io::stdout()), stderr: Terminal::new(io::stderr()) }
+    }
+
+    pub fn print(&mut self, line: String) {
+        self.keep(Tone::Plain, &line);
+        self.stdout.write(line);
+    }
+
+    /// For the terminal alone.
+    pub fn remark(&mut self, line: String) {
+        self.stderr.write(line);
+    }
+
+    pub fn notice(&mut self, line: String) {
+        self.keep(Tone::Quiet, &line);
+        self.stderr.write(line);
+    }
+
+    pub fn warning(&mut self, problem: &Problem) {
+        self.keep(Tone::Warning, &Problem { source_line: None, ..problem.clone() }.to_string());
+        self.stderr.write(format!("warning: {problem}"));
+    }
+
+    pub fn error(&mut self, problem: &Problem) {
+        self.stderr.write(format!("error: {problem}"));
+    }
+
+    pub fn recent(&self) -> Vec<(Tone, String)> {
+        let recent = self.recent.iter().filter(|(time, ..)| time.elapsed() < SHOWN_FOR);
+        recent.map(|(_, tone, line)| (*tone, line.clone())).collect()
+    }
+
+    pub fn close(self) {
+        let (threads, begun) = ([self.stdout, self.stderr].map(|terminal| terminal.thread), Instant::now());
+        while !threads.iter().all(JoinHandle::is_finished) && begun.elapsed() < LAST_WORDS {
+            thread::sleep(LAST_WORDS / 100);
+        }
+    }
+
+    fn keep(&mut self, tone: Tone, text: &str) {
+        self.recent.extend(text.lines().map(|line| (Instant::now(), tone, line.into())));
+        self.recent.drain(..self.recent.len().saturating_sub(LINES_SHOWN));
+    }
+}
+
+struct Terminal {
+    lines: SyncSender<String>,
+    thread: JoinHandle<()>,
+}
+
+impl Terminal {
+    fn new(mut stream: impl Write + Send + 'static) -> Self {
+        let (lines, queue) = mpsc::sync_channel::<String>(BACKLOG);
+        let thread =
+            thread::spawn(
+                move || while queue.recv().is_ok_and(|line| stream.write_all((line + "\n").as_bytes()).is_ok()) {},
+            );
+        Self { lines, thread }
+    }
+
+    fn write(&self, line: String) {
+        self.lines.try_send(line).ok();
+    }
+}

@@ -1,0 +1,19 @@
+//! The stage: a window, a clock, and no user code.
+//!
+//! The `show` takes commands from the `window`, and plays one `act` at a time. An act is one effect
+//! through all its versions: its `watch` sees a save, and its `history` holds the versions to fall
+//! back on. What an act says goes to the `log`, which the `overlay` draws on the picture.
+
+mod act;
+mod controls;
+mod fullscreen;
+mod history;
+mod log;
+mod overlay;
+mod screenshot;
+mod show;
+mod watch;
+mod window;
+
+pub use show::{Programme, play};
+pub use window::Window;

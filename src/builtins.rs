@@ -1,0 +1,17 @@
+//! What the binary carries.
+
+use adit_engine::internal::Builtins;
+use include_dir::{Dir, DirEntry, include_dir};
+
+static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
+
+pub fn builtins() -> Builtins {
+    let mut scripts = Vec::new();
+    let mut entries: Vec<&DirEntry> = SCRIPTS.entries().iter().collect();
+    while let Some(entry) = entries.pop() {
+        entries.extend(entry.children());
+        scripts.extend(entry.path().to_str().zip(entry.as_file().and_then(|file| file.contents_utf8())));
+    }
+    scripts.sort();
+    Builtins { scripts }
+}

@@ -1,0 +1,94 @@
+//! The flags that playing, rendering and benchmarking share.
+
+use std::path::Path;
+use std::time::Duration;
+
+use adit_engine::internal::{Job, Launch, Limits, Main, Size, Span, Spec, Turn, Turns};
+use anyhow::Result;
+use clap::Args;
+
+use crate::builtins::builtins;
+
+pub const STAGE_TIMEOUT: f64 = 1.0;
+const RENDER_TIMEOUT: f64 = 5.0;
+const USUAL_MEMORY: u32 = 512;
+const LONGEST_SECONDS: f64 = 1e9;
+
+#[derive(Args, Default)]
+pub struct Options {
+    /// The picture's size [default: 1280x720 in a window, else 1920x1080]
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+    /// Turn a knob that the effect declares; may be repeated
+    #[arg(long, value_name = "NAME=VALUE", value_parser = turn)]
+    param: Vec<(String, Turn)>,
+    /// Threads to draw on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    threads: Option<u16>,
+    /// The longest that one frame may take [default: 1 in a window, else 5]
+    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| within(text, 0.001, 86_400.0))]
+    timeout: Option<f64>,
+    /// The most memory that a script may use, in MiB [default: 512]
+    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
+    memory: Option<u32>,
+}
+
+impl Options {
+    pub fn launch(&self, effect: &Path, usual_timeout: f64) -> Result<Launch> {
+        let limits = Limits {
+            timeout: Duration::from_secs_f64(self.timeout.unwrap_or(usual_timeout)),
+            memory: (self.memory.unwrap_or(USUAL_MEMORY) as usize).saturating_mul(1 << 20),
+            threads: self
+                .threads
+                .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
+        };
+        Ok(Launch { spec: Spec { main: Main::find(effect, &builtins())? }, limits })
+    }
+
+    pub fn turns(&self) -> Turns {
+        self.param.iter().cloned().collect()
+    }
+
+    pub fn job(&self, effect: &Path, span: Span, fps: f64) -> Result<Job> {
+        let size = self.size.unwrap_or(Size::clamped(1920, 1080));
+        Ok(Job { launch: self.launch(effect, RENDER_TIMEOUT)?, size, turns: self.turns(), span, fps })
+    }
+}
+
+#[derive(Args)]
+pub struct Range {
+    /// Where the range begins [default: 0]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub from: Option<f64>,
+    /// Where it ends, excluded [default: the demo's length, else 10 s later]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    pub to: Option<f64>,
+    /// Frames a second; frame n is at n / fps [default: 60, or 25 for a GIF]
+    #[arg(long, value_name = "N", value_parser = |text: &str| within(text, 0.01, 10_000.0))]
+    pub fps: Option<f64>,
+    /// Do not run the frames before --from
+    #[arg(long)]
+    pub no_preroll: bool,
+}
+
+impl Range {
+    pub fn span(&self) -> Span {
+        Span::Range { from: self.from.unwrap_or(0.0), to: self.to, preroll: !self.no_preroll }
+    }
+}
+
+pub fn seconds(text: &str) -> Result<f64, String> {
+    within(text, 0.0, LONGEST_SECONDS)
+}
+
+pub fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
+    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
+    number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+}
+
+fn turn(text: &str) -> Result<(String, Turn), &'static str> {
+    match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
+        Some((name, value)) if !name.is_empty() => Ok((name.into(), Turn { value: value.into(), default: None })),
+        _ => Err("expected NAME=VALUE, such as speed=2"),
+    }
+}

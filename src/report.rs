@@ -1,0 +1,68 @@
+//! Results go to stdout; remarks, errors and progress bars go to stderr.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use adit_engine::internal::{Observer, Problem, Remark};
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde_json::json;
+
+/// As in diff(1).
+pub const TROUBLE: u8 = 2;
+
+/// A reader that has gone, such as `head`, is no error.
+pub fn result(text: impl Display) -> anyhow::Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+pub fn remark(text: impl Display) {
+    writeln!(io::stderr(), "{text}").ok();
+}
+
+pub fn trouble(error: &anyhow::Error, json: bool) -> ExitCode {
+    remark(format!("error: {error:#}"));
+    if json {
+        let Problem { message, file, line, .. } =
+            error.downcast_ref().cloned().unwrap_or_else(|| Problem::new(format!("{error:#}")));
+        result(json!({ "error": { "message": message, "file": file, "line": line } })).ok();
+    }
+    ExitCode::from(TROUBLE)
+}
+
+/// Shows a job's progress, and passes on what its effect says.
+pub struct Progress {
+    bar: ProgressBar,
+    /// Whether stdout is taken.
+    json: bool,
+}
+
+impl Progress {
+    pub fn new(json: bool) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
+        let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
+        Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), json }
+    }
+}
+
+impl Observer for Progress {
+    fn remark(&mut self, said: Remark) {
+        self.bar.suspend(|| match said {
+            Remark::Print(line) if self.json => remark(line),
+            Remark::Print(line) => result(line).unwrap_or(()),
+            Remark::Warning(problem) => remark(format!("warning: {problem}")),
+        });
+    }
+
+    fn progress(&mut self, done: u64, total: u64) {
+        if total > 1 {
+            self.bar.update(|bar| {
+                bar.set_len(total);
+                bar.set_pos(done);
+            });
+        }
+    }
+}

@@ -1,0 +1,30 @@
+//! Bare `adit`.
+
+use std::path::Path;
+
+use adit_engine::internal::{Job, Size, Span, play};
+use anyhow::Result;
+
+use crate::options::Options;
+use crate::play::Play;
+use crate::{render, report};
+
+const DEMO: &str = "light-tunnel";
+const GIF: &str = "light-tunnel.gif";
+/// The crystal cave.
+const BEST_PART: Span = Span::Range { from: 56.0, to: Some(64.0), preroll: false };
+
+pub fn run() -> Result<()> {
+    let demo = Play::of(DEMO);
+    match demo.window() {
+        Ok(window) => {
+            report::remark(format!("playing {DEMO}: F1 lists the keys, and Esc quits"));
+            Ok(play(window, demo.programme()?)?)
+        }
+        Err(error) => {
+            report::remark(format!("no display ({error}), so 8 seconds of the demo go to {GIF}"));
+            let job = Options::default().job(Path::new(DEMO), BEST_PART, render::GIF_FPS)?;
+            render::write(&Job { size: Size::clamped(480, 270), ..job }, Path::new(GIF), false)
+        }
+    }
+}

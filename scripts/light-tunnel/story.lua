@@ -55,7 +55,8 @@ end
 
 ---@type fun(p: number): number
 local function hue(p)
-  if p >= CAVE and p < HALL then return 0.7 + 0.18 * sin(p / 5) end
+  if p >= HALL then return MAGENTA - (MAGENTA - CYAN) * ramp(p, story.STOP, story.LAST + 1) end
+  if p >= CAVE then return 0.68 + 0.2 * sin(p / 4) end
   return p // CHAPTER % 2 == 0 and CYAN or MAGENTA
 end
 
@@ -67,12 +68,17 @@ end
 ---@type fun(p: integer): boolean|number
 local function gate(p)
   if p >= HALL then return p == story.LAST or p < story.LAST and 0.25 end
-  if p >= CAVE then return p == CAVE or 0.14 end
-  return p >= CHAPTER and (p % 16 == 0 or p % 4 == 0 and p // CHAPTER >= 2 and 0.3)
+  if p >= CAVE then return p == CAVE or 0.35 end
+  return p >= CHAPTER and (p % 16 == 0 or p % 4 == 0 and p // CHAPTER >= 2 and 0.4)
 end
 
 ---@type Switcher
-local function marquee(j, p, _, _)
+local function crystals(j, p, t)
+  return 0.25 + max(sin(j * j + p * j + t * 1.5), 0) ^ 2
+end
+
+---@type Switcher
+local function marquee(j, p)
   return p < story.LAST and (0.5 + 0.5 * sin(abs(j - 11.5) + p + story.clock * 4)) ^ 2
 end
 
@@ -81,21 +87,23 @@ local settings = {
   shape = { "circle", "square", "corridor", "spiral", "circus", { "gothic", "star", every = 16 }, "cave", "cave", hall },
   lights = {
     "railings", "railings", "top", "chevrons", "top", "rings", "spiral", "spiral", "sweep", "chevrons",
-    "rings", "spiral", "sparkle", "sparkle", "spiral", "sparkle", marquee, marquee, marquee,
+    "rings", "spiral", crystals, crystals, "spiral", crystals, marquee, marquee, marquee,
   },
   center = center,
-  color = function(p) return p == story.LAST and 0x030614 or hsl(hue(p), 1, 0.5 + 0.2 * sin(p / 8)) end,
+  roll = function(p, t) return (path(p + 1) - path(p) - path(t + 1) + path(t)) * 0.6 end,
+  color = function(p) return p == story.LAST and 0x030614 or hsl(hue(p), 1, 0.5 + 0.16 * sin(p / 8) * (1 - growth(p))) end,
   opacity = function(p, t)
     if p == story.LAST then return 0.92 end
-    return 0.07 * ramp(p, 16, 36) * ramp(t, 4, 16) + 0.05 * growth(p)
+    return (0.08 + 0.04 * ramp(p, CAVE - 4, CAVE) - 0.03 * growth(p)) * ramp(t, 14, 28)
   end,
   blend = function(p) return p == story.LAST and "over" or "add" end,
   gate = gate,
-  gate_color = function(p) return hsl(hue(p), 1, 0.8) end,
+  gate_color = function(p) return hsl(hue(p), 1, 0.74) end,
   gate_width = function(p) return (1 + growth(p)) / 60 end,
   bars = function(p, _, distance) return has_bars(p) and ramp(distance, 1.5, 6) end,
-  light_color = function(p) return hsl(hue(p), 1, 0.82) end,
-  light_size = function(p) return (1 + 1.5 * growth(p)) / 40 end,
+  light_color = function(p) return hsl(hue(p), 1, 0.72) end,
+  light_size = function(p) return (1 + growth(p)) / 30 end,
+  light_glow = 1.8,
 }
 
 -- The viewer's position: a steady flight, then a smooth stop.

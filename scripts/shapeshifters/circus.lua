@@ -1,7 +1,9 @@
--- The circus entrance: a tent with five peaks.
+-- The circus entrance: a squeezed square, which makes a tent with five peaks.
 local SQUEEZE = 1.43
+local PEAK_ON_TOP = pi / 4
 
 ---@type Shapeshifter
 return function(_, _, _, a)
-  return 1 / max(abs(cos(a * SQUEEZE)), abs(sin(a * SQUEEZE)))
+  local squeezed = a * SQUEEZE + PEAK_ON_TOP
+  return 1 / max(abs(cos(squeezed)), abs(sin(squeezed)))
 end

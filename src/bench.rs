@@ -14,7 +14,7 @@ use crate::report::{self, Progress};
 #[derive(Args)]
 #[command(after_help = "Example:\n  adit bench light-tunnel --threads 1")]
 pub struct Bench {
-    /// A built-in's name or a .lua script
+    /// A built-in's name, a .lua script, a plugin library or its crate's folder
     effect: PathBuf,
     #[command(flatten)]
     range: Range,
@@ -29,7 +29,7 @@ impl Bench {
     pub fn run(self) -> Result<()> {
         let job = self.options.job(&self.effect, self.range.span(), self.range.fps.unwrap_or(FPS))?;
         let timings = bench(&job, &mut Progress::new(self.json))?;
-        let (effect, size, threads) = (job.launch.spec.main.to_string(), job.size, job.launch.limits.threads);
+        let (effect, size, threads) = (&job.launch.spec.name, job.size, job.launch.limits.threads);
         let [median, p99, max] = [50, 99, 100].map(|rank| percentile(&timings.frames, rank));
         let (frames, handover) = (timings.frames.len(), percentile(&timings.handovers, 50));
         let memory = timings.peak_memory.map(|bytes| bytes as f64 / f64::from(1 << 20));

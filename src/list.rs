@@ -1,12 +1,13 @@
+use adit_engine::internal::Group;
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Map, Value, json};
 
-use crate::builtins::builtins;
+use crate::builtins::entries;
 use crate::report;
 
-/// Each group's name, and its folder under `scripts/`.
-const GROUPS: [(&str, &str); 3] = [("effects", ""), ("shapeshifters", "shapeshifters/"), ("switchers", "switchers/")];
+const GROUPS: [(&str, Group); 3] =
+    [("effects", Group::Effects), ("shapeshifters", Group::Shapeshifters), ("switchers", Group::Switchers)];
 
 /// List the built-in effects, shapeshifters and switchers
 #[derive(Args)]
@@ -19,12 +20,9 @@ pub struct List {
 
 impl List {
     pub fn run(self) -> Result<()> {
-        let builtins = builtins();
-        let groups = GROUPS.map(|(group, folder)| {
-            (group, builtins.scripts_in(folder).map(|(name, source)| (name, first_comment(source))).collect::<Vec<_>>())
-        });
+        let groups = GROUPS.map(|(title, group)| (title, entries(group)));
         if self.json {
-            let entry = |&(name, about): &(&str, &str)| json!({ "name": name, "about": about });
+            let entry = |(name, about): &(String, String)| json!({ "name": name, "about": about });
             let groups = groups.iter().map(|(group, entries)| (group.to_string(), entries.iter().map(entry).collect()));
             return report::result(Value::Object(Map::from_iter(groups)));
         }
@@ -33,8 +31,4 @@ impl List {
         });
         report::result(paragraphs.join("\n\n"))
     }
-}
-
-fn first_comment(source: &str) -> &str {
-    source.lines().next().and_then(|line| line.strip_prefix("-- ")).unwrap_or_default()
 }

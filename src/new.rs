@@ -1,5 +1,5 @@
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs;
+use std::io;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
@@ -7,33 +7,66 @@ use clap::Args;
 
 use crate::report;
 
-/// Start a script from a template
+const RESERVED: [&str; 5] = ["adit-sdk", "alloc", "core", "std", "test"];
+
+/// Start a script or a plugin from a template
 #[derive(Args)]
-#[command(after_help = "Example:\n  adit new mine && adit play mine.lua")]
+#[command(
+    after_help = "Examples:\n  adit new mine && adit play mine.lua\n  adit new swirl --plugin && adit play swirl"
+)]
 pub struct New {
-    /// The script's name; .lua is added
+    /// The script's name, to which .lua is added, or the plugin's folder
     name: PathBuf,
+    /// Write a Rust crate, with its own copy of the SDK
+    #[arg(long)]
+    plugin: bool,
 }
 
 impl New {
     pub fn run(self) -> Result<()> {
-        if self.name.file_name().is_none() || self.name.to_string_lossy().ends_with(std::path::is_separator) {
-            bail!("'{}' does not end in a name", self.name.display());
-        }
-        let has_ending = self.name.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("lua"));
-        let path = if has_ending { self.name } else { self.name.with_added_extension("lua") };
+        let Some(name) = self.name.file_name() else { bail!("'{}' does not end in a name", self.name.display()) };
+        let path = self.name.with_file_name(name);
+        let is_named = self.plugin || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("lua"));
+        let path = if is_named { path } else { path.with_added_extension("lua") };
         if path.symlink_metadata().is_ok() {
             bail!("{} already exists", path.display());
         }
-        create(&path, include_str!("templates/script.lua"))
-            .with_context(|| format!("cannot write {}", path.display()))?;
+        let written = match self.plugin {
+            true => write_crate(&path, &crate_name(&name.to_string_lossy())),
+            false => write(&path, include_str!("templates/script.lua")),
+        };
+        if written.is_err() {
+            fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).ok();
+        }
+        written.with_context(|| format!("cannot write {}", path.display()))?;
         report::remark(format!("wrote {}; `adit play` shows it, and reloads it when you save", path.display()));
         Ok(())
     }
 }
 
-fn create(path: &Path, text: &str) -> io::Result<()> {
+/// Only what is safe in a manifest and in Rust source.
+fn crate_name(folder: &str) -> String {
+    let words: Vec<&str> =
+        folder.split(|c: char| !c.is_ascii_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+    if words.is_empty() { "effect".into() } else { words.join("-").to_lowercase() }
+}
+
+fn write_crate(folder: &Path, name: &str) -> io::Result<()> {
+    // Cargo refuses a package whose name starts with a digit, or is that of a dependency.
+    let is_usable =
+        name.starts_with(|c: char| c.is_ascii_alphabetic()) && !RESERVED.contains(&name.replace('_', "-").as_str());
+    let package = if is_usable { name.into() } else { format!("plugin-{name}") };
+    let fill = |template: &str| {
+        template.replace("{package}", &package).replace("{name}", name).replace("{version}", env!("CARGO_PKG_VERSION"))
+    };
+    write(&folder.join("Cargo.toml"), &fill(include_str!("templates/plugin/Cargo.toml.in")))?;
+    write(&folder.join("src/lib.rs"), &fill(include_str!("templates/plugin/lib.rs")))?;
+    write(&folder.join(".gitignore"), "/target\n")?;
+    write(&folder.join("adit-sdk/Cargo.toml"), &fill(include_str!("templates/plugin/sdk.toml.in")))?;
+    adit_sdk::SOURCES.iter().try_for_each(|(file, source)| write(&folder.join("adit-sdk/src").join(file), source))
+}
+
+fn write(path: &Path, text: &str) -> io::Result<()> {
     path.parent().map(fs::create_dir_all).transpose()?;
-    let written = File::create_new(path)?.write_all(text.as_bytes());
-    written.or_else(|error| fs::remove_file(path).and(Err(error)))
+    fs::write(path, text)
 }

@@ -1,13 +1,14 @@
 //! The flags that playing, rendering and benchmarking share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use adit_engine::internal::{Job, Launch, Limits, Main, Size, Span, Spec, Turn, Turns};
+use adit_engine::internal::{Group, Job, Launch, Limits, Size, Span, Spec, Turn, Turns};
 use anyhow::Result;
 use clap::Args;
 
-use crate::builtins::builtins;
+use crate::builtins::entries;
+use crate::report;
 
 pub const STAGE_TIMEOUT: f64 = 1.0;
 const RENDER_TIMEOUT: f64 = 5.0;
@@ -22,6 +23,9 @@ pub struct Options {
     /// Turn a knob that the effect declares; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = turn)]
     param: Vec<(String, Turn)>,
+    /// A library or crate whose effects, shapeshifters and switchers may be named; may be repeated
+    #[arg(long, value_name = "PATH")]
+    plugin: Vec<PathBuf>,
     /// Threads to draw on [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -42,7 +46,8 @@ impl Options {
                 .threads
                 .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
         };
-        Ok(Launch { spec: Spec { main: Main::find(effect, &builtins())? }, limits })
+        let builtin: Vec<String> = entries(Group::Effects).into_iter().map(|(name, _)| name).collect();
+        Ok(Launch { spec: Spec::find(effect, &self.plugin, &builtin)?, limits })
     }
 
     pub fn turns(&self) -> Turns {
@@ -51,7 +56,11 @@ impl Options {
 
     pub fn job(&self, effect: &Path, span: Span, fps: f64) -> Result<Job> {
         let size = self.size.unwrap_or(Size::clamped(1920, 1080));
-        Ok(Job { launch: self.launch(effect, RENDER_TIMEOUT)?, size, turns: self.turns(), span, fps })
+        let launch = self.launch(effect, RENDER_TIMEOUT)?;
+        if launch.spec.has_crates() {
+            report::remark("building with cargo");
+        }
+        Ok(Job { launch, size, turns: self.turns(), span, fps })
     }
 }
 

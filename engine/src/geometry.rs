@@ -169,3 +169,8 @@ pub(crate) fn clip_segment([mut a, mut b]: [Point; 2], rect: Rect) -> Option<[Po
 pub(crate) fn sides(points: &[Point]) -> impl Iterator<Item = [Point; 2]> {
     points.iter().zip(points.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
 }
+
+/// From x, y, width and height. As in TIC-80, a negative side gives nothing.
+pub(crate) fn rectangle([x, y, w, h]: [f64; 4]) -> Rect {
+    Rect::new(x, y, x + w.max(0.0), y + h.max(0.0))
+}

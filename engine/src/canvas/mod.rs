@@ -169,6 +169,12 @@ impl Canvas {
         self.clip.map_or(whole, |clip| whole.within(clip))
     }
 
+    /// Draws another canvas as large as fits, leaving out its black.
+    pub(crate) fn stamp(&mut self, other: &mut Canvas) {
+        let (size, from, clip) = (self.size, other.size, self.clip_area());
+        scale::stamp(other.pixels(), from, self.pixels_to_draw(false), size, clip);
+    }
+
     /// Fills the contours together, by the nonzero rule.
     fn fill(&mut self, contours: &[impl AsRef<[Point]>], color: Color) {
         self.drawn = true;

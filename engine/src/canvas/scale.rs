@@ -1,6 +1,6 @@
 //! Scaling with hard pixels.
 
-use crate::color::{Color, Pixel};
+use crate::color::{Color, Pixel, hex_of};
 use crate::geometry::{Area, Size};
 
 pub(crate) fn stretch(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size) {
@@ -16,6 +16,20 @@ pub(crate) fn fit(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size) 
     scale_into(source, from, target, to, area);
 }
 
+/// As [`fit`], but only inside `clip`, and black leaves the target as it is.
+pub(crate) fn stamp(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size, clip: Area) {
+    let area = fitted(from, to);
+    let shown = clip.within(area.rect());
+    let columns: Vec<usize> =
+        (shown.left..shown.right).map(|x| nearest(x - area.left, area.right - area.left, from.width())).collect();
+    for y in shown.top..shown.bottom {
+        let row = &source[nearest(y - area.top, area.bottom - area.top, from.height()) * from.width()..];
+        for (pixel, &x) in target[y * to.width() + shown.left..].iter_mut().zip(&columns) {
+            *pixel = if hex_of(row[x]) == 0 { *pixel } else { row[x] };
+        }
+    }
+}
+
 /// Where [`fit`] puts the picture.
 pub(crate) fn fitted(from: Size, to: Size) -> Area {
     let width = to.width().min(from.width() * to.height() / from.height()).max(1);
@@ -28,7 +42,6 @@ fn scale_into(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size, area
     if from == to {
         return target[..to.pixel_count()].copy_from_slice(&source[..to.pixel_count()]);
     }
-    let nearest = |index: usize, count: usize, source_count: usize| (2 * index + 1) * source_count / (2 * count);
     let (width, height) = (area.right - area.left, area.bottom - area.top);
     let columns: Vec<usize> = (0..width).map(|x| nearest(x, width, from.width())).collect();
     for y in 0..height {
@@ -41,4 +54,9 @@ fn scale_into(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size, area
             target[start..].iter_mut().zip(&columns).for_each(|(pixel, &x)| *pixel = row[x]);
         }
     }
+}
+
+/// The source pixel under the middle of pixel `index`.
+fn nearest(index: usize, count: usize, source_count: usize) -> usize {
+    (2 * index + 1) * source_count / (2 * count)
 }

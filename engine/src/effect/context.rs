@@ -9,7 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::files::{Contents, Readings, Wanted};
 use super::{Builtins, Inputs, Knob, Problem, printable};
 use crate::canvas::{Canvas, scale};
-use crate::geometry::Point;
+use crate::color::Pixel;
+use crate::geometry::{Point, Size};
 
 const MAX_KNOBS: usize = 1024;
 const MAX_KNOB_NAME: usize = 128;
@@ -31,6 +32,12 @@ pub struct Limits {
 impl Limits {
     pub(crate) fn late(&self) -> String {
         format!("ran past the time limit of {} s (--timeout)", self.timeout.as_secs_f64())
+    }
+
+    /// The memory that is left beside a fixed canvas. One copy of it is shown while another is drawn.
+    pub(crate) fn beside_canvas(&self, size: Size) -> Result<usize, String> {
+        let left = self.memory.checked_sub(2 * size.pixel_count() * size_of::<Pixel>()).filter(|&left| left > 0);
+        left.ok_or_else(|| format!("a canvas of {size} {}", self.out_of_memory()))
     }
 
     pub(crate) fn out_of_memory(&self) -> String {
@@ -138,9 +145,9 @@ impl Context {
         Ok(value)
     }
 
-    /// The pointer in the canvas's pixels. It is in the middle until it has been seen.
-    pub fn pointer(&self) -> Point {
-        let (inputs, size) = (self.inputs.borrow(), self.canvas.borrow().size());
+    /// The pointer in the pixels of a canvas of this size. It is in the middle until it has been seen.
+    pub fn pointer(&self, size: Size) -> Point {
+        let inputs = self.inputs.borrow();
         let (shown, whole) = (scale::fitted(size, inputs.size).rect(), size.area().rect());
         let [x, y] = inputs.mouse.at.unwrap_or([shown.center().x, shown.center().y]);
         Point::new((x - shown.x0) * whole.width() / shown.width(), (y - shown.y0) * whole.height() / shown.height())

@@ -19,7 +19,8 @@ pub(crate) use inputs::{KEY_NAMES, Keys};
 pub use knobs::{Knob, Turn, Turns};
 pub use problem::Problem;
 pub(crate) use problem::{printable, suggest};
-pub use spec::{Builtins, Main, Spec};
+pub(crate) use spec::Main;
+pub use spec::{Builtins, Spec};
 
 /// What survives a reload, by owner, in each owner's own encoding.
 pub(crate) type Saved = BTreeMap<String, Vec<u8>>;
@@ -29,5 +30,5 @@ pub(crate) const MAX_SAVED: usize = 16 << 20;
 
 pub(crate) trait Effect {
     fn frame(&mut self) -> Result<(), Problem>;
-    fn save(&mut self) -> Result<Saved, Problem>;
+    fn save(&mut self) -> Saved;
 }

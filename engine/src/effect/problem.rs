@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 const LONGEST_MESSAGE: usize = 4000;
+const LONGEST_DETAILS: usize = 20_000;
 const LONGEST_SOURCE_LINE: usize = 200;
 const LONGEST_NAME: usize = 64;
 const MOST_CHOICES_LISTED: usize = 48;
@@ -15,11 +16,18 @@ pub struct Problem {
     pub file: Option<String>,
     pub line: Option<usize>,
     pub source_line: Option<String>,
+    /// What a compiler said in full.
+    pub details: Option<String>,
 }
 
 impl Problem {
     pub fn new(message: impl fmt::Display) -> Self {
-        Self { message: printable(&message.to_string(), LONGEST_MESSAGE), file: None, line: None, source_line: None }
+        let message = printable(&message.to_string(), LONGEST_MESSAGE);
+        Self { message, file: None, line: None, source_line: None, details: None }
+    }
+
+    pub(crate) fn with_details(self, details: &str) -> Self {
+        Self { details: Some(printable(details, LONGEST_DETAILS)), ..self }
     }
 
     pub fn in_file(self, file: impl fmt::Display) -> Self {
@@ -28,7 +36,11 @@ impl Problem {
 
     /// Lines count from 1.
     pub(crate) fn at_line(self, line: usize, source: &str) -> Self {
-        let text = source.lines().nth(line.wrapping_sub(1)).map(str::trim).filter(|text| !text.is_empty());
+        self.quoting(line, source.lines().nth(line.wrapping_sub(1)).unwrap_or_default())
+    }
+
+    pub(crate) fn quoting(self, line: usize, text: &str) -> Self {
+        let text = Some(text.trim()).filter(|text| !text.is_empty());
         Self { line: Some(line), source_line: text.map(|text| printable(text, LONGEST_SOURCE_LINE)), ..self }
     }
 }
@@ -40,8 +52,9 @@ impl fmt::Display for Problem {
             (Some(file), None) => write!(f, "{file}: {}", self.message)?,
             (None, _) => f.write_str(&self.message)?,
         }
-        match (self.line, &self.source_line) {
-            (Some(line), Some(text)) => write!(f, "\n{line:>5} | {text}"),
+        match (self.line, &self.source_line, &self.details) {
+            (.., Some(details)) => write!(f, "\n{}", details.split_once('\n').map_or("", |(_said_already, rest)| rest)),
+            (Some(line), Some(text), _) => write!(f, "\n{line:>5} | {text}"),
             _ => Ok(()),
         }
     }

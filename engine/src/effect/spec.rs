@@ -1,18 +1,20 @@
 //! Which effect to run.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
 
+use adit_sdk::abi;
 use serde::{Deserialize, Serialize};
 
 use super::files::Wanted;
 use super::{Problem, suggest};
 
+const LIBRARY_ENDINGS: [&str; 3] = ["so", "dylib", "dll"];
+
 /// What the binary carries.
-#[derive(Clone)]
 pub struct Builtins {
     /// Each script's path under `scripts/`, and its source.
     pub scripts: Vec<(&'static str, &'static str)>,
+    pub native: &'static abi::Entry,
 }
 
 impl Builtins {
@@ -26,48 +28,77 @@ impl Builtins {
             move |&(path, source): &(&'static str, _)| Some((path.strip_prefix(folder)?.strip_suffix(".lua")?, source));
         self.scripts.iter().filter_map(named).filter(|(name, _)| !name.contains('/'))
     }
-
-    fn effect_names(&self) -> impl Iterator<Item = &'static str> {
-        self.scripts_in("").map(|(name, _)| name)
-    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Spec {
-    pub main: Main,
+    /// What messages call it.
+    pub name: String,
+    pub(crate) main: Main,
+    plugins: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub enum Main {
-    Builtin(String),
+pub(crate) enum Main {
+    /// A plugin's effect, or a built-in one.
+    Named(String),
     Script(PathBuf),
+    /// A library, or its crate's folder until that is built.
+    Library(PathBuf),
 }
 
-impl Main {
-    /// What an EFFECT on the command line means.
-    pub fn find(argument: &Path, builtins: &Builtins) -> Result<Self, Problem> {
-        let problem = |message: &str| Problem::new(message).in_file(argument.display());
-        let name = argument.to_str().ok_or_else(|| problem("the path is not valid Unicode"))?;
-        let extension = argument.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-        let with_lua = Wanted::Under { folder: PathBuf::new(), relative: format!("{name}.lua") }.path();
-        if let Some(name) = builtins.effect_names().find(|known| known.eq_ignore_ascii_case(name)) {
-            return Ok(Self::Builtin(name.into()));
+impl Spec {
+    /// What an EFFECT on the command line means, given the names of the built-in ones.
+    pub fn find(effect: &Path, plugins: &[PathBuf], builtin: &[String]) -> Result<Self, Problem> {
+        if let Some(path) = plugins.iter().find(|path| path.to_str().is_none() || !(path.is_file() || is_crate(path))) {
+            let why =
+                if path.exists() { "a plugin is a library, or a folder with a Cargo.toml" } else { "no such file" };
+            return Err(Problem::new(why).in_file(path.display()));
         }
-        match extension.as_str() {
-            "lua" if argument.exists() => Ok(Self::Script(argument.into())),
-            "" if argument.is_relative() && with_lua.is_file() => Ok(Self::Script(with_lua)),
-            _ if argument.exists() => Err(problem("this is not an effect: a script's name ends in .lua")),
-            "" => Err(problem(&format!("no such file or built-in effect{}", suggest(name, builtins.effect_names())))),
-            _ => Err(problem("no such file")),
-        }
+        let main = find_main(effect, !plugins.is_empty(), builtin)
+            .map_err(|why| Problem::new(why).in_file(effect.display()))?;
+        let name = match &main {
+            Main::Named(name) => name.clone(),
+            Main::Script(path) | Main::Library(path) => path.display().to_string(),
+        };
+        Ok(Self { name, main, plugins: plugins.into() })
+    }
+
+    pub fn has_crates(&self) -> bool {
+        self.libraries().any(|path| path.is_dir())
+    }
+
+    pub(crate) fn libraries(&self) -> impl Iterator<Item = &PathBuf> {
+        let main = if let Main::Library(path) = &self.main { Some(path) } else { None };
+        main.into_iter().chain(&self.plugins)
+    }
+
+    pub(crate) fn libraries_mut(&mut self) -> impl Iterator<Item = &mut PathBuf> {
+        let main = if let Main::Library(path) = &mut self.main { Some(path) } else { None };
+        main.into_iter().chain(&mut self.plugins)
     }
 }
 
-impl fmt::Display for Main {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Builtin(name) => f.write_str(name),
-            Self::Script(path) => path.display().fmt(f),
-        }
+fn is_crate(path: &Path) -> bool {
+    path.join("Cargo.toml").is_file()
+}
+
+fn find_main(path: &Path, has_plugins: bool, builtin: &[String]) -> Result<Main, String> {
+    let name = path.to_str().ok_or("the path is not valid Unicode")?;
+    let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+    if is_crate(path) || LIBRARY_ENDINGS.contains(&ending.as_str()) && path.is_file() {
+        return Ok(Main::Library(path.into()));
+    }
+    if let Some(name) = builtin.iter().find(|known| known.eq_ignore_ascii_case(name)) {
+        return Ok(Main::Named(name.clone()));
+    }
+    let with_lua = Wanted::Under { folder: PathBuf::new(), relative: format!("{name}.lua") }.path();
+    match ending.as_str() {
+        "lua" if path.exists() => Ok(Main::Script(path.into())),
+        "" if path.is_relative() && with_lua.is_file() => Ok(Main::Script(with_lua)),
+        "" if has_plugins => Ok(Main::Named(name.into())),
+        _ if path.exists() => Err("an effect is a .lua script, a plugin library, or a folder with a Cargo.toml".into()),
+        "" => Err(format!("no such file or built-in effect{}", suggest(name, builtin))),
+        _ => Err("no such file".into()),
     }
 }

@@ -9,7 +9,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, Result};
 
 use crate::effect::files::{Wanted, entry_in_any_case, entry_names};
-use crate::effect::{Context, Main, Problem};
+use crate::effect::{Context, Main, Problem, Spec};
 
 /// Lua cuts a chunk's name at 59 bytes.
 const LONGEST_LABEL: usize = 48;
@@ -50,12 +50,12 @@ impl Chunks {
         Self { context, folder, loaded: RefCell::default(), warned: RefCell::default() }
     }
 
-    pub fn main(&self, lua: &Lua, main: &Main) -> Result<Function> {
-        let found = match main {
+    pub fn main(&self, lua: &Lua, spec: &Spec) -> Result<Function> {
+        let found = match &spec.main {
             Main::Script(path) => self.on_disk(lua, &Wanted::Script(path.clone()))?,
-            _ => self.builtin(lua, &format!("{main}.lua"))?,
+            _ => self.builtin(lua, &format!("{}.lua", spec.name))?,
         };
-        found.ok_or_else(|| Error::external(Problem::new("no such file").in_file(main)))
+        found.ok_or_else(|| Error::external(Problem::new("no such file").in_file(&spec.name)))
     }
 
     /// A file under the script's folder.

@@ -12,10 +12,12 @@ use mlua::{Function, Lua, Value};
 use super::chunks::{Chunks, Frame};
 use crate::color::Color;
 use crate::effect::Context;
+use crate::plugin::Plugins;
 
 pub(super) struct Host {
     pub context: Rc<Context>,
     pub chunks: Chunks,
+    pub plugins: Plugins,
     /// The script's own palette.
     pub palette: RefCell<Option<Vec<Color>>>,
     /// What `require` has returned, by file. `None` is still loading.
@@ -25,8 +27,15 @@ pub(super) struct Host {
 }
 
 impl Host {
-    pub fn new(chunks: Chunks, context: Rc<Context>) -> Self {
-        Self { context, chunks, palette: None.into(), modules: RefCell::default(), formulas: RefCell::default() }
+    pub fn new(chunks: Chunks, plugins: Plugins, context: Rc<Context>) -> Self {
+        Self {
+            context,
+            chunks,
+            plugins,
+            palette: None.into(),
+            modules: RefCell::default(),
+            formulas: RefCell::default(),
+        }
     }
 
     pub fn publish_size(&self, lua: &Lua) -> mlua::Result<()> {

@@ -18,13 +18,14 @@ use std::rc::Rc;
 
 use mlua::{Function, IntoLuaMulti, Lua, Value};
 
-use crate::effect::{Context, Effect, Main, Problem, Saved, suggest};
+use crate::effect::{Context, Effect, Problem, Saved, Spec, suggest};
+use crate::plugin::Plugins;
 use chunks::Chunks;
 use host::Host;
 use watchdog::Watchdog;
 
 /// The owner of `state` in [`Saved`]. No plugin's effect can have this name.
-const STATE: &str = "";
+pub(crate) const STATE: &str = "";
 
 pub(crate) struct Script {
     /// Never closed: that would run finalisers, which may not end, before a problem is told.
@@ -37,20 +38,19 @@ pub(crate) struct Script {
 }
 
 impl Script {
-    pub fn load(main: &Main, context: Rc<Context>, saved: &Saved) -> Result<Self, Problem> {
-        let host = Rc::new(Host::new(Chunks::new(main, context.clone()), context));
+    pub fn load(spec: &Spec, context: Rc<Context>, plugins: Plugins, saved: Vec<u8>) -> Result<Self, Problem> {
+        let host = Rc::new(Host::new(Chunks::new(&spec.main, context.clone()), plugins, context));
         let late = host.clone();
         let watchdog = Rc::new(Watchdog::start(host.context.limits.timeout, move |stack| {
             (late.context.give_up)(late.chunks.locate(Problem::new(late.context.limits.late()), stack))
         }));
         let lua = ManuallyDrop::new(sandbox::new(&host, &watchdog).map_err(Problem::new)?);
-        let saved = saved.get(STATE).cloned().unwrap_or_default();
-        let script = Self { lua, host, watchdog, name: main.to_string(), saved };
+        let script = Self { lua, host, watchdog, name: spec.name.clone(), saved };
 
         if state::restore(&script.lua, &script.saved).is_err() {
             script.host.context.warn(Problem::new("state starts afresh, since it does not fit the memory limit"));
         }
-        script.run(script.host.chunks.main(&script.lua, main).map_err(|error| script.explain(&error))?, ())?;
+        script.run(script.host.chunks.main(&script.lua, spec).map_err(|error| script.explain(&error))?, ())?;
         script.frame_function()?;
         Ok(script)
     }
@@ -96,11 +96,11 @@ impl Effect for Script {
         self.run(self.frame_function()?, times)
     }
 
-    fn save(&mut self) -> Result<Saved, Problem> {
+    fn save(&mut self) -> Saved {
         let warn = |message: &str| self.host.context.warn(Problem::new(message).in_file(&self.name));
         if let Some(bytes) = state::snapshot(&self.lua, warn) {
             self.saved = bytes;
         }
-        Ok(Saved::from([(STATE.into(), self.saved.clone())]))
+        self.host.plugins.save().into_iter().chain([(STATE.into(), self.saved.clone())]).collect()
     }
 }

@@ -12,6 +12,7 @@ use super::protocol::{self, Reply, Request, Start};
 use super::shared::{Picture, Slot};
 use crate::effect::files::{Readings, Wanted};
 use crate::effect::{Inputs, Knob, Limits, Note, Problem, Saved, Spec, Turns, suggest};
+use crate::plugin::cargo::build_crates;
 
 /// Time for a late runner to name its line before it is killed.
 const GRACE: Duration = Duration::from_millis(100);
@@ -69,8 +70,9 @@ pub struct Runner {
 }
 
 impl Runner {
-    /// Starts an effect from its files, and waits until it has loaded.
+    /// Builds an effect if it is a crate, starts it from its files, and waits until it has loaded.
     pub fn load(launch: &Launch, inputs: Inputs, remark: &mut dyn FnMut(Remark)) -> Result<Self, Problem> {
+        let launch = &Launch { spec: build_crates(&launch.spec)?, limits: launch.limits };
         let mut runner = Self::start(launch, false, inputs, &Carried::default(), Readings::new())?;
         while let Event::Remark(said) = runner.next_event()? {
             remark(said);
@@ -199,7 +201,7 @@ impl Runner {
     }
 
     fn problem(&self, message: String) -> Problem {
-        Problem::new(message).in_file(&self.launch.spec.main)
+        Problem::new(message).in_file(&self.launch.spec.name)
     }
 
     fn crash(&mut self) -> Problem {

@@ -9,8 +9,9 @@ use std::{process, thread};
 use super::protocol::{self, Reply, Request, Start};
 use super::shared::SharedStore;
 use crate::canvas::{Canvas, Store};
-use crate::effect::{Builtins, Context, Effect, Memo, Problem};
-use crate::lua::Script;
+use crate::effect::{Builtins, Context, Effect, Memo, Problem, Saved, Spec};
+use crate::lua::{self, Script};
+use crate::plugin::{Native, Plugins};
 
 /// Gathering a large state may take one part in this many of the time.
 const SAVING_SHARE: u32 = 10;
@@ -60,8 +61,7 @@ fn run(builtins: Builtins) -> Result<std::convert::Infallible, Problem> {
         memo: Memo::pinned(start.pinned),
     });
     reply(&Reply::Started);
-    let mut effect: Box<dyn Effect> = Box::new(Script::load(&start.spec.main, context.clone(), &start.saved)?);
-    drop(start.saved);
+    let mut effect = load(&start.spec, &context, start.saved)?;
     reply(&Reply::Loaded);
 
     let mut next_save = Instant::now();
@@ -74,11 +74,20 @@ fn run(builtins: Builtins) -> Result<std::convert::Infallible, Problem> {
         let drawn = Instant::now();
         let mut saved = None;
         if context.live && (request.must_save || drawn >= next_save) {
-            saved = Some(effect.save()?);
+            saved = Some(effect.save());
             next_save = drawn + drawn.elapsed() * SAVING_SHARE;
         }
         reply(&Reply::Drawn { finished, took: drawn - begun, saved });
     }
+}
+
+fn load(spec: &Spec, context: &Rc<Context>, mut saved: Saved) -> Result<Box<dyn Effect>, Problem> {
+    let state = saved.remove(lua::STATE).unwrap_or_default();
+    let plugins = Plugins::load(spec, context.clone(), saved)?;
+    Ok(match plugins.main_effect(&spec.main)? {
+        Some(name) => Box::new(Native { plugins, name }),
+        None => Box::new(Script::load(spec, context.clone(), plugins, state)?),
+    })
 }
 
 fn canvas(start: &Start) -> io::Result<Canvas> {

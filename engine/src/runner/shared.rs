@@ -6,7 +6,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use memmap2::{Mmap, MmapMut};
@@ -14,6 +14,7 @@ use memmap2::{Mmap, MmapMut};
 use crate::canvas::{Store, scale};
 use crate::color::Pixel;
 use crate::geometry::Size;
+use crate::memory_file::MemoryFile;
 
 /// A finished frame. It stays whole until its runner is asked for the frame after next.
 #[derive(Clone)]
@@ -34,29 +35,6 @@ impl Picture {
     /// Scales it as large as fits, between black bars.
     pub(crate) fn fit_into(&self, target: &mut [Pixel], size: Size) {
         scale::fit(self.pixels(), self.size, target, size);
-    }
-}
-
-/// A file that another process can open, and that nothing outlives.
-pub(crate) struct MemoryFile {
-    pub file: File,
-    pub path: PathBuf,
-    #[cfg(not(target_os = "linux"))]
-    _removal: tempfile::TempPath,
-}
-
-impl MemoryFile {
-    #[cfg(target_os = "linux")]
-    pub fn new() -> io::Result<Self> {
-        use std::os::fd::AsRawFd;
-        let file = File::from(rustix::fs::memfd_create("adit", rustix::fs::MemfdFlags::CLOEXEC)?);
-        Ok(Self { path: format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd()).into(), file })
-    }
-
-    #[cfg(not(target_os = "linux"))]
-    pub fn new() -> io::Result<Self> {
-        let (file, path) = tempfile::NamedTempFile::new()?.into_parts();
-        Ok(Self { file, path: path.to_path_buf(), _removal: path })
     }
 }
 

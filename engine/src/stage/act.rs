@@ -3,8 +3,10 @@
 //! A version is `starting` until its first frame is good, and then replaces the `running` one.
 //! Whenever there is neither, the last good version starts again from the history.
 
+use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
+use super::builder::{Build, keep_building};
 use super::history::{History, Retired};
 use super::log::Log;
 use super::watch::Watch;
@@ -42,7 +44,10 @@ pub(super) struct Act {
     carried: Carried,
     /// Whether the carried state is that of the carried picture.
     state_is_fresh: bool,
-    pub error: Option<Problem>,
+    builds: Option<Receiver<Build>>,
+    pub is_building: bool,
+    build_error: Option<Problem>,
+    error: Option<Problem>,
     /// How many frames it has drawn, and the time that the last one took.
     pub frames: u64,
     pub took: Duration,
@@ -51,6 +56,9 @@ pub(super) struct Act {
 impl Act {
     pub fn new(launch: Launch, inputs: Inputs) -> Self {
         Self {
+            builds: launch.spec.has_crates().then(|| keep_building(launch.spec.clone())),
+            is_building: false,
+            build_error: None,
             launch,
             inputs,
             wants_frame: false,
@@ -68,11 +76,15 @@ impl Act {
     }
 
     pub fn name(&self) -> String {
-        self.launch.spec.main.to_string()
+        self.launch.spec.name.clone()
     }
 
     pub fn picture(&self) -> Option<&Picture> {
         self.carried.picture.as_ref()
+    }
+
+    pub fn error(&self) -> Option<&Problem> {
+        self.build_error.as_ref().or(self.error.as_ref())
     }
 
     pub fn time(&self) -> f64 {
@@ -117,6 +129,7 @@ impl Act {
 
     /// Does what is due, and never waits.
     pub fn update(&mut self, log: &mut Log) {
+        self.hear_builder(log);
         self.hear_running(log);
         self.hear_starting(log);
         if self.watch.sees_change() {
@@ -163,6 +176,9 @@ impl Act {
 
     fn start_latest(&mut self, carried: &Carried, log: &mut Log) {
         self.reload = None;
+        if self.launch.spec.has_crates() {
+            return;
+        }
         self.running.iter_mut().for_each(|version| version.is_latest = false);
         match self.start(carried, Readings::new(), true) {
             Ok(()) => self.watch = Watch::default(),
@@ -177,6 +193,22 @@ impl Act {
         if let Err(problem) = self.start(&carried, readings.clone(), false) {
             self.history.try_failed(&self.carried.saved);
             self.report(problem, false, log);
+        }
+    }
+
+    fn hear_builder(&mut self, log: &mut Log) {
+        let Some(build) = self.builds.as_ref().and_then(|builds| builds.try_recv().ok()) else { return };
+        self.is_building = matches!(build, Build::Begun);
+        match build {
+            Build::Begun => {}
+            Build::Ended(Ok(spec)) => {
+                // The watch sees a library change, but not move.
+                if !spec.libraries().eq(self.launch.spec.libraries()) {
+                    self.reload = Some(Instant::now());
+                }
+                (self.launch.spec, self.build_error) = (spec, None);
+            }
+            Build::Ended(Err(problem)) => log.error(self.build_error.insert(problem)),
         }
     }
 

@@ -182,10 +182,11 @@ impl Show {
             let state = if self.paused { "paused" } else { &self.meter.reading };
             status.push((Tone::Plain, format!("{state}  {:7.2} s", act.time())));
         }
+        status.extend(act.is_building.then(|| (Tone::Quiet, "building".into())));
         let help = HELP.lines().filter(|_| self.shows_help).map(|line| (Tone::Plain, line.into())).collect();
         let panels = [(Corner::TopLeft, self.log.recent()), (Corner::TopRight, status), (Corner::Middle, help)];
         let panels = panels.into_iter().map(|(corner, lines)| Panel { corner, lines });
-        panels.chain(act.error.as_ref().map(Panel::of_error)).collect()
+        panels.chain(act.error().map(Panel::of_error)).collect()
     }
 
     fn present(&mut self) -> Result<(), Problem> {

@@ -14,7 +14,7 @@ const GROUND: Color = Color::hex(0x020308);
 const CYAN: Color = Color::hex(0x00b4ff);
 const PALE_BLUE: Color = Color::hex(0xa8d4ff);
 const GATE_BLUE: Color = Color::hex(0x8cc8ff);
-const GLOW_OPACITY: f32 = 0.06;
+pub(crate) const GLOW_OPACITY: f32 = 0.06;
 /// The part of the visible layers over which the farthest ones fade in.
 const FAR_FADE: f64 = 0.25;
 const BAR_COUNT: i32 = 9;
@@ -74,6 +74,12 @@ pub(crate) struct Look {
     pub light_color: Color,
     pub light_size: f64,
     pub light_glow: f32,
+}
+
+impl Look {
+    pub fn is_finite(&self) -> bool {
+        self.center.is_finite() && [self.roll, self.gate_width, self.light_size].iter().all(|length| length.is_finite())
+    }
 }
 
 impl Default for Look {

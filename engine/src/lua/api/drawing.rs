@@ -3,11 +3,11 @@
 use mlua::{MultiValue, Result, Table, Value};
 use vello_cpu::kurbo::Vec2;
 
-use super::call::{Call, choice, count, expected, number, pair, table};
+use super::call::{Call, choice, count, expected, number, pair, string, table};
 use super::{Declaration, Section};
 use crate::canvas::{Align, Text};
-use crate::color::{Color, Pixel};
-use crate::geometry::{Point, Rect, Size};
+use crate::color::Color;
+use crate::geometry::{Point, Size, rectangle};
 
 const MAX_POINTS: usize = 1 << 16;
 const LONGEST_TEXT: usize = 1 << 20;
@@ -142,6 +142,17 @@ pub(super) const SECTION: Section = Section {
             call: text,
         },
         Declaration {
+            name: "effect",
+            parameters: "name: string",
+            returns: "",
+            help: "Draws a native effect: `\"dots\"`, or one from a `--plugin`. One with a fixed size is scaled to fit, \
+                   and its black is transparent.",
+            call: |call| {
+                let drawn = call.host.plugins.draw(&call.argument(0, string)?, true);
+                call.reply(drawn.map_err(|why| call.error(why))?)
+            },
+        },
+        Declaration {
             name: "clip",
             parameters: "x?: number, y?: number, w?: number, h?: number",
             returns: "",
@@ -160,20 +171,10 @@ fn width(call: &Call, index: usize) -> Result<f64> {
     Ok(call.optional(index, number)?.unwrap_or(1.0))
 }
 
-/// As in TIC-80, a negative side gives nothing.
-fn rectangle([x, y, w, h]: [f64; 4]) -> Rect {
-    Rect::new(x, y, x + w.max(0.0), y + h.max(0.0))
-}
-
 fn fix_size(call: &Call) -> Result<MultiValue> {
     let side = |index| call.argument(index, |value| count(value, 1, Size::MAX_SIDE));
     let size = Size::clamped(side(0)?, side(1)?);
-    let limits = call.host.context.limits;
-    // One copy is shown while the other is drawn.
-    let left = limits.memory.saturating_sub(2 * size.pixel_count() * size_of::<Pixel>());
-    if left <= call.lua.used_memory() {
-        return Err(call.error(format!("a canvas of {size} {}", limits.out_of_memory())));
-    }
+    let left = call.host.context.limits.beside_canvas(size).map_err(|why| call.error(why))?;
     call.lua.set_memory_limit(left)?;
     let fixed = call.host.context.canvas.borrow_mut().fix_size(size);
     fixed.map_err(|error| call.error(error))?;

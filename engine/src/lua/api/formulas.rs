@@ -6,6 +6,7 @@ use super::call::{Call, Reading, count, expected, number, quoted};
 use super::script::is_plain_name;
 use crate::effect::{Problem, suggest};
 use crate::lua::chunks::Frame;
+use crate::plugin::{Group, NativeFormula};
 use crate::tunnel::Place;
 
 const MAX_ENTRIES: usize = 1024;
@@ -14,6 +15,7 @@ const MAX_NESTING: usize = 16;
 pub(super) struct Kind {
     field: &'static str,
     noun: &'static str,
+    group: Group,
     /// How many layers each entry of a list lasts, unless it says.
     every: usize,
     absent: f64,
@@ -21,8 +23,9 @@ pub(super) struct Kind {
 }
 
 pub(super) const SHAPESHIFTER: Kind =
-    Kind { field: "shape", noun: "shapeshifter", every: 32, absent: 1.0, read: number };
-pub(super) const SWITCHER: Kind = Kind { field: "lights", noun: "switcher", every: 16, absent: 0.0, read: level };
+    Kind { field: "shape", noun: "shapeshifter", group: Group::Shapeshifters, every: 32, absent: 1.0, read: number };
+pub(super) const SWITCHER: Kind =
+    Kind { field: "lights", noun: "switcher", group: Group::Switchers, every: 16, absent: 0.0, read: level };
 
 /// A switcher's answer, from 0 to 1.
 pub(super) fn level(value: &Value) -> Reading<f64> {
@@ -37,6 +40,7 @@ pub(super) fn level(value: &Value) -> Reading<f64> {
 pub(super) enum Formula {
     Constant(f64),
     Lua(Function),
+    Native(NativeFormula),
     Turns { entries: Vec<Formula>, every: i64 },
 }
 
@@ -54,6 +58,11 @@ impl Formula {
             Self::Turns { entries, every } => {
                 let turn = place.p.div_euclid(*every).rem_euclid(entries.len() as i64);
                 entries[turn as usize].answer(call, kind, j, place, angle)
+            }
+            Self::Native(formula) => {
+                let answer = formula.answer(j, place.p, place.t, angle);
+                call.finite(&[(kind.read)(&Value::Number(answer)).unwrap_or(answer)]);
+                Ok(answer)
             }
             Self::Lua(function) => {
                 let value = function.call((j, place.p, place.t, angle))?;
@@ -130,15 +139,21 @@ impl Reader<'_> {
     }
 
     fn named(&self, name: &str) -> Result<Formula> {
-        let (Call { lua, host, .. }, noun) = (self.call, self.kind.noun);
-        let (folder, file) = (format!("{noun}s/"), format!("{noun}s/{name}.lua"));
+        let (Call { lua, host, .. }, Kind { noun, group, .. }) = (self.call, self.kind);
+        let file = format!("{}{name}.lua", group.folder());
         if let Some(function) = host.formulas.borrow().get(&file) {
             return Ok(Formula::Lua(function.clone()));
         }
         let beside = if is_plain_name(name) { host.chunks.beside(lua, &file)? } else { None };
+        let catalogs = [&host.plugins.loaded, &host.plugins.builtin];
+        if let (None, Some(formula)) = (&beside, catalogs.iter().find_map(|catalog| catalog.formula(*group, name))) {
+            return Ok(Formula::Native(formula));
+        }
         let Some(chunk) = beside.map_or_else(|| host.chunks.builtin(lua, &file), |chunk| Ok(Some(chunk)))? else {
-            let mut names = host.chunks.names_beside(&folder);
-            names.extend(host.context.builtins.scripts_in(&folder).map(|(name, _)| name.into()));
+            let builtin = host.context.builtins.scripts_in(group.folder()).map(|(name, _)| name);
+            let native = catalogs.iter().flat_map(|catalog| catalog.entries(*group)).map(|(name, _)| name);
+            let mut names = host.chunks.names_beside(group.folder());
+            names.extend(builtin.map(String::from).chain(native.map(String::from)));
             return Err(self.call.error(format!("there is no {noun} {}{}", quoted(name), suggest(name, names))));
         };
         let Value::Function(function) = chunk.call(())? else {

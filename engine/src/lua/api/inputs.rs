@@ -38,7 +38,8 @@ pub(super) const SECTION: Section = Section {
             returns: "x: integer, y: integer, left: boolean, middle: boolean, right: boolean, scroll_x: number, scroll_y: number",
             help: "The pointer in the canvas's pixels, its buttons, and how far the wheel turned since the last frame.",
             call: |call| {
-                let at = call.host.context.pointer().floor();
+                let size = call.host.context.canvas.borrow().size();
+                let at = call.host.context.pointer(size).floor();
                 let Mouse { buttons: [left, middle, right], scroll, .. } = call.host.context.inputs.borrow().mouse;
                 call.reply((at.x as i64, at.y as i64, left, middle, right, scroll[0], scroll[1]))
             },

@@ -166,7 +166,7 @@ impl Design for Scripted<'_> {
             };
             set(self.call, &mut look, &value).map_err(|why| wrong_result(self.call, function, name, &why))?;
         }
-        if ![look.center.x, look.center.y, look.roll, look.gate_width, look.light_size].iter().all(|n| n.is_finite()) {
+        if !look.is_finite() {
             let message =
                 "tunnel: geometry is skipped, since a center, roll, gate_width or light_size is NaN or infinite";
             self.call.host.warn(self.call.lua, message);

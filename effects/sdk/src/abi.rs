@@ -1,0 +1,178 @@
+//! The C ABI between adit, the host, and a plugin. Its layout is promised; its Rust names are not.
+//!
+//! - A library exports one symbol, `adit_plugin`, which is an [`Entry`].
+//! - Each struct starts with its own size, and grows only by appending. The host reads fields that
+//!   an older plugin lacks as zero. [`VERSION`] rises whenever one of the host's structs grows.
+//! - All calls are on the thread that called `describe`. A pointer lives until the call that passed it
+//!   returns, unless it is said to live longer. Each side frees only its own memory.
+//! - Text is UTF-8, as a pointer and a length in bytes. A colour is red, green, blue and straight alpha,
+//!   from 0 to 1.
+//! - Nothing unwinds across. A call that breaks a limit ends the process with a message.
+
+use std::ffi::c_void;
+
+/// The host refuses a plugin of a later version.
+pub const VERSION: u32 = 1;
+
+/// The first argument of each of the host's functions.
+pub type Context = *mut c_void;
+/// The plugin's own pointer, which the host only hands back.
+pub type Data = *mut c_void;
+pub type Rgba = [f32; 4];
+
+/// Shows a message, and ends the process. `file` may be empty, and `line` 0. Any thread may call it, at any time.
+pub type Fail =
+    unsafe extern "C" fn(message: *const u8, length: usize, file: *const u8, file_length: usize, line: u32) -> !;
+
+/// A shapeshifter's radius or a switcher's brightness, for point `j` of layer `p`, seen from `t`.
+pub type Formula = unsafe extern "C" fn(Data, j: i64, p: i64, t: f64, angle: f64) -> f64;
+
+#[repr(C)]
+pub struct Entry {
+    pub version: u32,
+    pub size: u32,
+    /// Called once, before anything else.
+    pub describe: Option<extern "C" fn(&Registry)>,
+}
+
+impl Entry {
+    pub const fn new(describe: extern "C" fn(&Registry)) -> Self {
+        Self { version: VERSION, size: size_of::<Self>() as u32, describe: Some(describe) }
+    }
+}
+
+/// The host's, for `describe`.
+#[repr(C)]
+pub struct Registry {
+    pub size: usize,
+    pub context: Context,
+    pub fail: Fail,
+    pub add_effect: unsafe extern "C" fn(Context, *const EffectOffer),
+    pub add_shapeshifter: unsafe extern "C" fn(Context, *const FormulaOffer),
+    pub add_switcher: unsafe extern "C" fn(Context, *const FormulaOffer),
+}
+
+#[repr(C)]
+pub struct EffectOffer {
+    pub size: usize,
+    pub name: *const u8,
+    pub name_length: usize,
+    pub about: *const u8,
+    pub about_length: usize,
+    /// Makes the one instance, from what an earlier version kept. It lives as long as the process.
+    pub create: Option<unsafe extern "C" fn(saved: *const u8, length: usize) -> Data>,
+    /// Required.
+    pub frame: Option<unsafe extern "C" fn(Data, &Host, &Inputs)>,
+    /// Called after a frame. It may call the host's `keep`, and nothing else of the host's.
+    pub save: Option<unsafe extern "C" fn(Data, &Host)>,
+}
+
+#[repr(C)]
+pub struct FormulaOffer {
+    pub size: usize,
+    pub name: *const u8,
+    pub name_length: usize,
+    pub about: *const u8,
+    pub about_length: usize,
+    /// Lives as long as the process.
+    pub data: Data,
+    /// Required.
+    pub formula: Option<Formula>,
+}
+
+/// The host's, for one frame.
+#[repr(C)]
+pub struct Inputs {
+    pub size: usize,
+    pub time: f64,
+    pub dt: f64,
+    /// From bit 0: the digits, the letters, up, down, left, right and Space.
+    pub keys_held: u64,
+    pub keys_pressed: u64,
+    /// In the canvas's pixels.
+    pub mouse: [f64; 2],
+    pub scroll: [f64; 2],
+    /// From bit 0: left, middle and right.
+    pub buttons: u64,
+}
+
+/// The host's calls. A `border` of 0 fills the shape.
+#[repr(C)]
+pub struct Host {
+    pub size: usize,
+    pub context: Context,
+    /// Copies the state that the next version gets.
+    pub keep: unsafe extern "C" fn(Context, bytes: *const u8, length: usize),
+    pub print: unsafe extern "C" fn(Context, text: *const u8, length: usize),
+    pub param: unsafe extern "C" fn(Context, *const Param) -> f64,
+    pub canvas_size: unsafe extern "C" fn(Context, width: &mut u32, height: &mut u32),
+    pub fix_size: unsafe extern "C" fn(Context, width: u32, height: u32),
+    /// Premultiplied RGBA8, row by row. It lives until the next call to the host.
+    pub pixels: unsafe extern "C" fn(Context) -> *mut u8,
+    /// x, y, width and height, or null for the whole canvas.
+    pub clip: unsafe extern "C" fn(Context, Option<&[f64; 4]>),
+    pub clear: unsafe extern "C" fn(Context, &Rgba),
+    /// x, y, width and height.
+    pub rect: unsafe extern "C" fn(Context, &[f64; 4], &Rgba, border: f64),
+    /// x, y and the two radii.
+    pub ellipse: unsafe extern "C" fn(Context, &[f64; 4], &Rgba, border: f64),
+    /// x and y of each end.
+    pub line: unsafe extern "C" fn(Context, &[f64; 4], &Rgba, width: f64),
+    pub polygon: unsafe extern "C" fn(Context, points: *const [f64; 2], count: usize, &Rgba, border: f64),
+    /// `place` is x, y and size; `align` is 0 for left, 1 for centre and 2 for right. Returns the width.
+    pub text: unsafe extern "C" fn(Context, text: *const u8, length: usize, place: &[f64; 3], &Rgba, align: u32) -> f64,
+    /// The tunnel's functions may not call the host.
+    pub tunnel: unsafe extern "C" fn(Context, *const Tunnel),
+}
+
+#[repr(C)]
+pub struct Param {
+    pub size: usize,
+    pub name: *const u8,
+    pub name_length: usize,
+    pub default: f64,
+    pub min: f64,
+    pub max: f64,
+    /// Names for the values 0, 1 and so on, a line each.
+    pub choices: *const u8,
+    pub choices_length: usize,
+}
+
+#[repr(C)]
+pub struct Tunnel {
+    pub size: usize,
+    pub t: f64,
+    pub arc: f64,
+    /// 0 is endless.
+    pub length: u64,
+    pub layers: u32,
+    pub sides: u32,
+    pub clip: u32,
+    /// 0 is near black unless the frame has drawn, 1 is the canvas, and 2 is `background_color`.
+    pub background: u32,
+    pub background_color: Rgba,
+    pub data: Data,
+    pub shape: Option<Formula>,
+    pub lights: Option<Formula>,
+    /// Changes a layer's look from the default.
+    pub look: Option<unsafe extern "C" fn(Data, p: i64, t: f64, distance: f64, &mut Look)>,
+}
+
+/// The host's. The fields are those of Lua's `tunnel`.
+#[repr(C)]
+pub struct Look {
+    pub size: usize,
+    pub center: [f64; 2],
+    pub roll: f64,
+    pub opacity: f64,
+    pub gate: f64,
+    pub gate_width: f64,
+    pub bars: f64,
+    pub light_size: f64,
+    pub light_glow: f64,
+    pub color: Rgba,
+    pub gate_color: Rgba,
+    pub light_color: Rgba,
+    /// 0 is add, 1 is over, and 2 is screen.
+    pub blend: u64,
+}

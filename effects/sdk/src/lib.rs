@@ -1,0 +1,69 @@
+//! Native effects, shapeshifters and switchers for adit, in safe Rust.
+//!
+//! An [`Effect`] draws on a [`Frame`]. [`export!`] offers it to adit, through a [`Plugin`]. Underneath
+//! lies the C ABI of `abi.rs`, with which a plugin built today loads in every later release.
+//!
+//! ```
+//! use adit_sdk::{Color, Effect, Frame, Tunnel};
+//!
+//! #[derive(Default)]
+//! struct Ripples;
+//!
+//! impl Effect for Ripples {
+//!     fn frame(&mut self, frame: &mut Frame) {
+//!         let t = frame.time() * frame.param("speed", 4.0, 0.0, 20.0);
+//!         frame.tunnel(
+//!             Tunnel::at(t)
+//!                 .shape(|_j, p, _t, a| 1.0 + (a * 5.0 + p as f64).sin() / 6.0)
+//!                 .look(|p, _t, _distance, look| look.color = Color::hsl(p as f64 / 90.0, 1.0, 0.5)),
+//!         );
+//!     }
+//! }
+//!
+//! adit_sdk::export!(|plugin| {
+//!     plugin.effect::<Ripples>("ripples", "A rippling tunnel.");
+//! });
+//! ```
+#![warn(missing_docs)]
+
+#[doc(hidden)]
+pub mod abi;
+mod color;
+mod frame;
+mod guard;
+mod plugin;
+mod tunnel;
+
+pub use color::Color;
+pub use frame::{Align, Frame, Key, Mouse};
+#[doc(hidden)]
+pub use plugin::describe;
+pub use plugin::{Effect, Plugin};
+pub use tunnel::{Blend, Look, Tunnel};
+
+/// Makes this library a plugin. It takes a function that tells a [`Plugin`] what there is to offer.
+#[macro_export]
+macro_rules! export {
+    ($offer:expr) => {
+        #[doc(hidden)]
+        #[unsafe(export_name = "adit_plugin")]
+        pub static ADIT_PLUGIN: $crate::abi::Entry = $crate::abi::Entry::new({
+            extern "C" fn describe(registry: &$crate::abi::Registry) {
+                $crate::describe(registry, $offer)
+            }
+            describe
+        });
+    };
+}
+
+/// This crate's source, which `adit new --plugin` copies so that a plugin needs nothing else.
+#[doc(hidden)]
+pub const SOURCES: [(&str, &str); 7] = [
+    ("abi.rs", include_str!("abi.rs")),
+    ("color.rs", include_str!("color.rs")),
+    ("frame.rs", include_str!("frame.rs")),
+    ("guard.rs", include_str!("guard.rs")),
+    ("lib.rs", include_str!("lib.rs")),
+    ("plugin.rs", include_str!("plugin.rs")),
+    ("tunnel.rs", include_str!("tunnel.rs")),
+];

@@ -1,0 +1,44 @@
+//! Opens a plugin's library.
+
+use std::io::Write;
+use std::path::Path;
+
+use adit_sdk::abi;
+use libloading::Library;
+
+use crate::effect::files::Wanted;
+use crate::effect::{Context, Problem};
+use crate::memory_file::MemoryFile;
+
+/// Loads a copy, which a build cannot change under it. Nothing is ever unloaded.
+pub(super) fn open(path: &Path, context: &Context) -> Result<&'static abi::Entry, Problem> {
+    let refusal = |why: String| Problem::new(why).in_file(path.display());
+    let bytes = context.read(&Wanted::Library(path.into())).map_err(|why| refusal(format!("cannot read it: {why}")))?;
+    let bytes = bytes.ok_or_else(|| refusal("no such file".into()))?;
+    // The system's loader would crash on a file that ends early.
+    object::File::parse(&*bytes).map_err(|error| refusal(format!("this is cut off, or is not a library ({error})")))?;
+
+    let copy = MemoryFile::new().and_then(|mut copy| copy.file.write_all(&bytes).map(|()| copy));
+    // While it stays open, no other copy can get its path, by which the loader knows it.
+    let copy = Box::leak(Box::new(copy.map_err(|error| refusal(format!("cannot copy it: {error}")))?));
+    // SAFETY: a plugin is trusted code that the command line names, and a crash ends only this runner.
+    let library = unsafe { Library::new(&copy.path) }.map_err(|error| {
+        let why = std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
+        refusal(format!("cannot load it: {}", why.replace(&format!("{}: ", copy.path.display()), "")))
+    })?;
+    // SAFETY: the symbol is only an address so far.
+    let entry = unsafe { Box::leak(Box::new(library)).get::<*const abi::Entry>("adit_plugin") }.map_err(|_| {
+        refusal("this library has no entry point: a plugin exports `adit_plugin`, by adit_sdk::export!".into())
+    })?;
+
+    // SAFETY: every version of the entry starts with its version and its size.
+    let [version, size] = unsafe { entry.cast::<[u32; 2]>().read() };
+    if version > abi::VERSION {
+        return Err(refusal(format!("this plugin has ABI version {version}, newer than this adit's {}", abi::VERSION)));
+    }
+    if version == 0 || (size as usize) < size_of::<abi::Entry>() {
+        return Err(refusal(format!("its entry point is not valid: ABI version {version}, size {size}")));
+    }
+    // SAFETY: it is large enough, and its library is never closed.
+    Ok(unsafe { &**entry })
+}

@@ -1,0 +1,73 @@
+//! What one native effect draws on.
+
+use std::cell::{Cell, RefCell, RefMut};
+use std::rc::Rc;
+
+use adit_sdk::abi;
+
+use super::foreign::refuse;
+use crate::canvas::Canvas;
+use crate::effect::{Context, Problem};
+use crate::geometry::Size;
+
+pub(super) struct Surface {
+    pub context: Rc<Context>,
+    is_guest: bool,
+    /// A guest that fixes its size gets a canvas to itself.
+    own: RefCell<Option<Canvas>>,
+    /// What the effect last asked to keep.
+    pub kept: Cell<Option<Vec<u8>>>,
+}
+
+impl Surface {
+    pub fn new(context: Rc<Context>, is_guest: bool) -> Self {
+        Self { context, is_guest, own: None.into(), kept: None.into() }
+    }
+
+    pub fn canvas(&self) -> RefMut<'_, Canvas> {
+        RefMut::filter_map(self.own.borrow_mut(), Option::as_mut).unwrap_or_else(|_| self.context.canvas.borrow_mut())
+    }
+
+    /// Draws, if the geometry is finite.
+    pub fn draw(&self, geometry: &[f64], draw: impl FnOnce(&mut Canvas)) {
+        if geometry.iter().all(|number| number.is_finite()) {
+            draw(&mut self.canvas());
+        } else {
+            self.warn_of_geometry();
+        }
+    }
+
+    pub fn warn_of_geometry(&self) {
+        self.context.warn(Problem::new("a plugin's geometry is skipped, since a number is NaN or infinite"));
+    }
+
+    pub fn fix_size(&self, width: usize, height: usize) {
+        let size = Size::new(width, height).unwrap_or_else(|error| refuse(error));
+        self.context.limits.beside_canvas(size).unwrap_or_else(|why| refuse(why));
+        if self.is_guest {
+            self.own.borrow_mut().get_or_insert_with(|| Canvas::new(size));
+        }
+        self.canvas().fix_size(size).unwrap_or_else(|error| refuse(error));
+    }
+
+    pub fn inputs(&self) -> abi::Inputs {
+        let size = self.canvas().size();
+        let (at, inputs) = (self.context.pointer(size), self.context.inputs.borrow());
+        abi::Inputs {
+            size: size_of::<abi::Inputs>(),
+            time: inputs.time,
+            dt: inputs.dt,
+            keys_held: inputs.keys.held,
+            keys_pressed: inputs.keys.pressed,
+            mouse: [at.x, at.y],
+            scroll: inputs.mouse.scroll,
+            buttons: inputs.mouse.buttons.iter().rev().fold(0, |bits, &is_down| bits << 1 | u64::from(is_down)),
+        }
+    }
+
+    pub fn finish_frame(&self) {
+        if let Some(own) = &mut *self.own.borrow_mut() {
+            self.context.canvas.borrow_mut().stamp(own);
+        }
+    }
+}

@@ -12,6 +12,9 @@ use crate::geometry::{Area, Point, Size, clip_polygon, sides};
 /// A batch ends once its outlines are this many pixels long, which bounds vello's memory.
 const BATCH_LENGTH: f64 = 250_000.0;
 const HALF_COVERED: u8 = 127;
+// A batch is moved up to its first row. On this grid, and by whole tiles, that changes no pixel.
+const SUBPIXELS: f64 = 256.0;
+const TILE_ROWS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Painter {
@@ -33,7 +36,8 @@ impl Painter {
     pub fn queue(&mut self, contours: &[impl AsRef<[Point]>], clip: Area, color: Color) {
         let mut path = BezPath::new();
         for contour in contours {
-            let points = clip_polygon(contour.as_ref(), clip.rect());
+            let mut points = clip_polygon(contour.as_ref(), clip.rect());
+            points.iter_mut().for_each(|point| *point = ((point.to_vec2() * SUBPIXELS).round() / SUBPIXELS).to_point());
             if points.len() < 3 || clip.is_empty() {
                 continue;
             }
@@ -68,7 +72,7 @@ impl Painter {
     }
 
     fn render(&mut self, pixels: &mut [Pixel], size: Size, hard_edges: bool) {
-        let rows = self.rows.start.min(size.height() - 1)..self.rows.end.min(size.height());
+        let rows = self.rows.start.min(size.height() - 1) / TILE_ROWS * TILE_ROWS..self.rows.end.min(size.height());
         let (width, height) = (size.width() as u16, rows.len() as u16);
         let pixels = &mut pixels[rows.start * size.width()..rows.end * size.width()];
         let Some(target) = PixmapMut::new(width, height, bytemuck::cast_slice_mut(pixels)) else { return };

@@ -113,7 +113,7 @@ pub(super) fn number(value: &Value) -> Reading<f64> {
 pub(super) fn count(value: &Value, least: usize, most: usize) -> Reading<usize> {
     let count = number(value)?.floor();
     match count {
-        _ if (least as f64..=most as f64).contains(&count) => Ok(count as usize),
+        _ if count >= least as f64 && count as usize <= most => Ok(count as usize),
         _ if most == usize::MAX => expected(&format!("at least {least}"), value),
         _ => expected(&format!("within the limit of {least} to {most}"), value),
     }

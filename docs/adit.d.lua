@@ -1,0 +1,283 @@
+---@meta
+-- adit's Lua API, for lua-language-server. Written by `adit api --definitions`.
+
+---@alias Color number|string
+---@alias Pair number[]|{x: number, y: number}
+---@alias Shapeshifter fun(j: integer, p: integer, t: number, a: number): number
+---@alias Switcher fun(j: integer, p: integer, t: number, a: number): boolean|number|nil
+---@alias Shape Shapeshifter|string|number|{[integer]: Shape, every: integer?}
+---@alias Lights Switcher|string|number|boolean|{[integer]: Lights, every: integer?}
+
+---@class (exact) Tunnel
+---@field t? number # The viewer's position, in layers. Default: `time * 3.6`.
+---@field shape? Shape # A shapeshifter: each point's radius. A list changes `every` 32 layers. Default: 1.
+---@field lights? Lights # A switcher: each point's brightness. A list changes `every` 16 layers. Default: none.
+---@field layers? number # How many layers are in sight, up to 1,024. Default: 24.
+---@field sides? number # How many points a layer has, up to 1,024. Default: 24.
+---@field arc? number # The angle that the points span: an arch with a floor, or `2*pi` for a ring. Default: 4.4.
+---@field length? number # `p` and `t` wrap here. Default: endless.
+---@field clip? boolean # Whether a layer hides what lies outside it. Default: true.
+---@field background? Color|false # What lies behind. With `false`, or by default if this frame has drawn already, it is the canvas. Default: near black.
+---@field center? Pair|(fun(p: integer, t: number, distance: number): Pair|number, number?) # The layer's middle, in radii, with y down. A function may return `x, y`. Default: `{0, 0}`.
+---@field roll? number|(fun(p: integer, t: number, distance: number): number) # Turns the layer clockwise. Default: 0.
+---@field color? Color|(fun(p: integer, t: number, distance: number): Color) # The fill. Default: cyan.
+---@field opacity? number|(fun(p: integer, t: number, distance: number): number) # The fill's strength. The default is 1 for `"over"`, or if the colour has an alpha. Default: 0.06.
+---@field blend? "add"|"over"|"screen"|(fun(p: integer, t: number, distance: number): "add"|"over"|"screen") # How the fill meets the nearer ones. Default: `"add"`.
+---@field gate? boolean|number|(fun(p: integer, t: number, distance: number): boolean|number) # Strokes the layer's sides, this brightly. Default: false.
+---@field gate_color? Color|(fun(p: integer, t: number, distance: number): Color) # The gate's colour. Default: pale blue.
+---@field gate_width? number|(fun(p: integer, t: number, distance: number): number) # The gate's stroke, in radii. Default: 1/60.
+---@field bars? boolean|number|(fun(p: integer, t: number, distance: number): boolean|number) # How far the gate's bars are down, from 0 to 1. Default: 0.
+---@field light_color? Color|(fun(p: integer, t: number, distance: number): Color) # The lights' colour. Default: pale blue.
+---@field light_size? number|(fun(p: integer, t: number, distance: number): number) # A light's diameter, in radii. Default: 1/40.
+---@field light_glow? number|(fun(p: integer, t: number, distance: number): number) # The strength of a light's halo. Default: 1.
+
+---@class (exact) Demo
+---@field length? number # In seconds. The stage starts again there, and `render` and `bench` stop there. Default: endless.
+
+---Draws one frame. `time` is in seconds, and `dt` is the time since the last frame.
+---@type fun(time: number, dt: number)
+frame = nil
+
+---The canvas's width in pixels.
+---@type integer
+W = nil
+
+---The canvas's height in pixels.
+---@type integer
+H = nil
+
+---Survives a reload, as plain data: numbers, strings, booleans and tables, up to 16 MiB.
+---@type table
+state = nil
+
+---Draws the layers ahead of the viewer. Each one clips all that lies behind it.
+---@param settings? Tunnel
+function tunnel(settings) end
+
+---Fixes the canvas's size. It is then drawn without anti-aliasing, and scaled up with hard pixels.
+---@param w integer
+---@param h integer
+function size(w, h) end
+
+---Fills the canvas, with black by default. A translucent colour fades it, which leaves trails.
+---@param color? Color
+function cls(color) end
+
+---Sets a pixel. With no colour it reads one: `0xRRGGBB`, or the nearest index once there is a `palette`, and 0 outside the canvas.
+---@param x number
+---@param y number
+---@param color? Color
+---@return integer? color
+function pix(x, y, color) end
+
+---A line, 1 pixel wide by default.
+---@param x0 number
+---@param y0 number
+---@param x1 number
+---@param y1 number
+---@param color Color
+---@param width? number
+function line(x0, y0, x1, y1, color, width) end
+
+---A filled rectangle.
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param color Color
+function rect(x, y, w, h, color) end
+
+---A rectangle's border, which lies inside it.
+---@param x number
+---@param y number
+---@param w number
+---@param h number
+---@param color Color
+---@param width? number
+function rectb(x, y, w, h, color, width) end
+
+---A filled circle.
+---@param x number
+---@param y number
+---@param radius number
+---@param color Color
+function circ(x, y, radius, color) end
+
+---A circle's border.
+---@param x number
+---@param y number
+---@param radius number
+---@param color Color
+---@param width? number
+function circb(x, y, radius, color, width) end
+
+---A filled ellipse, with radius `a` across and `b` down.
+---@param x number
+---@param y number
+---@param a number
+---@param b number
+---@param color Color
+function elli(x, y, a, b, color) end
+
+---An ellipse's border.
+---@param x number
+---@param y number
+---@param a number
+---@param b number
+---@param color Color
+---@param width? number
+function ellib(x, y, a, b, color, width) end
+
+---A filled triangle.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param x3 number
+---@param y3 number
+---@param color Color
+function tri(x1, y1, x2, y2, x3, y3, color) end
+
+---A triangle's border.
+---@param x1 number
+---@param y1 number
+---@param x2 number
+---@param y2 number
+---@param x3 number
+---@param y3 number
+---@param color Color
+---@param width? number
+function trib(x1, y1, x2, y2, x3, y3, color, width) end
+
+---A polygon of up to 65,536 points, filled by the nonzero rule: `{x1, y1, x2, y2, ...}` or `{{x, y}, ...}`.
+---@param points number[]|Pair[]
+---@param color Color
+function poly(points, color) end
+
+---A polygon's border.
+---@param points number[]|Pair[]
+---@param color Color
+---@param width? number
+function polyb(points, color, width) end
+
+---Monospaced text with its top at `y`, white and `H / 24` high by default. A fixed canvas has an 8×8 font, in multiples of that size.
+---@param text string|number
+---@param x number
+---@param y number
+---@param color? Color
+---@param size? number
+---@param align? "left"|"center"|"right"
+---@return number width
+function text(text, x, y, color, size, align) end
+
+---Draws a native effect: `"dots"`, or one from a `--plugin`. One with a fixed size is scaled to fit, and its black is transparent.
+---@param name string
+function effect(name) end
+
+---Keeps all drawing inside a rectangle, until `clip()` is called with nothing.
+---@param x? number
+---@param y? number
+---@param w? number
+---@param h? number
+function clip(x, y, w, h) end
+
+---A colour from red, green, blue and alpha, each 0 to 1.
+---@param r number
+---@param g number
+---@param b number
+---@param a? number
+---@return Color color
+function rgb(r, g, b, a) end
+
+---A colour from hue, saturation, lightness and alpha, each 0 to 1. The hue wraps.
+---@param h number
+---@param s number
+---@param l number
+---@param a? number
+---@return Color color
+function hsl(h, s, l, a) end
+
+---A colour of the palette, from 0. The index floors and wraps. The default palette is GrafxKid's Sweetie 16.
+---@param index number
+---@return Color color
+function pal(index) end
+
+---Sets a palette of up to 256 colours. From then on, a plain number is an index into it.
+---@param colors Color[]
+function palette(colors) end
+
+---A knob, which `--param NAME=VALUE` turns. A default edited in the source wins over an earlier turn.
+---@param name string
+---@param default number
+---@param min? number
+---@param max? number
+---@return number value
+function param(name, default, min, max) end
+
+---Whether a key is down: `"a"` to `"z"`, `"0"` to `"9"`, `"up"`, `"down"`, `"left"`, `"right"` or `"space"`. With no name, whether any is.
+---@param name? string
+---@return boolean down
+function key(name) end
+
+---Whether a key went down since the last frame.
+---@param name? string
+---@return boolean pressed
+function keyp(name) end
+
+---The pointer in the canvas's pixels, its buttons, and how far the wheel turned since the last frame.
+---@return integer x
+---@return integer y
+---@return boolean left
+---@return boolean middle
+---@return boolean right
+---@return number scroll_x
+---@return number scroll_y
+function mouse() end
+
+---Carries the script's settings. Call it at the top.
+---@param settings Demo
+function demo(settings) end
+
+---Runs a file under the script's folder once, and returns what it returned. `"parts.intro"` is `parts/intro.lua` or `parts/intro/init.lua`.
+---@param name string
+---@return any module
+function require(name) end
+
+---Writes a line to the terminal, and over the picture on the stage, where the most is 20 lines a frame.
+---@param ... any
+function print(...) end
+
+abs = math.abs
+acos = math.acos
+asin = math.asin
+atan = math.atan
+atan2 = math.atan2
+ceil = math.ceil
+cos = math.cos
+cosh = math.cosh
+deg = math.deg
+exp = math.exp
+floor = math.floor
+fmod = math.fmod
+frexp = math.frexp
+huge = math.huge
+ldexp = math.ldexp
+log = math.log
+log10 = math.log10
+max = math.max
+maxinteger = math.maxinteger
+min = math.min
+mininteger = math.mininteger
+modf = math.modf
+pi = math.pi
+pow = math.pow
+rad = math.rad
+random = math.random
+randomseed = math.randomseed
+sin = math.sin
+sinh = math.sinh
+sqrt = math.sqrt
+tan = math.tan
+tanh = math.tanh
+tointeger = math.tointeger
+ult = math.ult

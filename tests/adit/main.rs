@@ -1,0 +1,17 @@
+//! The real binary, end to end.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod bad_scripts;
+mod capture;
+mod commands;
+mod demo;
+mod drawing;
+mod language;
+mod manual;
+mod plugins;
+mod reload;
+mod saved_files;
+mod tunnel;
+mod window;

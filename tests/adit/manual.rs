@@ -1,0 +1,46 @@
+//! The manual agrees with the program.
+
+use std::fs;
+use std::path::Path;
+
+use crate::support::{Folder, printed};
+
+fn page(name: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
+}
+
+#[test]
+fn the_reference_and_the_definitions_are_current() {
+    for (command, file) in [("api", "docs/lua-reference.md"), ("api --definitions", "docs/adit.d.lua")] {
+        assert!(Folder::new().run(command).ok().stdout == page(file), "run `cargo run -- {command} > {file}`");
+    }
+}
+
+#[test]
+fn every_defined_name_exists_and_every_tunnel_field_has_an_effect() {
+    let definitions = page("docs/adit.d.lua");
+    let names = definitions.lines().filter_map(|line| line.trim_start_matches("function ").split_once(['(', '=']));
+    let names: Vec<&str> = names.map(|(name, _)| name.trim()).filter(|name| !name.starts_with("--")).collect();
+    assert!(names.len() > 50);
+    assert!(!printed(&format!("print({})", names.join(", "))).contains("nil"));
+
+    let class = definitions.split("\n\n").find(|block| block.starts_with("---@class (exact) Tunnel")).unwrap();
+    for field in class.lines().filter_map(|line| line.strip_prefix("---@field ")?.split('?').next()) {
+        let script = format!("function frame() tunnel {{ {field} = coroutine.running() }} end");
+        Folder::with_script(&script).try_render("a.lua").refused(&[&format!("tunnel: {field} must be")]);
+    }
+}
+
+#[test]
+fn every_whole_script_in_the_manual_draws() {
+    let text = page("README.md") + &page("docs/scripts.md");
+    let blocks = text.split("```lua\n").skip(1).filter_map(|rest| rest.split("```").next());
+    let scripts: Vec<&str> = blocks.filter(|block| block.contains("function frame")).collect();
+    assert!(scripts.len() >= 3);
+    for script in scripts {
+        assert!(
+            Folder::with_script(script).render("a.lua --frame 5").count(|rgb| rgb.iter().any(|&level| level > 60)) > 0,
+            "{script}"
+        );
+    }
+}

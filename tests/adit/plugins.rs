@@ -1,0 +1,140 @@
+use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
+use std::path::Path;
+
+use crate::support::{ADIT, Folder, drawn, plugin};
+
+fn with_plugin(name: &str) -> Folder {
+    let folder = Folder::new();
+    folder.write("p.so", plugin(name));
+    folder
+}
+
+#[test]
+fn the_sdk_draws_what_lua_draws() {
+    let in_lua = drawn(
+        "tunnel { t = 2.5, layers = 9, sides = 7, arc = 5, length = 8, clip = false, background = 0x102030,
+                  shape = function(j, p, t, a) return 1 + (j + p + t + a) / 20 end, lights = function(j) return j % 2 == 0 end,
+                  center = function(p, t, d) return p / 9, d / t / 9 end, roll = 0.1, color = hsl(1 / 3, 1, 0.5), opacity = 0.25, blend = 'screen',
+                  gate = 0.5, gate_color = 0xff0000, gate_width = 0.1, bars = 0.5, light_color = 0xffff00, light_size = 0.2, light_glow = 2 }
+         clip(0, 0, 150, 80) cls(rgb(1, 1, 1, 0.2)) clip()
+         line(1, 2, 30, 40, 0x00ffff, 3) rect(40, 5, 20, 10, 0x00ffff) rectb(70, 5, 20, 10, 0x00ffff, 2)
+         elli(20, 70, 9, 5, 0x00ffff) ellib(50, 70, 9, 5, 0x00ffff, 2)
+         poly({ 100, 5, 120, 9, 110, 30 }, 0x00ffff) polyb({ 130, 5, 150, 9, 140, 30 }, 0x00ffff, 2)
+         pix(floor(text('hi', 150, 60, 0xffffff, 20, 'right')), 1, 0x010203)",
+    );
+    assert_eq!(with_plugin("steady").render("sampler --plugin p.so"), in_lua);
+}
+
+#[test]
+fn a_script_names_a_plugin_s_formulas_and_draws_its_effects() {
+    let folder = with_plugin("steady");
+    folder.write("a.lua", "function frame() tunnel { shape = 'cave', lights = 'odd' } end");
+    let in_lua =
+        drawn("tunnel { shape = function(j) return 1 + j / 50 end, lights = function(j) return j % 2 == 1 end }");
+    assert_eq!(folder.render("a.lua --plugin p.so"), in_lua);
+    folder.write("shapeshifters/cave.lua", "return function() return 1 end");
+    assert_ne!(folder.render("a.lua --plugin p.so"), in_lua);
+
+    folder.write("a.lua", "function frame() effect 'counter' pix(0, 0, 7) end");
+    assert_eq!(folder.render("a.lua --plugin p.so --frame 2 --param version=5").pixels[..2], [7, 0x050003]);
+}
+
+#[test]
+fn a_guest_with_a_fixed_size_lies_over_the_script_s_picture() {
+    let folder = Folder::with_script("function frame() cls(1) effect 'dots' print(W) end");
+    let mut alone = folder.render("dots --size 640x400");
+    alone.pixels.iter_mut().for_each(|pixel| *pixel = (*pixel).max(1));
+    assert_eq!(folder.render("a.lua --size 640x400"), alone);
+    assert_eq!(folder.try_render("a.lua --frame 1").ok().stdout, "160\n160\n");
+}
+
+#[test]
+fn dots_as_a_library_gives_the_same_bytes_as_built_in() {
+    let folder = Folder::new();
+    let library = Path::new(ADIT).with_file_name("deps").join(format!("{DLL_PREFIX}adit_effects{DLL_SUFFIX}"));
+    std::fs::copy(library, folder.path("p.so")).unwrap();
+    let pictures = ["float", "quantised", "tables"].map(|version| {
+        let [built_in, loaded] = ["dots", "p.so"]
+            .map(|effect| folder.render(&format!("{effect} --at 1.7 --size 320x200 --param version={version}")));
+        assert_eq!(built_in, loaded);
+        loaded
+    });
+    assert!(pictures[0] != pictures[1] && pictures[1] == pictures[2]);
+    assert!(pictures[2].pixels.iter().all(|pixel| [0, 0xffffff, 0x0080ff, 0x000080].contains(pixel)));
+    folder.try_render("dots --param version=table").refused(&["did you mean 'tables'?"]);
+}
+
+/// If this fails, the ABI has changed: mend adit, and leave the plugin as it is.
+#[test]
+fn a_plugin_that_spells_out_version_1_of_the_abi_still_works() {
+    let folder = with_plugin("abi_version_1");
+    let in_lua = drawn(
+        "tunnel { t = 2.5, arc = 5, length = 8, layers = 9, sides = 7, clip = false, background = 0x0000ff,
+                  shape = function(j, p, t, a) return 1 + (j + p + t + a) / 20 end, lights = function(j) return j % 2 end,
+                  center = function(p, t, d) return p / 9, d / t / 9 end, roll = 0.1, opacity = 0.25, gate = 0.5, gate_width = 0.1, bars = 0.75,
+                  light_size = 0.2, light_glow = 2, color = 0x00ff00, gate_color = 0xff0000, light_color = 0xffff00, blend = 'screen' }
+         clip(0, 0, 9, 9) cls(0x00ffff) clip() rect(40, 5, 20, 10, 0x00ffff) ellib(50, 70, 9, 5, 0x00ffff, 2) line(1, 2, 30, 40, 0x00ffff, 3)
+         poly({ 100, 5, 120, 9, 110, 30 }, 0x00ffff) text('hi', 150, 60, 0x00ffff, 20, 'right') pix(1, 0, 0x010203)",
+    );
+    assert_eq!(folder.render("p.so"), in_lua);
+    let said = folder.try_render("p.so --at 3 --param knob=b --param fixed=1").ok().stdout;
+    assert_eq!(said, format!("32x18 3 {} 0 0 [80.0, 45.0] [0.0, 0.0] 0 knob=1 saved=[]\n", 1.0 / 60.0));
+    folder.try_render("p.so --at 9").refused(&["by-hand.c:7: too late"]);
+
+    folder.write("a.lua", "function frame() tunnel { shape = 'lean', lights = 'odd' } end");
+    let in_lua = drawn(
+        "tunnel { shape = function(j, p, t, a) return 1 + (j + p + t + a) / 20 end, lights = function(j) return j % 2 end }",
+    );
+    assert_eq!(folder.render("a.lua --plugin p.so"), in_lua);
+}
+
+#[test]
+fn a_library_that_cannot_be_used_is_refused_by_name() {
+    let whole = plugin("steady");
+    let mut cases = vec![
+        (plugin("no_entry"), "no entry point"),
+        (plugin("newer_abi"), "ABI version 2, newer"),
+        (b"text".to_vec(), "not a library"),
+    ];
+    cases.extend([0, 64, 5000, whole.len() / 2, whole.len() - 1].map(|length| (whole[..length].to_vec(), "cut off")));
+    for (bytes, message) in cases {
+        let folder = Folder::with_script("function frame() end");
+        folder.write("bad.so", bytes);
+        for arguments in ["bad.so", "a.lua --plugin bad.so"] {
+            folder.try_render(arguments).refused(&["bad.so: ", message]);
+        }
+    }
+}
+
+#[test]
+fn a_plugin_s_fault_is_one_more_error() {
+    for (name, words) in [
+        ("panics", &["panics.rs:", "panicked: on purpose"][..]),
+        ("aborts", &["p.so: crashed", "SIGABRT"]),
+        ("segfaults", &["p.so: crashed", "SIGSEGV"]),
+        ("hangs", &["p.so: ran past the time limit"]),
+    ] {
+        with_plugin(name).try_render("p.so --timeout 0.4").refused(words);
+    }
+    let folder = with_plugin("panics");
+    folder.write("a.lua", "function frame() pcall(tunnel, { shape = 'panics' }) end");
+    folder.try_render("a.lua --plugin p.so").refused(&["panicked: in a shapeshifter"]);
+}
+
+#[test]
+fn a_new_plugin_builds_by_itself_and_shows_rustc_s_errors() {
+    let folder = Folder::new();
+    folder.write("Cargo.toml", "[workspace]");
+    folder.run("new 3D~\"é\"~swirl --plugin").ok();
+    let name = "3D~\"é\"~swirl";
+    assert_ne!(folder.render(&format!("{name} --at 1")), folder.render(&format!("{name} --at 1 --param speed=9")));
+    assert!(folder.path("3D \"é\" swirl/target/release").is_dir());
+
+    let file = "3D \"é\" swirl/src/lib.rs";
+    let source = folder.read(file);
+    let line = source.lines().position(|line| line.contains("frame.dt()")).unwrap() + 1;
+    folder.write(file, source.replace("frame.dt()", "frame.dtt()"));
+    folder.try_render(name).refused(&[&format!("{file}:{line}: no method named `dtt`"), "frame.dtt()"]);
+    folder.write(file, source.replace("let t =", "assert!(frame.time() > 5.0); let t ="));
+    folder.try_render(name).refused(&[&format!("{file}:{}: panicked: assertion failed", line + 2), "| assert!"]);
+}

@@ -1,0 +1,18 @@
+//! A plugin that hangs.
+
+use adit_sdk::{Effect, Frame};
+
+#[derive(Default)]
+struct Faulty;
+
+impl Effect for Faulty {
+    fn frame(&mut self, _: &mut Frame) {
+        loop {
+            std::hint::spin_loop();
+        }
+    }
+}
+
+adit_sdk::export!(|plugin| {
+    plugin.effect::<Faulty>("hangs", "");
+});

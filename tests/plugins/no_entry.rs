@@ -1,0 +1,1 @@
+//! A library that is not a plugin.

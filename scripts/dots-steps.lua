@@ -1,6 +1,8 @@
 -- The dots tunnel built step by step, from one circle to the winding tube.
 -- After the article "Dots tunnel: the principle, explained in JavaScript" (2026). `--param step=4` holds a step.
-local STEPS = { "a circle", "several depths", "spinning", "moving forward", "shifting the centres", "quantising", "byte tables" }
+local STEPS = {
+  "a circle", "several depths", "spinning", "moving forward", "shifting the centres", "quantising", "byte tables",
+}
 local DEPTHS, SPINNING, MOVING, WINDING, QUANTISED, TABLES = 2, 3, 4, 5, 6, 7
 local SECONDS_A_STEP = 4
 

@@ -51,7 +51,8 @@ function arcade.draw(game, distance)
   dot(game.x, game.y, BALL, rgb(1, 1, 1, alpha))
   box(game.paddle, PADDLE.y + PADDLE.h / 2, PADDLE.w + GAP * 2, PADDLE.h + GAP * 2, rgb(0.2, 0.7, 1, 0.3 * alpha))
   box(game.paddle, PADDLE.y + PADDLE.h / 2, PADDLE.w, PADDLE.h, rgb(0.85, 0.95, 1, alpha))
-  text(("%03d"):format(game.score), W / 2, H / 2 - 0.4 * scale, rgb(0.75, 0.88, 1, 0.8 * alpha), 0.045 * scale, "center")
+  local score = ("%03d"):format(game.score)
+  text(score, W / 2, H / 2 - 0.4 * scale, rgb(0.75, 0.88, 1, 0.8 * alpha), 0.045 * scale, "center")
 end
 
 return arcade

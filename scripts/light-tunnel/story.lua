@@ -84,14 +84,18 @@ end
 
 ---@type Tunnel
 local settings = {
-  shape = { "circle", "square", "corridor", "spiral", "circus", { "gothic", "star", every = 16 }, "cave", "cave", hall },
+  shape = {
+    "circle", "square", "corridor", "spiral", "circus", { "gothic", "star", every = 16 }, "cave", "cave", hall,
+  },
   lights = {
     "railings", "railings", "top", "chevrons", "top", "rings", "spiral", "spiral", "sweep", "chevrons",
     "rings", "spiral", crystals, crystals, "spiral", crystals, marquee, marquee, marquee,
   },
   center = center,
   roll = function(p, t) return (path(p + 1) - path(p) - path(t + 1) + path(t)) * 0.6 end,
-  color = function(p) return p == story.LAST and 0x030614 or hsl(hue(p), 1, 0.5 + 0.16 * sin(p / 8) * (1 - growth(p))) end,
+  color = function(p)
+    return p == story.LAST and 0x030614 or hsl(hue(p), 1, 0.5 + 0.16 * sin(p / 8) * (1 - growth(p)))
+  end,
   opacity = function(p, t)
     if p == story.LAST then return 0.92 end
     return (0.08 + 0.04 * ramp(p, CAVE - 4, CAVE) - 0.03 * growth(p)) * ramp(t, 14, 28)

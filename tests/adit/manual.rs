@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Folder, printed};
+use crate::support::{Folder, channels, printed};
 
 fn page(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
@@ -43,4 +43,20 @@ fn every_whole_script_in_the_manual_draws() {
             "{script}"
         );
     }
+}
+
+#[test]
+fn the_plugin_page_can_be_followed() {
+    let text = page("docs/plugins.md");
+    let block = |language: &str| text.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
+    let folder = Folder::new();
+    folder.run("new swirl --plugin").ok();
+    folder.write("swirl/src/lib.rs", block("rust"));
+    folder.write("mixed.lua", block("lua"));
+    let alone = folder.render("swirl");
+    assert_eq!(folder.render("xor --plugin swirl"), alone);
+    let mixed = folder.render("mixed.lua --plugin swirl");
+    let is_added_to =
+        |(&over, &under): (&u32, &u32)| channels(over).into_iter().zip(channels(under)).all(|(a, b)| a >= b);
+    assert!(mixed != alone && mixed.pixels.iter().zip(&alone.pixels).all(is_added_to));
 }

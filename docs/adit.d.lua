@@ -247,6 +247,7 @@ function require(name) end
 ---@param ... any
 function print(...) end
 
+---@diagnostic disable: deprecated
 abs = math.abs
 acos = math.acos
 asin = math.asin

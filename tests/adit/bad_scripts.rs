@@ -17,6 +17,7 @@ fn errors_name_the_line_and_the_nearest_choice() {
     for (fault, message) in [
         ("x = = 1", "unexpected symbol"),
         ("x = “a”", "curly quotes"),
+        ("café = 1", "non-ASCII"),
         ("local x = nil + 1", "arithmetic on a nil value"),
         ("error('boom')", "boom"),
         ("error('boom', 0)", "boom"),

@@ -55,9 +55,9 @@ fn reword(message: &str, lua: &Lua) -> String {
             guess(name, libraries.flat_map(|library| names_in(&library)).filter(|known| known != name).collect())
         }
         _ if message.starts_with("table: 0x") => return "error() was given a table in place of a message".into(),
-        _ if message.starts_with("unexpected symbol near '<\\") => {
-            Some("; only strings and comments may hold non-ASCII characters, such as curly quotes".into())
-        }
+        _ if message.contains(" near '<\\") => Some(
+            "; only strings and comments may hold non-ASCII characters, such as curly quotes or no-break spaces".into(),
+        ),
         _ => None,
     };
     format!("{message}{}", hint.unwrap_or_default())

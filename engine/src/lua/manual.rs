@@ -72,7 +72,8 @@ pub fn definitions() -> String {
         file += &format!("\n---{help}\n---@type {kind}\n{name} = nil\n");
     }
     file.extend(SECTIONS.iter().flat_map(|section| section.functions).map(definition));
-    file + "\n" + &math_globals().iter().map(|name| format!("{name} = math.{name}\n")).collect::<String>()
+    file + "\n---@diagnostic disable: deprecated\n"
+        + &math_globals().iter().map(|name| format!("{name} = math.{name}\n")).collect::<String>()
 }
 
 fn definition(function: &Declaration) -> String {

@@ -1,5 +1,6 @@
 -- Narrows Lua's standard library to what is safe and repeatable.
 -- luacheck: ignore 121 122
+---@diagnostic disable: duplicate-set-field
 
 ---@type fun(thread: thread), fun(error: userdata): string
 local follow, describe = ...

@@ -32,7 +32,7 @@
 ---@field light_glow? number|(fun(p: integer, t: number, distance: number): number) # The strength of a light's halo. Default: 1.
 
 ---@class (exact) Demo
----@field length? number # In seconds. The stage starts again there, and `render` and `bench` stop there. Default: endless.
+---@field length? number # In seconds. On the stage `time` wraps there, and it is where a range ends without `--to`. Default: endless.
 
 ---Draws one frame. `time` is in seconds, and `dt` is the time since the last frame.
 ---@type fun(time: number, dt: number)

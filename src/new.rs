@@ -39,7 +39,7 @@ impl New {
             fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).ok();
         }
         written.with_context(|| format!("cannot write {}", path.display()))?;
-        report::remark(format!("wrote {}; `adit play` shows it, and reloads it when you save", path.display()));
+        report::remark(format!("wrote {0}; `adit play {0}` shows it, and reloads it when you save", path.display()));
         Ok(())
     }
 }

@@ -48,6 +48,9 @@ fn errors_name_the_line_and_the_nearest_choice() {
         ("circ(1, 2, nil, 0)", "circ: radius must be a number"),
         ("pix(1, 2, nil)", "color must be a colour"),
         ("cls('purpel')", "did you mean 'purple'?"),
+        ("cls(rgb(1, 0, 0) * 0.5)", "takes no arithmetic"),
+        ("tunnel { shape = { 'cave' }, every = 4 }", "inside a list"),
+        ("randomseed({})", "a.lua:3: bad argument"),
         ("cls(0xff0000ff)", "0xffffff"),
         ("poly({ 1, 2, 3 }, 0)", "has no y"),
         ("key('lefft')", "did you mean 'left'?"),
@@ -158,4 +161,11 @@ fn a_script_s_text_cannot_drive_the_terminal() {
     let outcome = Folder::with_script(r"print('\27[2J') error('\27]0;title\7')").try_render("a.lua");
     assert!(!outcome.stdout.contains('\x1b') && outcome.stdout.contains("[2J"));
     assert!(!outcome.stderr.contains(['\x1b', '\x07']) && outcome.stderr.contains("title"));
+}
+
+#[test]
+fn a_script_s_files_count_against_its_memory() {
+    let folder = Folder::with_script("for i = 1, 9 do require('m' .. i) end");
+    (1..=9).for_each(|number| folder.write(&format!("m{number}.lua"), vec![b' '; 1 << 20]));
+    folder.try_render("a.lua --memory 4").refused(&["a.lua:1: ", "memory limit of 4 MiB"]);
 }

@@ -28,8 +28,8 @@ fn at_draws_one_frame_and_frame_runs_them_all() {
     assert_eq!(folder.render("a.lua --at 2").at(0, 0), 0x017800);
     assert_eq!(folder.render("a.lua --frame 9").at(0, 0), 0x0a0900);
     assert_eq!(folder.render("a.lua --frame 9 --fps 30").at(0, 0), 0x0a1200);
-    folder.run("render a.lua -o full.PNG").ok();
-    let full = Image::open(&folder.path("full.PNG"));
+    folder.run("render a.lua -o my%20demo.PNG").ok();
+    let full = Image::open(&folder.path("my%20demo.PNG"));
     assert_eq!((full.width, full.height), (1920, 1080));
 }
 
@@ -110,6 +110,7 @@ fn impossible_requests_are_refused() {
         ("a.lua -o a.lua/%d.png", "cannot write"),
         ("a.lua -o folder.png", "a folder has that name"),
         ("a.lua -o locked.png", "read-only"),
+        ("a.lua -o %03d.gif", "ends in .png or .gif"),
         ("a.lua -o a.bmp", "ends in .png or .gif"),
         ("a.lua -o a.png --to 2", "holds one frame"),
         ("a.lua -o a.gif --fps 60", "50 fps"),

@@ -153,3 +153,26 @@ fn no_numbers_make_a_call_panic_or_stall() {
         assert_eq!(outcome.ok().stdout.matches("survived").count(), 4);
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_very_long_outline_takes_little_memory() {
+    for start in ["size(240, 136)", ""] {
+        let folder = Folder::with_script(&format!(
+            "{start} local points = {{}} for i = 1, 2e4, 2 do points[i], points[i + 1] = random(W), random(H) end
+             function frame() polyb(points, 'white') end"
+        ));
+        let report = folder.run("bench a.lua --size 1280x720 --to 0.01 --timeout 60 --json").ok().stdout;
+        let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+        assert!(report["peak_memory_mib"].as_f64().unwrap() < 64.0, "{report}");
+    }
+}
+
+#[test]
+fn a_colour_on_another_scale_gets_a_warning() {
+    let stderr = Folder::with_script("function frame() cls(rgb(255, 128, 0)) cls(rgb(1.5, 0, 0)) end")
+        .try_render("a.lua")
+        .ok()
+        .stderr;
+    assert_eq!(stderr.matches("rgb: each part runs from 0 to 1").count(), 1);
+}

@@ -1,5 +1,7 @@
 //! The Lua that a script sees.
 
+use std::process::Stdio;
+
 use crate::support::{Folder, drawn, printed};
 
 #[test]
@@ -75,8 +77,44 @@ fn a_flag_turns_a_knob() {
     {
         assert_eq!(folder.try_render(&format!("a.lua {flags}")).ok().stdout.trim(), value);
     }
+    assert!(folder.try_render("a.lua --param late=2").ok().stderr.contains("no frame used the parameter 'late'"));
     let clamped = folder.try_render("a.lua --param speed=99").ok();
     assert!(clamped.stdout.trim() == "10" && clamped.stderr.contains("runs from 0 to 10"));
     folder.try_render("a.lua --param sped=1").refused(&["did you mean 'speed'?"]);
     folder.try_render("a.lua --param speed=fast").refused(&["takes a number"]);
+}
+
+#[test]
+fn a_file_is_one_module_however_it_is_spelt() {
+    let folder = Folder::with_script(
+        "function frame() print(require 'mod' == require 'MOD', require 'dir' == require 'dir.init') end",
+    );
+    folder.write("Mod.lua", "return {}");
+    folder.write("dir/init.lua", "return {}");
+    assert_eq!(folder.try_render("a.lua").ok().stdout, "true\ttrue\n");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_linked_script_finds_the_files_beside_its_target() {
+    let folder = Folder::new();
+    folder.write("real/a.lua", "function frame() cls(require 'lib') end");
+    folder.write("real/lib.lua", "return 7");
+    std::os::unix::fs::symlink("real/a.lua", folder.path("link.lua")).unwrap();
+    assert_eq!(folder.render("link.lua").at(0, 0), 7);
+}
+
+#[test]
+fn a_seed_may_have_a_fraction() {
+    assert_eq!(printed("randomseed(2.5) local a = random() randomseed(2) print(a == random())"), "true");
+}
+
+#[test]
+fn a_slow_reader_of_print_does_not_use_up_the_time_limit() {
+    let folder = Folder::with_script("function frame() for _ = 1, 3000 do print(('x'):rep(200)) end end");
+    let mut command = folder.command("render a.lua --size 8x8 --timeout 1 -o a.png");
+    let adit = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(2000));
+    let output = adit.wait_with_output().unwrap();
+    assert_eq!((output.status.code(), output.stdout.len()), (Some(0), 3000 * 201));
 }

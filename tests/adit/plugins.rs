@@ -46,6 +46,8 @@ fn a_guest_with_a_fixed_size_lies_over_the_script_s_picture() {
     alone.pixels.iter_mut().for_each(|pixel| *pixel = (*pixel).max(1));
     assert_eq!(folder.render("a.lua --size 640x400"), alone);
     assert_eq!(folder.try_render("a.lua --frame 1").ok().stdout, "160\n160\n");
+    folder.write("a.lua", "function frame() effect 'dots' end");
+    assert_eq!(folder.render("a.lua --frame 30"), folder.render("dots --frame 30"));
 }
 
 #[test]

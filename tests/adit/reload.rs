@@ -284,3 +284,68 @@ fn killing_the_stage_ends_even_a_stuck_runner() {
         |id: &u32| fs::read_to_string(format!("/proc/{id}/status")).map_or(true, |status| status.contains("zombie"));
     eventually("the runners to end", || runners.iter().all(is_gone).then_some(()));
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn versions_that_all_hang_later_cost_one_time_out_together() {
+    let stage = play(Folder::with_script(&good(1)), "a.lua --timeout 4");
+    for version in 2..6 {
+        moves(&stage, version - 1);
+        stage.save(
+            "a.lua",
+            good(version).replace("frame()", "frame(time)").replace("-- fault", "while time > 99 do end"),
+        );
+    }
+    moves(&stage, 5);
+    stage.xdotool(&format!("key{}", " F7".repeat(20)));
+    stage.wait_for_text("stderr", 0, "time limit");
+    let mut most_at_once = 0;
+    eventually("the first version", || {
+        most_at_once = most_at_once.max(stage.runners().len());
+        (probe(&stage).0 == 1).then_some(())
+    });
+    assert!(most_at_once >= 3, "each waited for the last to time out");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_bad_save_of_a_later_scene_s_file_has_a_good_one_to_fall_back_on() {
+    let folder = Folder::with_script(
+        &good(1).replace("-- fault", "if key 'n' then cls(require 'scenes.two' << 16 | state.n) end"),
+    );
+    folder.write("scenes/two.lua", "return require \"three\"");
+    folder.write("three.lua", "return 2");
+    let stage = play(folder, "a.lua");
+    moves(&stage, 1);
+    stage.save("three.lua", "return (");
+    stage.wait_for_text("stderr", 0, "reloaded");
+    stage.xdotool("keydown n");
+    stage.wait_for_text("stderr", 0, "three.lua:1");
+    moves(&stage, 2);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_only_version_outlives_a_passing_fault_and_saving_it_again_clears_the_error() {
+    let script = good(1).replace("-- fault", "assert(not keyp 'x', 'oops')");
+    let stage = play(Folder::with_script(&script), "a.lua");
+    moves(&stage, 1);
+    stage.xdotool("key x");
+    stage.wait_for_text("stderr", 0, "oops");
+    moves(&stage, 1);
+    assert!(shows_error(&stage));
+    stage.save("a.lua", script);
+    eventually("the error to go", || (!shows_error(&stage)).then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_version_that_loads_slowly_does_not_turn_time_back() {
+    let script = |version| good(version).replace("frame()", "frame(time)").replace("-- fault", "print(time)");
+    let stage = play(Folder::with_script(&script(1)), "a.lua --timeout 30");
+    moves(&stage, 1);
+    stage.save("a.lua", format!("for _ = 1, 2e8 do end {}", script(2)));
+    moves(&stage, 2);
+    let times: Vec<f64> = stage.folder.read("stdout").lines().filter_map(|line| line.parse().ok()).collect();
+    assert!(times.windows(2).all(|pair| pair[1] > pair[0] - 0.2), "{times:?}");
+}

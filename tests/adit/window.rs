@@ -8,7 +8,7 @@ use crate::support::stage::{Process, SCREEN, Stage, eventually};
 use crate::support::{Folder, Image, channels};
 
 /// Its colour is the time in milliseconds.
-const CLOCK: &str = "function frame(time) cls(floor(time * 1000 + 0.5)) end";
+const CLOCK: &str = "function frame(time, dt) cls(floor(time * 1000 + 0.5)) last = dt > 0 and time or last pix(0, 0, floor(last * 1000 + 0.5)) end";
 
 fn play(script: &str) -> Stage {
     Stage::open(Folder::with_script(script), "play a.lua --size 640x480")
@@ -36,6 +36,7 @@ fn keys_pause_seek_restart_and_quit() {
     stage.wait_for_pixel(630, 240, paused + 5000);
     stage.xdotool("key ctrl+F7 ctrl+F7 ctrl+F7");
     stage.wait_for_pixel(630, 240, paused + 5050);
+    assert_eq!(stage.pixel(0, 0), paused + 5050, "no time passed in a step");
 
     stage.xdotool("key F12 F12");
     stage.wait_for_text("stderr", 0, "wrote adit-0002.png");
@@ -130,7 +131,11 @@ fn a_set_cross_fades_by_key_and_by_timer() {
     let [r, g, b] = eventually("a mixture", || Some(channels(time(&stage))).filter(|[r, _, b]| *r > 30 && *b > 30));
     assert!(g == 0 && (253..=255).contains(&(u32::from(r) + u32::from(b))));
     stage.wait_for_pixel(630, 240, 0x0000ff);
-    stage.xdotool("key F3 F3");
+    stage.xdotool("key F3");
+    eventually("half way back", || (channels(time(&stage))[0] > 100).then_some(()));
+    stage.xdotool("key F3");
+    let [.., blue] = eventually("the third effect", || Some(channels(time(&stage))).filter(|[_, g, _]| *g > 0));
+    assert!(blue > 0, "the fade jumped");
     stage.wait_for_pixel(630, 240, 0x00ff00);
 
     let stage = set("--every 0.5 --fade 0");

@@ -169,8 +169,11 @@ impl Canvas {
         self.clip.map_or(whole, |clip| whole.within(clip))
     }
 
-    /// Draws another canvas as large as fits, leaving out its black.
+    /// Draws another canvas as large as fits, leaving out its black if this frame has drawn already.
     pub(crate) fn stamp(&mut self, other: &mut Canvas) {
+        if !self.drawn {
+            self.clear(Color::BLACK);
+        }
         let (size, from, clip) = (self.size, other.size, self.clip_area());
         scale::stamp(other.pixels(), from, self.pixels_to_draw(false), size, clip);
     }
@@ -178,9 +181,15 @@ impl Canvas {
     /// Fills the contours together, by the nonzero rule.
     fn fill(&mut self, contours: &[impl AsRef<[Point]>], color: Color) {
         self.drawn = true;
-        self.painter.queue(contours, self.clip_area(), color);
-        if self.painter.is_full() {
-            self.pixels();
+        // Clipping to bands of rows bounds the memory that a very long outline takes.
+        let clip = self.clip_area();
+        let bands = (painter::batches_for(contours, clip)).min(clip.bottom - clip.top);
+        for band in 0..bands {
+            let [top, bottom] = [band, band + 1].map(|band| clip.top + (clip.bottom - clip.top) * band / bands);
+            self.painter.queue(contours, Area { top, bottom, ..clip }, color);
+            if self.painter.is_full() {
+                self.pixels();
+            }
         }
     }
 }

@@ -91,3 +91,11 @@ impl Painter {
         context.render_with(target, &mut Resources::new(), over);
     }
 }
+
+/// About how many batches these contours fill: at least one.
+pub(super) fn batches_for(contours: &[impl AsRef<[Point]>], clip: Area) -> usize {
+    let longest = clip.rect().width() + clip.rect().height();
+    let sides = contours.iter().flat_map(|contour| sides(contour.as_ref()));
+    let length: f64 = sides.map(|[from, to]| ((to.x - from.x).abs() + (to.y - from.y).abs()).min(longest)).sum();
+    (length / BATCH_LENGTH) as usize + 1
+}

@@ -3,6 +3,7 @@
 //! Lines and ellipses are placed by pixel, so they run through pixel centres. Rectangles and
 //! polygons are placed by the corners between pixels. Shapes that are not finite draw nothing.
 
+use std::collections::BTreeSet;
 use std::f64::consts::FRAC_PI_2;
 
 use vello_cpu::kurbo::Vec2;
@@ -123,11 +124,11 @@ impl Canvas {
         }
         let half = width.min(WIDEST_STROKE) / 2.0;
         let reach = self.clip_area().rect().inset(2.0 * half + 2.0);
-        let mut contours = Vec::new();
+        let (mut contours, mut dots) = (Vec::new(), BTreeSet::new());
         for ends in segments.filter_map(|ends| clip_segment(ends, reach)) {
             let [a, b] = ends.map(|end| if self.fixed { end.floor() } else { end } + TO_CENTER);
             if self.fixed && width <= 1.0 {
-                contours.extend(stairs(a, b));
+                dots.extend(stairs(a, b));
                 continue;
             }
             let along = if a.distance(b) > 1e-9 { (b - a).normalize() } else { Vec2::new(1.0, 0.0) };
@@ -138,6 +139,9 @@ impl Canvas {
             }
         }
         self.fill(&contours, color);
+        for (y, x) in dots {
+            self.set_pixel(Point::new(x.into(), y.into()), color);
+        }
     }
 
     /// Only arcs that can be seen are refined, so a huge ellipse costs no more than a small one.
@@ -170,12 +174,12 @@ pub(super) fn corners(rect: Rect) -> [Point; 4] {
     [(rect.x0, rect.y0), (rect.x1, rect.y0), (rect.x1, rect.y1), (rect.x0, rect.y1)].map(Point::from)
 }
 
-/// A line between two pixel centres, with one pixel for each step along its longer axis.
-fn stairs(a: Point, b: Point) -> impl Iterator<Item = Vec<Point>> {
+/// The row and column of one pixel for each step along a line's longer axis.
+fn stairs(a: Point, b: Point) -> impl Iterator<Item = (i16, i16)> {
     let steps = (b.x - a.x).abs().max((b.y - a.y).abs());
     (0..=steps as u32).map(move |step| {
         let at = a + (b - a) * f64::from(step) / steps.max(1.0);
-        corners(Rect::from_origin_size(at.floor(), (1.0, 1.0))).into()
+        (at.y.floor() as i16, at.x.floor() as i16)
     })
 }
 

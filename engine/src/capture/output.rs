@@ -29,9 +29,10 @@ pub struct Output {
 impl Output {
     pub fn new(path: &Path) -> Result<Self, Problem> {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+        let pattern = path.file_name().and_then(|name| numbered(name.to_str()?));
         let format = match extension.as_str() {
-            "png" => path.file_name().and_then(|name| numbered(name.to_str()?)).unwrap_or(Format::Png),
-            "gif" => Format::Gif,
+            "png" => pattern.unwrap_or(Format::Png),
+            "gif" if pattern.is_none() => Format::Gif,
             _ => {
                 let message = "an output ends in .png or .gif, or is a pattern like frames/%05d.png";
                 return Err(Problem::new(message).in_file(path.display()));
@@ -66,7 +67,7 @@ impl Output {
 fn numbered(name: &str) -> Option<Format> {
     name.match_indices('%').find_map(|(start, _)| {
         let (digits, after) = name[start + 1..].split_once('d')?;
-        let digits = if digits.is_empty() { 0 } else { digits.parse::<u8>().ok()?.into() };
+        let digits = if digits.is_empty() { 0 } else { digits.strip_prefix('0')?.parse::<u8>().ok()?.into() };
         Some(Format::Numbered { before: name[..start].into(), digits, after: after.into() })
     })
 }

@@ -66,10 +66,14 @@ impl Job {
             Span::At(_) => 0..1,
             Span::Frame(frame) => frame..frame.saturating_add(1),
             Span::Range { from, to, .. } => {
+                let end = if to.is_none() && runner.length.is_some() { ", the demo's length," } else { "" };
                 let to = to.or(runner.length).unwrap_or(from + USUAL_SECONDS);
                 let kept = self.frame_from(from)..self.frame_from(to);
                 if kept.is_empty() {
-                    return Err(Problem::new(format!("no frame lies from {from} s to {to} s at {} fps", self.fps)));
+                    return Err(Problem::new(format!(
+                        "no frame lies from {from} s to {to} s{end} at {} fps",
+                        self.fps
+                    )));
                 }
                 kept
             }
@@ -88,10 +92,17 @@ impl Take<'_> {
 
     pub fn wait(&mut self, frame: u64, observer: &mut dyn Observer) -> Result<Drawn, Problem> {
         let drawn = self.runner.wait(&mut |remark| observer.remark(remark))?;
-        if frame == self.frames.start
-            && let Some(problem) = self.runner.stray_turn(&self.job.turns)
-        {
-            return Err(problem);
+        for name in self.job.turns.keys() {
+            match self.runner.lacks_knob(name) {
+                Some(problem) if frame == self.frames.start && !self.runner.mentions(name) => return Err(problem),
+                Some(problem) if frame + 1 == self.frames.end => {
+                    observer.remark(Remark::Warning(Problem {
+                        message: format!("no frame used the parameter '{name}'"),
+                        ..problem
+                    }));
+                }
+                _ => {}
+            }
         }
         observer.progress(frame + 1 - self.frames.start, self.frames.end - self.frames.start);
         Ok(drawn)

@@ -2,7 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
@@ -16,6 +16,7 @@ const MAX_KNOBS: usize = 1024;
 const MAX_KNOB_NAME: usize = 128;
 const MAX_WARNINGS: usize = 32;
 const MAX_FILES: usize = 4096;
+const SLOW_READER: Duration = Duration::from_millis(50);
 const LONGEST_PRINT: usize = 1 << 16;
 const LONGEST_LIVE_PRINT: usize = 1000;
 const LIVE_PRINTS_A_FRAME: usize = 20;
@@ -30,6 +31,11 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// The time since an output began, if it was so long that its reader must have held it up.
+    pub(crate) fn excused(begun: Instant) -> Duration {
+        Some(begun.elapsed()).filter(|&wait| wait > SLOW_READER).unwrap_or_default()
+    }
+
     pub(crate) fn late(&self) -> String {
         format!("ran past the time limit of {} s (--timeout)", self.timeout.as_secs_f64())
     }
@@ -98,6 +104,12 @@ impl Context {
         }
         if readings.len() >= MAX_FILES {
             return Err(format!("an effect is limited to {MAX_FILES} files"));
+        }
+        let scripts = readings.iter().filter(|(wanted, _)| !matches!(wanted, Wanted::Library(_)));
+        if scripts.flat_map(|(_, contents)| contents.iter().flatten()).map(|bytes| bytes.len()).sum::<usize>()
+            > self.limits.memory
+        {
+            return Err(format!("the script's files have {}", self.limits.out_of_memory()));
         }
         let contents = wanted.read();
         readings.insert(wanted.clone(), contents.clone());

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, Result};
 
+use super::mentions::read_ahead;
 use crate::effect::files::{Wanted, entry_in_any_case, entry_names};
 use crate::effect::{Context, Main, Problem, Spec};
 
@@ -46,7 +47,12 @@ pub(super) struct Chunks {
 
 impl Chunks {
     pub fn new(main: &Main, context: Rc<Context>) -> Self {
-        let folder = if let Main::Script(path) = main { path.parent().map(Path::to_owned) } else { None };
+        let mut folder = None;
+        if let Main::Script(path) = main {
+            let target = path.canonicalize().ok().filter(|_| path.is_symlink());
+            folder = target.as_ref().unwrap_or(path).parent().map(Path::to_owned);
+            folder.iter().filter(|_| context.live).for_each(|folder| read_ahead(path, folder, &context));
+        }
         Self { context, folder, loaded: RefCell::default(), warned: RefCell::default() }
     }
 

@@ -34,6 +34,9 @@ pub(super) fn explain(error: &Error, lua: &Lua, host: &Host) -> Problem {
     while let Some((frame, span)) = host.chunks.first_position(message).filter(|(_, span)| span.start == 0) {
         (place, message) = (Some(frame), message[span.end..].trim_start());
     }
+    if let Some((_line, rest)) = message.strip_prefix("sandbox:").and_then(|rest| rest.split_once(": ")) {
+        message = rest;
+    }
     let place = place.or_else(|| tracebacks.iter().rev().find_map(|text| Some(host.chunks.first_position(text)?.0)));
     let problem = Problem::new(match message {
         "not enough memory" => out_of_memory.clone(),

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use mlua::{Function, Lua, Value};
 
 use super::chunks::{Chunks, Frame};
+use super::watchdog::Watchdog;
 use crate::color::Color;
 use crate::effect::Context;
 use crate::plugin::Plugins;
@@ -18,9 +19,10 @@ pub(super) struct Host {
     pub context: Rc<Context>,
     pub chunks: Chunks,
     pub plugins: Plugins,
+    pub watchdog: Watchdog,
     /// The script's own palette.
     pub palette: RefCell<Option<Vec<Color>>>,
-    /// What `require` has returned, by file. `None` is still loading.
+    /// What `require` has returned, by name and by chunk. `None` is still loading.
     pub modules: RefCell<HashMap<String, Option<Value>>>,
     /// Shapeshifters and switchers, by folder and name.
     pub formulas: RefCell<HashMap<String, Function>>,
@@ -29,6 +31,7 @@ pub(super) struct Host {
 impl Host {
     pub fn new(chunks: Chunks, plugins: Plugins, context: Rc<Context>) -> Self {
         Self {
+            watchdog: Watchdog::start(context.limits.timeout),
             context,
             chunks,
             plugins,

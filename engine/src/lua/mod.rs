@@ -9,6 +9,7 @@ mod chunks;
 mod explain;
 mod host;
 pub(crate) mod manual;
+mod mentions;
 mod sandbox;
 mod state;
 mod watchdog;
@@ -22,7 +23,6 @@ use crate::effect::{Context, Effect, Problem, Saved, Spec, suggest};
 use crate::plugin::Plugins;
 use chunks::Chunks;
 use host::Host;
-use watchdog::Watchdog;
 
 /// The owner of `state` in [`Saved`]. No plugin's effect can have this name.
 pub(crate) const STATE: &str = "";
@@ -31,7 +31,6 @@ pub(crate) struct Script {
     /// Never closed: that would run finalisers, which may not end, before a problem is told.
     lua: ManuallyDrop<Lua>,
     host: Rc<Host>,
-    watchdog: Rc<Watchdog>,
     name: String,
     /// The last `state` that was small enough to carry.
     saved: Vec<u8>,
@@ -41,11 +40,11 @@ impl Script {
     pub fn load(spec: &Spec, context: Rc<Context>, plugins: Plugins, saved: Vec<u8>) -> Result<Self, Problem> {
         let host = Rc::new(Host::new(Chunks::new(&spec.main, context.clone()), plugins, context));
         let late = host.clone();
-        let watchdog = Rc::new(Watchdog::start(host.context.limits.timeout, move |stack| {
+        watchdog::when_late(move |stack| {
             (late.context.give_up)(late.chunks.locate(Problem::new(late.context.limits.late()), stack))
-        }));
-        let lua = ManuallyDrop::new(sandbox::new(&host, &watchdog).map_err(Problem::new)?);
-        let script = Self { lua, host, watchdog, name: spec.name.clone(), saved };
+        });
+        let lua = ManuallyDrop::new(sandbox::new(&host).map_err(Problem::new)?);
+        let script = Self { lua, host, name: spec.name.clone(), saved };
 
         if state::restore(&script.lua, &script.saved).is_err() {
             script.host.context.warn(Problem::new("state starts afresh, since it does not fit the memory limit"));
@@ -57,10 +56,10 @@ impl Script {
 
     /// Runs in a coroutine, because Lua keeps no other trace of where memory ran out.
     fn run(&self, function: Function, arguments: impl IntoLuaMulti) -> Result<(), Problem> {
-        let _armed = self.watchdog.arm();
+        let _armed = self.host.watchdog.arm();
         self.host.publish_size(&self.lua).map_err(|error| self.explain(&error))?;
         let thread = self.lua.create_thread(function).map_err(|error| self.explain(&error))?;
-        self.watchdog.follow(thread.clone());
+        self.host.watchdog.follow(thread.clone());
         let problem = match thread.resume::<()>(arguments) {
             Ok(()) if thread.is_finished() => return Ok(()),
             Ok(()) => Problem::new("attempt to yield from outside a coroutine"),

@@ -20,7 +20,7 @@ end
 
 ---@param seed? number
 function math.randomseed(seed, ...)
-  return randomseed(seed or SEED, ...)
+  return randomseed(type(seed) == "number" and seed // 1 or seed or SEED, ...)
 end
 randomseed(SEED)
 

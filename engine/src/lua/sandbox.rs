@@ -7,18 +7,17 @@ use mlua::{Lua, LuaOptions, Result, StdLib, Value};
 use super::api;
 use super::explain::explain;
 use super::host::Host;
-use super::watchdog::Watchdog;
 
 pub(super) fn standard_libraries() -> Result<Lua> {
     Lua::new_with(StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH, LuaOptions::new())
 }
 
-pub(super) fn new(host: &Rc<Host>, watchdog: &Rc<Watchdog>) -> Result<Lua> {
+pub(super) fn new(host: &Rc<Host>) -> Result<Lua> {
     let lua = standard_libraries()?;
-    let (watchdog, explainer) = (watchdog.clone(), host.clone());
+    let (follower, explainer) = (host.clone(), host.clone());
     let follow = lua.create_function(move |_, thread: Value| {
         if let Value::Thread(thread) = thread {
-            watchdog.follow(thread);
+            follower.watchdog.follow(thread);
         }
         Ok(())
     })?;

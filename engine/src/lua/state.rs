@@ -51,6 +51,7 @@ impl Walk {
                 let number = *self.numbers.entry(table.to_pointer()).or_insert(self.found.len());
                 if number == self.found.len() {
                     self.spend(TABLE_COST)?;
+                    self.left_out |= table.metatable().is_some();
                     self.found.push(table);
                 }
                 Datum::Table(number)
@@ -89,7 +90,7 @@ pub(super) fn snapshot(lua: &Lua, warn: impl Fn(&str)) -> Option<Vec<u8>> {
         return None;
     };
     if walk.left_out {
-        warn("functions and coroutines in state will not survive a reload");
+        warn("metatables, functions and coroutines in state will not survive a reload; F8 starts afresh");
     }
     postcard::to_stdvec(&tables).ok()
 }

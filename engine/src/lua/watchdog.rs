@@ -12,8 +12,10 @@ use std::time::{Duration, Instant};
 use mlua::{Thread, ffi};
 
 use super::chunks::Frame;
+use crate::effect::Limits;
 
 const RETRY: Duration = Duration::from_millis(2);
+const IDLE: Duration = Duration::from_millis(50);
 const DEEPEST: i32 = 64;
 
 type Report = Box<dyn Fn(Vec<Frame>)>;
@@ -46,14 +48,12 @@ impl Drop for Armed<'_> {
 }
 
 impl Watchdog {
-    /// `report` runs on this thread, and must end the process.
-    pub fn start(timeout: Duration, report: impl Fn(Vec<Frame>) + 'static) -> Self {
-        REPORT.set(Some(Box::new(report)));
+    pub fn start(timeout: Duration) -> Self {
         let watch = Arc::<Mutex<Watch>>::default();
         let watched = watch.clone();
         std::thread::spawn(move || {
             loop {
-                std::thread::sleep(hook_if_late(&watched).unwrap_or(timeout));
+                std::thread::sleep(hook_if_late(&watched).unwrap_or(timeout.min(IDLE)));
             }
         });
         Self { timeout, watch, running: None.into() }
@@ -64,11 +64,24 @@ impl Watchdog {
         Armed(&self.watch)
     }
 
+    /// Stops the clock for as long as the reader of this output holds it up.
+    pub fn excuse(&self, output: impl FnOnce()) {
+        let (begun, deadline) = (Instant::now(), lock(&self.watch).deadline.take());
+        output();
+        lock(&self.watch).deadline = deadline.map(|deadline| deadline + Limits::excused(begun));
+        hook_if_late(&self.watch);
+    }
+
     /// Each coroutine has a hook of its own, so the watchdog must know which one runs.
     pub fn follow(&self, thread: Thread) {
         lock(&self.watch).running = thread.state() as usize;
         self.running.replace(Some(thread));
     }
+}
+
+/// `report` runs on this thread, and must end the process.
+pub(super) fn when_late(report: impl Fn(Vec<Frame>) + 'static) {
+    REPORT.set(Some(Box::new(report)));
 }
 
 fn lock(watch: &Mutex<Watch>) -> MutexGuard<'_, Watch> {

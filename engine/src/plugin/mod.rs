@@ -70,7 +70,10 @@ impl Plugins {
     fn find(&self, name: &str) -> Result<&Offered, String> {
         let offers = || self.loaded.effects.iter().chain(&self.builtin.effects);
         offers().find(|offer| offer.name.eq_ignore_ascii_case(name)).ok_or_else(|| {
-            format!("there is no native effect '{name}'{}", suggest(name, offers().map(|offer| &offer.name)))
+            format!(
+                "there is no effect '{name}' built in or from a --plugin{}",
+                suggest(name, offers().map(|offer| &offer.name))
+            )
         })
     }
 

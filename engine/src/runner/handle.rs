@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::protocol::{self, Reply, Request, Start};
 use super::shared::{Picture, Slot};
 use crate::effect::files::{Readings, Wanted};
-use crate::effect::{Inputs, Knob, Limits, Note, Problem, Saved, Spec, Turns, suggest};
+use crate::effect::{Inputs, Knob, Limits, Note, Problem, Saved, Spec, suggest};
 use crate::plugin::cargo::build_crates;
 
 /// Time for a late runner to name its line before it is killed.
@@ -60,8 +60,8 @@ pub struct Runner {
     replies: Receiver<Reply>,
     slots: [Slot; 2],
     launch: Launch,
-    loaded: bool,
-    drawing: bool,
+    /// When the frame that is being drawn was asked for.
+    requested: Option<Instant>,
     deadline: Option<Instant>,
     pub(crate) readings: Readings,
     pub knobs: Vec<Knob>,
@@ -75,7 +75,7 @@ impl Runner {
         let launch = &Launch { spec: build_crates(&launch.spec)?, limits: launch.limits };
         let mut runner = Self::start(launch, false, inputs, &Carried::default(), Readings::new())?;
         while let Event::Remark(said) = runner.next_event()? {
-            remark(said);
+            runner.pass_on(said, remark);
         }
         Ok(runner)
     }
@@ -84,7 +84,7 @@ impl Runner {
     pub fn wait(&mut self, remark: &mut dyn FnMut(Remark)) -> Result<Drawn, Problem> {
         loop {
             match self.next_event()? {
-                Event::Remark(said) => remark(said),
+                Event::Remark(said) => self.pass_on(said, remark),
                 Event::Loaded => {}
                 Event::Drawn(drawn) => return Ok(drawn),
             }
@@ -118,8 +118,7 @@ impl Runner {
             replies,
             slots,
             launch: launch.clone(),
-            loaded: false,
-            drawing: false,
+            requested: None,
             deadline: Some(Instant::now() + START_UP),
             readings: pinned,
             knobs: Vec::new(),
@@ -129,18 +128,16 @@ impl Runner {
         Ok(runner)
     }
 
-    /// Asks for a frame, when none is being drawn.
+    /// Asks for a frame, once it has loaded and when none is being drawn.
     pub fn request(&mut self, inputs: Inputs, must_save: bool) {
-        self.drawing = true;
-        if self.loaded {
-            self.allow_time();
-        }
+        self.requested = Some(Instant::now());
+        self.allow_time();
         // If the pipe is broken, the end of the replies says why.
         protocol::send(&mut self.requests, &Request { inputs, must_save }).ok();
     }
 
-    pub(crate) fn is_drawing(&self) -> bool {
-        self.drawing
+    pub(crate) fn drawing_for(&self) -> Option<Duration> {
+        self.requested.map(|time| time.elapsed())
     }
 
     /// The next event, without waiting. After a problem the runner is of no more use.
@@ -158,6 +155,12 @@ impl Runner {
         if self.is_late() { Err(self.problem(self.launch.limits.late())) } else { Ok(None) }
     }
 
+    fn pass_on(&mut self, said: Remark, remark: &mut dyn FnMut(Remark)) {
+        let begun = Instant::now();
+        remark(said);
+        self.deadline = self.deadline.map(|deadline| deadline + Limits::excused(begun));
+    }
+
     fn next_event(&mut self) -> Result<Event, Problem> {
         loop {
             match self.poll()? {
@@ -171,13 +174,11 @@ impl Runner {
         match reply {
             Reply::Started => self.allow_time(),
             Reply::Loaded => {
-                self.loaded = true;
-                self.allow_time();
-                self.deadline = self.deadline.filter(|_| self.drawing);
+                self.deadline = None;
                 return Ok(Some(Event::Loaded));
             }
             Reply::Drawn { finished, took, saved } => {
-                (self.drawing, self.deadline) = (false, None);
+                (self.requested, self.deadline) = (None, None);
                 let picture = self.slots[finished.store & 1].picture(finished.size);
                 let picture = picture.map_err(|error| self.problem(format!("cannot see the picture: {error}")))?;
                 return Ok(Some(Event::Drawn(Drawn { picture, took, saved })));
@@ -210,19 +211,20 @@ impl Runner {
         self.problem(status.map_or("crashed".into(), |status| format!("crashed ({status})")))
     }
 
-    /// A turn of a knob that the effect neither has declared nor names in a script.
-    pub fn stray_turn(&self, turns: &Turns) -> Option<Problem> {
-        let scripts = self.readings.iter().filter(|(wanted, _)| !matches!(wanted, Wanted::Library(_)));
-        let texts: Vec<_> = scripts.filter_map(|(_, contents)| contents.as_ref().ok()?.as_deref()).collect();
-        let quoted_in = |name: &str, bytes: &[u8]| {
-            let text = encoding_rs::UTF_8.decode(bytes).0;
-            ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{name}{quote}")))
-        };
+    /// The trouble with turning a knob that the effect has not declared.
+    pub(crate) fn lacks_knob(&self, name: &str) -> Option<Problem> {
         let known = || self.knobs.iter().map(|knob| &knob.name);
-        let name = turns
-            .keys()
-            .find(|name| !known().any(|known| known == *name) && !texts.iter().any(|text| quoted_in(name, text)))?;
-        Some(self.problem(format!("there is no parameter '{name}'{}", suggest(name, known()))))
+        known()
+            .all(|known| known != name)
+            .then(|| self.problem(format!("there is no parameter '{name}'{}", suggest(name, known()))))
+    }
+
+    /// Whether a script holds this name as a string, and so may declare it in a later frame.
+    pub(crate) fn mentions(&self, name: &str) -> bool {
+        let scripts = self.readings.iter().filter(|(wanted, _)| !matches!(wanted, Wanted::Library(_)));
+        let mut texts =
+            scripts.filter_map(|(_, contents)| Some(encoding_rs::UTF_8.decode(contents.as_ref().ok()?.as_deref()?).0));
+        texts.any(|text| ['"', '\''].iter().any(|quote| text.contains(&format!("{quote}{name}{quote}"))))
     }
 
     /// The most memory that the process has held, in bytes, where the system tells.

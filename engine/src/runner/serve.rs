@@ -45,6 +45,9 @@ fn run(builtins: Builtins) -> Result<std::convert::Infallible, Problem> {
     let (sender, requests) = mpsc::channel::<Request>();
     thread::spawn(move || {
         while protocol::receive(&mut stdin).is_ok_and(|request| sender.send(request).is_ok()) {}
+        // `exit` would wait for a library that is stuck in its constructor.
+        #[cfg(unix)]
+        rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL).ok();
         process::exit(0);
     });
 

@@ -1,34 +1,25 @@
 //! One effect on the stage, through all its versions.
 //!
 //! A version is `starting` until its first frame is good, and then replaces the `running` one.
-//! Whenever there is neither, the last good version starts again from the history.
+//! Whenever none is running, the history starts the last good one again.
 
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
 use super::builder::{Build, keep_building};
-use super::history::{History, Retired};
+use super::history::History;
 use super::log::Log;
+use super::version::Version;
 use super::watch::Watch;
-use crate::effect::files::Readings;
 use crate::effect::{Inputs, Keys, Mouse, Problem, Saved};
 use crate::geometry::Size;
-use crate::runner::{Carried, Drawn, Event, Launch, Picture, Remark, Runner};
+use crate::runner::{Carried, Drawn, Launch, Picture, Runner};
 
-/// The running version waits this long for a new one, so that no frame is lost between them.
+/// The running version waits for a new one, so that no frame is lost between them: this long, and
+/// as long again as it took to start itself.
 const HOLD: Duration = Duration::from_millis(100);
 /// A new version waits this long for the running one's last frame and state.
 const PATIENCE: Duration = Duration::from_millis(250);
-const EVENTS_AN_UPDATE: usize = 128;
-
-struct Version {
-    runner: Runner,
-    begun: Instant,
-    /// How long it ran before it was last retired.
-    ran: Duration,
-    /// Whether it is what the files hold now.
-    is_latest: bool,
-}
 
 pub(super) struct Act {
     launch: Launch,
@@ -87,6 +78,10 @@ impl Act {
         self.build_error.as_ref().or(self.error.as_ref())
     }
 
+    pub fn runner(&self) -> Option<&Runner> {
+        self.running.as_ref().map(|version| &version.runner)
+    }
+
     pub fn time(&self) -> f64 {
         self.inputs.time
     }
@@ -102,15 +97,15 @@ impl Act {
     pub fn seek(&mut self, seconds: f64) {
         self.set_time((self.inputs.time + seconds).max(0.0));
         // A version that failed at one time may work at another.
-        if self.running.is_none() {
+        if self.running.is_none() && self.starting.is_none() {
             self.reload = Some(Instant::now());
         }
     }
 
     /// From time 0, with a black canvas and no state.
-    pub fn restart(&mut self, log: &mut Log) {
+    pub fn restart(&mut self, dt: f64, log: &mut Log) {
         self.retire();
-        self.inputs.time = 0.0;
+        (self.inputs.time, self.inputs.dt) = (0.0, dt);
         self.carried.saved = Saved::new();
         self.start_latest(&Carried::default(), log);
     }
@@ -132,19 +127,25 @@ impl Act {
         self.hear_builder(log);
         self.hear_running(log);
         self.hear_starting(log);
-        if self.watch.sees_change() {
+        if self.watch.sees_change(self.error.is_some()) {
             self.reload.get_or_insert_with(Instant::now);
         }
         let is_settled =
-            self.running.as_ref().is_none_or(|version| !version.runner.is_drawing() && self.state_is_fresh);
+            self.running.as_ref().is_none_or(|version| version.runner.drawing_for().is_none() && self.state_is_fresh);
         if self.reload.is_some_and(|due| is_settled || due.elapsed() > PATIENCE) {
             self.start_latest(&self.carried.clone(), log);
         }
-        if self.running.is_none() && self.starting.is_none() {
-            self.fall_back(log);
+        let hold = HOLD + self.running.as_ref().and_then(|version| version.start_up).unwrap_or_default();
+        let is_held = self.starting.as_ref().is_some_and(|version| version.begun.elapsed() < hold);
+        if self.running.is_none()
+            && !is_held
+            && let Some((version, drawn)) = self.history.rescue(&self.launch, &self.inputs, &self.carried, log)
+        {
+            self.take_inputs();
+            self.running = Some(version);
+            self.show(drawn);
         }
-        let is_held = self.starting.as_ref().is_some_and(|version| version.begun.elapsed() < HOLD);
-        let is_idle = self.running.as_ref().is_some_and(|version| !version.runner.is_drawing());
+        let is_idle = self.running.as_ref().is_some_and(|version| version.runner.drawing_for().is_none());
         if (self.wants_frame || self.reload.is_some()) && is_idle && !is_held {
             let inputs = self.take_inputs();
             if let Some(version) = &mut self.running {
@@ -166,33 +167,16 @@ impl Act {
         inputs
     }
 
-    fn start(&mut self, carried: &Carried, pinned: Readings, is_latest: bool) -> Result<(), Problem> {
-        self.starting = None;
-        let mut runner = Runner::start(&self.launch, true, self.inputs.clone(), carried, pinned)?;
-        runner.request(self.take_inputs(), true);
-        self.starting = Some(Version { runner, begun: Instant::now(), ran: Duration::ZERO, is_latest });
-        Ok(())
-    }
-
     fn start_latest(&mut self, carried: &Carried, log: &mut Log) {
         self.reload = None;
         if self.launch.spec.has_crates() {
             return;
         }
         self.running.iter_mut().for_each(|version| version.is_latest = false);
-        match self.start(carried, Readings::new(), true) {
-            Ok(()) => self.watch = Watch::default(),
+        self.starting = None;
+        match Version::start(&self.launch, &self.inputs, carried, None) {
+            Ok(version) => (self.starting, self.watch) = (Some(version), Watch::default()),
             Err(problem) => self.report(problem, true, log),
-        }
-    }
-
-    fn fall_back(&mut self, log: &mut Log) {
-        let Some((readings, own_state)) = self.history.next_try() else { return };
-        let carried =
-            Carried { picture: self.carried.picture.clone(), saved: own_state.unwrap_or(&self.carried.saved).clone() };
-        if let Err(problem) = self.start(&carried, readings.clone(), false) {
-            self.history.try_failed(&self.carried.saved);
-            self.report(problem, false, log);
         }
     }
 
@@ -213,53 +197,50 @@ impl Act {
     }
 
     fn hear_running(&mut self, log: &mut Log) {
-        let Some(version) = &mut self.running else { return };
-        match version.listen(&mut self.watch, log) {
-            Ok(None) => {}
-            Ok(Some(drawn)) => self.show(drawn),
+        let Some(mut version) = self.running.take() else { return };
+        match self.listen(&mut version, log) {
+            Ok(drawn) => {
+                self.running = Some(version);
+                drawn.into_iter().for_each(|drawn| self.show(drawn));
+            }
             Err(problem) => {
-                let is_latest = self.running.take().is_some_and(|version| version.is_latest);
-                self.report(problem, is_latest, log);
+                self.report(problem, version.is_latest, log);
+                self.history.push_failed(version.retire(&self.carried.saved));
             }
         }
     }
 
     fn hear_starting(&mut self, log: &mut Log) {
         let Some(mut version) = self.starting.take() else { return };
-        match version.listen(&mut self.watch, log) {
+        match self.listen(&mut version, log) {
             Ok(None) => self.starting = Some(version),
             Ok(Some(drawn)) => {
-                if version.is_latest {
-                    self.accept(&version.runner, log);
-                } else {
-                    version.ran = self.history.take();
+                if self.error.take().is_some() || self.picture().is_some() {
+                    log.remark(format!("reloaded {}", self.name()));
                 }
                 self.retire();
                 self.running = Some(version);
                 self.show(drawn);
             }
-            Err(problem) => {
-                if !version.is_latest {
-                    self.history.try_failed(&self.carried.saved);
-                }
-                self.report(problem, version.is_latest, log);
-            }
+            Err(problem) => self.report(problem, true, log),
         }
     }
 
-    fn accept(&mut self, runner: &Runner, log: &mut Log) {
-        if self.error.take().is_some() || self.picture().is_some() {
-            log.remark(format!("reloaded {}", self.name()));
+    fn listen(&mut self, version: &mut Version, log: &mut Log) -> Result<Option<Drawn>, Problem> {
+        let outcome = version.listen(|| self.take_inputs(), log);
+        if version.is_latest {
+            self.watch.extend(&version.runner.readings);
         }
-        if self.picture().is_none() {
-            runner.stray_turn(&self.inputs.turns).into_iter().for_each(|problem| log.warning(&problem));
-        }
+        outcome
     }
 
+    /// A version that is stuck in a frame is not worth keeping.
     fn retire(&mut self) {
-        if let Some(Version { mut runner, begun, ran, .. }) = self.running.take() {
-            let (readings, saved) = (std::mem::take(&mut runner.readings), self.carried.saved.clone());
-            self.history.push(Retired { readings, saved, ran: ran + begun.elapsed() });
+        self.history.call_off();
+        let is_stuck =
+            |version: &Version| version.runner.drawing_for().is_some_and(|time| time > PATIENCE + self.took * 2);
+        if let Some(version) = self.running.take().filter(|version| !is_stuck(version)) {
+            self.history.push(version.retire(&self.carried.saved));
         }
     }
 
@@ -283,31 +264,5 @@ impl Act {
             log.error(&problem);
             self.error = Some(problem);
         }
-    }
-}
-
-impl Version {
-    fn listen(&mut self, watch: &mut Watch, log: &mut Log) -> Result<Option<Drawn>, Problem> {
-        let mut outcome = Ok(None);
-        for _ in 0..EVENTS_AN_UPDATE {
-            outcome = match self.runner.poll() {
-                Ok(Some(Event::Drawn(drawn))) => Ok(Some(drawn)),
-                Ok(Some(event)) => {
-                    match event {
-                        Event::Remark(Remark::Print(line)) => log.print(line),
-                        Event::Remark(Remark::Warning(problem)) => log.warning(&problem),
-                        _ => {}
-                    }
-                    continue;
-                }
-                Ok(None) => Ok(None),
-                Err(problem) => Err(problem),
-            };
-            break;
-        }
-        if self.is_latest {
-            watch.extend(&self.runner.readings);
-        }
-        outcome
     }
 }

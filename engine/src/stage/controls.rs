@@ -26,6 +26,8 @@ pub(super) enum Command {
     Next,
     Pause,
     Seek(f64),
+    /// One frame forward, in which time passes.
+    Step,
     Restart,
     Fullscreen,
     Screenshot,
@@ -49,7 +51,9 @@ impl Controls {
         }
         self.down.push(key);
         match command(key, self.has_ctrl()) {
-            Some(command) if !is_repeat || matches!(command, Command::Seek(_)) => self.commands.push(command),
+            Some(command) if !is_repeat || matches!(command, Command::Seek(_) | Command::Step) => {
+                self.commands.push(command)
+            }
             None if !is_repeat && !self.has_ctrl() => self.pressed |= bit(key),
             _ => {}
         }
@@ -78,6 +82,7 @@ fn command(key: Key, ctrl: bool) -> Option<Command> {
         Key::F4 => Command::Next,
         Key::F5 => Command::Pause,
         Key::F6 => Command::Seek(-step),
+        Key::F7 if ctrl => Command::Step,
         Key::F7 => Command::Seek(step),
         Key::F8 => Command::Restart,
         Key::F11 => Command::Fullscreen,

@@ -11,8 +11,10 @@ mod fullscreen;
 mod history;
 mod log;
 mod overlay;
+mod screen;
 mod screenshot;
 mod show;
+mod version;
 mod watch;
 mod window;
 

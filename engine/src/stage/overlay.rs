@@ -8,7 +8,7 @@ use crate::geometry::{Point, Rect};
 
 const LINES_IN_HEIGHT: f64 = 40.0;
 const SMALLEST_TEXT: f64 = 11.0;
-const MOST_ROWS: usize = 16;
+const MOST_ROWS: usize = 10;
 const PANEL: Color = Color::hex(0x0b0d16);
 const PANEL_OPACITY: f32 = 0.82;
 
@@ -42,7 +42,10 @@ impl Panel {
         let columns = (((screen.width() - 4.0 * margin) / advance) as usize).max(1);
         let rows =
             self.lines.iter().flat_map(|(tone, line)| wrap(line, columns).into_iter().map(move |row| (*tone, row)));
-        let rows: Vec<(Tone, String)> = rows.take(MOST_ROWS).collect();
+        let mut rows: Vec<(Tone, String)> = rows.take(MOST_ROWS + 1).collect();
+        if let Some(last) = rows.get_mut(MOST_ROWS) {
+            *last = (Tone::Quiet, "… the rest is in the terminal".into());
+        }
         let Some(longest) = rows.iter().map(|(_, row)| row.chars().count()).max() else { return };
 
         let (width, height) = (longest as f64 * advance + 2.0 * margin, rows.len() as f64 * line_height + 2.0 * margin);

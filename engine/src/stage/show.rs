@@ -8,10 +8,9 @@ use super::act::Act;
 use super::controls::{Command, HELP};
 use super::log::{Log, Tone};
 use super::overlay::{Corner, Panel};
+use super::screen::Screen;
 use super::screenshot;
 use super::window::Window;
-use crate::canvas::Canvas;
-use crate::color::{Color, Pixel, cross_fade};
 use crate::effect::{Inputs, Problem, Turns};
 use crate::runner::Launch;
 
@@ -48,7 +47,9 @@ struct Show {
     current: usize,
     /// Seconds since the current act came on.
     on_for: f64,
+    /// The act that is fading out, while it still moves.
     leaving: Option<usize>,
+    is_fading: bool,
     every: Option<f64>,
     fade: f64,
     paused: bool,
@@ -56,8 +57,9 @@ struct Show {
     shows_meter: bool,
     meter: Meter,
     screenshots: Vec<JoinHandle<io::Result<String>>>,
-    screen: Canvas,
-    fading: Vec<Pixel>,
+    screen: Screen,
+    /// The knobs that flags turn, until all acts have had the time to declare them.
+    unchecked: Vec<String>,
     shown: Option<(Instant, Composition)>,
 }
 
@@ -66,13 +68,14 @@ pub fn play(window: Window, programme: Programme) -> Result<(), Problem> {
     let Programme { effects, turns, every, fade, fullscreen } = programme;
     let inputs = Inputs::unattended(0.0, FRAME.as_secs_f64(), window.size(), turns);
     let mut show = Show {
-        screen: Canvas::new(window.size()),
+        screen: Screen::new(window.size()),
         window,
         log: Log::new(),
         acts: effects.into_iter().map(|launch| Act::new(launch, inputs.clone())).collect(),
         current: 0,
         on_for: 0.0,
         leaving: None,
+        is_fading: false,
         every,
         fade,
         paused: false,
@@ -80,7 +83,7 @@ pub fn play(window: Window, programme: Programme) -> Result<(), Problem> {
         shows_meter: false,
         meter: Meter { since: Instant::now(), frames: 0, reading: String::new() },
         screenshots: Vec::new(),
-        fading: Vec::new(),
+        unchecked: inputs.turns.keys().cloned().collect(),
         shown: None,
     };
     show.bring_on(0);
@@ -126,12 +129,13 @@ impl Show {
                 self.acts[index].advance(seconds);
             }
         }
+        self.check_knobs();
         self.meter.read(&self.acts[self.current]);
         if !self.paused {
             self.on_for += seconds;
         }
         if self.on_for >= self.fade || self.paused && self.on_for == 0.0 {
-            self.leaving = None;
+            (self.leaving, self.is_fading) = (None, false);
         }
         if self.every.is_some_and(|every| self.on_for >= every) {
             self.obey(Command::Next);
@@ -148,7 +152,8 @@ impl Show {
             Command::Next => self.bring_on((self.current + 1) % count),
             Command::Pause => self.paused ^= true,
             Command::Seek(seconds) => act.seek(seconds),
-            Command::Restart => act.restart(&mut self.log),
+            Command::Step => act.advance(FRAME.as_secs_f64()),
+            Command::Restart => act.restart(FRAME.as_secs_f64(), &mut self.log),
             Command::Fullscreen => self.window.toggle_fullscreen().unwrap_or_else(|problem| self.log.warning(&problem)),
             Command::Screenshot => {
                 self.screenshots.extend(act.picture().map(|picture| screenshot::take(picture, self.window.size())))
@@ -160,10 +165,27 @@ impl Show {
 
     fn bring_on(&mut self, index: usize) {
         self.acts[self.current].feel(Default::default(), Default::default());
-        self.leaving = Some(self.current).filter(|&leaving| leaving != index);
+        if self.is_fading {
+            self.screen.fade_from_mixture(self.acts[self.current].picture(), self.old_part());
+        }
+        self.leaving = Some(self.current).filter(|&leaving| leaving != index && !self.is_fading);
+        self.is_fading = self.current != index;
         (self.current, self.on_for) = (index, 0.0);
         self.meter.restart(&self.acts[index]);
         self.window.set_title(&self.acts[index].name());
+    }
+
+    fn old_part(&self) -> f64 {
+        if self.is_fading { 1.0 - self.on_for / self.fade } else { 0.0 }
+    }
+
+    fn check_knobs(&mut self) {
+        let runners: Option<Vec<_>> = self.acts.iter().map(Act::runner).collect();
+        for name in self.unchecked.extract_if(.., |_| runners.is_some()) {
+            let lacks =
+                runners.iter().flatten().map(|runner| runner.lacks_knob(&name).filter(|_| !runner.mentions(&name)));
+            lacks.collect::<Option<Vec<_>>>().iter().flatten().take(1).for_each(|problem| self.log.warning(problem));
+        }
     }
 
     fn report_screenshots(&mut self, wait: bool) {
@@ -201,22 +223,13 @@ impl Show {
         if !self.shown.as_ref().is_none_or(is_due) {
             return Ok(());
         }
-        if self.screen.size() != size {
-            self.screen = Canvas::new(size);
-        }
-        let paint = |act: &Act, pixels: &mut [Pixel]| match act.picture() {
-            Some(picture) => picture.fit_into(pixels, size),
-            None => pixels.fill(Color::BLACK.to_pixel()),
-        };
-        paint(&self.acts[self.current], self.screen.pixels_to_draw(true));
+        self.screen.resize(size);
         if let Some(leaving) = self.leaving {
-            self.fading.resize(size.pixel_count(), 0);
-            paint(&self.acts[leaving], &mut self.fading);
-            cross_fade(self.screen.pixels(), &self.fading, (1.0 - self.on_for / self.fade) as f32);
+            self.screen.fade_from(self.acts[leaving].picture());
         }
-        composition.panels.iter().for_each(|panel| panel.draw(&mut self.screen));
+        let pixels = self.screen.compose(self.acts[self.current].picture(), self.old_part(), &composition.panels);
         self.shown = Some((Instant::now(), composition));
-        self.window.present(self.screen.pixels(), size)
+        self.window.present(pixels, size)
     }
 }
 

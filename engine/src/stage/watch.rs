@@ -25,6 +25,7 @@ struct Watched {
     stamp: Option<Stamp>,
     read_at: Option<Instant>,
     read_empty: bool,
+    was_saved: bool,
 }
 
 #[derive(Default)]
@@ -38,22 +39,26 @@ impl Watch {
         for (wanted, contents) in readings {
             if !self.files.contains_key(wanted) {
                 let (contents, path) = (contents.clone(), wanted.path());
-                self.files
-                    .insert(wanted.clone(), Watched { contents, path, stamp: None, read_at: None, read_empty: false });
+                self.files.insert(
+                    wanted.clone(),
+                    Watched { contents, path, stamp: None, read_at: None, read_empty: false, was_saved: false },
+                );
             }
         }
     }
 
-    pub fn sees_change(&mut self) -> bool {
+    /// With `any_save`, saving the same bytes counts too.
+    pub fn sees_change(&mut self, any_save: bool) -> bool {
         let now = Instant::now();
-        self.files.iter_mut().fold(false, |seen, (wanted, file)| file.has_changed(wanted, now) | seen)
+        self.files.iter_mut().fold(false, |seen, (wanted, file)| file.has_changed(wanted, now, any_save) | seen)
     }
 }
 
 impl Watched {
-    fn has_changed(&mut self, wanted: &Wanted, now: Instant) -> bool {
+    fn has_changed(&mut self, wanted: &Wanted, now: Instant, any_save: bool) -> bool {
         let stamp = Some(stamp(&self.path));
         if self.stamp != stamp {
+            self.was_saved |= self.stamp.is_some_and(|[old, _]| old.is_some());
             (self.stamp, self.read_at, self.read_empty) = (stamp, Some(now + SETTLE), false);
         }
         if self.read_at.is_none_or(|time| now < time) {
@@ -62,7 +67,7 @@ impl Watched {
         self.path = wanted.path();
         self.read_at = (!matches!(wanted, Wanted::Library(_))).then(|| now + REREAD_SCRIPTS);
         let contents = wanted.read();
-        if contents == self.contents {
+        if !(std::mem::take(&mut self.was_saved) && any_save) && contents == self.contents {
             return false;
         }
         let is_empty = contents.as_ref().is_ok_and(|bytes| bytes.as_ref().is_none_or(|bytes| bytes.is_empty()));

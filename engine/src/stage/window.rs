@@ -34,8 +34,10 @@ impl InputCallback for Listener {
 impl Window {
     pub fn open(size: Size) -> Result<Self, Problem> {
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
-        let mut window = minifb::Window::new("adit", size.width(), size.height(), options)
-            .map_err(|error| Problem::new(format!("cannot open a window: {error:?}")))?;
+        let mut window = minifb::Window::new("adit", size.width(), size.height(), options).map_err(|error| {
+            let why = if let minifb::Error::WindowCreate(why) = error { why } else { error.to_string() };
+            Problem::new(format!("cannot open a window: {why}"))
+        })?;
         let controls = Rc::<RefCell<Controls>>::default();
         window.set_input_callback(Box::new(Listener(controls.clone())));
         window.set_target_fps(0);

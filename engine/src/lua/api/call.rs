@@ -56,6 +56,7 @@ impl Call<'_> {
         let names = || class.fields.iter().map(|field| field.name);
         settings.for_each(|key: Value, _: Value| match string(&key) {
             Ok(key) if names().any(|name| name == key) => Ok(()),
+            Ok(key) if key == "every" => Err(self.error("every goes inside a list: { \"cave\", \"star\", every = 4 }")),
             Ok(key) => Err(self.error(format!("there is no field {}{}", quoted(&key), suggest(&key, names())))),
             Err(_) => Err(self.error(format!("each value needs a field's name{}", suggest("", names())))),
         })?;

@@ -18,7 +18,7 @@ pub(super) const SECTION: Section = Section {
             parameters: "r: number, g: number, b: number, a?: number",
             returns: "color: Color",
             help: "A colour from red, green, blue and alpha, each 0 to 1.",
-            call: |call| made(call, call.numbers()?.map(|channel| channel as f32)),
+            call: |call| made(call, channels(call, call.numbers()?)),
         },
         Declaration {
             name: "hsl",
@@ -28,7 +28,8 @@ pub(super) const SECTION: Section = Section {
             call: |call| {
                 let [h, s, l] = call.numbers()?;
                 let degrees = unit(h.rem_euclid(1.0) as f32) * 360.0;
-                let color = csscolorparser::Color::from_hsla(degrees, unit(s as f32), unit(l as f32), 1.0);
+                let [s, l] = channels(call, [s, l]);
+                let color = csscolorparser::Color::from_hsla(degrees, s, l, 1.0);
                 made(call, [color.r, color.g, color.b])
             },
         },
@@ -54,6 +55,8 @@ const SWEETIE_16: [u32; 16] = [
     0x73eff7, 0xf4f4f4, 0x94b0c2, 0x566c86, 0x333c57,
 ];
 const MAX_PALETTE: usize = 256;
+/// A whole number this large was most likely meant out of 100 or 255.
+const OTHER_SCALE: f64 = 16.0;
 const LONGEST_CSS: usize = 200;
 
 // A made colour is an integer, so that it costs no garbage and survives in `state`: a tag that no
@@ -79,6 +82,13 @@ fn encode(ink: impl Into<Ink>) -> i64 {
     let Ink { color, alpha_stated } = ink.into();
     let alpha = (color.alpha() * f32::from(u16::MAX)).round() as i64;
     TAG | (i64::from(alpha_stated) * ALPHA_STATED) | alpha << ALPHA_SHIFT | i64::from(color.to_hex())
+}
+
+fn channels<const N: usize>(call: &Call, numbers: [f64; N]) -> [f32; N] {
+    if numbers.iter().any(|&number| number >= OTHER_SCALE && number.fract() == 0.0) {
+        call.host.warn(call.lua, format!("{}: each part runs from 0 to 1", call.declaration.name));
+    }
+    numbers.map(|number| unit(number as f32))
 }
 
 fn made(call: &Call, [r, g, b]: [f32; 3]) -> Result<MultiValue> {
@@ -117,6 +127,9 @@ fn literal(value: &Value) -> Reading<Ink> {
             Ok(Ink { color: Color::hex(bits as u32).with_alpha(alpha), alpha_stated: bits & ALPHA_STATED != 0 })
         }
         (_, Ok(hex)) if (0.0..f64::from(1 << 24)).contains(&hex) => Ok(Color::hex(hex as u32).into()),
+        (_, Ok(number)) if number.abs() > 1e12 => {
+            Err("is out of range: what rgb, hsl and pal return takes no arithmetic".into())
+        }
         (_, Ok(_)) => expected("within 0x000000 to 0xffffff", value),
         (Value::String(_), _) => css(&string(value)?),
         _ => expected("a colour: 0xRRGGBB, a CSS string, rgb(), hsl() or pal()", value),

@@ -5,6 +5,7 @@ use mlua::{MultiValue, Result, Value};
 use super::call::{Call, expected, number, quoted, string};
 use super::{Class, Declaration, Field, Section};
 use crate::effect::{Note, suggest};
+use crate::lua::chunks::Frame;
 
 const LONGEST_PRINT: usize = 1 << 20;
 const LONGEST_NAME: usize = 255;
@@ -45,7 +46,7 @@ pub(super) const DEMO: Class = Class {
         kind: "number",
         by_layer: false,
         default: "endless",
-        help: "In seconds. The stage starts again there, and `render` and `bench` stop there.",
+        help: "In seconds. On the stage `time` wraps there, and it is where a range ends without `--to`.",
     }],
 };
 
@@ -71,11 +72,9 @@ fn require(call: &Call) -> Result<MultiValue> {
     if path.len() > LONGEST_NAME || !path.split('/').all(is_plain_name) {
         return Err(call.error(format!("{} is not a name under the script's folder", quoted(&name))));
     }
-    let known = call.host.modules.borrow().get(&path).cloned();
-    match known {
-        Some(Some(module)) => return call.reply(module),
-        Some(None) => return Err(call.error(format!("{} requires itself, in a circle", quoted(&name)))),
-        None => {}
+    let known = |key: &str| call.host.modules.borrow().get(key).cloned();
+    if let Some(Some(module)) = known(&path) {
+        return call.reply(module);
     }
     let chunks = &call.host.chunks;
     let mut files = [".lua", "/init.lua"].into_iter().map(|ending| chunks.beside(call.lua, &format!("{path}{ending}")));
@@ -84,12 +83,19 @@ fn require(call: &Call) -> Result<MultiValue> {
         let hint = if file == "lua" { "; leave out .lua".into() } else { suggest(file, chunks.names_beside(folder)) };
         return Err(call.error(format!("there is no {path}.lua under the script's folder{hint}")));
     };
+    // Several names can lead to one file.
     let chunk = chunk?;
-    call.host.modules.borrow_mut().insert(path.clone(), None);
-    let outcome = chunk.call::<Value>(name.as_str());
-    call.host.modules.borrow_mut().remove(&path);
-    let module = Some(outcome?).filter(|module| !module.is_nil()).unwrap_or(Value::Boolean(true));
-    call.host.modules.borrow_mut().insert(path, Some(module.clone()));
+    let file = format!(":{}", Frame::of(&chunk).chunk);
+    let module = match known(&file) {
+        Some(module) => module.ok_or_else(|| call.error(format!("{} requires itself, in a circle", quoted(&name))))?,
+        None => {
+            call.host.modules.borrow_mut().insert(file.clone(), None);
+            let outcome = chunk.call::<Value>(name.as_str());
+            call.host.modules.borrow_mut().remove(&file);
+            Some(outcome?).filter(|module| !module.is_nil()).unwrap_or(Value::Boolean(true))
+        }
+    };
+    call.host.modules.borrow_mut().extend([path, file].map(|key| (key, Some(module.clone()))));
     call.reply(module)
 }
 
@@ -103,6 +109,11 @@ fn print(call: &Call) -> Result<MultiValue> {
         line.extend((index > 0).then_some(b'\t'));
         line.extend(text.as_bytes().iter().take(LONGEST_PRINT.saturating_sub(line.len())));
     }
-    call.host.context.print(&String::from_utf8_lossy(&line));
+    let print = || call.host.context.print(&String::from_utf8_lossy(&line));
+    if call.host.context.live {
+        print()
+    } else {
+        call.host.watchdog.excuse(print)
+    }
     call.reply(())
 }

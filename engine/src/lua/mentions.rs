@@ -1,0 +1,41 @@
+//! Reads the files that a script names before it needs them.
+//!
+//! A later scene's module is then part of this version: a bad save of it is seen at once, and the
+//! good text is still there to fall back on.
+
+use std::collections::{BTreeSet, HashSet};
+use std::path::Path;
+
+use crate::effect::Context;
+use crate::effect::files::{Wanted, entry_in_any_case, entry_names};
+
+const MOST_FILES: usize = 256;
+const LONGEST_NAME: usize = 100;
+
+pub(super) fn read_ahead(script: &Path, folder: &Path, context: &Context) {
+    // Listing a folder once spares a search of it for each string.
+    let listings = ["", "shapeshifters", "switchers"].map(|inner| {
+        let names = entry_names(&entry_in_any_case(folder.into(), inner)).map(|name| name.to_lowercase());
+        (Path::new(inner), names.collect::<HashSet<_>>())
+    });
+    let (mut unread, mut seen) = (vec![Wanted::Script(script.into())], HashSet::new());
+    while let Some(wanted) = unread.pop() {
+        let bytes = context.read(&wanted).ok().flatten().unwrap_or_default();
+        let source = encoding_rs::UTF_8.decode(&bytes).0;
+        let is_name =
+            |text: &&str| text.len() <= LONGEST_NAME && text.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
+        for name in source.split(['"', '\'']).filter(is_name).collect::<BTreeSet<_>>() {
+            let path = name.trim_start_matches("./").replace('.', "/");
+            for (inner, listing) in &listings {
+                for file in [format!("{path}.lua"), format!("{path}/init.lua")] {
+                    let is_listed = file.split('/').next().is_some_and(|first| listing.contains(&first.to_lowercase()));
+                    let relative = inner.join(file).to_string_lossy().replace('\\', "/");
+                    let wanted = Wanted::Under { folder: folder.into(), relative: relative.clone() };
+                    if is_listed && seen.len() < MOST_FILES && seen.insert(relative) && wanted.path().is_file() {
+                        unread.push(wanted);
+                    }
+                }
+            }
+        }
+    }
+}

@@ -3,6 +3,7 @@
 mod api;
 mod bench;
 mod builtins;
+mod golf;
 mod list;
 mod new;
 mod options;
@@ -32,6 +33,7 @@ enum Command {
     List(list::List),
     New(new::New),
     Bench(bench::Bench),
+    Golf(golf::Golf),
     Api(api::Api),
     /// The process in which one version of an effect runs.
     #[command(hide = true)]
@@ -46,6 +48,10 @@ fn main() -> ExitCode {
         Some(Command::List(list)) => (list.json, list.run()),
         Some(Command::New(new)) => (false, new.run()),
         Some(Command::Bench(bench)) => (bench.json, bench.run()),
+        Some(Command::Golf(golf)) => {
+            let json = golf.json;
+            return golf.run().unwrap_or_else(|error| report::trouble(&error, json));
+        }
         Some(Command::Api(api)) => (false, api.run()),
         Some(Command::Runner) => adit_engine::internal::serve(builtins::builtins()),
     };

@@ -11,9 +11,13 @@ use serde_json::json;
 /// As in diff(1).
 pub const TROUBLE: u8 = 2;
 
-/// A reader that has gone, such as `head`, is no error.
 pub fn result(text: impl Display) -> anyhow::Result<()> {
-    match writeln!(io::stdout(), "{text}") {
+    bytes(format!("{text}\n").as_bytes())
+}
+
+/// A reader that has gone, such as `head`, is no error.
+pub fn bytes(bytes: &[u8]) -> anyhow::Result<()> {
+    match io::stdout().write_all(bytes).and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

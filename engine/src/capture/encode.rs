@@ -16,7 +16,7 @@ fn rgb(pixel: &Pixel) -> [u8; 3] {
     [r, g, b]
 }
 
-pub(crate) fn write_png(file: File, pixels: &[Pixel], size: Size) -> io::Result<()> {
+pub fn write_png(file: File, pixels: &[Pixel], size: Size) -> io::Result<()> {
     let mut file = BufWriter::new(file);
     let mut encoder = png::Encoder::new(&mut file, size.width() as u32, size.height() as u32);
     encoder.set_color(png::ColorType::Rgb);

@@ -2,12 +2,14 @@
 
 mod bench;
 mod encode;
+mod first_tunnel;
 mod output;
 mod render;
 mod span;
 
 pub use bench::bench;
-pub(crate) use encode::write_png;
-pub use output::{Output, abandon_output};
+pub use encode::write_png;
+pub use first_tunnel::first_tunnel;
+pub use output::{Output, abandon_output, write_whole};
 pub use render::render;
 pub use span::{Job, Observer, Span};

@@ -16,7 +16,7 @@ static STAGED: Mutex<Option<TempDir>> = Mutex::new(None);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Format {
-    Png,
+    Single,
     Gif,
     Numbered { before: String, digits: usize, after: String },
 }
@@ -31,7 +31,7 @@ impl Output {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let pattern = path.file_name().and_then(|name| numbered(name.to_str()?));
         let format = match extension.as_str() {
-            "png" => pattern.unwrap_or(Format::Png),
+            "png" => pattern.unwrap_or(Format::Single),
             "gif" if pattern.is_none() => Format::Gif,
             _ => {
                 let message = "an output ends in .png or .gif, or is a pattern like frames/%05d.png";
@@ -42,7 +42,7 @@ impl Output {
     }
 
     pub fn is_still(&self) -> bool {
-        self.format == Format::Png
+        self.format == Format::Single
     }
 
     pub fn is_gif(&self) -> bool {
@@ -116,6 +116,14 @@ impl Drop for Staging<'_> {
     fn drop(&mut self) {
         staged().take();
     }
+}
+
+/// Any one file, which appears whole or not at all.
+pub fn write_whole(path: &Path, write: impl FnOnce(File) -> io::Result<()>) -> Result<(), Problem> {
+    let output = Output { path: path.into(), format: Format::Single };
+    let written =
+        Staging::new(&output).and_then(|mut staging| staging.create(0).and_then(write).and_then(|()| staging.commit()));
+    written.map(drop).map_err(|error| output.problem(error))
 }
 
 /// Removes what has been written so far, then ends the process with `exit`.

@@ -11,6 +11,7 @@ use super::{Builtins, Inputs, Knob, Problem, printable};
 use crate::canvas::{Canvas, scale};
 use crate::color::Pixel;
 use crate::geometry::{Point, Size};
+use crate::tunnel::Tunnel;
 
 const MAX_KNOBS: usize = 1024;
 const MAX_KNOB_NAME: usize = 128;
@@ -59,6 +60,15 @@ pub enum Note {
     Knob(Knob),
     /// The effect's length in seconds.
     Length(f64),
+    FirstTunnel(TunnelRanges),
+}
+
+/// What decides the inputs that a tunnel's formulas get.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TunnelRanges {
+    pub sides: usize,
+    pub arc: f64,
+    pub length: Option<i64>,
 }
 
 pub(crate) struct Context {
@@ -80,6 +90,7 @@ pub(crate) struct Memo {
     knobs: RefCell<HashMap<String, Knob>>,
     warnings: RefCell<HashSet<Problem>>,
     prints: Cell<usize>,
+    has_drawn_tunnel: Cell<bool>,
 }
 
 impl Memo {
@@ -126,6 +137,12 @@ impl Context {
                 self.warn(Problem::new(format!("print shows only {LIVE_PRINTS_A_FRAME} lines a frame on the stage")));
             }
             _ => {}
+        }
+    }
+
+    pub fn note_tunnel(&self, &Tunnel { sides, arc, length, .. }: &Tunnel) {
+        if !self.memo.has_drawn_tunnel.replace(true) {
+            (self.note)(Note::FirstTunnel(TunnelRanges { sides, arc, length }));
         }
     }
 

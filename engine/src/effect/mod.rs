@@ -13,7 +13,7 @@ mod spec;
 use std::collections::BTreeMap;
 
 pub(crate) use context::{Context, Memo};
-pub use context::{Limits, Note};
+pub use context::{Limits, Note, TunnelRanges};
 pub use inputs::{Inputs, Mouse};
 pub(crate) use inputs::{KEY_NAMES, Keys};
 pub use knobs::{Knob, Turn, Turns};

@@ -26,6 +26,8 @@ pub(super) struct Host {
     pub modules: RefCell<HashMap<String, Option<Value>>>,
     /// Shapeshifters and switchers, by folder and name.
     pub formulas: RefCell<HashMap<String, Function>>,
+    /// What `js` has made, by text.
+    pub js: RefCell<HashMap<String, Function>>,
 }
 
 impl Host {
@@ -38,6 +40,7 @@ impl Host {
             palette: None.into(),
             modules: RefCell::default(),
             formulas: RefCell::default(),
+            js: RefCell::default(),
         }
     }
 

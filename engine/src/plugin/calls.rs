@@ -160,6 +160,7 @@ fn draw_tunnel(surface: &Surface, settings: &abi::Tunnel) {
         background: numbered(backgrounds, settings.background.into(), "background"),
     };
     surface.draw(&[tunnel.t, tunnel.arc], |_| {});
+    surface.context.note_tunnel(&tunnel);
     let view = Tunnel::view(&surface.canvas());
     let Ok(scene) = tunnel.lay_out(&mut Foreign { surface, settings }, view);
     scene.draw(&mut surface.canvas());

@@ -32,7 +32,7 @@ pub(super) struct Offered {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct NativeFormula {
+pub struct NativeFormula {
     pub(super) data: abi::Data,
     pub(super) formula: abi::Formula,
 }
@@ -87,7 +87,7 @@ impl Catalog {
         all.filter(move |entry| entry.0 == group).map(|(_, name, about)| (name.as_str(), about.as_str()))
     }
 
-    pub(crate) fn formula(&self, group: Group, name: &str) -> Option<NativeFormula> {
+    pub fn formula(&self, group: Group, name: &str) -> Option<NativeFormula> {
         self.formulas
             .iter()
             .find(|named| named.group == group && named.name.eq_ignore_ascii_case(name))

@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use super::protocol::{self, Reply, Request, Start};
 use super::shared::{Picture, Slot};
 use crate::effect::files::{Readings, Wanted};
-use crate::effect::{Inputs, Knob, Limits, Note, Problem, Saved, Spec, suggest};
+use crate::effect::{Inputs, Knob, Limits, Note, Problem, Saved, Spec, TunnelRanges, suggest};
 use crate::plugin::cargo::build_crates;
 
 /// Time for a late runner to name its line before it is killed.
@@ -67,6 +67,7 @@ pub struct Runner {
     pub knobs: Vec<Knob>,
     /// In seconds, if the effect has one.
     pub length: Option<f64>,
+    pub(crate) tunnel: Option<TunnelRanges>,
 }
 
 impl Runner {
@@ -123,6 +124,7 @@ impl Runner {
             readings: pinned,
             knobs: Vec::new(),
             length: None,
+            tunnel: None,
         };
         protocol::send(&mut runner.requests, &start).map_err(cannot)?;
         Ok(runner)
@@ -188,6 +190,7 @@ impl Runner {
             Reply::Note(Note::Warning(problem)) => return Ok(Some(Event::Remark(Remark::Warning(problem)))),
             Reply::Note(Note::Read(wanted, contents)) => drop(self.readings.insert(wanted, contents)),
             Reply::Note(Note::Knob(knob)) => self.knobs.push(knob),
+            Reply::Note(Note::FirstTunnel(tunnel)) => self.tunnel = Some(tunnel),
             Reply::Note(Note::Length(length)) => self.length = Some(length),
         }
         Ok(None)

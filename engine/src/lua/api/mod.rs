@@ -6,6 +6,7 @@ mod colors;
 mod drawing;
 mod formulas;
 mod inputs;
+mod js;
 mod script;
 mod tunnel;
 

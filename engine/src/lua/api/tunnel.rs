@@ -15,13 +15,23 @@ const BLENDS: [(&str, Blend); 3] = [("add", Blend::Add), ("over", Blend::Over), 
 pub(super) const SECTION: Section = Section {
     title: "The tunnel",
     about: "",
-    functions: &[Declaration {
-        name: "tunnel",
-        parameters: "settings?: Tunnel",
-        returns: "",
-        help: "Draws the layers ahead of the viewer. Each one clips all that lies behind it.",
-        call: draw,
-    }],
+    functions: &[
+        Declaration {
+            name: "tunnel",
+            parameters: "settings?: Tunnel",
+            returns: "",
+            help: "Draws the layers ahead of the viewer. Each one clips all that lies behind it.",
+            call: draw,
+        },
+        Declaration {
+            name: "js",
+            parameters: "formula: string",
+            returns: "formula: function",
+            help: "A [JavaScript formula](golf.md#formulas) such as `js\"j%14>9\"`, as a function of `(j, p, t, a)`. A field that \
+               varies by layer gives it `p` and `t`.",
+            call: super::js::compile,
+        },
+    ],
 };
 
 const fn whole(name: &'static str, kind: &'static str, default: &'static str, help: &'static str) -> Field {
@@ -102,6 +112,7 @@ fn draw(call: &Call) -> Result<MultiValue> {
     let tunnel = read_tunnel(call, &settings)?;
     let mut design = Scripted::read(call, &settings)?;
     call.finite(&[tunnel.t, tunnel.arc]);
+    call.host.context.note_tunnel(&tunnel);
     let view = Tunnel::view(&call.host.context.canvas.borrow());
     let scene = tunnel.lay_out(&mut design, view)?;
     call.draw(&[], |canvas| scene.draw(canvas))
@@ -131,7 +142,8 @@ struct Scripted<'a> {
     lights: Formula,
     /// The look from the fields that are values.
     constant: Look,
-    varying: Vec<(&'static str, Setter, mlua::Function)>,
+    /// Each field that is a function, and whether `js` made it.
+    varying: Vec<(&'static str, Setter, mlua::Function, bool)>,
 }
 
 impl<'a> Scripted<'a> {
@@ -140,7 +152,8 @@ impl<'a> Scripted<'a> {
         for (name, set) in SETTERS {
             call.field(settings, name, |value| match value {
                 Value::Function(function) => {
-                    varying.push((name, set, function.clone()));
+                    let is_js = call.host.js.borrow().values().any(|made| made == function);
+                    varying.push((name, set, function.clone(), is_js));
                     Ok(())
                 }
                 _ => set(call, &mut constant, value),
@@ -157,13 +170,15 @@ impl Design for Scripted<'_> {
 
     fn look(&mut self, place: Place) -> Result<Look> {
         let mut look = self.constant;
-        for (name, set, function) in &self.varying {
-            let value = match function.call((place.p, place.t, place.distance))? {
-                (x, y @ (Value::Integer(_) | Value::Number(_))) if *name == "center" => {
-                    Value::Table(self.call.lua.create_sequence_from([x, y])?)
-                }
-                (value, _) => value,
-            };
+        for (name, set, function, is_js) in &self.varying {
+            let Place { p, t, distance } = place;
+            let value =
+                match if *is_js { function.call((Value::Nil, p, t))? } else { function.call((p, t, distance))? } {
+                    (x, y @ (Value::Integer(_) | Value::Number(_))) if *name == "center" => {
+                        Value::Table(self.call.lua.create_sequence_from([x, y])?)
+                    }
+                    (value, _) => value,
+                };
             set(self.call, &mut look, &value).map_err(|why| wrong_result(self.call, function, name, &why))?;
         }
         if !look.is_finite() {

@@ -1,0 +1,27 @@
+//! Pure numeric formulas. This crate is the inside of adit, and has no public API.
+//!
+//! `read` turns JS or Lua into a `Formula`: a `Graph` of operators, each of which has its own
+//! language's `meaning`. A graph is evaluated for one input or in a `Batch`, bounded by `facts`, and
+//! turned back into text by `print`. All of these, and the search, use one `operator` table.
+
+mod batch;
+mod facts;
+mod graph;
+mod meaning;
+mod operator;
+mod print;
+mod read;
+mod value;
+
+/// What adit's other crates use. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::batch::Batch;
+    pub use crate::facts::{EXACT, Facts, Kinds};
+    pub use crate::graph::{Formula, Graph, Id, Node, Table, Variable};
+    pub use crate::meaning::apply;
+    pub use crate::operator::{ATOM, Language, Op, Syntax, UNARY};
+    pub use crate::print::{print, print_rust};
+    pub use crate::read::{Refusal, read};
+    pub use crate::value::Value;
+}

@@ -1,0 +1,162 @@
+//! Lua's own grammar.
+
+use std::rc::Rc;
+
+use super::parser::{Parser, with_result};
+use super::syntax::{Expression, Form, Function, Link, Statement};
+use super::{Result, refuse};
+use crate::value::Value;
+
+impl Parser<'_> {
+    /// A list of expressions, or a chunk.
+    pub fn lua_program(&mut self) -> Result<Rc<Function>> {
+        self.function(Vec::new(), |parser| {
+            let values = parser.separated(Self::expression).and_then(|values| match parser.peek() {
+                "" => Ok(vec![Statement::Return(values)]),
+                _ => parser.unexpected("an operator"),
+            });
+            values.or_else(|as_values| {
+                parser.at = 0;
+                let chunk = parser.lua_block().and_then(|body| match parser.peek() {
+                    "" => Ok(with_result(body, parser.span())),
+                    _ => parser.unexpected("the end"),
+                });
+                chunk.map_err(|as_chunk| if as_chunk.span.start > as_values.span.start { as_chunk } else { as_values })
+            })
+        })
+    }
+
+    fn is_at_block_end(&self) -> bool {
+        matches!(self.peek(), "" | "end" | "else" | "elseif")
+    }
+
+    fn lua_block(&mut self) -> Result<Vec<Statement>> {
+        let mut statements = Vec::new();
+        while !self.is_at_block_end() {
+            if self.peek() == "return" {
+                self.advance();
+                let values = if self.is_at_block_end() || self.peek() == ";" {
+                    Vec::new()
+                } else {
+                    self.separated(Self::expression)?
+                };
+                self.accept(";");
+                statements.push(Statement::Return(values));
+                break;
+            }
+            statements.extend(self.lua_statement()?);
+        }
+        Ok(statements)
+    }
+
+    fn lua_block_to_end(&mut self) -> Result<Vec<Statement>> {
+        let body = self.nested(Self::lua_block)?;
+        self.expect("end")?;
+        Ok(body)
+    }
+
+    fn lua_statement(&mut self) -> Result<Vec<Statement>> {
+        let is_local = self.accept("local");
+        if self.accept("function") {
+            let name = self.name()?;
+            let declared = is_local.then(|| Statement::Declare(vec![name.clone()], Vec::new()));
+            return Ok(declared
+                .into_iter()
+                .chain([Statement::Assign(vec![name], vec![self.lua_function()?])])
+                .collect());
+        }
+        Ok(vec![match self.peek() {
+            _ if is_local => {
+                let names = self.separated(Self::lua_local_name)?;
+                Statement::Declare(names, if self.accept("=") { self.separated(Self::expression)? } else { Vec::new() })
+            }
+            ";" => {
+                self.advance();
+                return Ok(Vec::new());
+            }
+            "if" => self.nested(Self::lua_if)?,
+            "do" => {
+                self.advance();
+                Statement::Block(self.lua_block_to_end()?)
+            }
+            _ if matches!(self.ahead(1).text, "=" | ",") => {
+                let names = self.separated(Self::name)?;
+                self.expect("=")?;
+                Statement::Assign(names, self.separated(Self::expression)?)
+            }
+            _ => match self.lua_operand()? {
+                call if matches!(&call.form, Form::Chain(_, links) if matches!(links.last(), Some((Link::Call(_), _)))) => {
+                    Statement::Evaluate(call)
+                }
+                other => {
+                    return refuse(
+                        "a statement was expected, and a formula can assign only to a variable",
+                        &other.span,
+                    );
+                }
+            },
+        }])
+    }
+
+    fn lua_local_name(&mut self) -> Result<String> {
+        let name = self.name()?;
+        if self.accept("<") {
+            self.expect("const")?;
+            self.expect(">")?;
+        }
+        Ok(name)
+    }
+
+    fn lua_if(&mut self) -> Result<Statement> {
+        self.advance();
+        let condition = self.expression()?;
+        self.expect("then")?;
+        let yes = self.lua_block()?;
+        let no = match self.peek() {
+            "elseif" => vec![self.nested(Self::lua_if)?],
+            _ => {
+                self.accept("else");
+                self.lua_block_to_end()?
+            }
+        };
+        Ok(Statement::If(condition, [yes, no]))
+    }
+
+    fn lua_function(&mut self) -> Result<Expression> {
+        let start = self.span();
+        self.expect("(")?;
+        let parameters = self.until(")", Self::parameter)?;
+        let function = self.function(parameters, |parser| {
+            let body = parser.lua_block()?;
+            parser.expect("end").map(|()| body)
+        })?;
+        Ok(self.since(&start, Form::Function(function)))
+    }
+
+    pub fn lua_operand(&mut self) -> Result<Expression> {
+        let start = self.span();
+        if self.accept("function") {
+            return self.nested(Self::lua_function);
+        }
+        if self.accept("nil") {
+            return Ok(self.since(&start, Form::Constant(Value::Nil)));
+        }
+        if self.accept("{") {
+            let mut items = Vec::new();
+            while !self.accept("}") {
+                items.push(self.expression()?);
+                if !(self.accept(",") || self.accept(";") || self.peek() == "}") {
+                    return refuse("a table in a formula is a plain list", &self.span());
+                }
+            }
+            return Ok(self.since(&start, Form::List(items)));
+        }
+        if self.accept("(") {
+            let inner = self.expression()?;
+            self.expect(")")?;
+            return self.suffixed(self.since(&start, Form::Sequence(vec![inner])));
+        }
+        let word = self.word()?;
+        if matches!(word.form, Form::Name(_)) { self.suffixed(word) } else { Ok(word) }
+    }
+}

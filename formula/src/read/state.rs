@@ -1,0 +1,52 @@
+//! What a program knows while it runs on unknown inputs.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+use std::sync::Arc;
+
+use super::syntax::Function;
+use crate::graph::Id;
+
+/// What an expression gives. Only a `Scalar` can depend on the inputs.
+#[derive(Clone, PartialEq)]
+pub(super) enum Thing {
+    Scalar(Id),
+    List(Rc<[Id]>),
+    Text(Arc<[u16]>),
+    /// What a Lua function returns.
+    Values(Vec<Thing>),
+    Closure(Closure),
+    /// `Math`, `math` or `string`.
+    Library(&'static str),
+    /// A library's function, by name.
+    Builtin(&'static str),
+    /// A string's `charCodeAt` or `byte`.
+    CodeOf(Arc<[u16]>),
+}
+
+#[derive(Clone)]
+pub(super) struct Closure {
+    pub function: Rc<Function>,
+    pub scope: Scope,
+}
+
+impl PartialEq for Closure {
+    fn eq(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.function, &other.function) && self.scope == other.scope
+    }
+}
+
+/// Each local in sight, and the number of its cell.
+pub(super) type Scope = Rc<BTreeMap<String, usize>>;
+
+/// All that an assignment or a return can change. A branch runs each side on a copy, and merges them.
+#[derive(Clone)]
+pub(super) struct State {
+    pub cells: BTreeMap<usize, Thing>,
+    pub globals: BTreeMap<String, Thing>,
+    /// Whether the running function has returned, and what.
+    pub has_returned: Id,
+    pub result: Option<Thing>,
+    /// An error, if Lua has raised one so far, even in a value that is never used.
+    pub failure: Id,
+}

@@ -1,0 +1,104 @@
+//! What a check concludes, and how it says so.
+
+use std::fmt;
+
+use adit_formula::internal::Value;
+
+use crate::domain::{Point, describe};
+
+#[derive(Clone, Debug)]
+pub enum Verdict {
+    Proved(Proof),
+    Tested {
+        inputs: u64,
+        /// The size of a domain of whole numbers that was too big to exhaust.
+        too_many: Option<u128>,
+    },
+    Differs(Difference),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Proof {
+    Exhausted(u128),
+    Rewrites,
+}
+
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// The smallest counterexample, and what each formula gives there.
+    pub inputs: Vec<(String, Value)>,
+    pub values: [Vec<Value>; 2],
+    pub tried: u64,
+    pub differing: u64,
+    /// How much of the domain differs. Unless all was tried, it is judged from even samples.
+    pub share: f64,
+    pub is_exhaustive: bool,
+    /// The largest gap between two values that differ.
+    pub widest: f64,
+    pub is_rounding: bool,
+    pub(crate) point: Point,
+}
+
+impl Verdict {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Proved(_) => "proved",
+            Self::Tested { .. } => "tested",
+            Self::Differs(_) => "differs",
+        }
+    }
+
+    pub fn difference(&self) -> Option<&Difference> {
+        if let Self::Differs(difference) = self { Some(difference) } else { None }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Proved(Proof::Exhausted(1)) => f.write_str("proved: the same on the only input"),
+            Self::Proved(Proof::Exhausted(count)) => write!(f, "proved: the same on all {} inputs", grouped(*count)),
+            Self::Proved(Proof::Rewrites) => {
+                f.write_str("proved: the same after rewrites that are exact in floating point")
+            }
+            Self::Tested { inputs, too_many } => {
+                write!(f, "tested: no difference in {} inputs; ", grouped((*inputs).into()))?;
+                match too_many {
+                    Some(u128::MAX) => f.write_str("the domain is far too big to exhaust"),
+                    Some(count) => write!(f, "the domain's {} are too many to exhaust (--max-inputs)", grouped(*count)),
+                    None => f.write_str("a real range cannot be exhausted"),
+                }
+            }
+            Self::Differs(difference) => difference.fmt(f),
+        }
+    }
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let [a, b] = self.values.each_ref().map(|values| match &values[..] {
+            [only] | [only @ Value::Error, ..] => only.to_string(),
+            _ => format!("({})", values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")),
+        });
+        writeln!(f, "differs at {}: {a} against {b}", describe(&self.inputs))?;
+        let (differing, tried) = (grouped(self.differing.into()), grouped(self.tried.into()));
+        let percent = match self.share * 100.0 {
+            percent if percent < 0.1 => "under 0.1%".into(),
+            percent => format!("{percent:.1}%"),
+        };
+        match self.is_exhaustive {
+            true => write!(f, "{differing} of all {tried} inputs differ ({percent})")?,
+            false => write!(f, "{percent} of the domain differs, going by {tried} samples")?,
+        }
+        if self.is_rounding {
+            let digit = 10f64.powf(self.widest.log10().floor() - 1.0);
+            let (most, enough) = ((self.widest / digit).ceil() * digit, digit * 100.0);
+            write!(f, "\nthis is only rounding: the gap is at most {most:.1e}, which --tolerance {enough:.0e} allows")?;
+        }
+        Ok(())
+    }
+}
+
+fn grouped(count: u128) -> String {
+    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
+}

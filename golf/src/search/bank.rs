@@ -1,0 +1,307 @@
+//! Every distinct expression up to some length, by length and class.
+
+use std::hash::{BuildHasher, Hasher};
+
+use adit_formula::internal::{ATOM, Graph, Id, Language, Node, Op, Value};
+use adit_formula::specialised;
+use rayon::prelude::*;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+
+use super::grammar::{Class, Grammar, Operator, compute};
+use super::lanes::Lanes;
+use super::{Budget, Stop};
+
+/// Only the first lanes are stored. Few candidates get further, and for those the rest are computed.
+pub(super) const HEAD: usize = 10;
+/// In a block, rows that agree in this many first lanes are neighbours.
+pub(super) const DEPTH: usize = 4;
+/// A hunt reaches two lengths past the bank without storing them, and further at a price.
+const REACH: usize = 3;
+/// A row, its entry in the set of those seen, and what building it takes.
+const BYTES_A_ROW: usize = size_of::<Row>() + 64;
+const PAIRS_A_TASK: usize = 16_384;
+const TASKS_AT_ONCE: usize = 32;
+
+#[derive(Clone, Copy)]
+pub(super) struct Reference {
+    pub block: u16,
+    pub row: u32,
+}
+
+#[derive(Clone, Copy)]
+enum Origin {
+    Atom(u32),
+    /// An index into the grammar's operators. One with a single operand has it twice.
+    Operator(u8, [Reference; 2]),
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    pub head: [f64; HEAD],
+    /// For each depth, the first later row that differs in a lane up to that one.
+    pub ends: [u32; DEPTH],
+    origin: Origin,
+    starts_with_minus: bool,
+}
+
+pub(super) struct Block {
+    pub length: usize,
+    pub class: Class,
+    pub is_literal: bool,
+    pub rows: Vec<Row>,
+}
+
+pub(super) struct Bank<'a> {
+    pub grammar: &'a Grammar,
+    pub lanes: &'a Lanes,
+    pub blocks: Vec<Block>,
+    /// Every expression up to this length is here.
+    pub length: usize,
+    /// The highest precedence that each row of values has been seen with, by its hash.
+    seen: FxHashMap<u64, u8>,
+    is_full: bool,
+}
+
+/// Some rows of one block under an operator, with some rows of another if it is binary.
+struct Task {
+    operator: usize,
+    blocks: [usize; 2],
+    rows: [std::ops::Range<usize>; 2],
+}
+
+impl<'a> Bank<'a> {
+    pub fn new(grammar: &'a Grammar, lanes: &'a Lanes) -> Self {
+        Self { grammar, lanes, blocks: Vec::new(), length: 0, seen: FxHashMap::default(), is_full: false }
+    }
+
+    /// Grows as far as a hunt for this length wants, and memory allows.
+    pub fn grow_for(&mut self, length: usize, budget: Budget) -> Result<(), Stop> {
+        let longest_atom = self.grammar.atoms.iter().map(|atom| atom.length).max().unwrap_or(0);
+        let least = (length / 2).max(longest_atom.min(length));
+        while self.length < least.max(length.saturating_sub(REACH)) && !self.is_full {
+            match self.grow(budget) {
+                Err(Stop::Memory) => (self.is_full, self.seen) = (true, FxHashMap::default()),
+                outcome => outcome?,
+            }
+        }
+        if self.length < least { Err(Stop::Memory) } else { Ok(()) }
+    }
+
+    /// Each operator and pair of blocks that together have this length. Of mirror images, one is left out.
+    pub fn joins(&self, length: usize) -> Vec<(usize, [usize; 2])> {
+        let mut joins = Vec::new();
+        for (index, operator) in self.grammar.operators.iter().enumerate().filter(|(_, operator)| operator.is_binary) {
+            for (left, a) in self.blocks.iter().enumerate().filter(|(_, block)| operator.takes[0].admits(block.class)) {
+                let fits = |&(right, b): &(usize, &Block)| {
+                    a.length + operator.length + b.length == length
+                        && operator.takes[1].admits(b.class)
+                        && !(a.is_literal && b.is_literal)
+                        && !(self.prefers_swapped(left, right) && self.grammar.has_mirror(operator, a.class, b.class))
+                };
+                joins.extend(self.blocks.iter().enumerate().filter(fits).map(|(right, _)| (index, [left, right])));
+            }
+        }
+        joins
+    }
+
+    /// `j>9` reads better than `9<j`.
+    fn prefers_swapped(&self, left: usize, right: usize) -> bool {
+        (!self.blocks[left].is_literal, left) < (!self.blocks[right].is_literal, right)
+    }
+
+    fn tasks(&self, length: usize) -> Vec<Task> {
+        let mut joins = self.joins(length);
+        for (index, operator) in self.grammar.operators.iter().enumerate().filter(|(_, operator)| !operator.is_binary) {
+            let fits =
+                |block: &Block| block.length + operator.length == length && operator.takes[0].admits(block.class);
+            let is_useful = |block: &Block| operator.op.is_some() || block.class.precedence < ATOM;
+            joins.extend(
+                (0..self.blocks.len())
+                    .filter(|&block| fits(&self.blocks[block]) && is_useful(&self.blocks[block]))
+                    .map(|block| (index, [block; 2])),
+            );
+        }
+        // Of equal values, the one that binds tightest is the most use, so it must come first.
+        joins.sort_by_key(|&(operator, _)| std::cmp::Reverse(self.grammar.operators[operator].gives.precedence));
+        let mut tasks = Vec::new();
+        for (operator, blocks) in joins {
+            let [left, right] = blocks.map(|block| self.blocks[block].rows.len());
+            let right = if self.grammar.operators[operator].is_binary { right } else { 1 };
+            let right_step = right.min(PAIRS_A_TASK / left.min(128));
+            let steps =
+                |count: usize, step: usize| (0..count).step_by(step).map(move |first| first..count.min(first + step));
+            for left_rows in steps(left, PAIRS_A_TASK / right_step) {
+                tasks.extend(steps(right, right_step).map(|right_rows| Task {
+                    operator,
+                    blocks,
+                    rows: [left_rows.clone(), right_rows],
+                }));
+            }
+        }
+        tasks
+    }
+
+    fn grow(&mut self, budget: Budget) -> Result<(), Stop> {
+        let (length, mut found) = (self.length + 1, std::collections::BTreeMap::<(Class, bool), Vec<Origin>>::new());
+        let mut count: usize = self.blocks.iter().map(|block| block.rows.len()).sum();
+        for (index, atom) in self.grammar.atoms.iter().enumerate().filter(|(_, atom)| atom.length == length) {
+            let (origin, mut values) = (Origin::Atom(index as u32), vec![0.0; self.lanes.goals.len()]);
+            self.fill(origin, 0, &mut values);
+            if self.seen.insert(hash(&values, false), ATOM) != Some(ATOM) {
+                found.entry((Class::ATOM, matches!(atom.node, Node::Constant(_)))).or_default().push(origin);
+            }
+        }
+        for tasks in self.tasks(length).chunks(TASKS_AT_ONCE) {
+            budget.has_time()?;
+            let results: Vec<Vec<(u64, Origin)>> = tasks.par_iter().map(|task| self.fresh(task)).collect();
+            for (task, results) in tasks.iter().zip(results) {
+                let class = self.grammar.operators[task.operator].gives;
+                for (hash, origin) in results {
+                    let best = self.seen.entry(hash).or_insert(0);
+                    if *best < class.precedence {
+                        *best = class.precedence;
+                        found.entry((class, false)).or_default().push(origin);
+                        count += 1;
+                    }
+                }
+            }
+            if count * BYTES_A_ROW > budget.memory {
+                return Err(Stop::Memory);
+            }
+        }
+        for ((class, is_literal), origins) in found {
+            let rows = self.sorted_rows(origins);
+            self.blocks.push(Block { length, class, is_literal, rows });
+        }
+        self.length = length;
+        Ok(())
+    }
+
+    /// The task's expressions whose values have not been seen with so high a precedence.
+    fn fresh(&self, task: &Task) -> Vec<(u64, Origin)> {
+        let (operator, count) = (&self.grammar.operators[task.operator], self.lanes.goals.len());
+        let reference = |side: usize, row: usize| Reference { block: task.blocks[side] as u16, row: row as u32 };
+        let all_values = |side: usize| {
+            let mut values = vec![0.0; task.rows[side].len() * count];
+            values
+                .chunks_mut(count)
+                .zip(task.rows[side].clone())
+                .for_each(|(values, row)| self.fill_row(reference(side, row), 0, values));
+            values
+        };
+        let (lefts, rights) = (all_values(0), all_values(1));
+        let (mut results, mut own, mut values) = (Vec::new(), FxHashSet::default(), vec![0.0; count]);
+        for (left, a) in task.rows[0].clone().zip(lefts.chunks(count)) {
+            for (right, b) in task.rows[1].clone().zip(rights.chunks(count)) {
+                let (right, b) = if operator.is_binary { (right, b) } else { (left, a) };
+                let operands = [reference(0, left), reference(1, right)];
+                // `a- -b` takes a space, and has a shorter twin.
+                if matches!(operator.op, Some(Op::Sub | Op::Neg)) && self.row(operands[1]).starts_with_minus {
+                    continue;
+                }
+                combine(self.grammar.language, operator, a, b, &mut values);
+                let hash = hash(&values, operator.gives.is_boolean);
+                let has_failed = self.grammar.language == Language::Lua && values.iter().any(|value| value.is_nan());
+                if !has_failed
+                    && self.seen.get(&hash).is_none_or(|&best| best < operator.gives.precedence)
+                    && own.insert(hash)
+                {
+                    results.push((hash, Origin::Operator(task.operator as u8, operands)));
+                }
+            }
+        }
+        results
+    }
+
+    fn sorted_rows(&self, origins: Vec<Origin>) -> Vec<Row> {
+        let row = |origin: Origin| {
+            let mut head = [0.0; HEAD];
+            self.fill(origin, 0, &mut head[..HEAD.min(self.lanes.goals.len())]);
+            let starts_with_minus = matches!(origin, Origin::Operator(index, [left, _]) if {
+                let operator = &self.grammar.operators[usize::from(index)];
+                if operator.is_binary { self.row(left).starts_with_minus } else { operator.op == Some(Op::Neg) }
+            });
+            Row { head, ends: [0; DEPTH], origin, starts_with_minus }
+        };
+        let mut rows: Vec<Row> = origins.into_par_iter().map(row).collect();
+        let key = |row: &Row| std::array::from_fn::<u64, DEPTH, _>(|lane| row.head[lane].to_bits());
+        rows.par_sort_unstable_by_key(key);
+        for index in (0..rows.len()).rev() {
+            let next = rows.get(index + 1).map(|next| (key(next), next.ends));
+            let own = key(&rows[index]);
+            rows[index].ends = std::array::from_fn(|depth| match next {
+                Some((key, ends)) if key[..=depth] == own[..=depth] => ends[depth],
+                _ => index as u32 + 1,
+            });
+        }
+        rows
+    }
+
+    pub fn row(&self, reference: Reference) -> &Row {
+        &self.blocks[usize::from(reference.block)].rows[reference.row as usize]
+    }
+
+    /// An expression's values in the lanes from `first` on.
+    pub fn fill_row(&self, reference: Reference, first: usize, values: &mut [f64]) {
+        let (row, stored) = (self.row(reference), HEAD.saturating_sub(first).min(values.len()));
+        values[..stored].copy_from_slice(&row.head[first.min(HEAD)..][..stored]);
+        if stored < values.len() {
+            self.fill(row.origin, first + stored, &mut values[stored..]);
+        }
+    }
+
+    fn fill(&self, origin: Origin, first: usize, values: &mut [f64]) {
+        match origin {
+            Origin::Atom(index) => match self.grammar.atoms[index as usize].node {
+                Node::Input(variable) => values
+                    .iter_mut()
+                    .zip(&self.lanes.inputs[first..])
+                    .for_each(|(value, inputs)| *value = inputs[variable]),
+                ref constant => values.fill(constant.evaluate(&[], |_| Value::Nil).number()),
+            },
+            Origin::Operator(index, operands) => {
+                const STEP: usize = 16;
+                let operator = &self.grammar.operators[usize::from(index)];
+                for (values, first) in values.chunks_mut(STEP).zip((first..).step_by(STEP)) {
+                    let mut buffers = [[0.0; STEP]; 2];
+                    for side in 0..=usize::from(operator.is_binary) {
+                        self.fill_row(operands[side], first, &mut buffers[side][..values.len()]);
+                    }
+                    combine(
+                        self.grammar.language,
+                        operator,
+                        &buffers[0],
+                        &buffers[usize::from(operator.is_binary)],
+                        values,
+                    );
+                }
+            }
+        }
+    }
+
+    pub fn build(&self, reference: Reference, graph: &mut Graph) -> Id {
+        match self.row(reference).origin {
+            Origin::Atom(index) => graph.add(self.grammar.atoms[index as usize].node.clone()),
+            Origin::Operator(index, operands) => {
+                let operands = operands.map(|operand| self.build(operand, graph));
+                let op = self.grammar.operators[usize::from(index)].op;
+                op.map_or(operands[0], |op| graph.add(Node::Apply(self.grammar.language, op, operands)))
+            }
+        }
+    }
+}
+
+fn combine(language: Language, operator: &Operator, a: &[f64], b: &[f64], results: &mut [f64]) {
+    let Some(op) = operator.op else { return results.copy_from_slice(&a[..results.len()]) };
+    specialised!(|language, op| results
+        .iter_mut()
+        .zip(a.iter().zip(b))
+        .for_each(|(result, (&a, &b))| *result = compute(language, op, a, b)));
+}
+
+/// Two rows with one hash count as equal. Among 10^8 rows, the odds of one such mistake are 1 in 4,000.
+fn hash(values: &[f64], is_boolean: bool) -> u64 {
+    let mut hasher = FxBuildHasher.build_hasher();
+    hasher.write(bytemuck::cast_slice(values));
+    hasher.finish() ^ u64::from(is_boolean)
+}

@@ -1,0 +1,165 @@
+//! Tries every expression of one length.
+
+use std::ops::Range;
+
+use adit_formula::internal::{Node, Op};
+use adit_formula::specialised;
+use rayon::prelude::*;
+
+use super::bank::{Bank, DEPTH, HEAD, Reference, Row};
+use super::context::{Context, GROUP, Group, Live, NONE, members};
+use super::grammar::compute;
+use super::{Budget, Stop};
+
+const PAIRS_A_TASK: usize = 1 << 21;
+const PAIRS_WORTH_A_TABLE: usize = 20_000;
+const BYTES_A_CONTEXT: usize = 256;
+
+/// The first expression of this length that meets the goal in every lane.
+pub(super) fn hunt(bank: &Bank, length: usize, budget: Budget) -> Result<Option<String>, Stop> {
+    let mut by_hole = vec![Vec::new(); length + 1];
+    by_hole[length].push(Context::BARE);
+    for hole in (1..=length).rev() {
+        let (contexts, tasks) = (std::mem::take(&mut by_hole[hole]), tasks(bank, hole));
+        let pairs: usize = tasks.iter().map(|task| task.rows[0].len() * task.rows[1].len()).sum();
+        let try_group = |contexts: &[Context]| {
+            let group = Group::new(bank, contexts, pairs > PAIRS_WORTH_A_TABLE);
+            let try_task = |task: &Task| budget.has_time().map(|()| task.run(&group, length)).transpose();
+            tasks.par_iter().find_map_first(try_task)
+        };
+        if let Some(outcome) = contexts.par_chunks(GROUP).find_map_first(try_group) {
+            return outcome.map(Some);
+        }
+        for context in contexts.iter().filter(|_| hole > bank.length) {
+            context.narrowed(bank, hole, |inner, context| by_hole[inner].push(context));
+            if by_hole.iter().map(Vec::len).sum::<usize>() * BYTES_A_CONTEXT > budget.memory / 4 {
+                return Err(Stop::Memory);
+            }
+        }
+    }
+    Ok(None)
+}
+
+/// Rows of two blocks under an operator, or with no operator the rows of one.
+struct Task {
+    operator: Option<usize>,
+    blocks: [usize; 2],
+    rows: [Range<usize>; 2],
+}
+
+fn tasks(bank: &Bank, length: usize) -> Vec<Task> {
+    let stored =
+        (0..bank.blocks.len()).filter(|&block| bank.blocks[block].length == length).map(|block| (None, [block; 2]));
+    let joins = bank
+        .joins(length)
+        .into_iter()
+        .filter(|_| length > bank.length)
+        .map(|(operator, blocks)| (Some(operator), blocks));
+    let mut tasks = Vec::new();
+    for (operator, blocks) in stored.chain(joins) {
+        let [left, right] = blocks.map(|block| bank.blocks[block].rows.len());
+        let counts = [left, if operator.is_some() { right } else { 1 }];
+        let long = usize::from(counts[1] > counts[0]);
+        let step = (PAIRS_A_TASK / counts[1 - long]).max(64);
+        for first in (0..counts[long]).step_by(step) {
+            let mut rows = counts.map(|count| 0..count);
+            rows[long] = first..counts[long].min(first + step);
+            tasks.push(Task { operator, blocks, rows });
+        }
+    }
+    tasks
+}
+
+impl Task {
+    fn run(&self, group: &Group, length: usize) -> Option<String> {
+        let (bank, language) = (group.bank, group.bank.grammar.language);
+        let operator = self.operator.map(|index| &bank.grammar.operators[index]);
+        let class = operator.map_or(bank.blocks[self.blocks[0]].class, |operator| operator.gives);
+        let live = Some(group.chosen(|context| context.admits(class))).filter(|&live| live != NONE)?;
+        let (op, rows) =
+            (operator.and_then(|operator| operator.op), self.blocks.map(|block| &bank.blocks[block].rows[..]));
+        let join = Join { group, length, op, blocks: self.blocks, rows, lanes: bank.lanes.goals.len() };
+        match op {
+            Some(op) => {
+                specialised!(|language, op| join.runs(0, self.rows.clone(), live, |a, b| compute(language, op, a, b)))
+            }
+            None => join.runs(0, self.rows.clone(), live, |a, _| a),
+        }
+    }
+}
+
+struct Join<'a> {
+    group: &'a Group<'a>,
+    length: usize,
+    op: Option<Op>,
+    blocks: [usize; 2],
+    rows: [&'a [Row]; 2],
+    lanes: usize,
+}
+
+impl Join<'_> {
+    /// Within each range, the rows agree in the lanes before this one. Runs that agree in it too stand or fall together.
+    fn runs(
+        &self,
+        lane: usize,
+        [left, right]: [Range<usize>; 2],
+        live: Live,
+        value: impl Fn(f64, f64) -> f64 + Copy,
+    ) -> Option<String> {
+        if lane == DEPTH.min(self.lanes) || left.len() * right.len() == 1 {
+            return left.into_iter().find_map(|a| right.clone().find_map(|b| self.pair(lane, [a, b], live, value)));
+        }
+        let mut a = left.start;
+        while a < left.end {
+            let (a_row, mut b) = (&self.rows[0][a], right.start);
+            let a_end = left.end.min(a_row.ends[lane] as usize);
+            while b < right.end {
+                let b_row = &self.rows[1][b];
+                let b_end = right.end.min(b_row.ends[lane] as usize);
+                let live = self.group.sift(live, lane, value(a_row.head[lane], b_row.head[lane]));
+                if live != NONE
+                    && let Some(text) = self.runs(lane + 1, [a..a_end, b..b_end], live, value)
+                {
+                    return Some(text);
+                }
+                b = b_end;
+            }
+            a = a_end;
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn pair(
+        &self,
+        first: usize,
+        places: [usize; 2],
+        mut live: Live,
+        value: impl Fn(f64, f64) -> f64,
+    ) -> Option<String> {
+        let (a, b) = (&self.rows[0][places[0]].head, &self.rows[1][places[1]].head);
+        for lane in first..HEAD.min(self.lanes) {
+            live = Some(self.group.sift(live, lane, value(a[lane], b[lane]))).filter(|&live| live != NONE)?;
+        }
+        self.finish(places, live, &value)
+    }
+
+    #[cold]
+    fn finish(&self, places: [usize; 2], mut live: Live, value: &dyn Fn(f64, f64) -> f64) -> Option<String> {
+        let bank = self.group.bank;
+        let operands = [0, 1].map(|side| Reference { block: self.blocks[side] as u16, row: places[side] as u32 });
+        for lane in HEAD..self.lanes {
+            let mut values = [0.0; 2];
+            (0..2).for_each(|side| bank.fill_row(operands[side], lane, &mut values[side..=side]));
+            live = Some(self.group.sift(live, lane, value(values[0], values[1]))).filter(|&live| live != NONE)?;
+        }
+        let text = |context: usize| {
+            bank.grammar.text(|graph| {
+                let ids = operands.map(|operand| bank.build(operand, graph));
+                let hole = self.op.map_or(ids[0], |op| graph.add(Node::Apply(bank.grammar.language, op, ids)));
+                self.group.contexts[context].build(bank, hole, graph)
+            })
+        };
+        members(live).map(text).find(|text| text.chars().count() <= self.length && !bank.lanes.refuted.contains(text))
+    }
+}

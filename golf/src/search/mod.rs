@@ -1,0 +1,214 @@
+//! Finds the shortest formula that agrees with a target.
+//!
+//! Candidates are compared on a few `lanes`: inputs that the target has been sampled at. A `bank`
+//! holds every distinct expression up to some length. A `hunt` for a greater length never builds
+//! its candidates: it joins two of the bank's expressions inside many `context`s at once, lane by
+//! lane, and drops whole groups at the first lane that fails. A hit that `check` refutes adds its
+//! counterexample as a lane. No hit on the lanes means no hit at all, so each length is exhausted.
+
+mod bank;
+mod context;
+mod grammar;
+mod hunt;
+mod lanes;
+
+use std::time::{Duration, Instant};
+
+use adit_formula::internal::{Formula, Graph, Language, Node, Op, Table, Value, Variable, print};
+
+use crate::check::{Check, Verdict};
+use crate::comparison::Comparison;
+use crate::domain::{Range, Space};
+use crate::error::{Result, trouble};
+use crate::port::port;
+use crate::source::Source;
+use bank::Bank;
+use grammar::Grammar;
+use lanes::Lanes;
+
+pub enum Target {
+    Formula(Source),
+    /// A value for each input of the variables that were given, the last fastest; or for `j` from 0.
+    Table(Vec<f64>),
+}
+
+#[derive(Clone)]
+pub struct Search {
+    pub check: Check,
+    pub language: Language,
+    /// Spellings, between spaces.
+    pub operators: Option<String>,
+    /// Numbers and ranges, between commas.
+    pub literals: Option<String>,
+    pub time: Duration,
+    /// In bytes.
+    pub memory: usize,
+    pub longest: usize,
+    /// By default, one for each core.
+    pub threads: Option<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Stop {
+    /// Nothing is shorter than the answer.
+    Shortest,
+    Time,
+    Memory,
+    Length,
+}
+
+pub struct Found {
+    /// The best formula, and what `check` says of it.
+    pub best: Option<(String, Verdict)>,
+    /// No formula this long or shorter was missed.
+    pub exhausted: usize,
+    pub stop: Stop,
+    pub grammar: String,
+}
+
+/// What the search may still spend.
+#[derive(Clone, Copy)]
+struct Budget {
+    deadline: Instant,
+    memory: usize,
+}
+
+impl Budget {
+    fn has_time(self) -> std::result::Result<(), Stop> {
+        if Instant::now() < self.deadline { Ok(()) } else { Err(Stop::Time) }
+    }
+}
+
+impl Search {
+    /// `progress` hears each length as it begins.
+    pub fn run(&self, target: &Target, progress: &(dyn Fn(usize) + Sync)) -> Result<Found> {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build();
+        pool.or_else(trouble)?.install(|| self.run_on_pool(target, progress))
+    }
+
+    fn run_on_pool(&self, target: &Target, progress: &(dyn Fn(usize) + Sync)) -> Result<Found> {
+        let budget = Budget { deadline: Instant::now() + self.time, memory: self.memory };
+        let (source, check, known) = match target {
+            Target::Formula(source) => (source.clone(), self.check.clone(), None),
+            Target::Table(values) => self.tabled(values)?,
+        };
+        if source.formula.outputs.len() > 1 {
+            return trouble("a search is for one value at a time");
+        }
+        // A variable is on offer if the target uses it, or the user gave it a range.
+        let names: Vec<&str> = check.domain.names().collect();
+        let mut places = source
+            .formula
+            .variables
+            .iter()
+            .map(|variable| check.domain.place_of(variable, &source))
+            .collect::<Result<Vec<_>>>()?;
+        places.extend((0..names.len()).filter(|&place| check.domain.given.iter().any(|given| given == names[place])));
+        let names: Vec<&str> =
+            (0..names.len()).filter(|place| places.contains(place)).map(|place| names[place]).collect();
+        let space = check.domain.bind(&[&source], &names)?;
+        let grammar = Grammar::new(self, &names, &source.formula)?;
+        let mut lanes = Lanes::new(&space, check.comparison)?;
+
+        let judged = |text: &str| check.run(&source, &Source::new(self.language, text)?);
+        let ported = port(&source, self.language, &check).ok().map(|ported| ported.text);
+        let as_given = (source.formula.language == self.language && !source.text.trim().contains('\n'))
+            .then(|| source.text.trim().into());
+        let mut starts: Vec<String> = known.into_iter().chain(as_given).chain(ported).collect();
+        starts.sort_by_key(|text| text.chars().count());
+        let mut best = starts
+            .into_iter()
+            .find_map(|text| Some((judged(&text).ok().filter(|verdict| verdict.difference().is_none())?, text)));
+
+        let (mut bank, mut length) = (Bank::new(&grammar, &lanes), 1);
+        let stop = loop {
+            if best.as_ref().is_some_and(|(_, text)| text.chars().count() <= length) {
+                break Stop::Shortest;
+            }
+            if length > self.longest {
+                break Stop::Length;
+            }
+            progress(length);
+            let text = match bank.grow_for(length, budget).and_then(|()| hunt::hunt(&bank, length, budget)) {
+                Err(stop) => break stop,
+                Ok(None) => {
+                    length += 1;
+                    continue;
+                }
+                Ok(Some(text)) => text,
+            };
+            let verdict = judged(&text)?;
+            let Some(difference) = verdict.difference() else {
+                best = Some((verdict, text));
+                continue;
+            };
+            let step = |(name, range): &(String, Range)| {
+                let value =
+                    difference.inputs.iter().find(|input| input.0 == *name).map_or(0.0, |input| input.1.number());
+                range.step_near(value)
+            };
+            drop(bank);
+            lanes.learn(&space, space.axes.iter().map(step).collect(), text)?;
+            bank = Bank::new(&grammar, &lanes);
+        };
+        Ok(Found {
+            best: best.map(|(verdict, text)| (text, verdict)),
+            exhausted: length - 1,
+            stop,
+            grammar: grammar.to_string(),
+        })
+    }
+
+    /// The table as a formula, the check that goes with it, and the table as a mask of bits if it is one.
+    fn tabled(&self, values: &[f64]) -> Result<(Source, Check, Option<String>)> {
+        let mut check = self.check.clone();
+        if check.domain.given.is_empty() {
+            check.domain.declare(&format!("j=0..{}", values.len() as i64 - 1))?;
+        }
+        let given: Vec<&str> = check.domain.given.iter().map(String::as_str).collect();
+        let space: Space = check.domain.bind(&[], &given)?;
+        let mut index = String::new();
+        for name in &given {
+            let Some(&(_, range @ Range::Whole(low, _))) = space.axes.iter().find(|axis| axis.0 == *name) else {
+                return trouble(format!("a table needs whole-number ranges, and {name} is real"));
+            };
+            let scaled = match index.as_str() {
+                "" => String::new(),
+                _ => format!("({index})*{}+", range.count()),
+            };
+            index = if low == 0 { format!("{scaled}{name}") } else { format!("{scaled}{name}{:+}", -low) };
+        }
+        if space.count() != values.len() as u128 {
+            return trouble(format!(
+                "the table has {} values, and the ranges have {} inputs",
+                values.len(),
+                space.count()
+            ));
+        }
+        let index = Source::new(Language::Js, &index)?.formula;
+        let written = |build: &dyn Fn(&mut Graph, usize) -> usize| {
+            let mut graph = index.graph.clone();
+            let id = build(&mut graph, index.outputs[0]);
+            let variables: Vec<Variable> = index.variables.clone();
+            Source::new(
+                Language::Js,
+                &print(&Formula::new(Language::Js, &graph, &[id], &variables)).unwrap_or_default(),
+            )
+        };
+        let entries = Table::List(values.iter().map(|&value| Value::Float(value)).collect());
+        let source = written(&|graph, index| graph.add(Node::Lookup(Language::Js, entries.clone(), index)))?;
+
+        let are_bits = values.len() < 32
+            && (check.comparison == Comparison::Truth || values.iter().all(|&value| value == 0.0 || value == 1.0));
+        let mask = are_bits.then(|| {
+            written(&|graph, index| {
+                let mask =
+                    values.iter().rev().fold(0.0, |mask, &value| mask * 2.0 + f64::from(Value::Float(value).is_on()));
+                let [mask, one] = [mask, 1.0].map(|number| graph.constant(Value::Float(number)));
+                let shifted = graph.add(Node::Apply(Language::Js, Op::Shr, [mask, index]));
+                graph.add(Node::Apply(Language::Js, Op::BitAnd, [shifted, one]))
+            })
+        });
+        Ok((source, check, mask.transpose()?.map(|mask| mask.text)))
+    }
+}

@@ -1,0 +1,146 @@
+use std::path::{Path, PathBuf};
+
+use adit_engine::internal::{Color, Size, write_png, write_whole};
+use adit_formula::internal::Value;
+use adit_golf::internal::{Grid, Proof, Verdict, read_pairs};
+use anyhow::{Result, bail};
+use clap::Args;
+use serde_json::{Map, Value as Json, json};
+
+use super::options::{Agreement, source};
+use crate::report;
+
+const TERMINAL_GRID: [usize; 2] = [72, 12];
+const PICTURE_GRID: [usize; 2] = [256, 256];
+const CELL: usize = 8;
+const AGREES: Color = Color::hex(0x29366f);
+const DIFFERS: Color = Color::hex(0xef7d57);
+const GAP: Color = Color::hex(0x1a1c2c);
+
+/// Say whether two formulas agree: proved, tested or differs
+#[derive(Args)]
+#[command(after_help = "Examples:\n  adit golf check 'j>9&j<14' 'j%14>9'\n  \
+                        adit golf check 'j%17==3' switchers/railings.lua --as truth --var j=0..47\n  \
+                        adit golf check pairs.toml")]
+pub struct Check {
+    /// A formula, or a .toml file of pairs
+    #[arg(allow_hyphen_values = true)]
+    a: String,
+    /// The other formula
+    #[arg(allow_hyphen_values = true)]
+    b: Option<String>,
+    #[command(flatten)]
+    agreement: Agreement,
+    /// If they differ, draw where, with j across and p down
+    #[arg(long, value_name = "OUT.png", requires = "b", value_parser = png_path)]
+    grid: Option<PathBuf>,
+}
+
+impl Check {
+    pub fn run(self, json: bool) -> Result<bool> {
+        let check = self.agreement.check()?;
+        let b = match &self.b {
+            Some(b) => b,
+            None if self.a.to_lowercase().ends_with(".toml") => return check_pairs(Path::new(&self.a), &check, json),
+            None => bail!("check takes two formulas, or one .toml file of pairs"),
+        };
+        let sources = [&source(&self.a)?, &source(b)?];
+        let verdict = check.run(sources[0], sources[1])?;
+        let grid = |most| verdict.difference().map(|difference| check.grid(sources, difference, most)).transpose();
+        if let Some(path) = &self.grid
+            && let Some(grid) = grid(PICTURE_GRID)?
+        {
+            draw(&grid, path)?;
+        }
+        match json {
+            true => report::result(as_json(&verdict))?,
+            false => report::result(
+                format!("{verdict}\n{}", grid(TERMINAL_GRID)?.map(|grid| grid.to_string()).unwrap_or_default())
+                    .trim_end(),
+            )?,
+        }
+        Ok(verdict.difference().is_none())
+    }
+}
+
+fn check_pairs(path: &Path, usual: &adit_golf::internal::Check, json: bool) -> Result<bool> {
+    let mut verdicts = Vec::new();
+    for pair in read_pairs(path, usual)? {
+        let verdict = pair.check.run(&pair.golfed, &pair.reference)?;
+        if !json {
+            report::result(format!("{}: {}", pair.name, verdict.to_string().replace('\n', "\n  ")))?;
+        }
+        verdicts.push((pair.name, verdict));
+    }
+    let [differing, tested, proved] = ["differs", "tested", "proved"]
+        .map(|name| verdicts.iter().filter(|(_, verdict)| verdict.name() == name).count());
+    if json {
+        let named = |(name, verdict): &(String, Verdict)| {
+            let mut report = as_json(verdict);
+            report["name"] = name.as_str().into();
+            report
+        };
+        let weakest = if differing > 0 {
+            "differs"
+        } else if tested > 0 {
+            "tested"
+        } else {
+            "proved"
+        };
+        report::result(json!({ "verdict": weakest, "pairs": verdicts.iter().map(named).collect::<Vec<_>>() }))?;
+    } else {
+        report::result(format!("{proved} proved, {tested} tested, {differing} differing"))?;
+    }
+    Ok(differing == 0)
+}
+
+fn as_json(verdict: &Verdict) -> Json {
+    let (proof, inputs) = match verdict {
+        Verdict::Proved(Proof::Exhausted(count)) => (Some("exhaustion"), *count as u64),
+        Verdict::Proved(Proof::Rewrites) => (Some("rewrites"), 0),
+        Verdict::Tested { inputs, .. } => (None, *inputs),
+        Verdict::Differs(difference) => (None, difference.tried),
+    };
+    let difference = verdict.difference();
+    let values = |values: &Vec<Value>| {
+        if let [only] = values[..] { value(only) } else { values.iter().copied().map(value).collect() }
+    };
+    json!({
+        "verdict": verdict.name(),
+        "proof": proof,
+        "inputs": inputs,
+        "counterexample": difference.map(|it| it.inputs.iter().map(|(name, input)| (name.clone(), value(*input))).collect::<Map<_, _>>()),
+        "values": difference.map(|it| it.values.each_ref().map(values)),
+        "share": difference.map(|it| it.share),
+        "largest_gap": difference.map(|it| value(Value::Float(it.widest))),
+        "only_rounding": difference.map(|it| it.is_rounding),
+    })
+}
+
+/// What JSON has no number for is a string.
+fn value(value: Value) -> Json {
+    match (value, value.integer()) {
+        (Value::Bool(truth), _) => truth.into(),
+        (_, Some(whole)) => whole.into(),
+        (Value::Float(number), _) if number.is_finite() => number.into(),
+        _ => value.to_string().into(),
+    }
+}
+
+fn png_path(text: &str) -> Result<PathBuf, &'static str> {
+    if text.to_lowercase().ends_with(".png") { Ok(text.into()) } else { Err("the name must end in .png") }
+}
+
+fn draw(grid: &Grid, path: &Path) -> Result<()> {
+    let size = Size::clamped(grid.rows[0].len() * CELL + 1, grid.rows.len() * CELL + 1);
+    let color = |x: usize, y: usize| match () {
+        _ if x.is_multiple_of(CELL) || y.is_multiple_of(CELL) => GAP,
+        _ if grid.rows[y / CELL][x / CELL] => DIFFERS,
+        _ => AGREES,
+    };
+    let pixels: Vec<_> =
+        (0..size.pixel_count()).map(|index| color(index % size.width(), index / size.width()).to_pixel()).collect();
+    write_whole(path, |file| write_png(file, &pixels, size))?;
+    report::remark(format!("wrote {}: {}", path.display(), grid.caption()));
+    Ok(())
+}

@@ -48,7 +48,7 @@ impl Golf {
             Ok(true) => return Ok(ExitCode::SUCCESS),
             Ok(false) => {}
             Err(error) if matches!(error.downcast_ref(), Some(Error::Misfit(_))) => {
-                drop(report::trouble(&error, self.json))
+                report::trouble(&error, self.json);
             }
             Err(error) => return Err(error),
         }

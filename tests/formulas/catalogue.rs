@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use adit_engine::internal::{Catalog, Group};
 use adit_formula::internal::{Formula, Graph, Language, Node, Op, Syntax, Value, print};
-use adit_golf::internal::{Check, Pair, Range, Source, read_pairs};
+use adit_golf::internal::{Check, Pair, Range, Source, port, read_pairs};
 use adit_golf::{Golfed, Inputs, Outputs, assert_pairs};
 
 use crate::engines::Engines;
@@ -31,7 +31,7 @@ fn each_shipped_formula_has_a_golfed_twin() {
     let (pairs, native) = (pairs(), Catalog::of(&adit_effects::ADIT_PLUGIN));
     for (group, noun) in [(Group::Shapeshifters, "shapeshifter"), (Group::Switchers, "switcher")] {
         let twin = |name: &str| {
-            &pairs.iter().find(|pair| pair.name == format!("{noun} {name}")).unwrap_or_else(|| panic!("{name}"))
+            pairs.iter().find(|pair| pair.name == format!("{noun} {name}")).unwrap_or_else(|| panic!("{name}"))
         };
         for file in std::fs::read_dir(format!("{ROOT}/scripts/{}", group.folder())).unwrap() {
             let path = file.unwrap().path();
@@ -113,6 +113,24 @@ fn the_dots_tables_agree_with_rust() {
     });
 }
 
+/// Lua's record of errors in values that it drops is not part of the text.
+fn without_bookkeeping(formula: &Formula) -> Formula {
+    let (mut graph, mut ids) = (Graph::default(), Vec::new());
+    for node in formula.graph.nodes() {
+        ids.push(if let Node::Apply(_, Op::Then, [_, kept]) = *node {
+            ids[kept]
+        } else {
+            graph.add(node.renumbered(|id| ids[id]))
+        });
+    }
+    Formula::new(
+        formula.language,
+        &graph,
+        &formula.outputs.iter().map(|&id| ids[id]).collect::<Vec<_>>(),
+        &formula.variables,
+    )
+}
+
 /// Each formula that has one operator or constant changed.
 fn mutants(formula: &Formula) -> Vec<String> {
     let (language, mut mutants) = (formula.language, Vec::new());
@@ -129,7 +147,7 @@ fn mutants(formula: &Formula) -> Vec<String> {
             Node::Constant(Value::Int(whole)) => {
                 [1, -1].map(|step| Node::Constant(Value::Int(whole.wrapping_add(step)))).into()
             }
-            Node::Apply(_, op, operands) if op != Op::Then => {
+            Node::Apply(_, op, operands) => {
                 let others = language
                     .operators()
                     .iter()
@@ -184,8 +202,9 @@ fn any_one_change_is_caught_unless_it_is_equivalent() {
             };
             corner.domain.declare(&narrowed).unwrap();
         }
-        let original = really(&print(&golfed.formula).unwrap());
-        for mutant in mutants(&golfed.formula) {
+        let ported = port(&golfed, language, &check).unwrap().text;
+        let original = really(&ported);
+        for mutant in mutants(&without_bookkeeping(&golfed.formula)) {
             // Most changes show in a corner of the domain, which is quicker to try than all of it.
             let source = Source::new(language, &mutant).unwrap();
             if [&corner, &check].iter().any(|check| check.run(&source, &reference).unwrap().difference().is_some()) {

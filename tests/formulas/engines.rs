@@ -45,7 +45,7 @@ impl Engines {
 
     fn run_lua(&self, text: &str, inputs: &[Inputs]) -> Vec<Vec<Value>> {
         let load = |start: &str| self.lua.load(format!("local j, p, t = ... {start} {text}")).into_function();
-        let function = load("return").or_else(|_| load("")).unwrap_or_else(|error| panic!("{text}: {error}"));
+        let function = load("return").or_else(|_| load("")).unwrap_or_else(|error| panic!("{error}: {text}"));
         let value = |value: mlua::Value| match value {
             mlua::Value::Nil => Value::Nil,
             mlua::Value::Boolean(truth) => Value::Bool(truth),

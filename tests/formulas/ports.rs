@@ -91,7 +91,13 @@ fn rust_ports_compile_and_agree() {
     let compiled = Command::new("rustc").args(["--edition=2024", "ports.rs"]).current_dir(&folder).output().unwrap();
     assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
 
-    let printed = String::from_utf8(Command::new(folder.path().join("ports")).output().unwrap().stdout).unwrap();
+    let ran = Command::new(folder.path().join("ports")).output().unwrap();
+    let printed = String::from_utf8(ran.stdout).unwrap();
+    assert!(
+        ran.status.success(),
+        "{:?}",
+        cases.borrow().get(printed.matches('\n').count()).map(|case| (&case.1, &case.2))
+    );
     let value = |word: &str| {
         word.parse()
             .map(Value::Bool)

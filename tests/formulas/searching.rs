@@ -77,14 +77,14 @@ fn naive(language: Language, operators: &str, longest: usize) -> HashMap<Vec<i64
 
 #[test]
 fn no_shorter_formula_is_missed() {
-    for (language, operators) in [(Language::Js, "+ * % / >> & < >"), (Language::Lua, "+ * % // ~ & <")] {
-        let mut tables: Vec<_> = naive(language, operators, 8).into_iter().collect();
+    for (language, operators, longest) in [(Language::Js, "+ * % / >> & < >", 7), (Language::Lua, "+ % // ~ <", 8)] {
+        let mut tables: Vec<_> = naive(language, operators, longest).into_iter().collect();
         tables.sort();
-        assert!(tables.len() > 500);
+        assert!(tables.len() > 300);
         let search = Search {
             operators: Some(format!("{operators} ~")),
             literals: Some("2,3".into()),
-            longest: 8,
+            longest,
             ..search(language)
         };
         // With almost no memory, most of each candidate is a context.

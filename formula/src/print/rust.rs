@@ -9,8 +9,8 @@ const KEYWORDS: &str = "_ Self abstract as async await become box break const co
                         final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self \
                         static struct super trait true try type typeof unsafe unsized use virtual where while yield";
 
-/// `inputs` and `outputs` hold a value of each one's type.
-pub fn print_rust(formula: &Formula, inputs: &[Value], outputs: &[Value]) -> Option<String> {
+/// `inputs` and `outputs` are their types.
+pub fn print_rust(formula: &Formula, inputs: &[&str], outputs: &[&str]) -> Option<String> {
     let (uses, always_needed) = (uses(formula), always_needed(formula));
     let names: Vec<String> = formula.variables.iter().map(|variable| identifier(&variable.name)).collect();
     let mut temporaries = (1..).map(|number| format!("v{number}")).filter(|name| !names.contains(name));
@@ -29,10 +29,8 @@ pub fn print_rust(formula: &Formula, inputs: &[Value], outputs: &[Value]) -> Opt
         texts.push(text);
     }
     let tuple = |items: Vec<&str>| if items.len() == 1 { items[0].into() } else { format!("({})", items.join(", ")) };
-    let parameters: Vec<String> =
-        names.iter().zip(inputs).map(|(name, &value)| format!("{name}: {}", type_of(value))).collect();
-    let (types, values) =
-        (outputs.iter().map(|&value| type_of(value)), formula.outputs.iter().map(|&id| unbracketed(&texts[id])));
+    let parameters: Vec<String> = names.iter().zip(inputs).map(|(name, kind)| format!("{name}: {kind}")).collect();
+    let (types, values) = (outputs.iter().copied(), formula.outputs.iter().map(|&id| unbracketed(&texts[id])));
     Some(format!(
         "pub fn formula({}) -> {} {{\n{body}    {}\n}}",
         parameters.join(", "),
@@ -44,14 +42,6 @@ pub fn print_rust(formula: &Formula, inputs: &[Value], outputs: &[Value]) -> Opt
 fn identifier(name: &str) -> String {
     let name = name.replace('$', "dollar_");
     if KEYWORDS.split(' ').any(|keyword| keyword == name) { name + "_" } else { name }
-}
-
-fn type_of(value: Value) -> &'static str {
-    match value {
-        Value::Bool(_) => "bool",
-        Value::Int(_) => "i64",
-        _ => "f64",
-    }
 }
 
 /// A cast has brackets, since `as f64 < x` does not parse, but alone it needs none.

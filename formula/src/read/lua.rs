@@ -62,7 +62,7 @@ impl Parser<'_> {
             let declared = is_local.then(|| Statement::Declare(vec![name.clone()], Vec::new()));
             return Ok(declared
                 .into_iter()
-                .chain([Statement::Assign(vec![name], vec![self.lua_function()?])])
+                .chain([Statement::Assign(vec![name], vec![self.nested(Self::lua_function)?])])
                 .collect());
         }
         Ok(vec![match self.peek() {

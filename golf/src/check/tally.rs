@@ -63,9 +63,9 @@ impl Tally {
         let rows = columns.iter().map(Vec::len).max().unwrap_or(1);
         self.tried += rows as u64;
         if let ([a], [b]) = (&pair.space.outputs[0][..], &pair.space.outputs[1][..])
-            && let (a, b) = (batch.column(*a), batch.column(*b))
+            && let (Some(a), Some(b)) = (batch.numbers(*a), batch.numbers(*b))
             && a.len() == b.len()
-            && a.iter().zip(b).all(|(&a, &b)| pair.comparison.agrees(a, b))
+            && (a == b || a.iter().zip(b).all(|(&a, &b)| pair.comparison.agrees(Value::Float(a), Value::Float(b))))
         {
             return;
         }

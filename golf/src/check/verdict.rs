@@ -56,8 +56,8 @@ impl Verdict {
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Proved(Proof::Exhausted(1)) => f.write_str("proved: the same on the only input"),
-            Self::Proved(Proof::Exhausted(count)) => write!(f, "proved: the same on all {} inputs", grouped(*count)),
+            Self::Proved(Proof::Exhausted(1)) => f.write_str("proved: they agree on the only input"),
+            Self::Proved(Proof::Exhausted(count)) => write!(f, "proved: they agree on all {} inputs", grouped(*count)),
             Self::Proved(Proof::Rewrites) => {
                 f.write_str("proved: the same after rewrites that are exact in floating point")
             }

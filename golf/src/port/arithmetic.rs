@@ -11,13 +11,13 @@ impl Porter<'_> {
     pub fn arithmetic(&mut self, op: Op, a: Operand, b: Operand, result: Facts, must_be_float: bool) -> Option<Term> {
         let (x, y) = (self.number(a.term), self.number(b.term));
         let is_wide = self.from == Language::Lua
-            && result.kinds.without(Kinds::ERROR).is(Kinds::INT)
+            && (a.facts.kinds | b.facts.kinds).without(Kinds::ERROR).is(Kinds::INT)
             && self.to == Language::Rust;
         let is_exact = [a.facts, b.facts, result].iter().all(|facts| facts.is_exact()) && !must_be_float;
         let divides_by_zero = matches!(op, Op::Rem | Op::Fmod | Op::FloorDiv) && b.facts.may_be_zero();
         // Integers serve where they give what the source gives.
         let [x, y] = match op {
-            _ if is_wide && !is_exact && !matches!(op, Op::Floor | Op::Ceil) => [x, y].map(|term| self.integer(term)),
+            _ if is_wide && !is_exact && result.kinds.has(Kinds::INT) => [x, y].map(|term| self.integer(term)),
             _ if is_exact && !divides_by_zero => [x, y],
             Op::Floor | Op::Ceil | Op::Trunc | Op::Round | Op::Plus | Op::Sign | Op::Min | Op::Max => [x, y],
             Op::Add | Op::Sub | Op::Mul | Op::Rem | Op::Fmod | Op::Neg | Op::Abs => self.one_float([x, y]),

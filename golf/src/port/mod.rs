@@ -9,10 +9,11 @@ mod bits;
 mod porter;
 mod ranges;
 
-use adit_formula::internal::{Formula, Language, Node, Op, Value, Variable, print, print_rust};
+use adit_formula::internal::{Facts, Formula, Graph, Language, Node, Op, Value, Variable, print, print_rust};
 
 use crate::check::rewrite::Rewriter;
-use crate::check::{Check, Verdict};
+use crate::check::{Check, Difference, Verdict};
+use crate::domain::{Space, describe};
 use crate::error::{Error, Result, trouble};
 use crate::source::Source;
 
@@ -36,8 +37,10 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
     let mut space = check.domain.bind(&[source], &names)?;
     let variables = space.outputs.pop().unwrap_or_default();
 
+    refuse_errors(&space, check)?;
+
     // The source, with the domain's names, and without the errors of values that it drops.
-    let (bounds, mut renamed) = (space.facts(), adit_formula::internal::Graph::default());
+    let (bounds, mut renamed) = (space.facts(), Graph::default());
     let inputs: Vec<_> = own_places
         .iter()
         .map(|place| renamed.add(Node::Input(places.partition_point(|other| other < place))))
@@ -52,7 +55,8 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
     let facts = ranges::facts(&rewriter.graph, &space, &variables);
 
     let mut porter = porter::Porter::new(source.formula.language, target, &rewriter.graph, &facts);
-    let (graph, outputs) = porter.translate(&outputs)?;
+    let (graph, terms) = porter.translate(&outputs)?;
+    let outputs: Vec<_> = terms.iter().map(|term| term.id).collect();
     let formula =
         Formula::new(target, &graph, &outputs, &names.iter().map(|name| Variable::named(name)).collect::<Vec<_>>());
     let id_of =
@@ -61,9 +65,11 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
 
     // What is checked is the text, where it can be read again.
     let (text, checked) = if target == Language::Rust {
-        let example = space.evaluate(&space.point(0));
-        let inputs: Vec<Value> = formula.variables.iter().filter_map(id_of).map(|id| example[id]).collect();
-        (print_rust(&formula, &inputs, &formula.evaluate(&inputs)).map_or_else(too_long, Ok)?, formula)
+        let facts_of = |variable| id_of(variable).map_or(Facts::NEVER, |id| bounds[id]);
+        let inputs: Vec<&str> =
+            formula.variables.iter().map(|variable| porter::type_of(facts_of(variable).kinds).in_rust()).collect();
+        let outputs: Vec<&str> = terms.iter().map(|term| term.kind.in_rust()).collect();
+        (print_rust(&formula, &inputs, &outputs).map_or_else(too_long, Ok)?, formula)
     } else {
         let text = print(&formula).map_or_else(too_long, Ok)?;
         let read_again = Source::new(target, &text).map_err(|error| error.within("the port cannot be read again"))?;
@@ -77,10 +83,9 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
     space.outputs.push(checked.outputs.iter().map(|&id| ids[id]).collect());
     match check.judge(&space) {
         Verdict::Differs(difference) => {
-            let cause = match difference.values[0][0] {
-                Value::Error => "the formula raises an error; narrower ranges (--var) would avoid it",
-                _ if difference.is_rounding => "its maths library rounds otherwise",
-                _ => "it needs 64-bit integers or mixed types; narrower ranges (--var) may avoid them",
+            let cause = match difference.is_rounding {
+                true => "its maths library rounds otherwise",
+                false => "it needs 64-bit integers or mixed types; narrower ranges (--var) may avoid them",
             };
             Err(Error::Misfit(format!(
                 "there is no exact port to {target}, since {cause}\nthe nearest is {text}\n{difference}"
@@ -88,4 +93,19 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
         }
         verdict => Ok(Ported { text, verdict }),
     }
+}
+
+/// A formula that raises an error has no meaning there to keep.
+fn refuse_errors(space: &Space, check: &Check) -> Result<()> {
+    let mut space = space.clone();
+    let fine = space.graph.constant(Value::Bool(true));
+    let after_all = space.outputs[0]
+        .iter()
+        .fold(fine, |rest, &id| space.graph.add(Node::Apply(Language::Lua, Op::Then, [id, rest])));
+    space.outputs = vec![vec![after_all], vec![fine]];
+    let Verdict::Differs(Difference { inputs, .. }) = check.judge(&space) else { return Ok(()) };
+    Err(Error::Misfit(format!(
+        "the formula raises an error at {}; narrower ranges (--var) would avoid it",
+        describe(&inputs)
+    )))
 }

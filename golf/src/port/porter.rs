@@ -14,6 +14,16 @@ pub(super) enum Type {
     Either,
 }
 
+impl Type {
+    pub fn in_rust(self) -> &'static str {
+        match self {
+            Self::Bool => "bool",
+            Self::Int => "i64",
+            Self::Float | Self::Either => "f64",
+        }
+    }
+}
+
 /// A node of the target. A source value that is nil is held as NaN.
 #[derive(Clone, Copy)]
 pub(super) struct Term {
@@ -44,9 +54,9 @@ impl<'a> Porter<'a> {
         Self { from, to, source, facts, graph: Graph::default(), terms: Vec::new(), truths: Vec::new() }
     }
 
-    pub fn translate(&mut self, outputs: &[Id]) -> Result<(Graph, Vec<Id>)> {
+    pub fn translate(&mut self, outputs: &[Id]) -> Result<(Graph, Vec<Term>)> {
         if self.from == self.to {
-            return Ok((self.source.clone(), outputs.into()));
+            return Ok((self.source.clone(), outputs.iter().map(|&id| Term { id, kind: Type::Either }).collect()));
         }
         let (needed, signed) = (self.source.needed_for(outputs), self.where_zero_s_sign_counts());
         for (id, node) in self.source.nodes().iter().enumerate() {
@@ -55,7 +65,7 @@ impl<'a> Porter<'a> {
             self.terms.push(term);
             self.truths.push(truth);
         }
-        Ok((std::mem::take(&mut self.graph), outputs.iter().map(|&id| self.terms[id].id).collect()))
+        Ok((std::mem::take(&mut self.graph), outputs.iter().map(|&id| self.terms[id]).collect()))
     }
 
     /// -0 and 0 are equal, but 1 / -0 is not 1 / 0.
@@ -404,7 +414,7 @@ impl<'a> Porter<'a> {
     }
 }
 
-fn type_of(kinds: Kinds) -> Type {
+pub(super) fn type_of(kinds: Kinds) -> Type {
     match kinds {
         Kinds::BOOL => Type::Bool,
         Kinds::INT => Type::Int,

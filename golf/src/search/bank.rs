@@ -19,8 +19,8 @@ pub(super) const DEPTH: usize = 4;
 const REACH: usize = 3;
 /// A row, its entry in the set of those seen, and what building it takes.
 const BYTES_A_ROW: usize = size_of::<Row>() + 64;
-const PAIRS_A_TASK: usize = 16_384;
-const TASKS_AT_ONCE: usize = 32;
+const PAIRS_A_TASK: usize = 8192;
+const TASKS_AT_ONCE: usize = 64;
 
 #[derive(Clone, Copy)]
 pub(super) struct Reference {
@@ -153,7 +153,8 @@ impl<'a> Bank<'a> {
         }
         for tasks in self.tasks(length).chunks(TASKS_AT_ONCE) {
             budget.has_time()?;
-            let results: Vec<Vec<(u64, Origin)>> = tasks.par_iter().map(|task| self.fresh(task)).collect();
+            let results: Vec<Vec<(u64, Origin)>> =
+                tasks.par_iter().with_max_len(1).map(|task| self.fresh(task)).collect();
             for (task, results) in tasks.iter().zip(results) {
                 let class = self.grammar.operators[task.operator].gives;
                 for (hash, origin) in results {

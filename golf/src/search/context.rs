@@ -1,18 +1,29 @@
 //! A context is an expression with one hole, such as `□%3` or `~(□)`.
 
+use std::cell::Cell;
+use std::hash::BuildHasher;
+
 use adit_formula::internal::{ATOM, Graph, Id, Language, Node};
+use adit_formula::specialised;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
 
 use super::bank::{Bank, HEAD, Reference};
 use super::grammar::{Class, compute};
 
 pub(super) const GROUP: usize = 256;
-/// The answers for these whole numbers in the first lanes are worked out once for a group.
+/// Small whole numbers in the first lanes are so common that a group works them out at the start.
 const TABLED: std::ops::Range<i32> = -128..384;
 const TABLED_LANES: usize = 8;
+const LARGEST_MEMO: usize = 1 << 13;
 
 /// Which contexts of a group are still in the running.
 pub(super) type Live = [u64; GROUP / 64];
-pub(super) const NONE: Live = [0; GROUP / 64];
+
+#[inline(always)]
+pub(super) fn is_any(live: Live) -> bool {
+    live.into_iter().fold(0, |any, word| any | word) != 0
+}
 
 #[derive(Clone, Copy)]
 struct Step {
@@ -69,6 +80,7 @@ impl Context {
     }
 
     /// Whether the whole expression meets the goal in a lane, if the hole has this value there.
+    #[inline(always)]
     fn accepts(&self, bank: &Bank, lane: usize, mut value: f64) -> bool {
         for step in self.steps.iter().rev() {
             let Some(op) = bank.grammar.operators[step.operator].op else { continue };
@@ -78,7 +90,8 @@ impl Context {
                 Some((other, side)) => bank.fill_row(other, lane, &mut operands[side..=side]),
                 None => {}
             }
-            value = compute(bank.grammar.language, op, operands[0], operands[1]);
+            let language = bank.grammar.language;
+            value = specialised!(|language, op| compute(language, op, operands[0], operands[1]));
         }
         bank.lanes.accepts(lane, value) && !(value.is_nan() && bank.grammar.language == Language::Lua)
     }
@@ -96,6 +109,23 @@ impl Context {
     }
 }
 
+/// Remembers which contexts have been asked about other values, and what they said.
+pub(super) struct Memo(Vec<Cell<Answer>>);
+
+#[derive(Clone, Copy, Default)]
+struct Answer {
+    /// The lane, and the value's bits.
+    question: (usize, u64),
+    asked: Live,
+    accepting: Live,
+}
+
+impl Memo {
+    pub fn for_pairs(pairs: usize) -> Self {
+        Self(vec![Cell::default(); (pairs / 64).next_power_of_two().min(LARGEST_MEMO)])
+    }
+}
+
 /// Contexts with holes of one length, which are tried together.
 pub(super) struct Group<'a> {
     pub bank: &'a Bank<'a>,
@@ -109,13 +139,15 @@ impl<'a> Group<'a> {
         let mut group = Self { bank, contexts, table: Vec::new() };
         let (all, lanes) =
             (group.chosen(|_| true), if with_table { TABLED_LANES.min(bank.lanes.goals.len()) } else { 0 });
-        let cells = (0..lanes).flat_map(|lane| TABLED.map(move |value| (lane, f64::from(value))));
-        group.table = cells.map(|(lane, value)| group.tried(all, lane, value)).collect();
+        let cell = |index: usize| {
+            group.tried(all, index / TABLED.len(), f64::from(TABLED.start + (index % TABLED.len()) as i32))
+        };
+        group.table = (0..lanes * TABLED.len()).into_par_iter().map(cell).collect();
         group
     }
 
     pub fn chosen(&self, is_chosen: impl Fn(&Context) -> bool) -> Live {
-        let mut live = NONE;
+        let mut live = Live::default();
         self.contexts
             .iter()
             .enumerate()
@@ -125,7 +157,7 @@ impl<'a> Group<'a> {
 
     /// The live contexts that accept this value in this lane.
     #[inline(always)]
-    pub fn sift(&self, live: Live, lane: usize, value: f64) -> Live {
+    pub fn sift(&self, memo: &Memo, live: Live, lane: usize, value: f64) -> Live {
         let whole = value as i32;
         if f64::from(whole).to_bits() == value.to_bits()
             && TABLED.contains(&whole)
@@ -133,21 +165,39 @@ impl<'a> Group<'a> {
         {
             return std::array::from_fn(|word| live[word] & accepting[word]);
         }
-        self.tried(live, lane, value)
+        self.recalled(memo, live, lane, value)
+    }
+
+    fn recalled(&self, memo: &Memo, live: Live, lane: usize, value: f64) -> Live {
+        let question = (lane, value.to_bits());
+        let slot =
+            &memo.0[FxBuildHasher.hash_one(question.1.rotate_left(32) ^ lane as u64) as usize & (memo.0.len() - 1)];
+        let mut answer = Some(slot.get())
+            .filter(|answer| answer.question == question)
+            .unwrap_or(Answer { question, ..Answer::default() });
+        let unasked: Live = std::array::from_fn(|word| live[word] & !answer.asked[word]);
+        if is_any(unasked) {
+            let accepting = self.tried(unasked, lane, value);
+            answer.asked = std::array::from_fn(|word| answer.asked[word] | unasked[word]);
+            answer.accepting = std::array::from_fn(|word| answer.accepting[word] | accepting[word]);
+            slot.set(answer);
+        }
+        std::array::from_fn(|word| live[word] & answer.accepting[word])
     }
 
     fn tried(&self, mut live: Live, lane: usize, value: f64) -> Live {
-        for index in members(live) {
-            live[index / 64] ^= u64::from(!self.contexts[index].accepts(self.bank, lane, value)) << (index % 64);
+        for (word, contexts) in live.iter_mut().zip(self.contexts.chunks(64)) {
+            let mut rest = *word;
+            while rest != 0 {
+                let bit = rest.trailing_zeros();
+                *word ^= u64::from(!contexts[bit as usize].accepts(self.bank, lane, value)) << bit;
+                rest &= rest - 1;
+            }
         }
         live
     }
 }
 
 pub(super) fn members(live: Live) -> impl Iterator<Item = usize> {
-    live.into_iter().enumerate().flat_map(|(word, bits)| {
-        let rests =
-            std::iter::successors(Some(bits), |bits| Some(bits & bits.wrapping_sub(1))).take_while(|&bits| bits != 0);
-        rests.map(move |bits| word * 64 + bits.trailing_zeros() as usize)
-    })
+    (0..GROUP).filter(move |index| live[index / 64] >> (index % 64) & 1 == 1)
 }

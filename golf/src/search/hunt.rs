@@ -7,11 +7,11 @@ use adit_formula::specialised;
 use rayon::prelude::*;
 
 use super::bank::{Bank, DEPTH, HEAD, Reference, Row};
-use super::context::{Context, GROUP, Group, Live, NONE, members};
+use super::context::{Context, GROUP, Group, Live, Memo, is_any, members};
 use super::grammar::compute;
 use super::{Budget, Stop};
 
-const PAIRS_A_TASK: usize = 1 << 21;
+const PAIRS_A_TASK: usize = 1 << 19;
 const PAIRS_WORTH_A_TABLE: usize = 20_000;
 const BYTES_A_CONTEXT: usize = 256;
 
@@ -25,9 +25,9 @@ pub(super) fn hunt(bank: &Bank, length: usize, budget: Budget) -> Result<Option<
         let try_group = |contexts: &[Context]| {
             let group = Group::new(bank, contexts, pairs > PAIRS_WORTH_A_TABLE);
             let try_task = |task: &Task| budget.has_time().map(|()| task.run(&group, length)).transpose();
-            tasks.par_iter().find_map_first(try_task)
+            tasks.par_iter().with_max_len(1).find_map_first(try_task)
         };
-        if let Some(outcome) = contexts.par_chunks(GROUP).find_map_first(try_group) {
+        if let Some(outcome) = contexts.par_chunks(GROUP).with_max_len(1).find_map_first(try_group) {
             return outcome.map(Some);
         }
         for context in contexts.iter().filter(|_| hole > bank.length) {
@@ -75,10 +75,11 @@ impl Task {
         let (bank, language) = (group.bank, group.bank.grammar.language);
         let operator = self.operator.map(|index| &bank.grammar.operators[index]);
         let class = operator.map_or(bank.blocks[self.blocks[0]].class, |operator| operator.gives);
-        let live = Some(group.chosen(|context| context.admits(class))).filter(|&live| live != NONE)?;
+        let live = Some(group.chosen(|context| context.admits(class))).filter(|&live| is_any(live))?;
         let (op, rows) =
             (operator.and_then(|operator| operator.op), self.blocks.map(|block| &bank.blocks[block].rows[..]));
-        let join = Join { group, length, op, blocks: self.blocks, rows, lanes: bank.lanes.goals.len() };
+        let memo = Memo::for_pairs(self.rows[0].len() * self.rows[1].len());
+        let join = Join { group, memo, length, op, blocks: self.blocks, rows, lanes: bank.lanes.goals.len() };
         match op {
             Some(op) => {
                 specialised!(|language, op| join.runs(0, self.rows.clone(), live, |a, b| compute(language, op, a, b)))
@@ -90,6 +91,7 @@ impl Task {
 
 struct Join<'a> {
     group: &'a Group<'a>,
+    memo: Memo,
     length: usize,
     op: Option<Op>,
     blocks: [usize; 2],
@@ -116,8 +118,8 @@ impl Join<'_> {
             while b < right.end {
                 let b_row = &self.rows[1][b];
                 let b_end = right.end.min(b_row.ends[lane] as usize);
-                let live = self.group.sift(live, lane, value(a_row.head[lane], b_row.head[lane]));
-                if live != NONE
+                let live = self.group.sift(&self.memo, live, lane, value(a_row.head[lane], b_row.head[lane]));
+                if is_any(live)
                     && let Some(text) = self.runs(lane + 1, [a..a_end, b..b_end], live, value)
                 {
                     return Some(text);
@@ -139,7 +141,8 @@ impl Join<'_> {
     ) -> Option<String> {
         let (a, b) = (&self.rows[0][places[0]].head, &self.rows[1][places[1]].head);
         for lane in first..HEAD.min(self.lanes) {
-            live = Some(self.group.sift(live, lane, value(a[lane], b[lane]))).filter(|&live| live != NONE)?;
+            live =
+                Some(self.group.sift(&self.memo, live, lane, value(a[lane], b[lane]))).filter(|&live| is_any(live))?;
         }
         self.finish(places, live, &value)
     }
@@ -151,7 +154,8 @@ impl Join<'_> {
         for lane in HEAD..self.lanes {
             let mut values = [0.0; 2];
             (0..2).for_each(|side| bank.fill_row(operands[side], lane, &mut values[side..=side]));
-            live = Some(self.group.sift(live, lane, value(values[0], values[1]))).filter(|&live| live != NONE)?;
+            live = Some(self.group.sift(&self.memo, live, lane, value(values[0], values[1])))
+                .filter(|&live| is_any(live))?;
         }
         let text = |context: usize| {
             bank.grammar.text(|graph| {

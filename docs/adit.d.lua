@@ -54,6 +54,11 @@ state = nil
 ---@param settings? Tunnel
 function tunnel(settings) end
 
+---A [JavaScript formula](golf.md#formulas) such as `js"j%14>9"`, as a function of `(j, p, t, a)`. A field that varies by layer gives it `p` and `t`.
+---@param formula string
+---@return function formula
+function js(formula) end
+
 ---Fixes the canvas's size. It is then drawn without anti-aliasing, and scaled up with hard pixels.
 ---@param w integer
 ---@param h integer

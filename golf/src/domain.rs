@@ -164,11 +164,8 @@ fn read_rule(text: &str) -> Result<Rule> {
     };
     let [low, high] = [low, high.trim_start_matches('=')].map(str::trim);
     let is_whole = [low, high].iter().all(|end| end.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()));
-    let number = |end: &str| {
-        end.parse::<f64>().ok().filter(|number| {
-            number.is_finite() && !end.starts_with('.') || end.starts_with(".") && !text.contains("...")
-        })
-    };
+    // `0...9` could be read in two ways.
+    let number = |end: &str| end.parse::<f64>().ok().filter(|number| number.is_finite() && !text.contains("..."));
     match (number(low), number(high)) {
         (Some(from), Some(to)) if from > to => {
             trouble(format!("{text} is reversed, and so empty; both ends are included"))
@@ -177,9 +174,7 @@ fn read_rule(text: &str) -> Result<Rule> {
             trouble("a whole-number range is limited to ±2^53")
         }
         (Some(from), Some(to)) if is_whole => Ok(Rule::Range(Range::Whole(from as i64, to as i64))),
-        (Some(from), Some(to)) if from.is_finite() && to.is_finite() => {
-            Ok(Rule::Range(Range::Real(from + 0.0, to + 0.0)))
-        }
+        (Some(from), Some(to)) => Ok(Rule::Range(Range::Real(from + 0.0, to + 0.0))),
         _ => trouble(format!("'{text}' needs a finite number at each end, as in 0..23 or 0.0..300.0")),
     }
 }

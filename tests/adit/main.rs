@@ -8,6 +8,7 @@ mod capture;
 mod commands;
 mod demo;
 mod drawing;
+mod golf;
 mod language;
 mod manual;
 mod plugins;

@@ -8,7 +8,7 @@ const SHAPE: &str = "return function(j)\n  return 1 + j % 2 -- déjà\nend\n";
 
 type Saver = fn(&str) -> Vec<u8>;
 
-const SAVERS: [(&str, Saver); 9] = [
+pub const SAVERS: [(&str, Saver); 9] = [
     ("BOM", |text| format!("\u{feff}{text}").into()),
     ("CRLF", |text| text.replace('\n', "\r\n").into()),
     ("CR", |text| text.replace('\n', "\r").into()),

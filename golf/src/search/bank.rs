@@ -15,8 +15,8 @@ use super::{Budget, Stop};
 pub(super) const HEAD: usize = 10;
 /// In a block, rows that agree in this many first lanes are neighbours.
 pub(super) const DEPTH: usize = 4;
-/// A hunt reaches two lengths past the bank without storing them, and further at a price.
-const REACH: usize = 3;
+/// How many lengths a hunt reaches past the bank. One less costs more to store, and one more to try.
+const REACH: usize = 4;
 /// A row, its entry in the set of those seen, and what building it takes.
 const BYTES_A_ROW: usize = size_of::<Row>() + 64;
 const PAIRS_A_TASK: usize = 8192;

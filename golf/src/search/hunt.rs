@@ -7,13 +7,14 @@ use adit_formula::specialised;
 use rayon::prelude::*;
 
 use super::bank::{Bank, DEPTH, HEAD, Reference, Row};
-use super::context::{Context, GROUP, Group, Live, Memo, is_any, members};
+use super::context::Context;
 use super::grammar::compute;
+use super::group::{GROUP, Group, Live, Memo, is_any, members};
 use super::{Budget, Stop};
 
 const PAIRS_A_TASK: usize = 1 << 19;
-const PAIRS_WORTH_A_TABLE: usize = 20_000;
-const BYTES_A_CONTEXT: usize = 256;
+
+const BYTES_A_CONTEXT: usize = 512;
 
 /// The first expression of this length that meets the goal in every lane.
 pub(super) fn hunt(bank: &Bank, length: usize, budget: Budget) -> Result<Option<String>, Stop> {
@@ -23,8 +24,10 @@ pub(super) fn hunt(bank: &Bank, length: usize, budget: Budget) -> Result<Option<
         let (contexts, tasks) = (std::mem::take(&mut by_hole[hole]), tasks(bank, hole));
         let pairs: usize = tasks.iter().map(|task| task.rows[0].len() * task.rows[1].len()).sum();
         let try_group = |contexts: &[Context]| {
-            let group = Group::new(bank, contexts, pairs > PAIRS_WORTH_A_TABLE);
-            let try_task = |task: &Task| budget.has_time().map(|()| task.run(&group, length)).transpose();
+            let group = Group::new(bank, contexts, pairs);
+            let try_task = |task: &Task| {
+                budget.has_time().map(|()| group.with_memo(|memo| task.run(&group, memo, length))).transpose()
+            };
             tasks.par_iter().with_max_len(1).find_map_first(try_task)
         };
         if let Some(outcome) = contexts.par_chunks(GROUP).with_max_len(1).find_map_first(try_group) {
@@ -71,14 +74,14 @@ fn tasks(bank: &Bank, length: usize) -> Vec<Task> {
 }
 
 impl Task {
-    fn run(&self, group: &Group, length: usize) -> Option<String> {
+    fn run(&self, group: &Group, memo: &Memo, length: usize) -> Option<String> {
         let (bank, language) = (group.bank, group.bank.grammar.language);
         let operator = self.operator.map(|index| &bank.grammar.operators[index]);
         let class = operator.map_or(bank.blocks[self.blocks[0]].class, |operator| operator.gives);
         let live = Some(group.chosen(|context| context.admits(class))).filter(|&live| is_any(live))?;
         let (op, rows) =
             (operator.and_then(|operator| operator.op), self.blocks.map(|block| &bank.blocks[block].rows[..]));
-        let memo = Memo::for_pairs(self.rows[0].len() * self.rows[1].len());
+
         let join = Join { group, memo, length, op, blocks: self.blocks, rows, lanes: bank.lanes.goals.len() };
         match op {
             Some(op) => {
@@ -91,7 +94,7 @@ impl Task {
 
 struct Join<'a> {
     group: &'a Group<'a>,
-    memo: Memo,
+    memo: &'a Memo,
     length: usize,
     op: Option<Op>,
     blocks: [usize; 2],
@@ -118,7 +121,7 @@ impl Join<'_> {
             while b < right.end {
                 let b_row = &self.rows[1][b];
                 let b_end = right.end.min(b_row.ends[lane] as usize);
-                let live = self.group.sift(&self.memo, live, lane, value(a_row.head[lane], b_row.head[lane]));
+                let live = self.group.sift(self.memo, live, lane, value(a_row.head[lane], b_row.head[lane]));
                 if is_any(live)
                     && let Some(text) = self.runs(lane + 1, [a..a_end, b..b_end], live, value)
                 {
@@ -142,7 +145,7 @@ impl Join<'_> {
         let (a, b) = (&self.rows[0][places[0]].head, &self.rows[1][places[1]].head);
         for lane in first..HEAD.min(self.lanes) {
             live =
-                Some(self.group.sift(&self.memo, live, lane, value(a[lane], b[lane]))).filter(|&live| is_any(live))?;
+                Some(self.group.sift(self.memo, live, lane, value(a[lane], b[lane]))).filter(|&live| is_any(live))?;
         }
         self.finish(places, live, &value)
     }
@@ -154,7 +157,7 @@ impl Join<'_> {
         for lane in HEAD..self.lanes {
             let mut values = [0.0; 2];
             (0..2).for_each(|side| bank.fill_row(operands[side], lane, &mut values[side..=side]));
-            live = Some(self.group.sift(&self.memo, live, lane, value(values[0], values[1])))
+            live = Some(self.group.sift(self.memo, live, lane, value(values[0], values[1])))
                 .filter(|&live| is_any(live))?;
         }
         let text = |context: usize| {

@@ -13,7 +13,7 @@ const FIRST_LANES: usize = 32;
 const SAMPLES: u128 = 50_000;
 
 pub(super) struct Lanes {
-    comparison: Comparison,
+    pub comparison: Comparison,
     points: Vec<Point>,
     /// The target's value in each lane.
     pub goals: Vec<f64>,

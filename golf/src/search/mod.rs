@@ -9,8 +9,10 @@
 mod bank;
 mod context;
 mod grammar;
+mod group;
 mod hunt;
 mod lanes;
+mod prune;
 
 use std::time::{Duration, Instant};
 

@@ -1,0 +1,162 @@
+//! Asks many contexts at once whether they accept a value in a lane.
+
+use std::cell::Cell;
+use std::hash::BuildHasher;
+use std::sync::{Mutex, PoisonError};
+
+use adit_formula::internal::Language;
+use adit_formula::specialised;
+use rayon::prelude::*;
+use rustc_hash::FxBuildHasher;
+
+use super::bank::Bank;
+use super::context::Context;
+use super::grammar::compute;
+
+pub(super) const GROUP: usize = 256;
+/// Small whole numbers in the first lanes are so common that a group works them out at the start.
+const TABLED: std::ops::Range<i32> = -128..384;
+const TABLED_LANES: usize = 8;
+const LARGEST_MEMO: usize = 1 << 13;
+const PAIRS_WORTH_A_TABLE: usize = 2_000_000;
+
+/// Which contexts of a group are still in the running.
+pub(super) type Live = [u64; GROUP / 64];
+
+#[inline(always)]
+pub(super) fn is_any(live: Live) -> bool {
+    live.into_iter().fold(0, |any, word| any | word) != 0
+}
+
+/// Remembers which contexts have been asked about other values, and what they said.
+pub(super) struct Memo(Vec<Cell<Answer>>);
+
+#[derive(Clone, Copy, Default)]
+struct Answer {
+    /// The lane, and the value's bits.
+    question: (usize, u64),
+    asked: Live,
+    accepting: Live,
+}
+
+/// Contexts with holes of one length, which are tried together.
+pub(super) struct Group<'a> {
+    pub bank: &'a Bank<'a>,
+    pub contexts: &'a [Context],
+    table: Vec<Live>,
+    /// For each context, those in its word of [`Live`] that have its shape, and so are computed in one loop.
+    alike: Vec<u64>,
+    pairs: usize,
+    /// Those that no thread is using.
+    memos: Mutex<Vec<Memo>>,
+}
+
+impl<'a> Group<'a> {
+    /// The table pays only if there is much to try.
+    pub fn new(bank: &'a Bank<'a>, contexts: &'a [Context], pairs: usize) -> Self {
+        let alike = contexts.chunks(64).flat_map(|word| {
+            let bits = move |own: &Context| {
+                word.iter().rev().fold(0, |bits, other| bits << 1 | u64::from(own.is_shaped_like(other)))
+            };
+            word.iter().map(bits)
+        });
+        let mut group =
+            Self { bank, contexts, alike: alike.collect(), table: Vec::new(), pairs, memos: Mutex::default() };
+        let (all, lanes) = (
+            group.chosen(|_| true),
+            if pairs > PAIRS_WORTH_A_TABLE { TABLED_LANES.min(bank.lanes.goals.len()) } else { 0 },
+        );
+        let cell = |index: usize| {
+            group.tried(all, index / TABLED.len(), f64::from(TABLED.start + (index % TABLED.len()) as i32))
+        };
+        group.table = (0..lanes * TABLED.len()).into_par_iter().map(cell).collect();
+        group
+    }
+
+    pub fn with_memo<T>(&self, work: impl FnOnce(&Memo) -> T) -> T {
+        let memos = || self.memos.lock().unwrap_or_else(PoisonError::into_inner);
+        let spare = memos().pop();
+        let slots = (self.pairs / 64).next_power_of_two().min(LARGEST_MEMO);
+        let memo = spare.unwrap_or_else(|| Memo(vec![Cell::default(); slots]));
+        let outcome = work(&memo);
+        memos().push(memo);
+        outcome
+    }
+
+    pub fn chosen(&self, is_chosen: impl Fn(&Context) -> bool) -> Live {
+        let mut live = Live::default();
+        self.contexts
+            .iter()
+            .enumerate()
+            .for_each(|(index, context)| live[index / 64] |= u64::from(is_chosen(context)) << (index % 64));
+        live
+    }
+
+    /// The live contexts that accept this value in this lane.
+    #[inline(always)]
+    pub fn sift(&self, memo: &Memo, live: Live, lane: usize, value: f64) -> Live {
+        let whole = value as i32;
+        if f64::from(whole).to_bits() == value.to_bits()
+            && TABLED.contains(&whole)
+            && let Some(accepting) = self.table.get(lane * TABLED.len() + (whole - TABLED.start) as usize)
+        {
+            return std::array::from_fn(|word| live[word] & accepting[word]);
+        }
+        self.recalled(memo, live, lane, value)
+    }
+
+    fn recalled(&self, memo: &Memo, live: Live, lane: usize, value: f64) -> Live {
+        // Asking a few is quicker than looking up what they said.
+        if live.iter().map(|word| word.count_ones()).sum::<u32>() <= 2 {
+            return self.tried(live, lane, value);
+        }
+        let question = (lane, value.to_bits());
+        let slot =
+            &memo.0[FxBuildHasher.hash_one(question.1.rotate_left(32) ^ lane as u64) as usize & (memo.0.len() - 1)];
+        let mut answer = Some(slot.get())
+            .filter(|answer| answer.question == question)
+            .unwrap_or(Answer { question, ..Answer::default() });
+        let unasked: Live = std::array::from_fn(|word| live[word] & !answer.asked[word]);
+        if is_any(unasked) {
+            let accepting = self.tried(unasked, lane, value);
+            answer.asked = std::array::from_fn(|word| answer.asked[word] | unasked[word]);
+            answer.accepting = std::array::from_fn(|word| answer.accepting[word] | accepting[word]);
+            slot.set(answer);
+        }
+        std::array::from_fn(|word| live[word] & answer.accepting[word])
+    }
+
+    fn tried(&self, mut live: Live, lane: usize, value: f64) -> Live {
+        let (bank, language) = (self.bank, self.bank.grammar.language);
+        let (mut places, mut values) = ([0; 64], [0.0; 64]);
+        for (word, (contexts, alike)) in live.iter_mut().zip(self.contexts.chunks(64).zip(self.alike.chunks(64))) {
+            let mut rest = std::mem::take(word);
+            while rest != 0 {
+                let first = rest.trailing_zeros() as usize;
+                let (mut batch, mut count) = (rest & alike[first], 0);
+                rest &= !batch;
+                while batch != 0 {
+                    (places[count], values[count]) = (batch.trailing_zeros() as usize, value);
+                    (batch, count) = (batch & (batch - 1), count + 1);
+                }
+                for (depth, step) in contexts[first].steps.iter().enumerate().rev() {
+                    let (Some(op), side) = (step.op, step.side()) else { continue };
+                    specialised!(|language, op| for (&place, hole) in places[..count].iter().zip(&mut values) {
+                        let known = contexts[place].steps[depth].known(bank, lane);
+                        let (a, b) = if side == Some(0) { (known, *hole) } else { (*hole, known) };
+                        *hole = compute(language, op, a, b);
+                    });
+                }
+                for (&place, &value) in places[..count].iter().zip(&values) {
+                    let has_failed = value.is_nan() && language == Language::Lua;
+                    *word |= u64::from(bank.lanes.accepts(lane, value) && !has_failed) << place;
+                }
+            }
+        }
+        live
+    }
+}
+
+pub(super) fn members(live: Live) -> impl Iterator<Item = usize> {
+    (0..GROUP).filter(move |index| live[index / 64] >> (index % 64) & 1 == 1)
+}

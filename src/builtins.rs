@@ -19,7 +19,9 @@ pub fn builtins() -> Builtins {
 /// Each name in a group, and what it shows.
 pub fn entries(group: Group) -> Vec<(String, String)> {
     let builtins = builtins();
-    let first_comment = |source: &'static str| source.lines().next().and_then(|line| line.strip_prefix("-- "));
+    let first_comment = |source: &'static str| {
+        source.lines().next().and_then(|line| line.strip_prefix("-- ").or(line.strip_prefix("// ")))
+    };
     let scripts =
         builtins.scripts_in(group.folder()).map(|(name, source)| (name, first_comment(source).unwrap_or_default()));
     let catalog = Catalog::of(builtins.native);

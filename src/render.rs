@@ -18,7 +18,7 @@ const RANGE: [&str; 3] = ["from", "to", "no_preroll"];
                         adit render mine.lua --to 4 --size 480x270 -o mine.gif\n  \
                         adit render mine.lua --from 2 --to 3 -o frames/%05d.png")]
 pub struct Render {
-    /// A built-in's name, a .lua script, a plugin library or its crate's folder
+    /// A built-in's name, a .lua script, a .js dweet, a plugin library or its crate's folder
     effect: PathBuf,
     /// Ends in .png or .gif, or is a pattern like frames/%05d.png
     #[arg(short, long, value_name = "OUT")]

@@ -6,6 +6,7 @@
 mod canvas;
 mod capture;
 mod color;
+mod dweet;
 mod effect;
 mod geometry;
 mod lua;

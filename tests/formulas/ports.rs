@@ -67,7 +67,7 @@ fn rust_ports_compile_and_agree() {
     let (engines, (check, inputs)) = (Engines::new(), signed());
     let cases = RefCell::new(Vec::new());
     for from in [Language::Js, Language::Lua] {
-        let outcome = runner(400).run(&formula(from, true), |text| {
+        let outcome = runner(500).run(&formula(from, true), |text| {
             cases.borrow_mut().extend(
                 ported(from, &text, Language::Rust, &check)?
                     .map(|port| (engines.run(from, &text, &inputs), text, port)),

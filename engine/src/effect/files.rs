@@ -66,6 +66,15 @@ impl Wanted {
     }
 }
 
+pub(crate) fn source_text(bytes: &[u8]) -> Result<String, String> {
+    match encoding_rs::UTF_8.decode(bytes).0 {
+        text if text.contains('\0') => {
+            Err("this holds NUL bytes: it is binary, UTF-32, or UTF-16 with no BOM; save it as UTF-8".into())
+        }
+        text => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+    }
+}
+
 /// The parent of a bare file name is the empty path, which the system does not take.
 pub(crate) fn or_here(folder: &Path) -> &Path {
     if folder.as_os_str().is_empty() { Path::new(".") } else { folder }

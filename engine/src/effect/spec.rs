@@ -25,7 +25,7 @@ impl Builtins {
     /// The name and source of each script directly in `folder`, which is empty or ends in a slash.
     pub fn scripts_in(&self, folder: &str) -> impl Iterator<Item = (&'static str, &'static str)> {
         let named =
-            move |&(path, source): &(&'static str, _)| Some((path.strip_prefix(folder)?.strip_suffix(".lua")?, source));
+            move |&(path, source): &(&'static str, _)| Some((path.strip_prefix(folder)?.rsplit_once('.')?.0, source));
         self.scripts.iter().filter_map(named).filter(|(name, _)| !name.contains('/'))
     }
 }
@@ -43,6 +43,7 @@ pub(crate) enum Main {
     /// A plugin's effect, or a built-in one.
     Named(String),
     Script(PathBuf),
+    Dweet(PathBuf),
     /// A library, or its crate's folder until that is built.
     Library(PathBuf),
 }
@@ -59,7 +60,7 @@ impl Spec {
             .map_err(|why| Problem::new(why).in_file(effect.display()))?;
         let name = match &main {
             Main::Named(name) => name.clone(),
-            Main::Script(path) | Main::Library(path) => path.display().to_string(),
+            Main::Script(path) | Main::Dweet(path) | Main::Library(path) => path.display().to_string(),
         };
         Ok(Self { name, main, plugins: plugins.into() })
     }
@@ -92,12 +93,17 @@ fn find_main(path: &Path, has_plugins: bool, builtin: &[String]) -> Result<Main,
     if let Some(name) = builtin.iter().find(|known| known.eq_ignore_ascii_case(name)) {
         return Ok(Main::Named(name.clone()));
     }
-    let with_lua = Wanted::Under { folder: PathBuf::new(), relative: format!("{name}.lua") }.path();
+    let [with_lua, with_js] = ["lua", "js"]
+        .map(|ending| Wanted::Under { folder: PathBuf::new(), relative: format!("{name}.{ending}") }.path());
     match ending.as_str() {
         "lua" if path.exists() => Ok(Main::Script(path.into())),
+        "js" if path.exists() => Ok(Main::Dweet(path.into())),
         "" if path.is_relative() && with_lua.is_file() => Ok(Main::Script(with_lua)),
+        "" if path.is_relative() && with_js.is_file() => Ok(Main::Dweet(with_js)),
         "" if has_plugins => Ok(Main::Named(name.into())),
-        _ if path.exists() => Err("an effect is a .lua script, a plugin library, or a folder with a Cargo.toml".into()),
+        _ if path.exists() => {
+            Err("an effect is a .lua script, a .js dweet, a plugin library, or a folder with a Cargo.toml".into())
+        }
         "" => Err(format!("no such file or built-in effect{}", suggest(name, builtin))),
         _ => Err("no such file".into()),
     }

@@ -9,7 +9,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, Result};
 
 use super::mentions::read_ahead;
-use crate::effect::files::{Wanted, entry_in_any_case, entry_names};
+use crate::effect::files::{Wanted, entry_in_any_case, entry_names, source_text};
 use crate::effect::{Context, Main, Problem, Spec};
 
 /// Lua cuts a chunk's name at 59 bytes.
@@ -93,13 +93,13 @@ impl Chunks {
 
     fn compile(&self, lua: &Lua, file: String, bytes: &[u8]) -> Result<Function> {
         let refuse = |why: &str| Err(Error::external(Problem::new(why).in_file(&file)));
-        let mut source = encoding_rs::UTF_8.decode(bytes).0.replace("\r\n", "\n").replace('\r', "\n");
-        if source.starts_with("\x1bLua") {
+        if bytes.starts_with(b"\x1bLua") {
             return refuse("this is bytecode, and only source text is run");
         }
-        if source.contains('\0') {
-            return refuse("this holds NUL bytes: it is binary, UTF-32, or UTF-16 with no BOM; save it as UTF-8");
-        }
+        let mut source = match source_text(bytes) {
+            Ok(source) => source,
+            Err(why) => return refuse(&why),
+        };
         if source.starts_with("#!") {
             source.replace_range(..source.find('\n').unwrap_or(source.len()), "");
         }

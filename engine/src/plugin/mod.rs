@@ -57,11 +57,13 @@ impl Plugins {
     /// The native effect that an EFFECT on the command line means, if it means one.
     pub fn main_effect(&self, main: &Main) -> Result<Option<String>, Problem> {
         match main {
-            Main::Script(_) => Ok(None),
+            Main::Script(_) | Main::Dweet(_) => Ok(None),
             Main::Library(_) => Ok(self.loaded.effects.first().map(|offer| offer.name.clone())),
             Main::Named(name) => match self.find(name) {
                 Ok(offer) => Ok(Some(offer.name.clone())),
-                Err(_) if self.context.builtins.script(&format!("{name}.lua")).is_some() => Ok(None),
+                Err(_) if self.context.builtins.scripts_in("").any(|(known, _)| known.eq_ignore_ascii_case(name)) => {
+                    Ok(None)
+                }
                 Err(why) => Err(Problem::new(why)),
             },
         }

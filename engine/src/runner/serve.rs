@@ -9,6 +9,7 @@ use std::{process, thread};
 use super::protocol::{self, Reply, Request, Start};
 use super::shared::SharedStore;
 use crate::canvas::{Canvas, Store};
+use crate::dweet::Player;
 use crate::effect::{Builtins, Context, Effect, Memo, Problem, Saved, Spec};
 use crate::lua::{self, Script};
 use crate::plugin::{Native, Plugins};
@@ -89,7 +90,10 @@ fn load(spec: &Spec, context: &Rc<Context>, mut saved: Saved) -> Result<Box<dyn 
     let plugins = Plugins::load(spec, context.clone(), saved)?;
     Ok(match plugins.main_effect(&spec.main)? {
         Some(name) => Box::new(Native { plugins, name }),
-        None => Box::new(Script::load(spec, context.clone(), plugins, state)?),
+        None => match Player::load(spec, context)? {
+            Some(player) => Box::new(player),
+            None => Box::new(Script::load(spec, context.clone(), plugins, state)?),
+        },
     })
 }
 

@@ -1,0 +1,119 @@
+//! Colour strings, from CSS Color 4.
+
+use cssparser::color::{parse_hash_color, parse_named_color};
+use cssparser::{Parser, Token};
+
+use super::{Parsed, Refusal, arguments, degrees, next, whole};
+use crate::raster::Rgba;
+
+const OTHER_SPACES: [&str; 6] = ["hwb", "lab", "lch", "oklab", "oklch", "color"];
+
+#[derive(Clone, Copy, PartialEq)]
+enum Unit {
+    Number,
+    Percent,
+    Angle,
+    None,
+}
+
+pub(crate) fn color(text: &str) -> Parsed<Rgba> {
+    whole(text, read)
+}
+
+/// As `fillStyle` reads back.
+pub(crate) fn serialize(color: Rgba) -> String {
+    let [r, g, b, a] = color.bytes();
+    let mut alpha = String::new();
+    cssparser::color::serialize_color_alpha(&mut alpha, Some(f32::from(a) / 255.0), true).ok();
+    if a == 255 { format!("#{r:02x}{g:02x}{b:02x}") } else { format!("rgba({r}, {g}, {b}{alpha})") }
+}
+
+pub(super) fn read(parser: &mut Parser) -> Parsed<Rgba> {
+    let (r, g, b, alpha) = match next(parser)? {
+        Token::Hash(digits) | Token::IDHash(digits) => parse_hash_color(digits.as_bytes()).or(Err(Refusal::Invalid))?,
+        Token::Ident(name) if name.eq_ignore_ascii_case("transparent") => return Ok(Rgba::default()),
+        Token::Ident(name) if name.eq_ignore_ascii_case("currentcolor") => return Ok(Rgba::BLACK),
+        Token::Ident(name) => parse_named_color(&name).map(|(r, g, b)| (r, g, b, 1.0)).or(Err(Refusal::Invalid))?,
+        Token::Function(name) => {
+            let is = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
+            return arguments(parser, |parser| match () {
+                _ if is(&["hsl", "hsla"]) => hsl(parser),
+                _ if is(&["rgb", "rgba"]) => rgb(parser),
+                _ if is(&OTHER_SPACES) => other(&name, parser),
+                _ if is(&["color-mix", "light-dark"]) => Err(Refusal::Unsupported("mixing colours in CSS")),
+                _ => Err(Refusal::Invalid),
+            });
+        }
+        _ => return Err(Refusal::Invalid),
+    };
+    Ok(Rgba::from_bytes([r, g, b, 255]).faded(alpha))
+}
+
+fn component(parser: &mut Parser) -> Parsed<(f32, Unit)> {
+    Ok(match next(parser)? {
+        Token::Number { value, .. } => (value, Unit::Number),
+        Token::Percentage { unit_value, .. } => (unit_value, Unit::Percent),
+        Token::Dimension { value, unit, .. } => (degrees(value, &unit)?, Unit::Angle),
+        Token::Ident(word) if word.eq_ignore_ascii_case("none") => (0.0, Unit::None),
+        _ => return Err(Refusal::Invalid),
+    })
+}
+
+/// Three components, alpha, and whether commas part them, which is the older and stricter syntax.
+fn components(parser: &mut Parser) -> Parsed<([(f32, Unit); 3], f32, bool)> {
+    let first = component(parser)?;
+    let has_commas = parser.try_parse(Parser::expect_comma).is_ok();
+    let second = component(parser)?;
+    if has_commas && next(parser)? != Token::Comma {
+        return Err(Refusal::Invalid);
+    }
+    let third = component(parser)?;
+    let alpha = match next(parser) {
+        Err(_) => (1.0, Unit::Number),
+        Ok(token) if token == if has_commas { Token::Comma } else { Token::Delim('/') } => component(parser)?,
+        Ok(_) => return Err(Refusal::Invalid),
+    };
+    let has_none = [first, second, third, alpha].iter().any(|(_, unit)| *unit == Unit::None);
+    if has_commas && has_none || [second.1, third.1, alpha.1].contains(&Unit::Angle) {
+        return Err(Refusal::Invalid);
+    }
+    Ok(([first, second, third], alpha.0.clamp(0.0, 1.0), has_commas))
+}
+
+/// Colours in these two spaces keep 8 bits.
+fn rounded([r, g, b]: [f32; 3], alpha: f32) -> Rgba {
+    Rgba::from_bytes(Rgba([r, g, b, 1.0]).bytes()).faded(alpha)
+}
+
+fn rgb(parser: &mut Parser) -> Parsed<Rgba> {
+    let (parts, alpha, has_commas) = components(parser)?;
+    if parts[0].1 == Unit::Angle || has_commas && parts.iter().any(|(_, unit)| *unit != parts[0].1) {
+        return Err(Refusal::Invalid);
+    }
+    Ok(rounded(parts.map(|(value, unit)| if unit == Unit::Percent { value } else { value / 255.0 }), alpha))
+}
+
+fn hsl(parser: &mut Parser) -> Parsed<Rgba> {
+    let ([hue, saturation, lightness], alpha, has_commas) = components(parser)?;
+    if hue.1 == Unit::Percent || has_commas && [saturation.1, lightness.1] != [Unit::Percent; 2] {
+        return Err(Refusal::Invalid);
+    }
+    let part = |(value, unit): (f32, Unit)| if unit == Unit::Percent { value } else { value / 100.0 };
+    let [saturation, lightness] = [saturation, lightness].map(|value| part(value).clamp(0.0, 1.0));
+    let twelfths = if hue.0.is_finite() { hue.0.rem_euclid(360.0) / 30.0 } else { 0.0 };
+    let channel = |offset: f32| {
+        let place = if offset + twelfths >= 12.0 { offset + twelfths - 12.0 } else { offset + twelfths };
+        lightness - saturation * lightness.min(1.0 - lightness) * (place - 3.0).min(9.0 - place).clamp(-1.0, 1.0)
+    };
+    Ok(rounded([0.0, 8.0, 4.0].map(channel), alpha))
+}
+
+fn other(name: &str, parser: &mut Parser) -> Parsed<Rgba> {
+    let mut text = format!("{name}(");
+    while !parser.is_exhausted() {
+        text += &cssparser::ToCss::to_css_string(&next(parser)?);
+        text.push(' ');
+    }
+    let color = color::parse_color(&(text + ")")).or(Err(Refusal::Invalid))?;
+    Ok(Rgba(color.to_alpha_color::<color::Srgb>().components.map(|channel| channel.clamp(0.0, 1.0))))
+}

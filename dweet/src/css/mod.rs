@@ -1,0 +1,79 @@
+//! The CSS values that a canvas takes. The end of a string closes whatever is open, as in any CSS.
+
+mod color;
+mod filter;
+mod font;
+
+use cssparser::{ParseError, Parser, Token};
+
+pub(crate) use self::color::{color, serialize};
+pub(crate) use filter::filters;
+pub(crate) use font::{Font, font};
+
+/// Why a value is not taken.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Refusal {
+    /// A browser ignores it too.
+    Invalid,
+    Unsupported(&'static str),
+}
+
+type Parsed<T> = Result<T, Refusal>;
+
+pub(crate) fn pixels(text: &str, em: f32) -> Parsed<f64> {
+    whole(text, |parser| length(&next(parser)?, em))
+}
+
+fn whole<T>(text: &str, parse: impl FnOnce(&mut Parser) -> Parsed<T>) -> Parsed<T> {
+    let mut parser = Parser::new(text);
+    let value = parse(&mut parser)?;
+    if parser.is_exhausted() { Ok(value) } else { Err(Refusal::Invalid) }
+}
+
+/// Parses the arguments of the function that has just been read.
+fn arguments<T>(parser: &mut Parser, parse: impl FnOnce(&mut Parser) -> Parsed<T>) -> Parsed<T> {
+    let mut refusal = Refusal::Invalid;
+    let value = parser.parse_nested_block(|parser| {
+        parse(parser).map_err(|why| {
+            refusal = why;
+            ParseError::<()>::unexpected_token()
+        })
+    });
+    value.map_err(|_| refusal)
+}
+
+fn next<'i>(parser: &mut Parser<'i>) -> Parsed<Token<'i>> {
+    match parser.next() {
+        Ok(Token::Function(name)) if name.eq_ignore_ascii_case("calc") => Err(Refusal::Unsupported("calc() in CSS")),
+        token => token.cloned().map_err(|_| Refusal::Invalid),
+    }
+}
+
+fn degrees(value: f32, unit: &str) -> Parsed<f32> {
+    let units = [("deg", 1.0), ("grad", 0.9), ("rad", 1f32.to_degrees()), ("turn", 360.0)];
+    units.iter().find(|(name, _)| unit.eq_ignore_ascii_case(name)).map(|(_, size)| value * size).ok_or(Refusal::Invalid)
+}
+
+/// A length in pixels, on a page of 1920×1080 whose font is `em` high.
+fn length(token: &Token, em: f32) -> Parsed<f64> {
+    let (value, unit) = match token {
+        Token::Number { value: 0.0, .. } => return Ok(0.0),
+        Token::Dimension { value, unit, .. } => (value, unit.to_ascii_lowercase()),
+        _ => return Err(Refusal::Invalid),
+    };
+    let size = match unit.as_str() {
+        "px" => 1.0,
+        "in" => 96.0,
+        "cm" => 96.0 / 2.54,
+        "mm" => 9.6 / 2.54,
+        "q" => 2.4 / 2.54,
+        "pt" => 4.0 / 3.0,
+        "pc" | "rem" => 16.0,
+        "em" => em,
+        "ex" | "ch" => em / 2.0,
+        "vw" | "vmax" => 19.2,
+        "vh" | "vmin" => 10.8,
+        _ => return Err(Refusal::Invalid),
+    };
+    Ok(f64::from((value * size).clamp(-1e9, 1e9)))
+}

@@ -1,0 +1,201 @@
+//! Runs a dweet as Dwitter's page does.
+//!
+//! `methods` and `attributes` bind the canvas, and `canvas.js` and `shell.js` make the rest of a browser from `objects`.
+//! Each binding gets a `call`, and the `guard` keeps the limits. Nothing in it reaches a file or a network.
+
+mod attributes;
+mod call;
+mod guard;
+mod held;
+mod methods;
+mod objects;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rquickjs::context::EvalOptions;
+use rquickjs::function::IntoArgs;
+use rquickjs::{Coerced, Context, Ctx, FromJs, Function, Object, Persistent, Runtime, Value};
+
+use crate::canvas::Canvas;
+use crate::journal::Record;
+use crate::world::{Fault, Mode, Remark, World};
+use call::Host;
+pub use guard::Settings;
+use guard::{Excess, Guard};
+use held::Held;
+
+/// The stack that a thread needs to run a dweet, in bytes.
+pub const STACK: usize = 8 << 20;
+const SHELL: [&str; 2] = [include_str!("canvas.js"), include_str!("shell.js")];
+const LONGEST_MESSAGE: usize = 300;
+
+/// What a visitor does. Places are on a page 1920 wide.
+pub enum Event {
+    Mouse { kind: &'static str, at: [f64; 2], button: u8, buttons: u8 },
+    Key { kind: &'static str, name: &'static str },
+}
+
+pub struct Dweet {
+    /// The shell's own functions. It must be dropped before the context.
+    shell: Persistent<Object<'static>>,
+    context: Context,
+    canvas: Rc<RefCell<Canvas>>,
+    host: Host,
+    /// How many lines stand before the source in the function that is made of it.
+    preamble: usize,
+    lines: usize,
+}
+
+impl Dweet {
+    pub fn load(source: &str, settings: Settings, mode: Mode) -> Result<Self, Fault> {
+        let mut dweet = Self::empty(settings, mode)?;
+        dweet.lines = source.lines().count();
+        dweet.preamble = 2;
+        if !dweet.call::<_, bool>("compile", (source,))?? {
+            dweet.preamble = 0;
+            dweet.call::<_, ()>("paste", (source,))??;
+        }
+        dweet.take_record();
+        Ok(dweet)
+    }
+
+    fn empty(settings: Settings, mode: Mode) -> Result<Self, Fault> {
+        let host = Host { world: World::new(mode).into(), guard: Guard::new(settings).into() };
+        let cannot = |error| Fault {
+            message: host.guard.complaint().unwrap_or(format!("cannot start JavaScript: {error}")),
+            line: None,
+        };
+        let runtime = Runtime::new().map_err(cannot)?;
+        runtime.set_max_stack_size(STACK / 2);
+        let guard = host.guard.clone();
+        runtime.set_interrupt_handler(Some(Box::new(move || guard.is_over())));
+        let context = Context::full(&runtime).map_err(cannot)?;
+        host.guard.arm();
+        let (shell, canvas) = context.with(|ctx| install(&ctx, &host)).map_err(cannot)?;
+        runtime.set_memory_limit(settings.memory / 2);
+        Ok(Self { shell, context, canvas, host, preamble: 0, lines: 0 })
+    }
+
+    /// Calls the shell. The outer fault is a limit, and the inner one is what the dweet threw.
+    fn call<A, R>(&self, name: &str, arguments: A) -> Result<Result<R, Fault>, Fault>
+    where
+        A: for<'js> IntoArgs<'js>,
+        R: for<'js> FromJs<'js>,
+    {
+        self.host.guard.arm();
+        let outcome = self.context.with(|ctx| {
+            let function = self.shell.clone().restore(&ctx).and_then(|shell| shell.get::<_, Function>(name));
+            let outcome =
+                function.and_then(|function| function.call(arguments)).map_err(|_| self.explain(&ctx.catch()));
+            while ctx.drain_jobs().is_err() && !self.host.guard.is_over() {}
+            outcome
+        });
+        self.host.guard.allows(&self.host.world, 0);
+        match self.host.guard.complaint() {
+            Some(message) => Err(Fault { message, line: outcome.err().and_then(|fault| fault.line) }),
+            None => Ok(outcome),
+        }
+    }
+
+    fn explain(&self, thrown: &Value) -> Fault {
+        let text = |value: &Value| value.get::<Coerced<rquickjs::String>>().and_then(|text| text.0.to_string_lossy());
+        let message = text(thrown).unwrap_or_else(|_| "an exception".into());
+        // With no room for an error, QuickJS throws null.
+        let is_full = || rquickjs::ArrayBuffer::new_copy(thrown.ctx().clone(), [0u8; 4096]).is_err();
+        if message == "InternalError: out of memory" || thrown.is_null() && is_full() {
+            self.host.guard.excess.set(Some(Excess::Memory));
+        }
+        let stack = thrown.as_object().and_then(|error| text(&error.get("stack").ok()?).ok()).unwrap_or_default();
+        let line = stack
+            .split("<input>:")
+            .nth(1)
+            .and_then(|place| place.split([':', ')', '\n']).next()?.parse::<usize>().ok());
+        let line = line.map(|line| line.saturating_sub(self.preamble).clamp(1, self.lines.max(1)));
+        Fault { message: message.chars().take(LONGEST_MESSAGE).collect(), line }
+    }
+
+    fn survive<A: for<'js> IntoArgs<'js>>(&mut self, name: &str, arguments: A) -> Result<(), Fault> {
+        if let Err(Fault { message, line }) = self.call::<_, ()>(name, arguments)? {
+            self.host.world.thrown(message, line);
+        }
+        Ok(())
+    }
+
+    /// Runs one frame. What it throws ends that frame only, so a fault is a limit that was passed.
+    pub fn step(&mut self, frame: u64) -> Result<(), Fault> {
+        self.survive("step", (frame as f64,))
+    }
+
+    pub fn hear(&mut self, event: Event) -> Result<(), Fault> {
+        match event {
+            Event::Mouse { kind, at: [x, y], button, buttons } => self.survive("mouse", (kind, x, y, button, buttons)),
+            Event::Key { kind, name } => self.survive("key", (kind, name)),
+        }
+    }
+
+    /// Fills a page of this width with what a visitor sees, as RGBA8.
+    pub fn show(&mut self, page: &mut [u32], width: usize) {
+        self.host.world.page.borrow().show(self.canvas.borrow_mut().surface.bitmap(), page, width);
+        page.iter_mut().for_each(|pixel| *pixel = pixel.to_le());
+    }
+
+    /// The calls since this was last asked.
+    pub fn take_record(&mut self) -> Record {
+        self.host.world.take_record()
+    }
+
+    pub fn take_remarks(&mut self) -> Vec<Remark> {
+        self.host.world.remarks.take()
+    }
+
+    /// Whether it has looked at pixels, which a blind run does not make.
+    pub fn has_read(&self) -> bool {
+        self.host.world.has_read.get()
+    }
+
+    /// The value of an expression, as text.
+    pub fn ask(&mut self, expression: &str) -> Result<String, Fault> {
+        self.call("ask", (expression,))?
+    }
+}
+
+/// The program inside a packed one: what it hands to `eval`, if that is the first thing it does.
+pub fn unpack(source: &str, settings: Settings) -> Result<Option<String>, Fault> {
+    let dweet = Dweet::empty(settings, Mode::Blind)?;
+    dweet.host.world.take_record();
+    let inner = dweet.call::<_, Option<String>>("unpack", (source,))?.ok().flatten();
+    Ok(inner.filter(|_| dweet.host.world.take_record().calls().is_empty()))
+}
+
+fn install<'js>(ctx: &Ctx<'js>, host: &Host) -> rquickjs::Result<(Persistent<Object<'static>>, Rc<RefCell<Canvas>>)> {
+    let natives = Object::new(ctx.clone())?;
+    let groups = [
+        ("path", methods::PATH),
+        ("context", methods::CONTEXT),
+        ("make", objects::MAKERS),
+        ("help", &[objects::HELPERS, &[methods::ADD_PATH]].concat()),
+    ];
+    for (group, methods) in groups {
+        let object = Object::new(ctx.clone())?;
+        methods
+            .iter()
+            .try_for_each(|&(name, least, binding)| object.set(name, host.function(ctx, name, least, binding)?))?;
+        natives.set(group, object)?;
+    }
+    for (group, attributes) in [("state", attributes::CONTEXT), ("size", attributes::ELEMENT)] {
+        let object = Object::new(ctx.clone())?;
+        for &(name, get, set) in attributes {
+            object.set(name, vec![host.function(ctx, name, 0, get)?, host.function(ctx, name, 1, set)?])?;
+        }
+        natives.set(group, object)?;
+    }
+    let mut shell = natives;
+    for source in SHELL {
+        let mut options = EvalOptions::default();
+        options.filename = Some("shell".into());
+        shell = ctx.eval_with_options::<Function, _>(source, options)?.call((shell,))?;
+    }
+    let Some(Held::Canvas(canvas)) = Held::of(&ctx.globals().get("c")?) else { return Err(rquickjs::Error::Unknown) };
+    Ok((Persistent::save(ctx, shell), canvas))
+}

@@ -1,0 +1,133 @@
+//! What `canvas.js` and `shell.js` build the browser's objects from. No dweet sees these functions.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use kurbo::{Affine, Circle, Point};
+use rquickjs::{ArrayBuffer, Class, Result, Value};
+
+use super::call::Call;
+use super::held::{Held, bytes_of};
+use super::methods::{Method, matrix};
+use crate::canvas::{Canvas, Ink, MAX_SIDE, Path, Pattern, Stops};
+use crate::css::{self, Refusal};
+use crate::raster::{Edge, Image, Pixel, Spread};
+
+const REPEATS: [(&str, [Edge; 2]); 5] = [
+    ("", [Edge::Repeat; 2]),
+    ("repeat", [Edge::Repeat; 2]),
+    ("repeat-x", [Edge::Repeat, Edge::Nothing]),
+    ("repeat-y", [Edge::Nothing, Edge::Repeat]),
+    ("no-repeat", [Edge::Nothing; 2]),
+];
+
+/// Each that makes an object takes its prototype first.
+pub(super) const MAKERS: &[Method] = &[
+    ("canvas", 3, |call| {
+        let canvas = Rc::new(RefCell::new(Canvas::new(&call.host.world)));
+        resize(call, &canvas, [call.get(1)?, call.get(2)?])?;
+        make(call, Held::Canvas(canvas))
+    }),
+    ("context", 1, |call| make(call, call.this()?)),
+    ("path", 2, |call| {
+        let mut path = call.path(1).unwrap_or_else(|| Path::new(&call.host.world.ledger));
+        if call.path(1).is_none() {
+            let text = call.text(1)?;
+            call.reserve(text.len().saturating_mul(size_of::<kurbo::PathEl>()))?;
+            path.add_svg(&text);
+        }
+        make(call, Held::Path(Rc::new(path.into())))
+    }),
+    ("linear", 5, |call| {
+        let [x, y, to_x, to_y] = call.all_finite(1)?;
+        gradient(call, Spread::Linear(Point::new(x, y), Point::new(to_x, to_y)))
+    }),
+    ("radial", 7, |call| match call.all_finite(1)? {
+        [_, _, from, _, _, to] if from < 0.0 || to < 0.0 => Err(call.refuse("IndexSizeError", "a radius is negative")),
+        [x, y, from, to_x, to_y, to] => {
+            gradient(call, Spread::Radial(Circle::new((x, y), from), Circle::new((to_x, to_y), to)))
+        }
+    }),
+    ("conic", 4, |call| {
+        let [angle, x, y] = call.all_finite(1)?;
+        gradient(call, Spread::Conic(Point::new(x, y), angle))
+    }),
+    ("pattern", 3, |call| {
+        let edges = call.choice(2, &REPEATS)?.ok_or_else(|| call.refuse("SyntaxError", "no such way to repeat"))?;
+        let source = call.image(1)?;
+        let area = source.borrow().surface.area;
+        let image = Image { edges, ..source.borrow_mut().snapshot(area) };
+        make(call, Held::Ink(Ink::Pattern(Rc::new(Pattern { image, transform: Affine::IDENTITY }.into()))))
+    }),
+];
+
+pub(super) const HELPERS: &[Method] = &[
+    ("addColorStop", 2, |call| {
+        let ([offset], color) = (call.all_finite(0)?, css::color(&call.text(1)?));
+        match (call.this()?, call.host.world.taken(color)) {
+            _ if !(0.0..=1.0).contains(&offset) => {
+                return Err(call.refuse("IndexSizeError", "the offset is not from 0 to 1"));
+            }
+            (_, None) => return Err(call.refuse("SyntaxError", "that is not a colour")),
+            (Held::Ink(Ink::Gradient(stops)), Some(color)) if !stops.borrow_mut().add(offset as f32, color) => {
+                call.host.world.unsupported("a gradient of more than 1024 stops");
+            }
+            _ => {}
+        }
+        call.give(())
+    }),
+    ("setTransform", 0, |call| {
+        if let (Held::Ink(Ink::Pattern(pattern)), Some(transform)) = (call.this()?, matrix(call, 0)?) {
+            pattern.borrow_mut().transform = transform;
+        }
+        call.give(())
+    }),
+    ("getTransform", 0, |call| call.on_canvas(|canvas| canvas.state.transform.as_coeffs().to_vec())),
+    ("measureText", 1, |call| {
+        let text = call.text(0)?;
+        call.on_canvas(|canvas| canvas.measure(&text).to_vec())
+    }),
+    ("getImageData", 4, |call| {
+        let (corner, size): (_, [usize; 2]) = ([call.get(0)?, call.get(1)?], [call.get(2)?, call.get(3)?]);
+        call.reserve(size[0].saturating_mul(size[1]).saturating_mul(size_of::<Pixel>()))?;
+        let levels = call.canvas()?.borrow_mut().read(corner, size);
+        call.give(ArrayBuffer::new_copy(call.ctx().clone(), levels)?)
+    }),
+    ("putImageData", 8, |call| {
+        let (levels, width, corner, dirty) =
+            (bytes_of(&call.get(0)?), call.get(1)?, call.all_finite(2)?, call.all_finite(4)?);
+        call.on_canvas(|canvas| canvas.write(&levels, width, corner, dirty))
+    }),
+    ("style", 2, |call| {
+        let (name, value, world) = (call.text(0)?, call.text(1)?, &call.host.world);
+        let outcome = world.page.borrow_mut().style(&name.to_lowercase().replace('-', ""), &value);
+        if outcome.is_none() {
+            world.unsupported(&format!("c.style.{}", &name[..name.floor_char_boundary(40)]));
+        }
+        call.give(world.taken(outcome.unwrap_or(Err(Refusal::Invalid))).is_some())
+    }),
+    ("unsupported", 1, |call| call.text(0).and_then(|what| call.give(call.host.world.unsupported(&what)))),
+    ("print", 1, |call| call.text(0).and_then(|text| call.give(call.host.world.print(&text)))),
+];
+
+fn make<'js>(call: &Call<'_, 'js>, held: Held) -> Result<Value<'js>> {
+    call.give(Class::instance_proto(held, call.get(0)?)?)
+}
+
+fn gradient<'js>(call: &Call<'_, 'js>, spread: Spread) -> Result<Value<'js>> {
+    make(call, Held::Ink(Ink::Gradient(Rc::new(Stops::new(spread, &call.host.world.ledger).into()))))
+}
+
+pub(super) fn resize(call: &Call, canvas: &RefCell<Canvas>, size @ [width, height]: [u32; 2]) -> Result<()> {
+    let bytes = if width.max(height) > MAX_SIDE { 0 } else { width as usize * height as usize * size_of::<Pixel>() };
+    if canvas.borrow().size != size {
+        // A canvas and its context refer to each other, so only the collector frees one.
+        if call.host.world.ledger.used() + bytes > call.host.guard.settings.memory / 4 {
+            call.ctx().run_gc();
+        }
+        let area = canvas.borrow().surface.area;
+        call.reserve(bytes.saturating_sub(area.width() * area.height() * size_of::<Pixel>()))?;
+    }
+    canvas.borrow_mut().resize(size);
+    Ok(())
+}

@@ -1,0 +1,163 @@
+// Dwitter's page: its globals, a clock and random numbers that repeat, and events. It returns what the host calls.
+({ help, attribute, publish, lacking, lack, canvas }) => {
+  const { assign, entries } = Object;
+  const [page, evaluate, compile] = [globalThis, eval, Function];
+  const [WIDTH, HEIGHT, FIRST_DAY] = [1920, 1080, Date.UTC(2026, 0, 1, 12)];
+  const c = canvas(WIDTH, HEIGHT);
+  let now = 0;
+
+  // A Weyl sequence through the finaliser of MurmurHash3.
+  let seed = 0;
+  const { imul } = Math;
+  Math.random = function random() {
+    let bits = (seed = (seed + 0x9e3779b9) | 0);
+    bits = imul(bits ^ (bits >>> 16), 0x85ebca6b);
+    bits = imul(bits ^ (bits >>> 13), 0xc2b2ae35);
+    return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
+  };
+
+  // The clock follows the frames, in UTC.
+  const date = () => FIRST_DAY + Math.floor(now);
+  const dates = Date.prototype;
+  for (const name of Object.getOwnPropertyNames(dates)) if (/^[gs]etUTC/.test(name)) dates[name.replace("UTC", "")] = dates[name];
+  const parts = (day) => day.toUTCString().replace(",", "").split(" ");
+  assign(dates, {
+    getTimezoneOffset: () => 0,
+    toDateString() {
+      return [0, 2, 1, 3].map((index) => parts(this)[index]).join(" ");
+    },
+    toTimeString() {
+      return `${parts(this)[4]} GMT+0000 (Coordinated Universal Time)`;
+    },
+    toString() {
+      return `${this.toDateString()} ${this.toTimeString()}`;
+    },
+  });
+  publish("Date", new Proxy(assign(Date, { now: date }), {
+    apply: (real) => `${new real(date())}`,
+    construct: (real, given) => new real(...(given.length > 1 ? [real.UTC(...given)] : given.length ? given : [date()])),
+  }));
+
+  let lastTimer = 0;
+  const timers = new Map();
+  const timer = (repeats) => (action, delay, ...given) => {
+    const run = typeof action === "function" ? () => action(...given) : () => evaluate(`${action}`);
+    timers.set(++lastTimer, { run, delay: +delay || 0, due: now + (+delay || 0), repeats });
+    return lastTimer;
+  };
+  const cancel = (id) => void timers.delete(id);
+  function runTimers() {
+    for (const [id, timer] of [...timers].filter(([, { due }]) => due <= now)) {
+      timer.due += timer.delay;
+      if (timer.repeats ? timers.has(id) : timers.delete(id)) timer.run();
+    }
+  }
+
+  const listeners = [];
+  const addEventListener = (type, listener) => void (listeners.some((old) => old[0] === type && old[1] === listener) || listeners.push([type, listener]));
+  function send(type, fields) {
+    const event = (page.event = { type, target: c, timeStamp: now, preventDefault() {}, ...fields });
+    for (const owner of [c, document, page]) owner[`on${type}`]?.(event);
+    for (const [wanted, listener] of [...listeners]) if (wanted === type) listener(event);
+  }
+
+  const style = new Proxy({}, {
+    get: (values, name) => values[name] ?? (typeof name === "string" ? "" : undefined),
+    set(values, name, value) {
+      if (name === "cssText") {
+        for (const old in values) style[old] = "";
+        for (const [, name, setting] of `${value}`.matchAll(/([\w-]+)\s*:([^;]*)/g)) style[name] = setting;
+      } else if (help.style(name, value ?? "")) values[name] = `${value ?? ""}`;
+      return true;
+    },
+  });
+  attribute(c, "style", () => style, (text) => (style.cssText = text));
+  for (const name of ["clientWidth", "offsetWidth"]) attribute(c, name, () => WIDTH, () => {});
+  for (const name of ["clientHeight", "offsetHeight"]) attribute(c, name, () => Math.round((WIDTH * c.height) / c.width), () => {});
+
+  const isHandler = (name) => typeof name !== "string" || name.startsWith("on");
+  const document = new Proxy(
+    {
+      addEventListener,
+      createElement: (tag) => (`${tag}`.toLowerCase() === "canvas" ? canvas() : lacking(`a <${tag}> element`)),
+      getElementById: (id) => (`${id}` === "c" ? c : null),
+      querySelector: (selector) => (/^(#c|canvas)$/.test(selector) ? c : lacking("document.querySelector")),
+    },
+    {
+      get: (known, name) => (name in known || isHandler(name) ? known[name] : lacking(`document.${name}`)),
+      set: (known, name, value) => ((isHandler(name) ? (known[name] = value) : lacking(`document.${name}`)), true),
+    },
+  );
+  c.addEventListener = addEventListener;
+  for (const type of "click mousedown mouseup mousemove keydown keyup keypress".split(" ")) page[`on${type}`] = c[`on${type}`] = null;
+
+  const print = (...values) => help.print(values.map(String).join(" "));
+  const browser = {
+    window: page, self: page, top: page, document, addEventListener, event: undefined, name: "", status: "", length: 0,
+    innerWidth: WIDTH, innerHeight: HEIGHT, devicePixelRatio: 1, screen: { width: WIDTH, height: HEIGHT },
+    console: { log: print, info: print, warn: print, error: print, debug: print, clear() {} },
+    performance: { now: () => now },
+    setTimeout: timer(false), setInterval: timer(true), requestAnimationFrame: (action) => timer(false)(() => action(now)),
+    clearTimeout: cancel, clearInterval: cancel, cancelAnimationFrame: cancel,
+  };
+  for (const [name, value] of entries(browser)) publish(name, value);
+  const absent = `alert confirm prompt open fetch XMLHttpRequest WebSocket Worker Image Audio AudioContext webkitAudioContext
+    speechSynthesis SpeechSynthesisUtterance navigator location history parent localStorage sessionStorage crypto Intl
+    DOMMatrix DOMPoint Blob URL TextEncoder TextDecoder createImageBitmap getComputedStyle`;
+  for (const name of absent.split(/\s+/)) {
+    Object.defineProperty(page, name, { get: () => lacking(name), set: (value) => publish(name, value), configurable: true });
+  }
+  lack(c, "c.", "onwheel ondblclick oncontextmenu");
+
+  const R = (r, g, b, a = 1) => `rgba(${r | 0},${g | 0},${b | 0},${a})`;
+  assign(page, { c, x: c.getContext("2d"), S: Math.sin, C: Math.cos, T: Math.tan, R, time: 0, frame: 0 });
+
+  const PACKED = /^eval\((unescape\(escape`.*)\)\s*;?\s*$/s;
+  const KEYS = { left: ["ArrowLeft", 37], up: ["ArrowUp", 38], right: ["ArrowRight", 39], down: ["ArrowDown", 40], space: [" ", 32, "Space"] };
+  return {
+    /** Whether the source is a function's body. */
+    compile(source) {
+      page.code = source;
+      try {
+        const packed = PACKED.exec(source);
+        const body = packed ? evaluate(packed[1]) : source;
+        page.u = compile("t", body);
+        return `${page.u}`.endsWith(`${body}\n}`);
+      } catch {
+        return false;
+      }
+    },
+    paste: (source) => void evaluate(`function u(t){${source}\n}`),
+    step(frame) {
+      now = (frame * 1000) / 60;
+      page.time = frame && frame / 60 + 1e-6;
+      page.frame = frame + 1;
+      try {
+        page.u(page.time);
+      } finally {
+        if (timers.size) runTimers();
+      }
+    },
+    mouse(type, x, y, button, buttons) {
+      const places = ["client", "page", "offset", "layer", "screen"].flatMap((name) => [[`${name}X`, x], [`${name}Y`, y]]);
+      send(type, { x, y, button, buttons, which: button + 1, ...Object.fromEntries(places) });
+    },
+    key(type, name) {
+      const capital = name.toUpperCase();
+      const [key, keyCode, code = key] = KEYS[name] ?? [name, capital.charCodeAt(), (name < "a" ? "Digit" : "Key") + capital];
+      send(type, { key, code, keyCode, which: keyCode });
+      if (type === "keydown" && key.length === 1) send("keypress", { key, code, keyCode: key.charCodeAt(), which: key.charCodeAt() });
+    },
+    ask: (expression) => String(evaluate(expression)),
+    unpack(source) {
+      let inner;
+      page.eval = (text) => {
+        throw (inner ??= text);
+      };
+      try {
+        compile("t", source)(0);
+      } catch {}
+      return typeof inner === "string" ? inner.toWellFormed() : null;
+    },
+  };
+};

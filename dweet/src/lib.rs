@@ -1,0 +1,23 @@
+//! The dweet host of adit: JavaScript with a browser's 2D canvas.
+//!
+//! The `host` runs a dweet on QuickJS, and binds the `canvas`. That turns calls into draws, with the
+//! help of `css` and `text`, and `raster` turns draws into pixels. The `journal` keeps a frame's draws
+//! for comparing. This crate has no public API.
+
+mod canvas;
+mod css;
+mod host;
+mod journal;
+mod ledger;
+mod page;
+mod raster;
+mod text;
+mod world;
+
+/// What the other crates of adit use. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::host::{Dweet, Event, STACK, Settings, unpack};
+    pub use crate::journal::{Call, Record};
+    pub use crate::world::{Fault, Mode, Remark};
+}

@@ -1,0 +1,188 @@
+//! A canvas's pixels, and the draws that wait to be made on them.
+
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::bitmap::{Area, Bitmap};
+use super::blend::Blend;
+use super::cover::{BAND, Cells};
+use super::draw::{Draw, Shape};
+use super::layer;
+use super::outline::Outline;
+use super::paint::Paint;
+use super::pixel::{Pixel, over, scale, times};
+use crate::ledger::Ledger;
+
+/// The queue is drawn once it holds about this many bytes.
+const FULL: usize = 16 << 20;
+/// The edges that an element of a path may come to, in bytes.
+const ELEMENT: usize = 256;
+/// Fewer pixels than this are not worth waking a thread for.
+const SMALL_JOB: usize = 1 << 15;
+
+pub(crate) struct Surface {
+    pub area: Area,
+    /// Of the wrong size until it is first wanted.
+    bitmap: Arc<Bitmap>,
+    queue: Vec<Draw>,
+    weight: usize,
+    ledger: Ledger,
+}
+
+impl Surface {
+    pub fn new(ledger: Ledger) -> Self {
+        Self { area: Area::default(), bitmap: Arc::default(), queue: Vec::new(), weight: 0, ledger }
+    }
+
+    /// The pixels count from now on, though they are made only when wanted.
+    pub fn resize(&mut self, area: Area) {
+        if area != self.area {
+            let charge = self.ledger.charge(area.width() * area.height() * size_of::<Pixel>());
+            (self.area, self.bitmap) = (area, Bitmap { charge, ..Bitmap::default() }.into());
+        }
+    }
+
+    #[inline]
+    pub fn push(&mut self, draw: Draw) {
+        if draw.hides(self.area) {
+            self.queue.clear();
+            self.weight = 0;
+        }
+        let pixels = |area: Area| area.width() * area.height();
+        self.weight += size_of::<Draw>() + size_of::<Outline>();
+        if let Shape::Fill(path, _) | Shape::Stroke(path, _) = &draw.shape {
+            self.weight += path.elements().len() * ELEMENT;
+        }
+        if let Paint::Gradient(gradient) = &draw.paint {
+            self.weight += size_of_val(&*gradient.ramp);
+        }
+        if let Paint::Image(image) = &draw.paint {
+            // Draws that share a bitmap share its weight.
+            self.weight += pixels(image.bitmap.area()) * size_of::<Pixel>() / Arc::strong_count(&image.bitmap);
+        }
+        if let Some(mask) = draw.clip.as_ref().filter(|&mask| !self.last_clip_is(mask)) {
+            self.weight += pixels(mask.area);
+        }
+        if layer::is_needed(&draw) {
+            let reach = draw
+                .effects
+                .iter()
+                .flat_map(|effects| effects.filters.iter())
+                .map(|filter| filter.reach())
+                .sum::<f64>()
+                + 16.0;
+            let size =
+                draw.shape.bounds().inflate(reach, reach).size().min(self.area.rect().inflate(reach, reach).size());
+            self.weight += (size.area() as usize).min(FULL) * size_of::<Pixel>();
+        }
+        self.queue.push(draw);
+        if self.weight > FULL {
+            self.bitmap();
+        }
+    }
+
+    fn last_clip_is<T>(&self, mask: &Arc<T>) -> bool {
+        let last = self.queue.last().and_then(|draw| draw.clip.as_ref());
+        last.is_some_and(|last| std::ptr::addr_eq(Arc::as_ptr(last), Arc::as_ptr(mask)))
+    }
+
+    /// The picture so far.
+    pub fn bitmap(&mut self) -> &Arc<Bitmap> {
+        if self.bitmap.area() != self.area {
+            self.bitmap = Arc::default();
+            let mut bitmap = Bitmap::new(self.area.width(), self.area.height());
+            bitmap.charge = self.ledger.charge(size_of_val(&bitmap.pixels[..]));
+            self.bitmap = bitmap.into();
+        }
+        if self.queue.iter().any(layer::is_needed) {
+            let area = self.area;
+            let resolve = |draw: &Draw| layer::resolve(draw, area, render).collect::<Vec<_>>();
+            self.queue = self.queue.par_iter().flat_map_iter(resolve).collect();
+        }
+        if !self.queue.is_empty() {
+            render(Arc::make_mut(&mut self.bitmap), &self.queue);
+            self.queue.clear();
+        }
+        self.weight = 0;
+        &self.bitmap
+    }
+}
+
+fn render(bitmap: &mut Bitmap, draws: &[Draw]) {
+    let (area, width) = (bitmap.area(), bitmap.width);
+    let outline = |draw: &Draw| Outline::of(&draw.shape, draw.clip.as_ref().map_or(area, |mask| mask.area));
+    let outlines: Vec<Outline> = match draws.iter().filter(|draw| !matches!(draw.shape, Shape::Rect(_))).count() {
+        0 | 1 => draws.iter().map(outline).collect(),
+        _ => draws.par_iter().map(outline).collect(),
+    };
+    let mut bands: Vec<Vec<u32>> = vec![Vec::new(); bitmap.height.div_ceil(BAND)];
+    let mut work = 0;
+    for (index, Outline { area, .. }) in outlines.iter().enumerate().filter(|(_, outline)| !outline.area.is_empty()) {
+        bands[area.top / BAND..area.bottom.div_ceil(BAND)].iter_mut().for_each(|band| band.push(index as u32));
+        work += (area.width() + 16) * area.height();
+    }
+    let draw_band = |scratch: &mut Scratch, (band, pixels): (usize, &mut [Pixel])| {
+        for &index in &bands[band] {
+            scratch.draw(&draws[index as usize], &outlines[index as usize], pixels, width, band * BAND);
+        }
+    };
+    match work {
+        0 => {}
+        1..SMALL_JOB => {
+            let mut scratch = Scratch::default();
+            bitmap.pixels.chunks_mut(BAND * width).enumerate().for_each(|band| draw_band(&mut scratch, band));
+        }
+        _ => bitmap.pixels.par_chunks_mut(BAND * width).enumerate().for_each_init(Scratch::default, draw_band),
+    }
+}
+
+#[derive(Default)]
+struct Scratch {
+    cells: Cells,
+    colors: Vec<Pixel>,
+    coverage: Vec<u8>,
+}
+
+impl Scratch {
+    /// `pixels` are the rows of the band that starts at `top`.
+    fn draw(&mut self, draw: &Draw, outline: &Outline, pixels: &mut [Pixel], width: usize, top: usize) {
+        let area = Area { top: outline.area.top.max(top), bottom: outline.area.bottom.min(top + BAND), ..outline.area };
+        let place = |y: usize, left: usize, right: usize| (y - top) * width + left..(y - top) * width + right;
+        match (&draw.paint, draw.blend, &draw.clip) {
+            (&Paint::Solid(color), Blend::Over, None) => {
+                self.cells.cover(outline, area, &mut |y, left, right, level| {
+                    let color = scale(color, u32::from(level) + 1);
+                    match &mut pixels[place(y, left, right)] {
+                        [pixel] => *pixel = over(color, *pixel),
+                        run if color >> 24 == 255 => run.fill(color),
+                        run => run.iter_mut().for_each(|pixel| *pixel = over(color, *pixel)),
+                    }
+                })
+            }
+            (_, Blend::Clear, None) => self.cells.cover(outline, area, &mut |y, left, right, level| match level {
+                255 => pixels[place(y, left, right)].fill(0),
+                _ => pixels[place(y, left, right)].iter_mut().for_each(|pixel| *pixel = times(*pixel, (!level).into())),
+            }),
+            (paint, blend, clip) => {
+                self.colors.resize(width, 0);
+                self.coverage.resize(width, 0);
+                self.cells.cover(outline, area, &mut |y, left, right, level| {
+                    let (colors, coverage) = (&mut self.colors[left..right], &mut self.coverage[left..right]);
+                    paint.shade(left, y, colors);
+                    match clip {
+                        None => coverage.fill(level),
+                        Some(mask) => {
+                            let both = |&through: &u8| times(through.into(), level.into()) as u8;
+                            coverage
+                                .iter_mut()
+                                .zip(mask.run(y, left, right))
+                                .for_each(|(to, through)| *to = both(through));
+                        }
+                    }
+                    blend.run(&mut pixels[place(y, left, right)], colors, coverage);
+                });
+            }
+        }
+    }
+}

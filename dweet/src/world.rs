@@ -1,0 +1,124 @@
+//! What the canvases of one dweet share.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashSet;
+
+use crate::css::Refusal;
+use crate::journal::{Call, Record};
+use crate::ledger::{Charge, Ledger};
+use crate::page::Page;
+use crate::raster::{Paint, Shape};
+
+const MOST_WARNINGS: usize = 32;
+const MOST_THROWS: usize = 3;
+const MOST_PRINTS: usize = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mode {
+    Drawing,
+    /// Draws, and keeps each frame's calls.
+    Recording,
+    /// Keeps the calls, and makes no pixels.
+    Blind,
+}
+
+#[derive(Clone, Debug)]
+pub enum Remark {
+    Print(String),
+    Warning(Fault),
+}
+
+#[derive(Clone, Debug)]
+pub struct Fault {
+    pub message: String,
+    pub line: Option<usize>,
+}
+
+pub(crate) struct World {
+    pub mode: Mode,
+    pub ledger: Ledger,
+    calls: RefCell<Vec<Call>>,
+    /// For the calls.
+    charge: RefCell<Charge>,
+    throws: Cell<usize>,
+    /// Whether the program has looked at pixels.
+    pub has_read: Cell<bool>,
+    pub canvases: Cell<u64>,
+    pub page: RefCell<Page>,
+    pub remarks: RefCell<Vec<Remark>>,
+    warned: RefCell<HashSet<String>>,
+}
+
+impl World {
+    pub fn new(mode: Mode) -> Self {
+        let ledger = Ledger::default();
+        Self {
+            mode,
+            charge: ledger.charge(0).into(),
+            throws: 0.into(),
+            ledger,
+            calls: RefCell::default(),
+            has_read: false.into(),
+            canvases: 0.into(),
+            page: RefCell::default(),
+            remarks: RefCell::default(),
+            warned: RefCell::default(),
+        }
+    }
+
+    /// Keeps a call, without the pixels that it reads.
+    #[inline]
+    pub fn record(&self, mut call: Call) {
+        if let Paint::Image(image) = &mut call.draw.paint {
+            std::sync::Arc::make_mut(image).bitmap = Default::default();
+        }
+        let path = match &call.draw.shape {
+            Shape::Rect(_) => 0,
+            Shape::Fill(path, _) | Shape::Stroke(path, _) => size_of_val(path.elements()),
+        };
+        self.charge.borrow_mut().add(size_of::<Call>() + path);
+        self.calls.borrow_mut().push(call);
+    }
+
+    pub fn take_record(&self) -> Record {
+        self.charge.borrow_mut().set(0);
+        let room = self.calls.borrow().len();
+        Record { calls: self.calls.replace(Vec::with_capacity(room)), page: self.page.borrow().clone() }
+    }
+
+    /// Some dweets throw something new in every frame, so only the first few are told.
+    pub fn thrown(&self, message: String, line: Option<usize>) {
+        if self.throws.get() < MOST_THROWS {
+            let known = self.warned.borrow().len();
+            self.warn(format!("a frame ended early: {message}"), line);
+            self.throws.set(self.throws.get() + self.warned.borrow().len() - known);
+        }
+    }
+
+    pub fn print(&self, text: &str) {
+        let mut remarks = self.remarks.borrow_mut();
+        if remarks.len() < MOST_PRINTS {
+            remarks.push(Remark::Print(text.chars().take(1 << 16).collect()));
+        }
+    }
+
+    /// Each warning is given once.
+    pub fn warn(&self, message: String, line: Option<usize>) {
+        let mut warned = self.warned.borrow_mut();
+        if warned.len() < MOST_WARNINGS && warned.insert(message.clone()) {
+            self.remarks.borrow_mut().push(Remark::Warning(Fault { message, line }));
+        }
+    }
+
+    pub fn unsupported(&self, what: &str) {
+        self.warn(format!("{what} is not supported, and does nothing"), None);
+    }
+
+    /// A value that is not valid is ignored without a word, as in a browser.
+    pub fn taken<T>(&self, parsed: Result<T, Refusal>) -> Option<T> {
+        if let Err(Refusal::Unsupported(what)) = parsed {
+            self.unsupported(what);
+        }
+        parsed.ok()
+    }
+}

@@ -170,6 +170,7 @@ impl fmt::Display for Call {
         }
         if let (Arguments::Rect([x, y, width, height]), bounds) = (&self.arguments, shape.bounds())
             && matches!(shape, Shape::Rect(_) | Shape::Fill(..))
+            && *blend != Blend::Clear
             && !all_near(
                 &[x.min(x + width), y.min(y + height), width.abs(), height.abs()],
                 &[bounds.x0, bounds.y0, bounds.width(), bounds.height()],

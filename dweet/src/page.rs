@@ -2,15 +2,12 @@
 
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use crate::css::{self, Refusal};
-use crate::raster::{Bitmap, Filter, Pixel, Rgba, Tone, mix, over};
+use crate::raster::{Bitmap, Filter, Pixel, Rgba, Tone, over};
 
 /// The width of the page that CSS lengths and the mouse refer to.
 pub(crate) const WIDTH: usize = 1920;
 const WHITE: Pixel = u32::MAX;
-const BAND: usize = 32;
 
 #[derive(Clone, PartialEq)]
 pub(crate) struct Page {
@@ -62,7 +59,7 @@ impl Page {
         let filters: Vec<Filter> = self.filters.iter().copied().chain(opacity).collect();
         if filters.is_empty() {
             let (shown, below) = page.split_at_mut(height.min(page_height) * width);
-            self.stretch(canvas, shown, width, height, over(self.background, WHITE));
+            canvas.stretch(shown, [width, height], !self.has_hard_pixels, over(self.background, WHITE));
             return below.fill(WHITE);
         }
         // A blur brings in what is below the page, and spreads below the canvas.
@@ -70,46 +67,8 @@ impl Page {
         let margin = (filters.iter().map(|filter| filter.reach()).sum::<f64>() * scale) as usize;
         let mut element = Bitmap::new(width, page_height + margin.min(page_height));
         let shown = height.min(element.height) * width;
-        self.stretch(canvas, &mut element.pixels[..shown], width, height, self.background);
-        filters.iter().for_each(|filter| filter.apply(&mut element, scale));
+        canvas.stretch(&mut element.pixels[..shown], [width, height], !self.has_hard_pixels, self.background);
+        Filter::apply_all(&filters, &mut element, scale);
         page.iter_mut().zip(&element.pixels).for_each(|(pixel, &shown)| *pixel = over(shown, WHITE));
-    }
-
-    /// `target` is the first rows of the canvas at `width` by `height`.
-    fn stretch(&self, canvas: &Bitmap, target: &mut [Pixel], width: usize, height: usize, background: Pixel) {
-        if canvas.pixels.is_empty() {
-            return target.fill(background);
-        }
-        if canvas.width >= 2 * width && !self.has_hard_pixels {
-            return self.stretch(&canvas.halved(), target, width, height, background);
-        }
-        let source = |index: usize, count: usize, source_count: usize| {
-            let middle = (2 * index + 1) * source_count * 128 / count;
-            let place = if self.has_hard_pixels { middle & !255 } else { middle.saturating_sub(128) };
-            (place / 256, (place % 256) as u32)
-        };
-        let (columns, weights): (Vec<usize>, Vec<u32>) = (0..width).map(|x| source(x, width, canvas.width)).unzip();
-        let buffers = || (vec![0; canvas.width + 1], vec![[0; 2]; width]);
-        target.par_chunks_mut(width * BAND).enumerate().for_each_init(buffers, |(line, pairs), (band, rows)| {
-            for (y, row) in (band * BAND..).zip(rows.chunks_mut(width)) {
-                let (upper, weight) = source(y, height, canvas.height);
-                let [upper, lower] = [upper, upper + 1].map(|y| canvas.row(y.min(canvas.height - 1)));
-                let sum = if canvas.width == width { &mut *row } else { &mut line[..] };
-                match weight {
-                    0 => sum.iter_mut().zip(upper).for_each(|(to, &a)| *to = over(a, background)),
-                    _ => sum
-                        .iter_mut()
-                        .zip(upper.iter().zip(lower))
-                        .for_each(|(to, (&a, &b))| *to = over(mix(a, b, weight), background)),
-                }
-                if canvas.width != width {
-                    line[canvas.width] = line[canvas.width - 1];
-                    pairs.iter_mut().zip(&columns).for_each(|(pair, &x)| pair.copy_from_slice(&line[x..x + 2]));
-                    row.iter_mut()
-                        .zip(pairs.iter().zip(&weights))
-                        .for_each(|(to, (&[a, b], &weight))| *to = mix(a, b, weight));
-                }
-            }
-        });
     }
 }

@@ -79,7 +79,9 @@ impl Effect for Player {
             }
         }
         outcome.map_err(|fault| located(fault, &self.name, &self.source))?;
-        self.dweet.show(self.context.canvas.borrow_mut().pixels_to_draw(true), inputs.size.width());
+        if inputs.is_seen {
+            self.dweet.show(self.context.canvas.borrow_mut().pixels_to_draw(true), inputs.size.width());
+        }
         self.last = Some(inputs);
         Ok(())
     }

@@ -21,7 +21,7 @@ mod tunnel;
 pub mod internal {
     pub use crate::canvas::Canvas;
     pub use crate::capture::{
-        Job, Observer, Output, Span, abandon_output, bench, first_tunnel, render, write_png, write_whole,
+        Job, Observer, Output, Reel, Span, abandon_output, bench, first_tunnel, render, write_png, write_whole,
     };
     pub use crate::color::{Blend, Color, Pixel};
     pub use crate::effect::{Builtins, Limits, Problem, Spec, Turn, Turns};

@@ -56,7 +56,7 @@ impl Canvas {
     pub fn draw_image(&mut self, Piece { image, target, arguments }: Piece) {
         let inverse = image.inverse * self.state.transform.inverse();
         let image = Image { inverse, is_smooth: self.state.is_smooth, alpha: self.state.alpha_level(), ..image };
-        let shape = Shape::rect(target, self.state.transform);
+        let shape = Shape::rect(target, self.state.transform).snapped();
         self.draw("drawImage", || Arguments::Other(listed(&arguments)), shape, Paint::Image(image.into()));
     }
 

@@ -78,7 +78,8 @@ impl Canvas {
     }
 
     pub fn clear_rect(&mut self, rect: [f64; 4]) {
-        let draw = Draw::plain(Shape::rect(spanning(rect), self.state.transform), Paint::Solid(0), Blend::Clear);
+        let draw =
+            Draw::plain(Shape::rect(spanning(rect), self.state.transform).snapped(), Paint::Solid(0), Blend::Clear);
         if self.state.can_draw() && !draw.is_unseen(self.surface.area) {
             self.submit("clearRect", || Arguments::Rect(rect), Draw { clip: self.state.clip.clone(), ..draw });
         }

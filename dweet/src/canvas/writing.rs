@@ -10,17 +10,18 @@ use crate::raster::{Edge, Image, Paint, Rule, Shape};
 use crate::text::Line;
 
 const LONGEST: usize = 16_384;
-/// Chromium puts smaller text on whole rows of pixels.
+/// Chromium fits smaller text to whole rows of pixels, and to quarters of columns.
 const LARGEST_SNAPPED: f64 = 256.0;
 
 impl Canvas {
     /// The text in the current font, and how far its start lies from the point that it is drawn at.
-    fn line(&self, text: &str) -> (Line, Vec2) {
+    fn line(&self, text: &str, hinted: Option<f32>) -> (Line, Vec2) {
         let shown = &text[..text.floor_char_boundary(LONGEST)];
         if shown.len() < text.len() {
             self.world.warn(format!("a text is cut after {LONGEST} bytes"), None);
         }
-        let (line, size) = (Line::new(shown, &self.state.font, self.state.letter_spacing), self.state.font.size);
+        let (line, size) =
+            (Line::new(shown, &self.state.font, self.state.letter_spacing, hinted), self.state.font.size);
         let right = match self.state.align {
             Align::Start | Align::Left => 0.0,
             Align::Center => -line.width / 2.0,
@@ -39,13 +40,16 @@ impl Canvas {
 
     /// The width; the ink's reach to the left, the right, up and down; and the font's, up and down.
     pub fn measure(&self, text: &str) -> [f64; 7] {
-        let (line, offset) = self.line(text);
+        let (line, offset) = self.line(text, None);
         let ink = line.bounds() + offset;
         [line.width, -ink.x0, ink.x1, -ink.y0, ink.y1, line.ascent - offset.y, line.descent + offset.y]
     }
 
     pub fn write_text(&mut self, text: &str, [x, y]: [f64; 2], widest: Option<f64>, is_stroke: bool) {
-        let (line, offset) = self.line(text);
+        let [_, b, c, d, ..] = self.state.transform.as_coeffs();
+        let size = self.state.font.size * d.abs();
+        let is_hinted = [b, c] == [0.0; 2] && (1.0..LARGEST_SNAPPED).contains(&size) && !is_stroke;
+        let (line, offset) = self.line(text, is_hinted.then_some(size as f32));
         let squeeze = widest.map_or(1.0, |widest| (widest / line.width).min(1.0));
         if squeeze <= 0.0 {
             return;
@@ -55,7 +59,7 @@ impl Canvas {
         if let [a, 0.0, c, d, e, f] = place.as_coeffs()
             && self.state.font.size * magnification < LARGEST_SNAPPED
         {
-            place = Affine::new([a, 0.0, c, d, e, f.round()]);
+            place = Affine::new([a, 0.0, c, d, (e * 4.0).round() / 4.0, f.round()]);
         }
         let name = if is_stroke { "strokeText" } else { "fillText" };
         let arguments =

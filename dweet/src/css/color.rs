@@ -6,6 +6,18 @@ use cssparser::{Parser, Token};
 use super::{Parsed, Refusal, arguments, degrees, next, whole};
 use crate::raster::Rgba;
 
+const SYSTEM: [(&str, u32); 10] = [
+    ("canvas", 0xffffff),
+    ("canvastext", 0),
+    ("field", 0xffffff),
+    ("fieldtext", 0),
+    ("graytext", 0x808080),
+    ("linktext", 0x0000ee),
+    ("mark", 0xffff00),
+    ("marktext", 0),
+    ("menu", 0xffffff),
+    ("window", 0xffffff),
+];
 const OTHER_SPACES: [&str; 6] = ["hwb", "lab", "lch", "oklab", "oklch", "color"];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,6 +45,11 @@ pub(super) fn read(parser: &mut Parser) -> Parsed<Rgba> {
         Token::Hash(digits) | Token::IDHash(digits) => parse_hash_color(digits.as_bytes()).or(Err(Refusal::Invalid))?,
         Token::Ident(name) if name.eq_ignore_ascii_case("transparent") => return Ok(Rgba::default()),
         Token::Ident(name) if name.eq_ignore_ascii_case("currentcolor") => return Ok(Rgba::BLACK),
+        Token::Ident(name)
+            if let Some((_, rgb)) = SYSTEM.iter().find(|(known, _)| name.eq_ignore_ascii_case(known)) =>
+        {
+            return Ok(Rgba::from_bytes((rgb << 8 | 255).to_be_bytes()));
+        }
         Token::Ident(name) => parse_named_color(&name).map(|(r, g, b)| (r, g, b, 1.0)).or(Err(Refusal::Invalid))?,
         Token::Function(name) => {
             let is = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
@@ -50,8 +67,15 @@ pub(super) fn read(parser: &mut Parser) -> Parsed<Rgba> {
 }
 
 fn component(parser: &mut Parser) -> Parsed<(f32, Unit)> {
+    parser.skip_whitespace();
+    let start = parser.position();
     Ok(match next(parser)? {
-        Token::Number { value, .. } => (value, Unit::Number),
+        Token::Number { value, .. } if value.abs() < 1e4 => (value, Unit::Number),
+        // A token has single precision, and a large hue needs more. Other components saturate either way.
+        Token::Number { value, .. } => {
+            let exact = parser.slice_from(start).parse::<f64>().ok().filter(|exact| exact.is_finite());
+            (exact.map_or(value, |exact| (exact % 360.0 + 360f64.copysign(exact)) as f32), Unit::Number)
+        }
         Token::Percentage { unit_value, .. } => (unit_value, Unit::Percent),
         Token::Dimension { value, unit, .. } => (degrees(value, &unit)?, Unit::Angle),
         Token::Ident(word) if word.eq_ignore_ascii_case("none") => (0.0, Unit::None),
@@ -99,7 +123,8 @@ fn hsl(parser: &mut Parser) -> Parsed<Rgba> {
         return Err(Refusal::Invalid);
     }
     let part = |(value, unit): (f32, Unit)| if unit == Unit::Percent { value } else { value / 100.0 };
-    let [saturation, lightness] = [saturation, lightness].map(|value| part(value).clamp(0.0, 1.0));
+    let [saturation, lightness] =
+        [saturation, lightness].map(|value| part(value).clamp(0.0, if has_commas { 1.0 } else { f32::MAX }));
     let twelfths = if hue.0.is_finite() { hue.0.rem_euclid(360.0) / 30.0 } else { 0.0 };
     let channel = |offset: f32| {
         let place = if offset + twelfths >= 12.0 { offset + twelfths - 12.0 } else { offset + twelfths };

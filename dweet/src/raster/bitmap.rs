@@ -1,6 +1,8 @@
 use kurbo::Rect;
+use rayon::prelude::*;
 
-use super::pixel::{Pixel, mix};
+use super::cover::BAND;
+use super::pixel::{Pixel, mix, over};
 use crate::ledger::Charge;
 
 /// Whole pixels, with the right and bottom excluded.
@@ -77,5 +79,43 @@ impl Bitmap {
             row.iter_mut().zip(upper.zip(lower)).for_each(|(pixel, (a, b))| *pixel = mix(mean(a), mean(b), 128));
         }
         half
+    }
+
+    /// `target` is the first rows of the bitmap at another size, over a background.
+    pub fn stretch(&self, target: &mut [Pixel], [width, height]: [usize; 2], is_smooth: bool, background: Pixel) {
+        if self.pixels.is_empty() {
+            return target.fill(background);
+        }
+        if self.width >= 2 * width && is_smooth {
+            return self.halved().stretch(target, [width, height], true, background);
+        }
+        let source = |index: usize, count: usize, source_count: usize| {
+            let middle = (2 * index + 1) * source_count * 128 / count;
+            let place = if is_smooth { middle.saturating_sub(128) } else { middle & !255 };
+            (place / 256, (place % 256) as u32)
+        };
+        let (columns, weights): (Vec<usize>, Vec<u32>) = (0..width).map(|x| source(x, width, self.width)).unzip();
+        let buffers = || (vec![0; self.width + 1], vec![[0; 2]; width]);
+        target.par_chunks_mut(width * BAND).enumerate().for_each_init(buffers, |(line, pairs), (band, rows)| {
+            for (y, row) in (band * BAND..).zip(rows.chunks_mut(width)) {
+                let (upper, weight) = source(y, height, self.height);
+                let [upper, lower] = [upper, upper + 1].map(|y| self.row(y.min(self.height - 1)));
+                let sum = if self.width == width { &mut *row } else { &mut line[..] };
+                match weight {
+                    0 => sum.iter_mut().zip(upper).for_each(|(to, &a)| *to = over(a, background)),
+                    _ => sum
+                        .iter_mut()
+                        .zip(upper.iter().zip(lower))
+                        .for_each(|(to, (&a, &b))| *to = over(mix(a, b, weight), background)),
+                }
+                if self.width != width {
+                    line[self.width] = line[self.width - 1];
+                    pairs.iter_mut().zip(&columns).for_each(|(pair, &x)| pair.copy_from_slice(&line[x..x + 2]));
+                    row.iter_mut()
+                        .zip(pairs.iter().zip(&weights))
+                        .for_each(|(to, (&[a, b], &weight))| *to = mix(a, b, weight));
+                }
+            }
+        });
     }
 }

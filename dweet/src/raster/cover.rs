@@ -113,6 +113,12 @@ fn cover_rect([x0, y0, x1, y1]: [f32; 4], area: Area, runs: &mut impl Runs) {
     let [x0, y0, x1, y1] = [x0, y0, x1, y1].map(|edge| (edge * 256.0 + 0.5) as u32 as usize);
     let part = |pixel: usize, low: usize, high: usize| high.min(pixel * 256 + 256).saturating_sub(low.max(pixel * 256));
     let (first, last) = (area.left, area.right - 1);
+    // It also takes a step off a side that lies within one pixel.
+    let is_one_row = y0 / 256 == y1.saturating_sub(1) / 256;
+    let (x1, y1) = (
+        x1.saturating_sub(usize::from(first == last && !is_one_row && x1 - x0 < 256)),
+        y1.saturating_sub(usize::from(is_one_row && y1 - y0 < 256)),
+    );
     let (first_part, last_part) = (part(first, x0, x1), part(last, x0, x1));
     let inner = (first + usize::from(first_part < 256), area.right - usize::from(last_part < 256));
     for y in area.top..area.bottom {

@@ -89,6 +89,13 @@ impl Shape {
         }
     }
 
+    /// Chromium does not smooth the edges of what it clears, nor those of an upright image.
+    pub fn snapped(self) -> Self {
+        let Self::Rect(Rect { x0, y0, x1, y1 }) = self else { return self };
+        let [x0, y0, x1, y1] = [x0, y0, x1, y1].map(|edge| (edge + 0.5).floor());
+        Self::Rect(Rect { x0, y0, x1, y1 })
+    }
+
     pub fn transformed(&self, transform: Affine) -> Self {
         match self {
             Self::Rect(rect) => Self::rect(*rect, transform),

@@ -4,10 +4,13 @@ use rayon::prelude::*;
 
 use super::bitmap::Bitmap;
 use super::draw::Shadow;
-use super::pixel::{Pixel, Rgba, over, times};
+use super::pixel::{Pixel, over, times};
 
 /// As in Chromium.
 const WIDEST_SIGMA: f64 = 532.0;
+const LANES: usize = 32;
+/// A wider blur is made at half the size.
+const FINEST_SIGMA: f64 = 8.0;
 const CHUNK: usize = 1 << 15;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,11 +51,37 @@ impl Tone {
         })
     }
 
-    fn apply(self, pixel: Pixel) -> Pixel {
-        let (Self(matrix, offset, alpha), [r, g, b, a]) = (self, Rgba::of(pixel).0);
-        let [r, g, b] = matrix.map(|row| row[0] * r + row[1] * g + row[2] * b + offset);
-        Rgba([r, g, b, a * alpha]).pixel()
+    /// Chromium does not round between one tone and the next.
+    fn apply(tones: &[Self], pixels: &mut [Pixel]) {
+        for pixels in pixels.chunks_mut(LANES) {
+            let mut lanes = [0; LANES];
+            lanes[..pixels.len()].copy_from_slice(pixels);
+            let levels = |shift: u32| lanes.map(|pixel| (pixel >> shift & 255) as i32 as f32);
+            let mut alpha = levels(24);
+            let mut rgb = [0, 8, 16].map(levels).map(|levels| by_lane(|i| levels[i] / alpha[i].max(1.0)));
+            for Self(matrix, offset, factor) in tones {
+                let mixed =
+                    |row: [f32; 3]| by_lane(|i| row[0] * rgb[0][i] + row[1] * rgb[1][i] + row[2] * rgb[2][i] + offset);
+                rgb = matrix
+                    .map(mixed)
+                    .map(|channel| channel.map(|value| if value > 0.0 { value.min(1.0) } else { 0.0 }));
+                alpha = alpha.map(|alpha| alpha * factor);
+            }
+            // Adding 2²³ leaves the nearest whole number in the low bits.
+            let byte = |level: f32| (level + 8_388_608.0).to_bits() & 255;
+            for (i, pixel) in pixels.iter_mut().enumerate() {
+                *pixel = byte(rgb[0][i] * alpha[i])
+                    | byte(rgb[1][i] * alpha[i]) << 8
+                    | byte(rgb[2][i] * alpha[i]) << 16
+                    | byte(alpha[i]) << 24;
+            }
+        }
     }
+}
+
+#[inline(always)]
+fn by_lane(value: impl FnMut(usize) -> f32) -> [f32; LANES] {
+    std::array::from_fn(value)
 }
 
 impl Filter {
@@ -65,27 +94,25 @@ impl Filter {
         }
     }
 
-    /// `scale` is the bitmap's pixels to one of the filter's.
-    pub fn apply(self, bitmap: &mut Bitmap, scale: f64) {
-        match self {
-            Self::Tone(tone) => bitmap.pixels.par_chunks_mut(CHUNK).for_each(|pixels| {
-                let mut last = (0, 0);
-                for pixel in pixels {
-                    if *pixel != last.0 {
-                        last = (*pixel, tone.apply(*pixel));
+    /// `scale` is the bitmap's pixels to one of the filters'.
+    pub fn apply_all(filters: &[Self], bitmap: &mut Bitmap, scale: f64) {
+        for group in filters.chunk_by(|a, b| matches!((a, b), (Self::Tone(_), Self::Tone(_)))) {
+            let tones: Vec<Tone> = group
+                .iter()
+                .filter_map(|filter| if let Self::Tone(tone) = filter { Some(*tone) } else { None })
+                .collect();
+            match group[0] {
+                Self::Tone(_) => bitmap.pixels.par_chunks_mut(CHUNK).for_each(|pixels| Tone::apply(&tones, pixels)),
+                Self::Blur(sigma) => blur(bitmap, sigma.min(WIDEST_SIGMA) * scale),
+                Self::Shadow(shadow) => {
+                    let mut cast = bitmap.clone();
+                    shadow.cast(&mut cast, scale);
+                    let [right, down] = shadow.offset.map(|offset| (offset * scale).round() as i32 as isize);
+                    for (index, pixel) in bitmap.pixels.iter_mut().enumerate() {
+                        let x = (index % cast.width).checked_add_signed(-right).filter(|&x| x < cast.width);
+                        let y = (index / cast.width).checked_add_signed(-down).filter(|&y| y < cast.height);
+                        *pixel = over(*pixel, x.zip(y).map_or(0, |(x, y)| cast.row(y)[x]));
                     }
-                    *pixel = last.1;
-                }
-            }),
-            Self::Blur(sigma) => blur(bitmap, sigma.min(WIDEST_SIGMA) * scale),
-            Self::Shadow(shadow) => {
-                let mut cast = bitmap.clone();
-                shadow.cast(&mut cast, scale);
-                let [right, down] = shadow.offset.map(|offset| (offset * scale).round() as i32 as isize);
-                for (index, pixel) in bitmap.pixels.iter_mut().enumerate() {
-                    let x = (index % cast.width).checked_add_signed(-right).filter(|&x| x < cast.width);
-                    let y = (index / cast.width).checked_add_signed(-down).filter(|&y| y < cast.height);
-                    *pixel = over(*pixel, x.zip(y).map_or(0, |(x, y)| cast.row(y)[x]));
                 }
             }
         }
@@ -95,7 +122,7 @@ impl Filter {
 impl Shadow {
     /// Turns a picture into its shadow, in the same place.
     pub(super) fn cast(self, bitmap: &mut Bitmap, scale: f64) {
-        Filter::Blur(self.sigma).apply(bitmap, scale);
+        Filter::apply_all(&[Filter::Blur(self.sigma)], bitmap, scale);
         bitmap.pixels.iter_mut().for_each(|pixel| *pixel = times(self.color, *pixel >> 24));
     }
 }
@@ -104,6 +131,11 @@ impl Shadow {
 fn blur(bitmap: &mut Bitmap, sigma: f64) {
     if sigma < 0.05 || bitmap.pixels.is_empty() {
         return;
+    }
+    if sigma > FINEST_SIGMA && bitmap.width.min(bitmap.height) >= 64 {
+        let mut half = bitmap.halved();
+        blur(&mut half, sigma / 2.0);
+        return half.stretch(&mut bitmap.pixels, [bitmap.width, bitmap.height], true, 0);
     }
     let variance = sigma * sigma / 3.0;
     let radius = (((12.0 * variance + 1.0).sqrt() - 1.0) / 2.0).floor();

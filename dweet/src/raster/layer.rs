@@ -48,7 +48,7 @@ fn layer(
     let origin: Vec2 = place.origin().to_vec2();
     let onto = moved.then_translate(-origin);
     render(&mut bitmap, &[Draw::plain(draw.shape.transformed(onto), draw.paint.transformed(onto), Blend::Over)]);
-    filters.iter().for_each(|filter| filter.apply(&mut bitmap, scale));
+    Filter::apply_all(filters, &mut bitmap, scale);
     shadow.into_iter().for_each(|shadow| shadow.cast(&mut bitmap, scale));
 
     let inverse = Affine::scale(scale).then_translate(-origin);

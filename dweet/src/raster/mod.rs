@@ -25,5 +25,5 @@ pub(crate) use draw::{Draw, Effects, Mask, Pen, Rule, Shadow, Shape};
 pub(crate) use filter::{Filter, Tone};
 pub(crate) use outline::Outline;
 pub(crate) use paint::{Edge, Gradient, Image, Paint, Spread};
-pub(crate) use pixel::{Pixel, Rgba, mix, over};
+pub(crate) use pixel::{Pixel, Rgba, over};
 pub(crate) use surface::Surface;

@@ -1,6 +1,6 @@
 //! Shapes as straight edges, cut to the area that can be seen.
 
-use kurbo::{BezPath, Cap, CubicBez, ParamCurve, PathEl, PathSeg, Point, Rect, Stroke, StrokeOpts, Vec2};
+use kurbo::{BezPath, CubicBez, ParamCurve, PathEl, PathSeg, Point, Rect, Stroke, StrokeOpts, Vec2};
 
 use super::bitmap::Area;
 use super::draw::{Pen, Rule, Shape};
@@ -102,29 +102,13 @@ fn tamed(element: PathEl) -> PathEl {
 
 fn stroked(path: &BezPath, pen: &Pen) -> BezPath {
     let (inverse, scale) = (pen.transform.inverse(), pen.transform.spectral_norm());
-    let mut line: BezPath = path.iter().map(|element| tamed(inverse * element)).collect();
-    if pen.cap != Cap::Butt {
-        give_dots_length(line.elements_mut());
-    }
+    let line: BezPath = path.iter().map(|element| tamed(inverse * element)).collect();
     let width = pen.width.min(FARTHEST / 1e6);
     let style = Stroke::new(width).with_caps(pen.cap).with_join(pen.join).with_miter_limit(pen.miter_limit);
     let bounds = line.control_box();
     // No closer than doubles can tell, which bounds the work.
     let tolerance = (TOLERANCE / scale).max((bounds.width() + bounds.height() + width) * 1e-7).min(FARTHEST);
     pen.transform * kurbo::stroke(dashed(line, pen), &style, &StrokeOpts::default(), tolerance)
-}
-
-/// A line from a point to itself is drawn as its two caps.
-fn give_dots_length(elements: &mut [PathEl]) {
-    for index in 1..elements.len() {
-        let is_last = elements.get(index + 1).is_none_or(|next| matches!(next, PathEl::MoveTo(_)));
-        if let [PathEl::MoveTo(from), PathEl::LineTo(to)] = &mut elements[index - 1..=index]
-            && from == to
-            && is_last
-        {
-            to.x += SPECK;
-        }
-    }
 }
 
 fn dashed(line: BezPath, pen: &Pen) -> BezPath {

@@ -8,7 +8,7 @@ use harfrust::{Buffer, ShapeOptions, ShaperFont};
 use kurbo::{BezPath, Point, Rect, Vec2};
 use skrifa::bitmap::{BitmapData, Origin};
 use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::OutlinePen;
+use skrifa::outline::{Engine, GlyphStyles, HintingInstance, HintingOptions, OutlinePen, SmoothMode};
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
@@ -27,7 +27,10 @@ pub(super) struct Face {
     pub descent: f64,
     pub em_top: f64,
     pub is_italic: bool,
-    glyphs: HashMap<u32, Glyph>,
+    /// By id and hinted size.
+    glyphs: HashMap<(u32, Option<u32>), Glyph>,
+    hinter: Option<HintingInstance>,
+    styles: Option<GlyphStyles>,
     words: HashMap<String, Vec<Placed>>,
 }
 
@@ -57,6 +60,8 @@ impl Face {
             is_italic: font.attributes().style != skrifa::attribute::Style::Normal,
             em_top: above / (above + below),
             glyphs: HashMap::new(),
+            hinter: None,
+            styles: None,
             words: HashMap::new(),
             font,
             units,
@@ -91,15 +96,37 @@ impl Face {
         placed
     }
 
-    pub fn glyph(&mut self, id: u32) -> &Glyph {
-        self.glyphs.entry(id).or_insert_with(|| {
-            sprite(&self.font, id, self.units).map(|sprite| Glyph::Sprite(sprite.into())).unwrap_or_else(|| {
-                let mut tracer = Tracer { path: BezPath::new(), units: self.units };
-                let outline = self.font.outline_glyphs().get(GlyphId::new(id));
-                outline.map(|outline| outline.draw(Size::unscaled(), &mut tracer));
-                Glyph::Outline(tracer.path)
-            })
-        })
+    /// Given its size in pixels, an outline is fitted to their rows.
+    pub fn glyph(&mut self, id: u32, hinted: Option<f32>) -> &Glyph {
+        let hinted = hinted.filter(|_| self.font.bitmap_strikes().is_empty());
+        let key = (id, hinted.map(f32::to_bits));
+        if self.glyphs.len() >= 4 * MOST_KEPT {
+            self.glyphs.clear();
+        }
+        if !self.glyphs.contains_key(&key) {
+            let glyph = sprite(&self.font, id, self.units)
+                .map_or_else(|| Glyph::Outline(self.outline(id, hinted)), |sprite| Glyph::Sprite(sprite.into()));
+            self.glyphs.insert(key, glyph);
+        }
+        &self.glyphs[&key]
+    }
+
+    fn outline(&mut self, id: u32, hinted: Option<f32>) -> BezPath {
+        let outlines = self.font.outline_glyphs();
+        if let Some(size) =
+            hinted.map(Size::new).filter(|&size| self.hinter.as_ref().is_none_or(|hinter| hinter.size() != size))
+        {
+            let styles = self.styles.get_or_insert_with(|| GlyphStyles::new(&outlines)).clone();
+            let options = HintingOptions { engine: Engine::Auto(Some(styles)), target: SmoothMode::Light.into() };
+            self.hinter = HintingInstance::new(&outlines, size, LocationRef::default(), options).ok();
+        }
+        let hinter = hinted.zip(self.hinter.as_ref());
+        let mut tracer = Tracer { path: BezPath::new(), units: hinter.map_or(self.units, |(size, _)| size.into()) };
+        outlines.get(GlyphId::new(id)).map(|outline| match hinter {
+            Some((_, hinter)) => outline.draw(hinter, &mut tracer),
+            None => outline.draw(Size::unscaled(), &mut tracer),
+        });
+        tracer.path
     }
 }
 

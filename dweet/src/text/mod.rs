@@ -32,7 +32,8 @@ pub(crate) struct Line {
 }
 
 impl Line {
-    pub fn new(text: &str, font: &Font, spacing: f64) -> Self {
+    /// `hinted` is the font's size on the canvas, to fit it to rows of pixels.
+    pub fn new(text: &str, font: &Font, spacing: f64, hinted: Option<f32>) -> Self {
         let mut fonts = FONTS.lock().unwrap_or_else(PoisonError::into_inner);
         let Some(first) = fonts.primary(font) else { return Self::default() };
         let Face { ascent, descent, em_top, .. } = fonts.faces[first];
@@ -46,7 +47,7 @@ impl Line {
             let slant = if font.is_italic && !face.is_italic { -SLANT } else { 0.0 };
             for (id, offset, advance) in face.shape(&run.iter().map(|(_, cluster)| *cluster).collect::<String>()) {
                 let place = Affine::translate(offset).then_scale(font.size).then_translate((line.width, 0.0).into());
-                match face.glyph(id) {
+                match face.glyph(id, hinted) {
                     Glyph::Outline(path) => {
                         line.outline.extend(path.iter().map(|element| place * Affine::skew(slant, 0.0) * element))
                     }

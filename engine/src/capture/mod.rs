@@ -1,9 +1,11 @@
-//! Frames to files: `render` runs a [`Span`] of an effect into an `output`, and `bench` times one.
+//! Frames to files: `render` runs a [`Span`] of an effect into an `output`, `bench` times one, and a
+//! [`Reel`] gives its pictures.
 
 mod bench;
 mod encode;
 mod first_tunnel;
 mod output;
+mod reel;
 mod render;
 mod span;
 
@@ -11,5 +13,6 @@ pub use bench::bench;
 pub use encode::write_png;
 pub use first_tunnel::first_tunnel;
 pub use output::{Output, abandon_output, write_whole};
+pub use reel::Reel;
 pub use render::render;
 pub use span::{Job, Observer, Span};

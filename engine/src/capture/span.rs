@@ -87,7 +87,11 @@ impl Job {
 
 impl Take<'_> {
     pub fn request(&mut self, frame: u64) {
-        self.runner.request(self.job.inputs(frame), false);
+        self.request_if_seen(frame, self.kept.contains(&frame));
+    }
+
+    pub fn request_if_seen(&mut self, frame: u64, is_seen: bool) {
+        self.runner.request(Inputs { is_seen, ..self.job.inputs(frame) }, false);
     }
 
     pub fn wait(&mut self, frame: u64, observer: &mut dyn Observer) -> Result<Drawn, Problem> {

@@ -20,12 +20,14 @@ pub struct Inputs {
     pub turns: Turns,
     pub(crate) keys: Keys,
     pub mouse: Mouse,
+    /// A host whose own state holds its picture need not show a frame that nobody looks at.
+    pub is_seen: bool,
 }
 
 impl Inputs {
     /// With nobody at the keys.
     pub fn unattended(time: f64, dt: f64, size: Size, turns: Turns) -> Self {
-        Self { time, dt, size, turns, keys: Keys::default(), mouse: Mouse::default() }
+        Self { time, dt, size, turns, keys: Keys::default(), mouse: Mouse::default(), is_seen: true }
     }
 }
 

@@ -19,14 +19,15 @@ pub fn builtins() -> Builtins {
 /// Each name in a group, and what it shows.
 pub fn entries(group: Group) -> Vec<(String, String)> {
     let builtins = builtins();
-    let first_comment = |source: &'static str| {
-        source.lines().next().and_then(|line| line.strip_prefix("-- ").or(line.strip_prefix("// ")))
+    // A dweet has no room for a comment.
+    let about = |source: &str| match source.lines().next().and_then(|line| line.strip_prefix("-- ")) {
+        Some(comment) => comment.to_owned(),
+        None => format!("A dweet of {} characters.", source.trim().chars().count()),
     };
-    let scripts =
-        builtins.scripts_in(group.folder()).map(|(name, source)| (name, first_comment(source).unwrap_or_default()));
+    let scripts = builtins.scripts_in(group.folder()).map(|(name, source)| (name.to_owned(), about(source)));
     let catalog = Catalog::of(builtins.native);
-    let owned = |(name, about): (&str, &str)| (name.to_owned(), about.to_owned());
-    let mut entries: Vec<_> = scripts.map(owned).chain(catalog.entries(group).map(owned)).collect();
+    let native = catalog.entries(group).map(|(name, about)| (name.to_owned(), about.to_owned()));
+    let mut entries: Vec<_> = scripts.chain(native).collect();
     entries.sort();
     entries
 }

@@ -9,31 +9,39 @@ use crate::report;
 
 const RESERVED: [&str; 5] = ["adit-sdk", "alloc", "core", "std", "test"];
 
-/// Start a script or a plugin from a template
+/// Start a script, a dweet or a plugin from a template
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  adit new mine && adit play mine.lua\n  adit new swirl --plugin && adit play swirl"
+    after_help = "Examples:\n  adit new mine && adit play mine.lua\n  adit new tiny --dweet && adit play tiny.js\n  \
+                  adit new swirl --plugin && adit play swirl"
 )]
 pub struct New {
-    /// The script's name, to which .lua is added, or the plugin's folder
+    /// The script's name, to which .lua or .js is added, or the plugin's folder
     name: PathBuf,
     /// Write a Rust crate, with its own copy of the SDK
     #[arg(long)]
     plugin: bool,
+    /// Write a dweet
+    #[arg(long, conflicts_with = "plugin")]
+    dweet: bool,
 }
 
 impl New {
     pub fn run(self) -> Result<()> {
         let Some(name) = self.name.file_name() else { bail!("'{}' does not end in a name", self.name.display()) };
         let path = self.name.with_file_name(name);
-        let is_named = self.plugin || path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("lua"));
-        let path = if is_named { path } else { path.with_added_extension("lua") };
+        let ends_in = |wanted| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted));
+        let (ending, template) = match self.dweet || ends_in("js") {
+            true => ("js", include_str!("templates/dweet.js")),
+            false => ("lua", include_str!("templates/script.lua")),
+        };
+        let path = if self.plugin || ends_in(ending) { path } else { path.with_added_extension(ending) };
         if path.symlink_metadata().is_ok() {
             bail!("{} already exists", path.display());
         }
         let written = match self.plugin {
             true => write_crate(&path, &crate_name(&name.to_string_lossy())),
-            false => write(&path, include_str!("templates/script.lua")),
+            false => write(&path, template),
         };
         if written.is_err() {
             fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).ok();

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use adit_engine::internal::{Group, Job, Launch, Limits, Size, Span, Spec, Turn, Turns};
+use adit_golf::internal::Settings;
 use anyhow::Result;
 use clap::Args;
 
@@ -29,6 +30,12 @@ pub struct Options {
     /// Threads to draw on [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
+    #[command(flatten)]
+    pub allowance: Allowance,
+}
+
+#[derive(Args, Default)]
+pub struct Allowance {
     /// The longest that one frame may take [default: 1 in a window, else 5]
     #[arg(long, value_name = "SECONDS", value_parser = |text: &str| within(text, 0.001, 86_400.0))]
     timeout: Option<f64>,
@@ -37,11 +44,30 @@ pub struct Options {
     memory: Option<u32>,
 }
 
+impl Allowance {
+    fn timeout(&self, usual: f64) -> Duration {
+        Duration::from_secs_f64(self.timeout.unwrap_or(usual))
+    }
+
+    fn memory(&self) -> usize {
+        (self.memory.unwrap_or(USUAL_MEMORY) as usize).saturating_mul(1 << 20)
+    }
+
+    pub fn dweet_settings(&self) -> Settings {
+        Settings { timeout: self.timeout(RENDER_TIMEOUT), memory: self.memory() }
+    }
+}
+
 impl Options {
+    /// Whether any was given that a dweet's calls do not depend on.
+    pub fn are_for_effects(&self) -> bool {
+        self.size.is_some() || !self.param.is_empty() || !self.plugin.is_empty()
+    }
+
     pub fn launch(&self, effect: &Path, usual_timeout: f64) -> Result<Launch> {
         let limits = Limits {
-            timeout: Duration::from_secs_f64(self.timeout.unwrap_or(usual_timeout)),
-            memory: (self.memory.unwrap_or(USUAL_MEMORY) as usize).saturating_mul(1 << 20),
+            timeout: self.allowance.timeout(usual_timeout),
+            memory: self.allowance.memory(),
             threads: self
                 .threads
                 .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use adit_engine::internal::{Observer, Problem, Remark};
+use adit_golf::internal::Listener;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
@@ -49,6 +50,21 @@ impl Progress {
         let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left");
         let bar = ProgressBar::no_length().with_finish(ProgressFinish::AndClear);
         Self { bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())), json }
+    }
+
+    /// With no bar, and with prints on stderr.
+    pub fn hidden() -> Self {
+        Self { bar: ProgressBar::hidden(), json: true }
+    }
+}
+
+impl Listener for Progress {
+    fn warning(&mut self, message: String) {
+        self.bar.suspend(|| remark(format!("warning: {message}")));
+    }
+
+    fn progress(&mut self, done: u64, total: u64) {
+        Observer::progress(self, done, total);
     }
 }
 

@@ -8,18 +8,24 @@
 //! ```
 //!
 //! [`assert_pairs`] checks a whole file of pairs, as `adit golf check FILE.toml` does.
+//! [`assert_dweets_agree`] and [`assert_effects_look_alike`] compare whole programs.
 
 mod check;
 mod comparison;
+mod diff;
 mod domain;
 mod error;
+mod likeness;
+mod pack;
 mod pairs;
 mod port;
 mod property;
 mod search;
+mod shrink;
 mod source;
 mod table;
 
+pub use likeness::{assert_dweets_agree, assert_effects_look_alike};
 pub use property::{Golfed, Inputs, Outputs, assert_pairs};
 
 /// What the `adit` binary and the tests use. It may change in any release.
@@ -27,11 +33,15 @@ pub use property::{Golfed, Inputs, Outputs, assert_pairs};
 pub mod internal {
     pub use crate::check::{Check, Difference, Grid, Proof, Verdict};
     pub use crate::comparison::Comparison;
+    pub use crate::diff::{Cause, Diff, Divergence, Finding, Listener, Picture, Program, RATE, moment};
     pub use crate::domain::{Domain, Range};
     pub use crate::error::Error;
+    pub use crate::pack::{DWEET_LIMIT, length, pack, unpack};
     pub use crate::pairs::{Pair, read_pairs};
     pub use crate::port::{Ported, port};
     pub use crate::search::{Found, Search, Stop, Target};
+    pub use crate::shrink::{Shrink, Shrunk, Step};
     pub use crate::source::Source;
     pub use crate::table::{Baked, Cell, Format, Rounding, bake};
+    pub use adit_dweet::internal::Settings;
 }

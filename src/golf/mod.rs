@@ -1,9 +1,12 @@
 //! `adit golf`.
 
 mod check;
+mod diff;
 mod options;
+mod pack;
 mod port;
 mod search;
+mod shrink;
 mod table;
 
 use std::process::ExitCode;
@@ -17,7 +20,7 @@ use crate::report;
 /// As in diff(1).
 const DISAGREEMENT: u8 = 1;
 
-/// Check, search, port and bake formulas
+/// Check, search, port and bake formulas; compare, shrink and pack dweets
 #[derive(Args)]
 #[command(after_help = "A formula is JS text, lua: and Lua text, or a .js or .lua file.")]
 pub struct Golf {
@@ -34,6 +37,11 @@ enum Command {
     Search(search::Search),
     Port(port::Port),
     Table(table::Table),
+    Count(pack::Count),
+    Diff(diff::Diff),
+    Shrink(shrink::Shrink),
+    Pack(pack::Pack),
+    Unpack(pack::Unpack),
 }
 
 impl Golf {
@@ -43,6 +51,11 @@ impl Golf {
             Command::Search(search) => search.run(self.json),
             Command::Port(port) => port.run(self.json).map(|()| true),
             Command::Table(table) => table.run(self.json).map(|()| true),
+            Command::Count(count) => count.run(self.json).map(|()| true),
+            Command::Diff(diff) => diff.run(self.json),
+            Command::Shrink(shrink) => shrink.run(self.json).map(|()| true),
+            Command::Pack(pack) => pack.run(self.json),
+            Command::Unpack(unpack) => unpack.run(self.json).map(|()| true),
         };
         match agrees {
             Ok(true) => return Ok(ExitCode::SUCCESS),

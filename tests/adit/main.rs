@@ -4,10 +4,13 @@
 mod support;
 
 mod bad_scripts;
+mod browser;
 mod capture;
 mod commands;
 mod demo;
 mod drawing;
+mod dweet_golf;
+mod dweets;
 mod golf;
 mod language;
 mod manual;

@@ -96,12 +96,13 @@
     window: page, self: page, top: page, document, addEventListener, event: undefined, name: "", status: "", length: 0,
     innerWidth: WIDTH, innerHeight: HEIGHT, devicePixelRatio: 1, screen: { width: WIDTH, height: HEIGHT },
     console: { log: print, info: print, warn: print, error: print, debug: print, clear() {} },
+    fetch: () => (lacking("fetch"), new Promise(() => {})),
     performance: { now: () => now },
     setTimeout: timer(false), setInterval: timer(true), requestAnimationFrame: (action) => timer(false)(() => action(now)),
     clearTimeout: cancel, clearInterval: cancel, cancelAnimationFrame: cancel,
   };
   for (const [name, value] of entries(browser)) publish(name, value);
-  const absent = `alert confirm prompt open fetch XMLHttpRequest WebSocket Worker Image Audio AudioContext webkitAudioContext
+  const absent = `alert confirm prompt open XMLHttpRequest WebSocket Worker Image Audio AudioContext webkitAudioContext
     speechSynthesis SpeechSynthesisUtterance navigator location history parent localStorage sessionStorage crypto Intl
     DOMMatrix DOMPoint Blob URL TextEncoder TextDecoder createImageBitmap getComputedStyle`;
   for (const name of absent.split(/\s+/)) {

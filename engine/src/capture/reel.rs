@@ -1,7 +1,5 @@
 //! An effect's pictures, for comparing with another's.
 
-use std::ops::Range;
-
 use super::span::{Job, Observer, Take};
 use crate::color::Pixel;
 use crate::effect::Problem;
@@ -17,10 +15,6 @@ impl<'a> Reel<'a> {
     pub fn load(job: &'a Job, observer: &mut dyn Observer) -> Result<Self, Problem> {
         let take = job.load(observer)?;
         Ok(Self { next: take.frames.start, size: job.size, take })
-    }
-
-    pub fn frames(&self) -> Range<u64> {
-        self.take.kept.clone()
     }
 
     /// Runs the frames up to this one, which is later than any asked for before.

@@ -65,6 +65,10 @@ impl Spec {
         Ok(Self { name, main, plugins: plugins.into() })
     }
 
+    pub fn is_dweet_file(&self) -> bool {
+        matches!(self.main, Main::Dweet(_))
+    }
+
     pub fn has_crates(&self) -> bool {
         self.libraries().any(|path| path.is_dir())
     }

@@ -3,8 +3,9 @@
 //! Candidates are compared on a few `lanes`: inputs that the target has been sampled at. A `bank`
 //! holds every distinct expression up to some length. A `hunt` for a greater length never builds
 //! its candidates: it joins two of the bank's expressions inside many `context`s at once, lane by
-//! lane, and drops whole groups at the first lane that fails. A hit that `check` refutes adds its
-//! counterexample as a lane. No hit on the lanes means no hit at all, so each length is exhausted.
+//! lane, and drops a whole `group` at the first lane that fails; `prune` rules some out unseen. A hit
+//! that `check` refutes adds its counterexample as a lane. No hit on the lanes means no hit at all, so
+//! each length is exhausted.
 
 mod bank;
 mod context;

@@ -1,0 +1,184 @@
+//! One expression for another.
+
+use super::Context;
+use super::numbers::{number, shortest};
+use crate::shrink::edit::Edit;
+use crate::shrink::tree::{Kind, Node, Tree};
+
+const TRIGONOMETRY: [(&str, &str); 3] = [("Math.sin", "S"), ("Math.cos", "C"), ("Math.tan", "T")];
+
+fn bracketed(node: Node) -> String {
+    format!("({})", node.text())
+}
+
+fn swaps<'a>(context: &Context<'a>, offer: impl Fn(Node<'a>) -> Option<Vec<String>>) -> Vec<Edit> {
+    context.each(|node| Some(offer(node)?.into_iter().map(move |text| Edit::swap(node, text))))
+}
+
+pub(super) fn exact(context: &Context) -> Vec<Edit> {
+    swaps(context, |node| exactly(context.tree, node).map(|text| vec![text]))
+}
+
+fn exactly(tree: &Tree, node: Node) -> Option<String> {
+    Some(match (node.kind(), &node.children()[..]) {
+        (Kind::Boolean(truth), _) => format!("!{}", u8::from(!truth)),
+        (Kind::Member, _) => {
+            let (_, short) =
+                TRIGONOMETRY.iter().find(|(long, short)| *long == node.text() && !tree.is_ever_assigned(short))?;
+            short.to_string()
+        }
+        (Kind::New, [class]) => format!("new({})", class.text()),
+        (Kind::Name, _) if node.text() == "Infinity" => "1/0".into(),
+        (Kind::Assign("="), [name, value]) if name.kind() == Kind::Name => {
+            let (Kind::Binary(operator), Some([first, rest])) = (value.kind(), value.parts()) else { return None };
+            (first.text() == name.text()).then(|| format!("{}{operator}={}", name.text(), rest.text()))?
+        }
+        (Kind::Assign("-="), [target, one]) if number(*one) == Some(1.0) => format!("--{}", target.text()),
+        // Halving and doubling round nothing.
+        (Kind::Binary(operator @ ("*" | "/")), [a, b]) if number(*b)?.log2().fract() == 0.0 => {
+            format!("{}{}{}", bracketed(*a), if operator == "*" { "/" } else { "*" }, shortest(1.0 / number(*b)?))
+        }
+        _ => return None,
+    })
+}
+
+/// The same for the values that dweets usually have.
+pub(super) fn likely(context: &Context) -> Vec<Edit> {
+    let mut edits = swaps(context, usually);
+    edits.extend(context.each(|node| {
+        let [parameters, body] = *node.children().last_chunk().filter(|_| node.kind() == Kind::Function)?;
+        let parameters = if parameters.children().is_empty() { "_" } else { parameters.text() };
+        let arrow = format!("{parameters}=>{}", body.text());
+        Some([match node.children()[0] {
+            name if name.is_variable() => Edit::replace(node, format!("{}={arrow};", name.text())),
+            _ if node.span().len() < context.tree.text.len() => Edit::swap(node, arrow),
+            _ => return None,
+        }])
+    }));
+    // Brackets that only rounding can tell from none.
+    edits.extend(context.each(|node| {
+        let is_regrouping = matches!(node.bare().kind(), Kind::Binary(_) | Kind::Unary(_) | Kind::Sequence);
+        (node.kind() == Kind::Parens && is_regrouping).then(|| [Edit::replace(node, node.bare().text())])
+    }));
+    edits
+}
+
+fn usually(node: Node) -> Option<Vec<String>> {
+    Some(match (node.kind(), &node.children()[..]) {
+        (Kind::Boolean(truth), _) => vec![u8::from(truth).to_string()],
+        (Kind::Unary("!"), [bit]) => vec![u8::from(number(*bit)? == 0.0).to_string()],
+        (Kind::Unary("+"), [a]) => vec![a.text().into()],
+        (Kind::Assign("+="), [target, one]) if number(*one) == Some(1.0) => vec![format!("++{}", target.text())],
+        (Kind::Assign("="), [size, _]) if matches!(size.text(), "c.width" | "c.height") => vec!["c.width|=0".into()],
+        (Kind::Member, _) if node.text() == "c.width" && !node.is_target() => vec!["1920".into()],
+        (Kind::Member, _) if node.text() == "c.height" && !node.is_target() => vec!["1080".into()],
+        (Kind::Logical(operator @ ("&&" | "||")), [a, b]) => {
+            let mut texts = vec![format!("{}{}{}", bracketed(*a), &operator[1..], bracketed(*b))];
+            if operator == "&&" {
+                texts.push(format!("{}?{}:0", bracketed(*a), bracketed(*b)));
+                let opposite = a.bare().parts().filter(|_| a.bare().kind() == Kind::Unary("!"));
+                texts.extend(opposite.map(|[opposite]| format!("{}||{}", bracketed(opposite), bracketed(*b))));
+            }
+            texts
+        }
+        (Kind::Conditional, [test, yes, no]) => {
+            let [test_text, yes_text, no_text] = [test, yes, no].map(|part| bracketed(*part));
+            match (test.bare().kind(), test.bare().parts(), number(*yes), number(*no)) {
+                (Kind::Unary("!"), Some([opposite]), ..) => {
+                    vec![format!("{}?{no_text}:{yes_text}", bracketed(opposite))]
+                }
+                (.., Some(1.0), Some(0.0)) => vec![test_text],
+                (.., Some(0.0)) => vec![format!("{test_text}&&{yes_text}")],
+                _ => return None,
+            }
+        }
+        (Kind::Binary(operator), [a, b]) => binary(node, operator, *a, *b),
+        (Kind::Call, [callee, arguments @ ..]) => call(*callee, arguments),
+        _ => return None,
+    })
+}
+
+fn binary(node: Node, operator: &str, left: Node, right: Node) -> Vec<String> {
+    let (a, b) = (bracketed(left), bracketed(right));
+    let negated =
+        |node: Node| node.bare().parts().filter(|_| node.bare().kind() == Kind::Unary("-")).map(|[it]| bracketed(it));
+    let mut texts = match (operator, number(right)) {
+        ("===" | "!==", _) => vec![format!("{a}{}{b}", &operator[..2])],
+        ("==", Some(0.0)) => vec![format!("!{a}"), format!("{a}<1")],
+        (">" | "!=", Some(0.0)) if node.is_test() => vec![a.clone()],
+        ("!=", _) if node.is_test() => vec![format!("{a}-{b}")],
+        ("<=", Some(limit)) => vec![format!("{a}<{}", shortest(limit + 1.0))],
+        (">=", Some(limit)) if limit >= 1.0 => vec![format!("{a}>{}", shortest(limit - 1.0))],
+        ("*" | "/", Some(1.0)) | ("+" | "-", Some(0.0)) => vec![a.clone()],
+        ("*", Some(by)) if by > 0.0 => vec![format!("{a}/{}", shortest(1.0 / by))],
+        ("/", Some(by)) if by > 0.0 => vec![format!("{a}*{}", shortest(1.0 / by))],
+        ("**", Some(2.0)) => vec![format!("{a}*{a}")],
+        ("*", _) if a == b => vec![format!("{a}**2")],
+        _ => Vec::new(),
+    };
+    match (operator, negated(left), negated(right)) {
+        ("+", _, Some(b)) => texts.push(format!("{a}-{b}")),
+        ("-", _, Some(b)) => texts.push(format!("{a}+{b}")),
+        ("+", Some(a), _) => texts.push(format!("{b}-{a}")),
+        _ => {}
+    }
+    // Two constants in one sum or product, such as `i*3*4`.
+    if let (Kind::Binary(inner), Some([rest, first]), Some(second)) =
+        (left.bare().kind(), left.bare().parts(), number(right))
+        && let Some(first) = number(first)
+    {
+        let joined = match (inner, operator) {
+            ("*", "*") | ("/", "/") => first * second,
+            ("*", "/") | ("/", "*") => first / second,
+            ("+", "+") | ("-", "-") => first + second,
+            ("+", "-") | ("-", "+") => first - second,
+            _ => f64::NAN,
+        };
+        texts.extend(
+            (joined.is_finite() && joined >= 0.0).then(|| format!("{}{inner}{}", bracketed(rest), shortest(joined))),
+        );
+    }
+    texts
+}
+
+fn call(callee: Node, arguments: &[Node]) -> Vec<String> {
+    let (name, given) = (callee.text(), arguments.iter().map(|argument| argument.text()).collect::<Vec<_>>());
+    let mut texts = match (name, &given[..]) {
+        ("Math.floor" | "Math.trunc" | "parseInt", [a]) => vec![format!("({a})|0"), format!("~~({a})")],
+        ("Math.round", [a]) => vec![format!("({a})+.5|0")],
+        ("Math.sqrt", [a]) => vec![format!("({a})**.5")],
+        ("Math.pow", [a, b]) => vec![format!("({a})**({b})")],
+        ("Math.min", [a, b]) => vec![format!("({a})<({b})?{a}:{b}")],
+        ("Math.max", [a, b]) => vec![format!("({a})>({b})?{a}:{b}")],
+        (_, [only]) if arguments[0].kind() == Kind::Text => vec![format!("{name}`{}`", &only[1..only.len() - 1])],
+        _ => Vec::new(),
+    };
+    // A last argument that is the default, or that the function does not take.
+    if let [rest @ .., last] = &given[..]
+        && arguments[rest.len()].inside().all(|node| !node.is_variable())
+        && !last.is_empty()
+    {
+        texts.push(format!("{name}({})", rest.join(",")));
+    }
+    texts
+}
+
+/// Other calls, or the same in another order.
+pub(super) fn redrawn(context: &Context) -> Vec<Edit> {
+    context.each(|node| {
+        let children = node.children();
+        Some(match (node.kind(), children.first()?.text()) {
+            (Kind::Call, "x.clearRect") => vec![Edit::swap(node, "c.width|=0")],
+            (Kind::Call, "x.arc" | "x.ellipse") if children.len() > 5 => vec![Edit::replace(*children.last()?, "7")],
+            (Kind::For(_), _) => {
+                let ([Some(start), Some(test), Some(update)], _) = node.loop_parts()? else { return None };
+                let ([counter, limit], first) =
+                    (test.parts().filter(|_| test.kind() == Kind::Binary("<"))?, start.inside());
+                let [_, zero] = first.filter_map(Node::assignment).find(|[name, _]| name.text() == counter.text())?;
+                let down = Edit::swap(zero, limit.text()).and(Edit::replace(test, format!("{}--", counter.text())));
+                vec![down.and(Edit::replace(Some(update).filter(|update| update.kind() == Kind::Update)?, ""))]
+            }
+            _ => return None,
+        })
+    })
+}

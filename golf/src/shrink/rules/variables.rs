@@ -1,0 +1,103 @@
+//! Names, declarations and assignments.
+
+use super::Context;
+use crate::shrink::edit::Edit;
+use crate::shrink::tree::{Kind, Node};
+
+/// An assignment is tried at this many of the uses after it, as the first in the text may not run first.
+const USES_TRIED: usize = 3;
+
+pub(super) fn renamed(context: &Context) -> Vec<Edit> {
+    let tree = context.tree;
+    let is_own = |node: &Node| node.is_variable() && node.text().chars().count() > 1 && node.is_target();
+    let mut names: Vec<&str> = tree.nodes().filter(is_own).map(Node::text).collect();
+    names.sort_unstable();
+    names.dedup();
+    let is_in_text = |name: &str| {
+        let holds_code = ["eval", "Function", "setTimeout", "setInterval", "window", "self", "this", "globalThis"];
+        holds_code.iter().any(|word| tree.text.contains(word))
+            && tree.text.matches(name).count() > tree.mentions(name).count()
+    };
+    // Inside a `with`, a name may be a member, and a shorthand property's name is data.
+    let is_known = |name: &str| {
+        context.screen.ask(&format!("[globalThis,x,c,Math].some(owner=>'{name}' in owner)")).as_deref() != Some("false")
+    };
+    let is_shorthand = |node: Node| {
+        node.parent().is_some_and(|parent| {
+            parent.text() == node.text() && parent.parent().is_some_and(|owner| owner.kind() == Kind::Other)
+        })
+    };
+    names.retain(|name| !is_in_text(name) && !tree.mentions(name).any(is_shorthand) && !is_known(name));
+    let Some(free) = context.free_name() else { return Vec::new() };
+    names.iter().map(|name| tree.mentions(name).map(|node| Edit::replace(node, free)).collect()).collect()
+}
+
+pub(super) fn undeclared(context: &Context) -> Vec<Edit> {
+    context.each(|node| {
+        let declarators = Some(node.children()).filter(|_| node.kind() == Kind::Declaration)?;
+        let keyword = node.span().start..declarators.first()?.span().start;
+        let set: Vec<&str> = declarators.iter().filter(|it| it.children().len() > 1).map(|it| it.text()).collect();
+        Some([Edit::at(keyword.clone(), ""), Edit::at(keyword.start..declarators.last()?.span().end, set.join(","))])
+    })
+}
+
+/// A variable that is never read, is read once, or only repeats a number or another variable.
+pub(super) fn inlined(context: &Context) -> Vec<Edit> {
+    context.each(|node| {
+        let [name, value] = node.assignment()?;
+        let unassigned = Edit::at(node.span().start..value.span().start, "");
+        let reads = context.tree.mentions(name.text()).filter(|read| !read.is_target());
+        let replaced = |text: &str| reads.clone().map(|read| Edit::swap(read, text)).collect::<Edit>();
+        // The page reads some globals, such as `onclick` and `u`.
+        if name.text().starts_with("on") || name.text() == "u" {
+            return None;
+        }
+        let mut edits =
+            vec![unassigned.clone(), Edit::remove(node).unwrap_or(unassigned.clone()).and(replaced(value.text()))];
+        if matches!(value.bare().kind(), Kind::Assign(_) | Kind::Update) {
+            edits.extend(value.bare().children().first().map(|twin| unassigned.clone().and(replaced(twin.text()))));
+        }
+        let outer = node.outer().parent().and_then(Node::assignment);
+        edits.extend(outer.map(|[twin, _]| unassigned.and(replaced(twin.text()))));
+        Some(edits)
+    })
+}
+
+/// `a=b;f(a)` is `f(a=b)`, `f(i);i++` is `f(i++)`, and `a=9;f(9)` is `f(a=9)`.
+pub(super) fn folded(context: &Context) -> Vec<Edit> {
+    context.each(|node| {
+        let parts = Some(node.children()).filter(|_| matches!(node.kind(), Kind::Assign(_) | Kind::Update))?;
+        let (removal, target) = (Edit::remove(node)?, parts.first()?.text());
+        let reads = |text| {
+            let is_read = move |read: &Node| read.text() == text && read.kind() != Kind::Effect && !read.is_target();
+            context.tree.nodes().filter(is_read)
+        };
+        let after = |read: &Node| read.span().start >= node.span().end;
+        let before = |read: &Node| read.span().end <= node.span().start;
+        let mut places: Vec<(Node, String)> = Vec::new();
+        let mut add = |reads: Vec<Node<'_>>, text: String| {
+            places.extend(
+                reads
+                    .iter()
+                    .take(USES_TRIED)
+                    .filter_map(|read| Some((context.tree.nodes().nth(read.id)?, text.clone()))),
+            );
+        };
+        let earlier = |text| reads(text).filter(before).collect::<Vec<_>>().into_iter().rev().collect::<Vec<_>>();
+        if node.kind() == Kind::Update {
+            let step = node.text().replace(target, "");
+            for text in [format!("{step}{target}"), format!("{target}{step}")] {
+                add(reads(target).filter(after).collect(), text.clone());
+                add(reads(target).filter(after).collect::<Vec<_>>().into_iter().rev().collect(), text.clone());
+                add(earlier(target), text);
+            }
+        } else {
+            add(reads(target).filter(after).collect(), node.text().into());
+        }
+        if let Some([_, value]) = node.assignment() {
+            add(reads(value.text()).filter(after).collect(), node.text().into());
+            add(earlier(value.text()), node.text().into());
+        }
+        Some(places.into_iter().map(move |(read, text)| removal.clone().and(Edit::swap(read, text))))
+    })
+}

@@ -1,0 +1,133 @@
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Receiver, sync_channel};
+use std::thread::{self, Scope};
+
+use adit_engine::internal::{Job, Observer, Problem, Reel, Size, Span, write_png, write_whole};
+use adit_golf::internal::{self as golf, Finding, Picture, Program, RATE, moment};
+use anyhow::{Result, bail};
+use clap::Args;
+use serde_json::json;
+
+use crate::options::{Options, within};
+use crate::render::FPS;
+use crate::report::{self, Progress};
+
+const USUAL_TOLERANCE: f64 = 0.05;
+/// A prime, so that the frames looked at fall on every phase of a period.
+const GLANCE: u64 = 29;
+
+/// Run two dweets, and compare what they draw
+#[derive(Args)]
+#[command(after_help = "Examples:\n  adit golf diff golfed.js readable.js -o diff.png\n  \
+                        adit golf diff --pixels mine.js mine.lua")]
+pub struct Diff {
+    /// A .js dweet, or with --pixels any effect
+    a: PathBuf,
+    /// Another
+    b: PathBuf,
+    /// Compare pictures within a tolerance, twice a second
+    #[arg(long)]
+    pixels: bool,
+    /// How far apart pictures may be: 0 is the same, and 1 is as far as a blank one [default: 0.05]
+    #[arg(long, requires = "pixels", value_parser = |text: &str| within(text, 0.0, 1e3))]
+    tolerance: Option<f64>,
+    /// Where the run from the start ends
+    #[arg(long, value_name = "SECONDS", default_value_t = 60.0, value_parser = |text: &str| within(text, 0.02, 86_400.0))]
+    to: f64,
+    /// If they differ, write both pictures beside their difference
+    #[arg(short, long, value_name = "OUT.png")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+}
+
+impl Diff {
+    pub fn run(self, json: bool) -> Result<bool> {
+        let ends_in = |path: &Path, wanted| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted));
+        if let Some(path) = self.output.as_ref().filter(|path| !ends_in(path, "png")) {
+            bail!("{}: the output must end in .png", path.display());
+        }
+        let frames = (self.to * RATE as f64).round() as u64;
+        let differing = match [&self.a, &self.b].into_iter().find(|path| !ends_in(path, "js")) {
+            _ if self.pixels => self.by_pixels(frames, json)?,
+            Some(path) => bail!("{} is not a .js dweet; --pixels compares any two effects", path.display()),
+            None if self.options.are_for_effects() => bail!("--size, --param and --plugin need --pixels"),
+            None => self.by_calls(frames, json)?,
+        };
+        if let Some((path, [a, b])) = self.output.as_ref().zip(differing.as_ref()) {
+            let all = a.beside(b);
+            let size = Size::new(all.width, all.height())?;
+            write_whole(path, |file| write_png(file, &all.pixels, size))?;
+            report::remark(format!("wrote {}: A, B and their difference", path.display()));
+        }
+        Ok(differing.is_none())
+    }
+
+    fn by_calls(&self, frames: u64, json: bool) -> Result<Option<[Picture; 2]>> {
+        let diff = golf::Diff { settings: self.options.allowance.dweet_settings(), frames, tolerance: None };
+        let finding = diff.run([&Program::read(&self.a)?, &Program::read(&self.b)?], &mut Progress::new(json))?;
+        match &finding {
+            _ if !json => report::result(&finding)?,
+            Finding::Same { frames, later, .. } => {
+                report::result(json!({ "verdict": "same", "frames": frames, "later_frames": later }))?
+            }
+            Finding::Differs(at) => {
+                let (call, calls) = at.cause.as_ref().map(|cause| (cause.index + 1, &cause.calls)).unzip();
+                report::result(json!({ "verdict": "differs", "frame": at.frame, "call": call, "calls": calls }))?
+            }
+        }
+        Ok(if let Finding::Differs(at) = finding { Some(at.pictures) } else { None })
+    }
+
+    fn by_pixels(&self, frames: u64, json: bool) -> Result<Option<[Picture; 2]>> {
+        let span = Span::Range { from: 0.0, to: Some(frames as f64 / FPS), preroll: true };
+        let mut jobs = [self.options.job(&self.a, span, FPS)?, self.options.job(&self.b, span, FPS)?];
+        // A dweet has no knobs, so those given are for the other effect.
+        jobs.iter_mut().filter(|job| job.launch.spec.is_dweet_file()).for_each(|job| job.turns.clear());
+        let glances: Vec<u64> = (0..frames).filter(|frame| frame % GLANCE == 0 || frame + 1 == frames).collect();
+        let (tolerance, mut worst) = (self.tolerance.unwrap_or(USUAL_TOLERANCE), 0f64);
+        let differing = thread::scope(|scope| -> Result<_> {
+            let (reels, mut progress) = (jobs.each_ref().map(|job| reel(scope, job, &glances)), Progress::new(json));
+            for &frame in &glances {
+                let [a, b] = [reels[0].recv()??, reels[1].recv()??];
+                worst = worst.max(a.distance(&b));
+                progress.progress(frame + 1, frames);
+                if worst > tolerance {
+                    return Ok(Some((frame, [a, b])));
+                }
+            }
+            Ok(None)
+        })?;
+        report::result(match (&differing, json) {
+            (Some((frame, _)), true) => json!({ "verdict": "differs", "frame": frame, "distance": worst }).to_string(),
+            (None, true) => json!({ "verdict": "same", "frames": frames, "distance": worst }).to_string(),
+            (Some((frame, _)), false) => {
+                format!("differs at {}: a distance of {worst:.4}, over {tolerance}", moment(*frame))
+            }
+            (None, false) => {
+                format!("same: a distance of at most {worst:.4}, in {} pictures of {frames} frames", glances.len())
+            }
+        })?;
+        Ok(differing.map(|(_, pictures)| pictures))
+    }
+}
+
+/// An effect's pictures, drawn on a thread that ends when they are no longer wanted.
+fn reel<'scope>(
+    scope: &'scope Scope<'scope, '_>,
+    job: &'scope Job,
+    frames: &'scope [u64],
+) -> Receiver<Result<Picture, Problem>> {
+    let (sender, pictures) = sync_channel(1);
+    scope.spawn(move || {
+        let mut remarks = Progress::hidden();
+        let mut reel = Reel::load(job, &mut remarks);
+        frames.iter().try_for_each(|&frame| {
+            let pixels =
+                reel.as_mut().map_err(|problem| problem.clone()).and_then(|reel| reel.picture(frame, &mut remarks));
+            let has_failed = pixels.is_err();
+            sender.send(pixels.map(|pixels| Picture { width: job.size.width(), pixels })).ok().filter(|()| !has_failed)
+        })
+    });
+    pictures
+}

@@ -61,7 +61,7 @@ fn every_case_looks_as_it_does_in_chromium() {
 }
 
 const COLORS: &str = "red|RED| tan |#f0|#f008|#12345|#11223344|rgb(1,2,3|rgb(1 2 3/50%|rgb(1,2 3)|rgb(300,-4,2.5)|\
-    rgba(1,2,3,2)|rgb(10%,20%,30%)|rgb(10%,2,3)|hsl(0 99%50%|hsl(400,50%,50%|hsl(-40 50 50|hsl(1,50,50)|hsl(1rad 99%40%|\
+    rgba(1,2,3,2)|rgb(10%,20%,30%)|rgb(10%,2,3)|hsl(0 99%50%|hsl(400,50%,50%|hsl(-40 50 50|hsl(0 99%40|hsl(1,50,50)|hsl(1rad 99%40%|\
     hsl(.3turn,99%,40%,.5|hsl(NaN,9%,9%)|hsl(1e2,1e2%,5e1%)|rgb(1,2,3))|rgb (1,2,3)|hwb(90 10%20%|transparent|bogus|";
 
 const EXPRESSIONS: &[&str] = &[
@@ -75,6 +75,8 @@ const EXPRESSIONS: &[&str] = &[
     "[x.globalCompositeOperation='xor',x.globalCompositeOperation='no',x.globalCompositeOperation]",
     "[x.setLineDash([1,2,3]),x.getLineDash(),x.setLineDash([-1]),x.getLineDash()]",
     "x.fillRect(1,2,3)",
+    "x.fill(undefined)",
+    "x.stroke(undefined)",
     "x.arc(1,1,-1,0,1)",
     "x.getImageData(0,0,0,1)",
     "[x.reset(),x.scale(2,3),x.translate(1,NaN),x.translate(1,1),x.getTransform().e,x.getTransform().f]",

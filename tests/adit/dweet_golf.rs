@@ -112,8 +112,8 @@ fn shrink_knows_each_trick() {
         ),
         ("x.fillStyle='#ff0000';x.fillRect(0,0,9,9)", "x.fillStyle='red';x.fillRect(0,0,9,9)"),
         (
-            "x.beginPath();x.moveTo(t,0);x.lineTo(9,t);x.arc(9,9,t,0,2);x.stroke()",
-            "with(x)beginPath(),moveTo(t,0),lineTo(9,t),stroke(arc(9,9,t,0,2))",
+            "x.beginPath();x.moveTo(t,0);x.lineTo(9,t);x.arc(9,9,t,0,2);x.fill()",
+            "with(x)beginPath(),moveTo(t,0),lineTo(9,t),fill(arc(9,9,t,0,2))",
         ),
         ("x.fillRect(Math.sin(t)*1234,Math.cos(t)*1234,1234,9)", "x.fillRect(S(t)*(a=1234),C(t)*a,a,9)"),
         ("for(j=24;j--;)x.fillRect(j*9,t,9,j>=10&&j<=13)", "for(j=24;j--;)x.fillRect(j*9,t,9,j%14>9)"),

@@ -122,7 +122,7 @@ fn new_writes_a_dweet_that_moves() {
 #[test]
 fn the_supernova_is_short_and_loops_in_one_second() {
     assert!(include_str!("../../scripts/supernova.js").trim().chars().count() <= 105);
-    let [first, half, second] = [80, 110, 140].map(|frame| Folder::new().render(&format!("supernova --frame {frame}")));
+    let [first, half, second] = [1.25, 1.75, 2.25].map(|time| Folder::new().render(&format!("supernova --at {time}")));
     assert_eq!(first, second);
     assert_ne!(first, half);
 }

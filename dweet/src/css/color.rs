@@ -140,5 +140,6 @@ fn other(name: &str, parser: &mut Parser) -> Parsed<Rgba> {
         text.push(' ');
     }
     let color = color::parse_color(&(text + ")")).or(Err(Refusal::Invalid))?;
-    Ok(Rgba(color.to_alpha_color::<color::Srgb>().components.map(|channel| channel.clamp(0.0, 1.0))))
+    // The conversion can leave 10% just under 25.5 levels, where a browser rounds up.
+    Ok(Rgba(color.to_alpha_color::<color::Srgb>().components.map(|channel| (channel * (1.0 + 1e-6)).clamp(0.0, 1.0))))
 }

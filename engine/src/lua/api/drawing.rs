@@ -145,7 +145,7 @@ pub(super) const SECTION: Section = Section {
             name: "effect",
             parameters: "name: string",
             returns: "",
-            help: "Draws a native effect: `\"dots\"`, or one from a `--plugin`. One with a fixed size is scaled to fit, \
+            help: "Draws a native effect: `\"dots\"`, `\"shattered\"`, or one from a `--plugin`. One with a fixed size is scaled to fit, \
                    and its black is transparent.",
             call: |call| {
                 let drawn = call.host.plugins.draw(&call.argument(0, string)?, true);

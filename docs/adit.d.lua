@@ -3,6 +3,11 @@
 
 ---@alias Color number|string
 ---@alias Pair number[]|{x: number, y: number}
+---@alias Vector number[]|{x: number, y: number, z: number}
+---@alias Pose {at: number[], right: number[], down: number[], forward: number[]}
+---@alias Curve fun(s: number): number, number, number
+---@alias CenterLine Curve|userdata
+---@alias Panel fun(j: integer, p: integer, t: number, a: number): Color|false|nil
 ---@alias Shapeshifter fun(j: integer, p: integer, t: number, a: number): number
 ---@alias Switcher fun(j: integer, p: integer, t: number, a: number): boolean|number|nil
 ---@alias Shape Shapeshifter|string|number|{[integer]: Shape, every: integer?}
@@ -30,6 +35,44 @@
 ---@field light_color? Color|(fun(p: integer, t: number, distance: number): Color) # The lights' colour. Default: pale blue.
 ---@field light_size? number|(fun(p: integer, t: number, distance: number): number) # A light's diameter, in radii. Default: 1/40.
 ---@field light_glow? number|(fun(p: integer, t: number, distance: number): number) # The strength of a light's halo. Default: 1.
+
+---@class (exact) Camera
+---@field pose? Pose # Where it is, and how it faces. Default: the origin.
+---@field projection? "pinhole"|"angular" # Angular spaces equal angles equally. Default: `"pinhole"`.
+---@field fov? number # The angle across the width, up to `pi`. By default the pinhole's focal length is `0.8 * max(W, H)`, and angular has `pi / 2`. Default: see text.
+---@field near? number # Shapes are cut off before this depth. Default: 0.05.
+---@field fog? number # The distance at which shapes have faded into the background. Default: none.
+---@field sort? "depth"|"painter" # A depth buffer, or whole shapes from far to near. Default: `"depth"`.
+---@field sun? Vector # Towards a light that shades the polygons. Default: none.
+---@field background? Color|false # As the tunnel's. Default: near black.
+
+---@class (exact) Tube
+---@field line? CenterLine # The centre line. Default: the z axis.
+---@field s? number # The viewer's place on the line. Formulas get `t = s / spacing`. Default: 0.
+---@field radius? number # The distance from the line to the wall. Default: 1.
+---@field spacing? number # Ring `p` is at `p * spacing`. A closed line gets a whole number of rings. Default: half the radius.
+---@field rings? number # How many rings are ahead, up to 1,024. A closed line stops after one lap. Default: 50.
+---@field behind? number # How many are behind. Default: 3.
+---@field sides? number # How many points a ring has, up to 1,024. Default: 24.
+---@field arc? number # The angle that the points span. 4.4 is the flat tunnel's arch. Default: `2*pi`.
+---@field spin? number # Turns every ring clockwise. Default: 0.
+---@field twist? number # Turns each ring further, by this for each unit of `s`. Default: 0.
+---@field shape? Shape # A shapeshifter, as the tunnel's. Default: 1.
+---@field lights? Lights # A switcher, as the tunnel's. Default: none.
+---@field panel? Color|false|Panel # The wall from point `j` to the next, and from ring `p` to the next. `false` and `nil` are holes. Default: none.
+---@field ring? Color|false|(fun(p: integer, t: number, distance: number): Color|false) # The ring's lines. Default: cyan.
+---@field rail? Color|false|(fun(p: integer, t: number, distance: number): Color|false) # The lines to the next ring. Default: blue.
+---@field width? number|(fun(p: integer, t: number, distance: number): number) # The lines' width, in radii. Default: 0.01.
+---@field glow? number|(fun(p: integer, t: number, distance: number): number) # The strength of the halo of lines and lights. Default: 1.
+---@field light_color? Color|(fun(p: integer, t: number, distance: number): Color) # The lights' colour. Default: pale blue.
+---@field light_size? number|(fun(p: integer, t: number, distance: number): number) # A light's diameter, in radii. Default: 0.04.
+
+---@class (exact) Placement
+---@field from? Pose # Where to start. Default: the origin.
+---@field at? Vector # The step: right, down and forward. Default: `{0, 0, 0}`.
+---@field yaw? number # Turns to the right. Default: 0.
+---@field pitch? number # Turns downwards. Default: 0.
+---@field roll? number # Turns clockwise. Default: 0.
 
 ---@class (exact) Demo
 ---@field length? number # In seconds. On the stage `time` wraps there, and it is where a range ends without `--to`. Default: endless.
@@ -175,7 +218,7 @@ function polyb(points, color, width) end
 ---@return number width
 function text(text, x, y, color, size, align) end
 
----Draws a native effect: `"dots"`, or one from a `--plugin`. One with a fixed size is scaled to fit, and its black is transparent.
+---Draws a native effect: `"dots"`, `"shattered"`, or one from a `--plugin`. One with a fixed size is scaled to fit, and its black is transparent.
 ---@param name string
 function effect(name) end
 
@@ -210,6 +253,73 @@ function pal(index) end
 ---Sets a palette of up to 256 colours. From then on, a plain number is an index into it.
 ---@param colors Color[]
 function palette(colors) end
+
+---Calls `draw`, and then draws the shapes that it added, as the camera sees them.
+---@param camera Camera
+---@param draw function
+function space(camera, draw) end
+
+---A round point. `glow` is the strength of its halo: 0 by default, and 1 for the usual.
+---@param at Vector
+---@param color Color
+---@param width? number
+---@param glow? number
+function point3(at, color, width, glow) end
+
+---A line.
+---@param from Vector
+---@param to Vector
+---@param color Color
+---@param width? number
+---@param glow? number
+function line3(from, to, color, width, glow) end
+
+---A flat polygon of up to 1,024 corners, filled by the even-odd rule. Four corners need not be flat.
+---@param corners Vector[]
+---@param color Color|false
+---@param outline? Color
+---@param width? number
+---@param glow? number
+function poly3(corners, color, outline, width, glow) end
+
+---The rings around the viewer on a centre line, with their rails, panels and lights.
+---@param settings? Tube
+function tube(settings) end
+
+---Later shapes are given in this pose's axes, or with none in the world's again.
+---@param pose? Pose
+function place(pose) end
+
+---Where a point shows on the canvas, or nothing if it is before the near plane.
+---@param at Vector
+---@return number? x
+---@return number? y
+---@return number? depth
+function project(at) end
+
+---Steps from a pose along its axes, and then turns by yaw, pitch and roll, in that order.
+---@param settings? Placement
+---@return Pose pose
+function pose(settings) end
+
+---The pose at `s`, facing along the line. Its `right` is level, unless `bishop` made the line.
+---@param line CenterLine
+---@param s number
+---@return Pose pose
+function along(line, s) end
+
+---The `s` that lies `distance` further along the line, measured on its arc.
+---@param line CenterLine
+---@param s number
+---@param distance number
+---@return number s
+function travel(line, s, distance) end
+
+---A centre line whose axes never flip, even in a loop. With `period` it is closed, and its axes meet themselves there. It remembers its way, so make it once, from a function that does not change.
+---@param curve Curve
+---@param period? number
+---@return CenterLine line
+function bishop(curve, period) end
 
 ---A knob, which `--param NAME=VALUE` turns. A default edited in the source wins over an earlier turn.
 ---@param name string

@@ -15,6 +15,7 @@ pub struct Color([f32; 4]);
 
 impl Color {
     pub const BLACK: Self = Self::hex(0x000000);
+    pub const CLEAR: Self = Self([0.0; 4]);
     pub const WHITE: Self = Self::hex(0xffffff);
 
     pub const fn hex(rgb: u32) -> Self {

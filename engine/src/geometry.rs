@@ -166,7 +166,7 @@ pub(crate) fn clip_segment([mut a, mut b]: [Point; 2], rect: Rect) -> Option<[Po
 }
 
 /// Each side of a closed polygon.
-pub(crate) fn sides(points: &[Point]) -> impl Iterator<Item = [Point; 2]> {
+pub(crate) fn sides<P: Copy>(points: &[P]) -> impl Iterator<Item = [P; 2]> {
     points.iter().zip(points.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
 }
 

@@ -13,6 +13,7 @@ mod lua;
 mod memory_file;
 mod plugin;
 mod runner;
+mod space;
 mod stage;
 mod tunnel;
 

@@ -75,6 +75,7 @@ const EXPRESSIONS: &[&str] = &[
     "[x.globalCompositeOperation='xor',x.globalCompositeOperation='no',x.globalCompositeOperation]",
     "[x.setLineDash([1,2,3]),x.getLineDash(),x.setLineDash([-1]),x.getLineDash()]",
     "x.fillRect(1,2,3)",
+    "[''+S,''+x.arc]",
     "x.fill(undefined)",
     "x.stroke(undefined)",
     "x.arc(1,1,-1,0,1)",

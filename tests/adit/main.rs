@@ -17,5 +17,6 @@ mod manual;
 mod plugins;
 mod reload;
 mod saved_files;
+mod space;
 mod tunnel;
 mod window;

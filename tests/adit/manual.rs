@@ -38,7 +38,7 @@ fn every_defined_name_exists_and_every_tunnel_field_has_an_effect() {
 
 #[test]
 fn every_whole_script_in_the_manual_draws() {
-    let text = page("README.md") + &page("docs/scripts.md");
+    let text = page("README.md") + &page("docs/scripts.md") + &page("docs/space.md");
     let blocks = text.split("```lua\n").skip(1).filter_map(|rest| rest.split("```").next());
     let scripts: Vec<&str> = blocks.filter(|block| block.contains("function frame")).collect();
     assert!(scripts.len() >= 3);

@@ -95,7 +95,7 @@ fn a_library_that_cannot_be_used_is_refused_by_name() {
     let whole = plugin("steady");
     let mut cases = vec![
         (plugin("no_entry"), "no entry point"),
-        (plugin("newer_abi"), "ABI version 2, newer"),
+        (plugin("newer_abi"), "ABI version 3, newer"),
         (b"text".to_vec(), "not a library"),
     ];
     cases.extend([0, 64, 5000, whole.len() / 2, whole.len() - 1].map(|length| (whole[..length].to_vec(), "cut off")));

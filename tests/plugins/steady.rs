@@ -1,7 +1,7 @@
 //! A plugin that uses all of the SDK.
 #![forbid(unsafe_code)]
 
-use adit_sdk::{Align, Blend, Color, Effect, Frame, Tunnel};
+use adit_sdk::{Align, Blend, Camera, CenterLine, Color, Effect, Frame, Pen, Projection, Sort, Tube, Tunnel};
 
 /// Red is a parameter, and the rest counts frames across reloads.
 #[derive(Default)]
@@ -54,9 +54,41 @@ impl Effect for Sampler {
     }
 }
 
+#[derive(Default)]
+struct Spatial;
+
+impl Effect for Spatial {
+    fn frame(&mut self, frame: &mut Frame) {
+        let line = CenterLine::bishop(|s| [(s / 3.0).sin(), (s / 4.0).cos(), s], None);
+        let s = frame.travel(&line, 1.0, 2.0);
+        let eye = frame.pose(frame.along(&line, s), [0.1, 0.2, 0.3], [0.1, 0.2, 0.3]);
+        let camera = Camera::at(eye).projection(Projection::Angular).fov(2.0).near(0.2).fog(30.0).sort(Sort::Painter);
+        let mut shown = None;
+        frame.space(camera.sun([1.0, 2.0, 3.0]).background(Some(Color::hex(0x102030))), |frame| {
+            let tube = Tube::at(s, 1.5, 0.75).rings(20, 2).sides(7, 5.0).turn(0.5, 0.1).lights(|j, _, _, _| j % 2 == 0);
+            let tube = tube.shape(|j, p, t, a| 1.0 + ((j + p) as f64 + t + a) / 90.0);
+            let tube = tube.panel(|j, p, _, _| if (j + p) % 3 == 0 { Color::hex(0x804020) } else { Color::CLEAR });
+            let tube = tube.look(|p, _, _, look| {
+                [look.ring, look.rail, look.light_color] = [0xff0000, 0x00ff00, 0xffff00].map(Color::hex);
+                (look.width, look.glow, look.light_size) = (p as f64 / 200.0, 2.0, 0.1);
+            });
+            frame.tube(&line, tube);
+            frame.place(frame.along(&line, 6.0));
+            let pen = Pen { color: Color::WHITE, width: 0.2, glow: 1.0 };
+            frame.point3([0.0; 3], pen);
+            frame.line3([0.0; 3], [1.0, 0.0, 0.0], pen);
+            frame.polygon3(&[[0.0; 3], [-1.0, 0.0, 0.0], [0.0, 1.0, 0.0]], Color::hex(0x0000ff), Some(pen));
+            shown = frame.project([0.0, -0.5, 0.0]);
+        });
+        let [x, y, _] = shown.unwrap();
+        frame.rect([x, y, 3.0, 3.0], Color::WHITE);
+    }
+}
+
 adit_sdk::export!(|plugin| {
     plugin.effect::<Counter>("counter", "");
     plugin.effect::<Sampler>("sampler", "");
+    plugin.effect::<Spatial>("spatial", "");
     plugin.shapeshifter("cave", "It hides the built-in one.", |j, _, _, _| 1.0 + j as f64 / 50.0);
     plugin.switcher("odd", "", |j, _, _, _| j % 2 == 1);
 });

@@ -16,6 +16,12 @@
     return ((bits ^ (bits >>> 16)) >>> 0) / 2 ** 32;
   };
 
+  // Dweets take letters from a built-in function's source, so it is spelt as in V8.
+  const source = Function.prototype.toString;
+  Function.prototype.toString = function toString() {
+    return source.call(this).replace(/\{\s+\[native code]\s+}$/, "{ [native code] }");
+  };
+
   // The clock follows the frames, in UTC.
   const date = () => FIRST_DAY + Math.floor(now);
   const dates = Date.prototype;

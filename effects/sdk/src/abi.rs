@@ -12,13 +12,16 @@
 use std::ffi::c_void;
 
 /// The host refuses a plugin of a later version.
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The first argument of each of the host's functions.
 pub type Context = *mut c_void;
 /// The plugin's own pointer, which the host only hands back.
 pub type Data = *mut c_void;
 pub type Rgba = [f32; 4];
+pub type Vector = [f64; 3];
+/// The place, and the axes right, down and forward.
+pub type Pose = [Vector; 4];
 
 /// Shows a message, and ends the process. `file` may be empty, and `line` 0. Any thread may call it, at any time.
 pub type Fail =
@@ -123,6 +126,24 @@ pub struct Host {
     pub text: unsafe extern "C" fn(Context, text: *const u8, length: usize, place: &[f64; 3], &Rgba, align: u32) -> f64,
     /// The tunnel's functions may not call the host.
     pub tunnel: unsafe extern "C" fn(Context, *const Tunnel),
+
+    // Since version 2.
+    /// Opens a space. The shapes that are added to it are drawn by `close_space`.
+    pub open_space: unsafe extern "C" fn(Context, *const Camera),
+    pub close_space: unsafe extern "C" fn(Context),
+    pub place: unsafe extern "C" fn(Context, &Pose),
+    /// Equal ends make a point.
+    pub line3: unsafe extern "C" fn(Context, ends: &[Vector; 2], &Rgba, width: f64, glow: f64),
+    pub polygon3:
+        unsafe extern "C" fn(Context, *const Vector, count: usize, fill: &Rgba, outline: &Rgba, width: f64, glow: f64),
+    /// The functions of the tube and of the line may not call the host.
+    pub tube: unsafe extern "C" fn(Context, *const CenterLine, *const Tube),
+    /// Turns a point into x, y and depth on the canvas. Returns whether it is past the near plane.
+    pub project: unsafe extern "C" fn(Context, &mut Vector) -> bool,
+    /// Steps along the pose's axes, and turns it by yaw, pitch and roll.
+    pub move_pose: unsafe extern "C" fn(Context, &mut Pose, step: &Vector, turns: &[f64; 3]),
+    pub along: unsafe extern "C" fn(Context, *const CenterLine, s: f64, &mut Pose),
+    pub travel: unsafe extern "C" fn(Context, *const CenterLine, s: f64, distance: f64) -> f64,
 }
 
 #[repr(C)]
@@ -175,4 +196,70 @@ pub struct Look {
     pub light_color: Rgba,
     /// 0 is add, 1 is over, and 2 is screen.
     pub blend: u64,
+}
+
+/// The fields are those of Lua's `space`.
+#[repr(C)]
+pub struct Camera {
+    pub size: usize,
+    pub pose: Pose,
+    /// 0 is the projection's own.
+    pub fov: f64,
+    pub near: f64,
+    pub fog: f64,
+    /// All zero is none.
+    pub sun: Vector,
+    /// 0 is the pinhole, and 1 is angular.
+    pub projection: u32,
+    /// 0 is the depth buffer, and 1 is the painter.
+    pub sort: u32,
+    /// As the tunnel's.
+    pub background: u32,
+    pub background_color: Rgba,
+}
+
+#[repr(C)]
+pub struct CenterLine {
+    pub size: usize,
+    pub data: Data,
+    /// Required.
+    pub point: Option<unsafe extern "C" fn(Data, s: f64, &mut Vector)>,
+    /// 0 for level axes. For Bishop's, a number that no other line of this effect has: the host remembers them by it.
+    pub bishop: u64,
+    /// 0 is open.
+    pub period: f64,
+}
+
+/// The fields are those of Lua's `tube`.
+#[repr(C)]
+pub struct Tube {
+    pub size: usize,
+    pub s: f64,
+    pub radius: f64,
+    pub spacing: f64,
+    pub arc: f64,
+    pub spin: f64,
+    pub twist: f64,
+    pub rings: u32,
+    pub behind: u32,
+    pub sides: u32,
+    pub data: Data,
+    pub shape: Option<Formula>,
+    pub lights: Option<Formula>,
+    /// A clear colour is a hole.
+    pub panel: Option<unsafe extern "C" fn(Data, j: i64, p: i64, t: f64, angle: f64, &mut Rgba)>,
+    /// Changes a ring's look from the default.
+    pub look: Option<unsafe extern "C" fn(Data, p: i64, t: f64, distance: f64, &mut RingLook)>,
+}
+
+/// The host's.
+#[repr(C)]
+pub struct RingLook {
+    pub size: usize,
+    pub width: f64,
+    pub glow: f64,
+    pub light_size: f64,
+    pub ring: Rgba,
+    pub rail: Rgba,
+    pub light_color: Rgba,
 }

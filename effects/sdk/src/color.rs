@@ -11,6 +11,8 @@ impl Color {
     pub const BLACK: Self = Self::hex(0x000000);
     /// White.
     pub const WHITE: Self = Self::hex(0xffffff);
+    /// Draws nothing.
+    pub const CLEAR: Self = Self([0.0; 4]);
 
     /// From `0xRRGGBB`.
     pub const fn hex(rgb: u32) -> Self {

@@ -56,6 +56,7 @@ macro_rules! host {
         unsafe { ($frame.host.$function)($frame.host.context, $($argument),*) }
     }};
 }
+pub(crate) use host;
 
 impl Key {
     fn bit(self) -> u64 {

@@ -32,6 +32,8 @@ mod color;
 mod frame;
 mod guard;
 mod plugin;
+mod space;
+mod tube;
 mod tunnel;
 
 pub use color::Color;
@@ -39,6 +41,8 @@ pub use frame::{Align, Frame, Key, Mouse};
 #[doc(hidden)]
 pub use plugin::describe;
 pub use plugin::{Effect, Plugin};
+pub use space::{Camera, Pen, Pose, Projection, Sort};
+pub use tube::{CenterLine, RingLook, Tube};
 pub use tunnel::{Blend, Look, Tunnel};
 
 /// Makes this library a plugin. It takes a function that tells a [`Plugin`] what there is to offer.
@@ -58,12 +62,14 @@ macro_rules! export {
 
 /// This crate's source, which `adit new --plugin` copies so that a plugin needs nothing else.
 #[doc(hidden)]
-pub const SOURCES: [(&str, &str); 7] = [
+pub const SOURCES: [(&str, &str); 9] = [
     ("abi.rs", include_str!("abi.rs")),
     ("color.rs", include_str!("color.rs")),
     ("frame.rs", include_str!("frame.rs")),
     ("guard.rs", include_str!("guard.rs")),
     ("lib.rs", include_str!("lib.rs")),
     ("plugin.rs", include_str!("plugin.rs")),
+    ("space.rs", include_str!("space.rs")),
+    ("tube.rs", include_str!("tube.rs")),
     ("tunnel.rs", include_str!("tunnel.rs")),
 ];

@@ -5,7 +5,7 @@ use crate::abi::{self, Data};
 use crate::color::Color;
 use crate::guard::guard;
 
-type Formula<'a> = Box<dyn FnMut(i64, i64, f64, f64) -> f64 + 'a>;
+pub(crate) type Formula<'a> = Box<dyn FnMut(i64, i64, f64, f64) -> f64 + 'a>;
 type Stylist<'a> = Box<dyn FnMut(i64, f64, f64, &mut Look) + 'a>;
 
 /// A tunnel to draw, with the settings and defaults of Lua's `tunnel`.

@@ -14,6 +14,7 @@ use super::watchdog::Watchdog;
 use crate::color::Color;
 use crate::effect::Context;
 use crate::plugin::Plugins;
+use crate::space::Space;
 
 pub(super) struct Host {
     pub context: Rc<Context>,
@@ -28,6 +29,8 @@ pub(super) struct Host {
     pub formulas: RefCell<HashMap<String, Function>>,
     /// What `js` has made, by text.
     pub js: RefCell<HashMap<String, Function>>,
+    /// The space whose `draw` is running.
+    pub space: RefCell<Option<Space>>,
 }
 
 impl Host {
@@ -41,6 +44,7 @@ impl Host {
             modules: RefCell::default(),
             formulas: RefCell::default(),
             js: RefCell::default(),
+            space: None.into(),
         }
     }
 

@@ -24,8 +24,10 @@ pub fn reference() -> String {
         for function in section.functions {
             page += &format!("- `{}`. {}\n", signature(function), function.help);
         }
-        let takes = |class: &&Class| section.functions.iter().any(|function| function.parameters.ends_with(class.name));
-        page.extend(CLASSES.iter().filter(takes).map(field_tables));
+        for function in section.functions {
+            let takes = |class: &&Class| typed_names(function.parameters).any(|(_, kind)| kind == class.name);
+            page.extend(CLASSES.iter().filter(takes).map(|class| field_tables(function, class)));
+        }
     }
     page
 }
@@ -36,7 +38,7 @@ fn signature(function: &Declaration) -> String {
     if function.returns.is_empty() { call } else { format!("{call} -> {}", names(function.returns)) }
 }
 
-fn field_tables(class: &Class) -> String {
+fn field_tables(function: &Declaration, class: &Class) -> String {
     let table = |by_layer: bool, lead: &str| {
         let row = |Field { name, kind, default, help, .. }: &Field| {
             format!("| `{name}` | {} | {default} | {help} |\n", kind.replace('|', " or "))
@@ -48,7 +50,7 @@ fn field_tables(class: &Class) -> String {
             format!("\n{lead}\n\n| field | type | default | |\n|---|---|---|---|\n{rows}")
         }
     };
-    table(false, &format!("The fields of `{}`, all optional:", class.name.to_lowercase()))
+    table(false, &format!("The fields of `{}`, all optional:", function.name))
         + &table(true, "These take a value, or a function of `(p, t, distance)` that gives one for each layer:")
 }
 

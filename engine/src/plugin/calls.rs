@@ -1,17 +1,14 @@
 //! The host's side of the ABI. Each function converts its arguments, and forwards them.
 
-use std::convert::Infallible;
+use adit_sdk::abi::{self, Rgba};
 
-use adit_sdk::abi::{self, Context, Rgba};
-
-use super::catalog::NativeFormula;
-use super::foreign::{self, refuse, sized, slice};
-use super::surface::Surface;
+use super::foreign::{self, numbered, refuse, sized, slice};
+use super::space;
+use super::surface::{Surface, calls};
 use crate::canvas::{Align, Text};
-use crate::color::{Blend, Color};
+use crate::color::Color;
 use crate::effect::{Knob, MAX_SAVED, Problem};
 use crate::geometry::{Point, rectangle};
-use crate::tunnel::{Background, Design, GLOW_OPACITY, Look, MAX_COUNT, Place, Tunnel, Vertex};
 
 /// Valid while the surface stays where it is.
 pub(super) fn host(surface: &Surface) -> abi::Host {
@@ -33,18 +30,17 @@ pub(super) fn host(surface: &Surface) -> abi::Host {
         polygon,
         text,
         tunnel,
+        open_space: space::open,
+        close_space: space::close,
+        place: space::place,
+        line3: space::line,
+        polygon3: space::polygon,
+        tube: space::tube,
+        project: space::project,
+        move_pose: space::move_pose,
+        along: space::along,
+        travel: space::travel,
     }
-}
-
-/// Declares functions of the table. In each, the first parameter is the surface.
-macro_rules! calls {
-    ($(fn $name:ident($surface:ident $(, $parameter:ident: $kind:ty)*) $(-> $result:ty)? $body:block)*) => {$(
-        unsafe extern "C" fn $name(context: Context $(, $parameter: $kind)*) $(-> $result)? {
-            // SAFETY: a plugin passes back the context of `host`, during the call that gave it.
-            let $surface = unsafe { &*context.cast::<Surface>() };
-            $body
-        }
-    )*};
 }
 
 calls! {
@@ -135,92 +131,6 @@ calls! {
 
     fn tunnel(surface, settings: *const abi::Tunnel) {
         // SAFETY: this is the plugin's struct.
-        draw_tunnel(surface, &unsafe { sized(settings) });
-    }
-}
-
-fn numbered<T: Copy, const N: usize>(choices: [T; N], number: u64, what: &str) -> T {
-    choices.get(number as usize).copied().unwrap_or_else(|| refuse(format!("there is no {what} number {number}")))
-}
-
-fn draw_tunnel(surface: &Surface, settings: &abi::Tunnel) {
-    let (layers, sides) = (settings.layers as usize, settings.sides as usize);
-    if layers > MAX_COUNT || !(1..=MAX_COUNT).contains(&sides) {
-        refuse(format!("a tunnel is limited to {MAX_COUNT} layers, and 1 to {MAX_COUNT} sides"));
-    }
-    let backgrounds =
-        [Background::Automatic, Background::Keep, Background::Color(Color::new(settings.background_color))];
-    let tunnel = Tunnel {
-        t: settings.t,
-        layers,
-        sides,
-        arc: settings.arc,
-        length: settings.length.try_into().ok().filter(|&length| length > 0),
-        clip: settings.clip != 0,
-        background: numbered(backgrounds, settings.background.into(), "background"),
-    };
-    surface.draw(&[tunnel.t, tunnel.arc], |_| {});
-    surface.context.note_tunnel(&tunnel);
-    let view = Tunnel::view(&surface.canvas());
-    let Ok(scene) = tunnel.lay_out(&mut Foreign { surface, settings }, view);
-    scene.draw(&mut surface.canvas());
-}
-
-struct Foreign<'a> {
-    surface: &'a Surface,
-    settings: &'a abi::Tunnel,
-}
-
-impl Design for Foreign<'_> {
-    type Error = Infallible;
-
-    fn look(&mut self, place: Place) -> Result<Look, Infallible> {
-        let usual = Look::default();
-        let mut theirs = abi::Look {
-            size: size_of::<abi::Look>(),
-            center: [usual.center.x, usual.center.y],
-            roll: usual.roll,
-            opacity: GLOW_OPACITY.into(),
-            gate: usual.gate.into(),
-            gate_width: usual.gate_width,
-            bars: usual.bars,
-            light_size: usual.light_size,
-            light_glow: usual.light_glow.into(),
-            color: usual.color.channels(),
-            gate_color: usual.gate_color.channels(),
-            light_color: usual.light_color.channels(),
-            blend: 0,
-        };
-        if let Some(change) = self.settings.look {
-            // SAFETY: the plugin gave this function and its data, for the length of the call.
-            unsafe { change(self.settings.data, place.p, place.t, place.distance, &mut theirs) };
-        }
-        let look = Look {
-            center: Point::new(theirs.center[0], theirs.center[1]),
-            roll: theirs.roll,
-            color: Color::new(theirs.color),
-            opacity: Some(theirs.opacity as f32),
-            blend: numbered([Blend::Add, Blend::Over, Blend::Screen], theirs.blend, "blend"),
-            gate: theirs.gate as f32,
-            gate_color: Color::new(theirs.gate_color),
-            gate_width: theirs.gate_width,
-            bars: theirs.bars,
-            light_color: Color::new(theirs.light_color),
-            light_size: theirs.light_size,
-            light_glow: theirs.light_glow as f32,
-        };
-        if !look.is_finite() {
-            self.surface.warn_of_geometry();
-        }
-        Ok(look)
-    }
-
-    fn vertex(&mut self, j: usize, place: Place, angle: f64) -> Result<Vertex, Infallible> {
-        let answer = |formula| NativeFormula { data: self.settings.data, formula }.answer(j, place.p, place.t, angle);
-        let radius = self.settings.shape.map_or(1.0, answer);
-        if !radius.is_finite() {
-            self.surface.warn_of_geometry();
-        }
-        Ok(Vertex { radius, light: self.settings.lights.map_or(0.0, answer) })
+        super::tunnel::draw(surface, &unsafe { sized(settings) });
     }
 }

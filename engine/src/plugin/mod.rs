@@ -1,7 +1,8 @@
 //! Native plugins as effects.
 //!
 //! `library` opens a file and `catalog` asks it what it offers. [`Plugins`] runs those offers; while
-//! an effect draws, it reaches its `surface` through the `calls`. `cargo` builds a plugin's crate.
+//! an effect draws, it reaches its `surface` through the `calls`, and those of `tunnel` and `space`.
+//! `cargo` builds a plugin's crate.
 #![allow(unsafe_code)]
 
 mod calls;
@@ -9,7 +10,9 @@ pub(crate) mod cargo;
 mod catalog;
 mod foreign;
 mod library;
+mod space;
 mod surface;
+mod tunnel;
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;

@@ -1,6 +1,7 @@
 //! What one native effect draws on.
 
 use std::cell::{Cell, RefCell, RefMut};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use adit_sdk::abi;
@@ -9,6 +10,19 @@ use super::foreign::refuse;
 use crate::canvas::Canvas;
 use crate::effect::{Context, Problem};
 use crate::geometry::Size;
+use crate::space::{Bishop, Space};
+
+/// Declares functions of the host's table. In each, the first parameter is the surface.
+macro_rules! calls {
+    ($(fn $name:ident($surface:pat $(, $parameter:ident: $kind:ty)*) $(-> $result:ty)? $body:block)*) => {$(
+        pub(super) unsafe extern "C" fn $name(context: abi::Context $(, $parameter: $kind)*) $(-> $result)? {
+            // SAFETY: a plugin passes back the context of the table, during the call that gave it.
+            let $surface = unsafe { &*context.cast::<Surface>() };
+            $body
+        }
+    )*};
+}
+pub(super) use calls;
 
 pub(super) struct Surface {
     pub context: Rc<Context>,
@@ -17,11 +31,14 @@ pub(super) struct Surface {
     own: RefCell<Option<Canvas>>,
     /// What the effect last asked to keep.
     pub kept: Cell<Option<Vec<u8>>>,
+    pub space: RefCell<Option<Space>>,
+    /// Bishop's frames, by the plugin's number for their line.
+    pub bishops: RefCell<BTreeMap<u64, Rc<RefCell<Bishop>>>>,
 }
 
 impl Surface {
     pub fn new(context: Rc<Context>, is_guest: bool) -> Self {
-        Self { context, is_guest, own: None.into(), kept: None.into() }
+        Self { context, is_guest, own: None.into(), kept: None.into(), space: None.into(), bishops: RefCell::default() }
     }
 
     pub fn canvas(&self) -> RefMut<'_, Canvas> {

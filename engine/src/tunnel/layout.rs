@@ -21,7 +21,7 @@ const BAR_COUNT: i32 = 9;
 /// Lengths are clamped here, far off screen, so that scaling them cannot overflow.
 const HUGE: f64 = 1e9;
 /// Beyond 2^52 a position has no fraction left to move by.
-const FARTHEST: f64 = (1u64 << 52) as f64;
+pub(crate) const FARTHEST: f64 = (1u64 << 52) as f64;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Background {
@@ -29,6 +29,21 @@ pub(crate) enum Background {
     Automatic,
     Keep,
     Color(Color),
+}
+
+impl Background {
+    pub fn color(self, is_blank: bool) -> Option<Color> {
+        match self {
+            Self::Automatic => is_blank.then_some(GROUND),
+            Self::Keep => None,
+            Self::Color(color) => Some(color),
+        }
+    }
+}
+
+/// The angle of point `j`, clockwise from straight up.
+pub(crate) fn angle_of(j: usize, sides: usize, arc: f64) -> f64 {
+    (j as f64 + 0.5 - sides as f64 / 2.0) * arc / sides as f64
 }
 
 /// What holds for the whole tunnel.
@@ -119,12 +134,7 @@ pub(crate) trait Design {
 impl Tunnel {
     /// Geometry that is not finite is left out. `view` is what [`Tunnel::view`] says of the canvas.
     pub fn lay_out<D: Design>(&self, design: &mut D, view: View) -> Result<Scene, D::Error> {
-        let background = match self.background {
-            Background::Automatic => view.blank.then_some(GROUND),
-            Background::Keep => None,
-            Background::Color(color) => Some(color),
-        };
-        let angle = |j: usize| (j as f64 + 0.5 - self.sides as f64 / 2.0) * self.arc / self.sides as f64;
+        let (background, angle) = (self.background.color(view.blank), |j| angle_of(j, self.sides, self.arc));
         let mut layers = Vec::with_capacity(self.layers);
         for place in self.places() {
             let look = design.look(place)?;

@@ -72,9 +72,13 @@ impl Call<'_> {
     pub fn finite(&self, numbers: &[f64]) -> bool {
         let finite = numbers.iter().all(|number| number.is_finite());
         if !finite {
-            self.host.warn(self.lua, format!("{}: skipped, since a number is NaN or infinite", self.declaration.name));
+            self.warn_of_geometry();
         }
         finite
+    }
+
+    pub fn warn_of_geometry(&self) {
+        self.host.warn(self.lua, format!("{}: skipped, since a number is NaN or infinite", self.declaration.name));
     }
 
     /// Draws, if the geometry is finite.

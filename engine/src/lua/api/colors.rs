@@ -1,12 +1,13 @@
 //! Colours as Lua values.
 
-use mlua::{MultiValue, Result, Value};
+use mlua::{MultiValue, Result, Table, Value};
 
 use super::call::{Call, Reading, expected, number, quoted, string, table};
 use super::{Declaration, Section};
 use crate::color::{Color, Pixel, hex_of, unit};
 use crate::effect::suggest;
 use crate::lua::host::Host;
+use crate::tunnel::Background;
 
 pub(super) const SECTION: Section = Section {
     title: "Colours",
@@ -162,6 +163,14 @@ impl Call<'_> {
 
     pub fn color_or(&self, index: usize, default: Color) -> Result<Color> {
         Ok(self.optional(index, |value| self.ink(value))?.map_or(default, |ink| ink.color))
+    }
+
+    pub fn background(&self, settings: &Table) -> Result<Background> {
+        let read = |value: &Value| match value {
+            Value::Boolean(false) => Ok(Background::Keep),
+            _ => Ok(Background::Color(self.ink(value)?.color)),
+        };
+        Ok(self.field(settings, "background", read)?.unwrap_or(Background::Automatic))
     }
 
     /// The plain number that would draw this pixel, or the nearest to it.

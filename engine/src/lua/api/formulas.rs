@@ -7,12 +7,12 @@ use super::script::is_plain_name;
 use crate::effect::{Problem, suggest};
 use crate::lua::chunks::Frame;
 use crate::plugin::{Group, NativeFormula};
-use crate::tunnel::Place;
+use crate::tunnel::{Place, Vertex};
 
 const MAX_ENTRIES: usize = 1024;
 const MAX_NESTING: usize = 16;
 
-pub(super) struct Kind {
+struct Kind {
     field: &'static str,
     noun: &'static str,
     group: Group,
@@ -22,9 +22,9 @@ pub(super) struct Kind {
     read: fn(&Value) -> Reading<f64>,
 }
 
-pub(super) const SHAPESHIFTER: Kind =
+const SHAPESHIFTER: Kind =
     Kind { field: "shape", noun: "shapeshifter", group: Group::Shapeshifters, every: 32, absent: 1.0, read: number };
-pub(super) const SWITCHER: Kind =
+const SWITCHER: Kind =
     Kind { field: "lights", noun: "switcher", group: Group::Switchers, every: 16, absent: 0.0, read: level };
 
 /// A switcher's answer, from 0 to 1.
@@ -37,7 +37,29 @@ pub(super) fn level(value: &Value) -> Reading<f64> {
     }
 }
 
-pub(super) enum Formula {
+/// The `shape` and `lights` of a tunnel or a tube.
+pub(super) struct Formulas {
+    shape: Formula,
+    lights: Formula,
+}
+
+impl Formulas {
+    pub fn read(call: &Call, settings: &Table) -> Result<Self> {
+        Ok(Self {
+            shape: Formula::read(call, &SHAPESHIFTER, settings)?,
+            lights: Formula::read(call, &SWITCHER, settings)?,
+        })
+    }
+
+    pub fn vertex(&self, call: &Call, j: usize, place: Place, angle: f64) -> Result<Vertex> {
+        Ok(Vertex {
+            radius: self.shape.answer(call, &SHAPESHIFTER, j, place, angle)?,
+            light: self.lights.answer(call, &SWITCHER, j, place, angle)?,
+        })
+    }
+}
+
+enum Formula {
     Constant(f64),
     Lua(Function),
     Native(NativeFormula),
@@ -45,14 +67,14 @@ pub(super) enum Formula {
 }
 
 impl Formula {
-    pub fn read(call: &Call, kind: &Kind, settings: &Table) -> Result<Self> {
+    fn read(call: &Call, kind: &Kind, settings: &Table) -> Result<Self> {
         match settings.get(kind.field)? {
             Value::Nil => Ok(Self::Constant(kind.absent)),
             value => Reader { call, kind, entries: 0 }.formula(&value, 0),
         }
     }
 
-    pub fn answer(&self, call: &Call, kind: &Kind, j: usize, place: Place, angle: f64) -> Result<f64> {
+    fn answer(&self, call: &Call, kind: &Kind, j: usize, place: Place, angle: f64) -> Result<f64> {
         match self {
             Self::Constant(value) => Ok(*value),
             Self::Turns { entries, every } => {
@@ -68,8 +90,8 @@ impl Formula {
                 let value = function.call((j, place.p, place.t, angle))?;
                 let answer = (kind.read)(&value).map_err(|why| wrong_result(call, function, kind.field, &why))?;
                 if !answer.is_finite() {
-                    let message = "tunnel: points are skipped, since this shapeshifter gives NaN or infinity";
-                    call.host.warn_at([Frame::of(function)], message);
+                    let message = "points are skipped, since this shapeshifter gives NaN or infinity";
+                    call.host.warn_at([Frame::of(function)], format!("{}: {message}", call.declaration.name));
                 }
                 Ok(answer)
             }
@@ -81,7 +103,9 @@ impl Formula {
 pub(super) fn wrong_result(call: &Call, function: &Function, field: &str, why: &str) -> Error {
     let (frame, message) = (Frame::of(function), format!("what the {field} function returns {why}"));
     match frame.line {
-        Some(_) => Error::external(call.host.chunks.locate(Problem::new(format!("tunnel: {message}")), [frame])),
+        Some(_) => Error::external(
+            call.host.chunks.locate(Problem::new(format!("{}: {message}", call.declaration.name)), [frame]),
+        ),
         None => call.error(message),
     }
 }

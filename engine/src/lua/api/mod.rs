@@ -1,13 +1,17 @@
 //! The Lua API. Each function is declared once, as a [`Declaration`] with its help; the bindings,
 //! the error messages and the `manual` all come from that.
 
+mod by_layer;
 mod call;
+mod center_lines;
 mod colors;
 mod drawing;
 mod formulas;
 mod inputs;
 mod js;
 mod script;
+mod space;
+mod tube;
 mod tunnel;
 
 use std::rc::Rc;
@@ -48,10 +52,28 @@ pub(super) struct Field {
     pub help: &'static str,
 }
 
-pub(super) const SECTIONS: [Section; 5] =
-    [tunnel::SECTION, drawing::SECTION, colors::SECTION, inputs::SECTION, script::SECTION];
+impl Field {
+    const fn whole(name: &'static str, kind: &'static str, default: &'static str, help: &'static str) -> Self {
+        Self { name, kind, by_layer: false, default, help }
+    }
 
-pub(super) const CLASSES: [Class; 2] = [tunnel::SETTINGS, script::DEMO];
+    const fn by_layer(name: &'static str, kind: &'static str, default: &'static str, help: &'static str) -> Self {
+        Self { by_layer: true, ..Self::whole(name, kind, default, help) }
+    }
+}
+
+pub(super) const SECTIONS: [Section; 7] = [
+    tunnel::SECTION,
+    drawing::SECTION,
+    colors::SECTION,
+    space::SECTION,
+    center_lines::SECTION,
+    inputs::SECTION,
+    script::SECTION,
+];
+
+pub(super) const CLASSES: [Class; 5] =
+    [tunnel::SETTINGS, space::CAMERA, tube::SETTINGS, center_lines::PLACEMENT, script::DEMO];
 
 /// Each name, type and help.
 pub(super) const VARIABLES: [(&str, &str, &str); 3] = [
@@ -61,9 +83,14 @@ pub(super) const VARIABLES: [(&str, &str, &str); 3] = [
 ];
 
 /// Each name and type, for the language server.
-pub(super) const ALIASES: [(&str, &str); 6] = [
+pub(super) const ALIASES: [(&str, &str); 11] = [
     ("Color", "number|string"),
     ("Pair", "number[]|{x: number, y: number}"),
+    ("Vector", "number[]|{x: number, y: number, z: number}"),
+    ("Pose", "{at: number[], right: number[], down: number[], forward: number[]}"),
+    ("Curve", "fun(s: number): number, number, number"),
+    ("CenterLine", "Curve|userdata"),
+    ("Panel", "fun(j: integer, p: integer, t: number, a: number): Color|false|nil"),
     ("Shapeshifter", "fun(j: integer, p: integer, t: number, a: number): number"),
     ("Switcher", "fun(j: integer, p: integer, t: number, a: number): boolean|number|nil"),
     ("Shape", "Shapeshifter|string|number|{[integer]: Shape, every: integer?}"),

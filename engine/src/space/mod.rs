@@ -1,0 +1,27 @@
+//! Three dimensions, with x to the right, y down and z ahead.
+//!
+//! A [`Space`] collects shapes as a [`Camera`] sees them: `clip` cuts them at the near plane, and
+//! they become a `face` or a `stroke`. `raster` draws those row by row, on `samples` that hold a
+//! depth. A [`Tube`] adds its shapes along a [`CenterLine`], whose axes may come from [`Bishop`].
+
+mod bishop;
+mod camera;
+mod center_line;
+mod clip;
+mod face;
+mod pose;
+mod raster;
+mod samples;
+mod scene;
+mod stroke;
+#[cfg(test)]
+mod tests;
+mod tube;
+
+pub(crate) use bishop::Bishop;
+pub(crate) use camera::{Camera, Projection, Sort};
+pub(crate) use center_line::{CenterLine, Curve, Trouble};
+pub(crate) use pose::Pose;
+pub(crate) use scene::{MAX_CORNERS, Space};
+pub(crate) use stroke::Pen;
+pub(crate) use tube::{Lining, RingLook, Tube};

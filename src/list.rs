@@ -1,4 +1,4 @@
-use adit_engine::internal::Group;
+use adit_engine::internal::{Group, controller_names, input_names};
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Map, Value, json};
@@ -13,6 +13,9 @@ const GROUPS: [(&str, Group); 3] =
 #[derive(Args)]
 #[command(after_help = "Example:\n  adit list --json")]
 pub struct List {
+    /// List the sound inputs and MIDI controllers instead
+    #[arg(long)]
+    inputs: bool,
     /// Report as JSON
     #[arg(long)]
     pub json: bool,
@@ -20,6 +23,9 @@ pub struct List {
 
 impl List {
     pub fn run(self) -> Result<()> {
+        if self.inputs {
+            return self.list_inputs();
+        }
         let groups = GROUPS.map(|(title, group)| (title, entries(group)));
         if self.json {
             let entry = |(name, about): &(String, String)| json!({ "name": name, "about": about });
@@ -30,5 +36,18 @@ impl List {
             entries.iter().fold(format!("{group}:"), |text, (name, about)| format!("{text}\n  {name:<14}{about}"))
         });
         report::result(paragraphs.join("\n\n"))
+    }
+
+    fn list_inputs(&self) -> Result<()> {
+        let [sound, midi] = [("sound", input_names()), ("MIDI", controller_names())].map(|(kind, names)| {
+            names.inspect_err(|why| report::remark(format!("no {kind} inputs: {why}"))).unwrap_or_default()
+        });
+        let lines = |names: &[String]| names.iter().fold(String::new(), |text, name| format!("{text}\n  {name}"));
+        match self.json {
+            true => report::result(json!({ "sound": sound, "midi": midi })),
+            false => {
+                report::result(format!("sound, for --listen:{}\n\nMIDI, for --midi:{}", lines(&sound), lines(&midi)))
+            }
+        }
     }
 }

@@ -5,11 +5,13 @@ mod bench;
 mod builtins;
 mod golf;
 mod list;
+mod live;
 mod new;
 mod options;
 mod play;
 mod render;
 mod report;
+mod stage;
 mod welcome;
 
 use std::process::ExitCode;
@@ -29,6 +31,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Play),
+    Live(live::Live),
     Render(render::Render),
     List(list::List),
     New(new::New),
@@ -44,6 +47,7 @@ fn main() -> ExitCode {
     let (json, outcome) = match Cli::parse().command {
         None => (false, welcome::run()),
         Some(Command::Play(play)) => (false, play.run()),
+        Some(Command::Live(live)) => (false, live.run()),
         Some(Command::Render(render)) => (render.json, render.run()),
         Some(Command::List(list)) => (list.json, list.run()),
         Some(Command::New(new)) => (false, new.run()),

@@ -7,6 +7,8 @@ use clap::Args;
 
 use crate::report;
 
+pub const SCRIPT: &str = include_str!("templates/script.lua");
+pub const DWEET: &str = include_str!("templates/dweet.js");
 const RESERVED: [&str; 5] = ["adit-sdk", "alloc", "core", "std", "test"];
 
 /// Start a script, a dweet or a plugin from a template
@@ -32,8 +34,8 @@ impl New {
         let path = self.name.with_file_name(name);
         let ends_in = |wanted| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted));
         let (ending, template) = match self.dweet || ends_in("js") {
-            true => ("js", include_str!("templates/dweet.js")),
-            false => ("lua", include_str!("templates/script.lua")),
+            true => ("js", DWEET),
+            false => ("lua", SCRIPT),
         };
         let path = if self.plugin || ends_in(ending) { path } else { path.with_added_extension(ending) };
         if path.symlink_metadata().is_ok() {

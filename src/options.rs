@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use adit_engine::internal::{Group, Job, Launch, Limits, Size, Span, Spec, Turn, Turns};
+use adit_engine::internal::{Cues, Group, Job, Launch, Limits, Size, Span, Spec, Turn, Turns, read_knobs};
 use adit_golf::internal::Settings;
 use anyhow::Result;
 use clap::Args;
@@ -26,7 +26,16 @@ pub struct Options {
     param: Vec<(String, Turn)>,
     /// A library or crate whose effects, shapeshifters and switchers may be named; may be repeated
     #[arg(long, value_name = "PATH")]
-    plugin: Vec<PathBuf>,
+    pub plugin: Vec<PathBuf>,
+    /// Music, which is the clock and the spectrum: WAV, MP3, FLAC or Ogg Vorbis
+    #[arg(long, value_name = "FILE", value_parser = file)]
+    audio: Option<PathBuf>,
+    /// Beats a minute [default: the demo's, else 120]
+    #[arg(long, value_name = "N", value_parser = |text: &str| within(text, 0.001, 1e5))]
+    bpm: Option<f64>,
+    /// Rocket's XML, or the base of .track files, or their folder [default: sync, beside the script]
+    #[arg(long, value_name = "PATH")]
+    tracks: Option<PathBuf>,
     /// Threads to draw on [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -65,6 +74,11 @@ impl Options {
     }
 
     pub fn launch(&self, effect: &Path, usual_timeout: f64) -> Result<Launch> {
+        let builtin: Vec<String> = entries(Group::Effects).into_iter().map(|(name, _)| name).collect();
+        self.launch_of(Spec::find(effect, &self.plugin, &builtin)?, usual_timeout)
+    }
+
+    pub fn launch_of(&self, spec: Spec, usual_timeout: f64) -> Result<Launch> {
         let limits = Limits {
             timeout: self.allowance.timeout(usual_timeout),
             memory: self.allowance.memory(),
@@ -72,8 +86,12 @@ impl Options {
                 .threads
                 .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
         };
-        let builtin: Vec<String> = entries(Group::Effects).into_iter().map(|(name, _)| name).collect();
-        Ok(Launch { spec: Spec::find(effect, &self.plugin, &builtin)?, limits })
+        let saved_turns = read_knobs(&spec.knob_file())?;
+        if !saved_turns.is_empty() {
+            report::remark(format!("the knobs are set as in {}", spec.knob_file().display()));
+        }
+        let cues = Cues { audio: self.audio.clone(), tracks: self.tracks.clone(), bpm: self.bpm };
+        Ok(Launch { spec, limits, cues, saved_turns })
     }
 
     pub fn turns(&self) -> Turns {
@@ -119,6 +137,10 @@ pub fn seconds(text: &str) -> Result<f64, String> {
 pub fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
     let number = text.parse().ok().filter(|number| (least..=most).contains(number));
     number.ok_or_else(|| format!("expected a number from {least} to {most}"))
+}
+
+fn file(text: &str) -> Result<PathBuf, &'static str> {
+    Some(PathBuf::from(text)).filter(|path| path.is_file()).ok_or("no such file")
 }
 
 fn turn(text: &str) -> Result<(String, Turn), &'static str> {

@@ -1,12 +1,11 @@
 use std::path::PathBuf;
 
-use adit_engine::internal::{Programme, Size, Window, play};
-use anyhow::{Result, anyhow};
+use adit_engine::internal::Programme;
+use anyhow::Result;
 use clap::Args;
 
-use crate::options::{Options, STAGE_TIMEOUT, seconds, within};
-
-const USUAL_FADE: f64 = 1.0;
+use crate::options::{STAGE_TIMEOUT, seconds, within};
+use crate::stage::{Stage, USUAL_FADE};
 
 /// Play effects in a window, and reload each when it is saved; F1 lists the keys
 #[derive(Args)]
@@ -23,43 +22,14 @@ pub struct Play {
     /// How long the cross-fade between effects lasts
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value_t = USUAL_FADE)]
     fade: f64,
-    /// Fill the screen
-    #[arg(long)]
-    fullscreen: bool,
     #[command(flatten)]
-    options: Options,
+    stage: Stage,
 }
 
 impl Play {
-    pub fn of(effect: &str) -> Self {
-        Self {
-            effects: vec![effect.into()],
-            every: None,
-            fade: USUAL_FADE,
-            fullscreen: false,
-            options: Options::default(),
-        }
-    }
-
     pub fn run(self) -> Result<()> {
-        let programme = self.programme()?;
-        let window = self.window().map_err(|error| anyhow!("{error}; `adit render` needs no display"))?;
-        Ok(play(window, programme)?)
-    }
-
-    pub fn window(&self) -> Result<Window> {
-        Ok(Window::open(self.options.size.unwrap_or(Size::clamped(1280, 720)))?)
-    }
-
-    pub fn programme(&self) -> Result<Programme> {
-        let effects =
-            self.effects.iter().map(|effect| self.options.launch(effect, STAGE_TIMEOUT)).collect::<Result<_>>()?;
-        Ok(Programme {
-            effects,
-            turns: self.options.turns(),
-            every: self.every,
-            fade: self.fade,
-            fullscreen: self.fullscreen,
-        })
+        let effects = self.effects.iter().map(|effect| self.stage.options.launch(effect, STAGE_TIMEOUT));
+        let programme = self.stage.programme(effects.collect::<Result<_>>()?);
+        self.stage.play(Programme { every: self.every, fade: self.fade, ..programme })
     }
 }

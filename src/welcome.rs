@@ -5,8 +5,8 @@ use std::path::Path;
 use adit_engine::internal::{Job, Size, Span, play};
 use anyhow::Result;
 
-use crate::options::Options;
-use crate::play::Play;
+use crate::options::STAGE_TIMEOUT;
+use crate::stage::Stage;
 use crate::{render, report};
 
 const DEMO: &str = "light-tunnel";
@@ -15,15 +15,15 @@ const GIF: &str = "light-tunnel.gif";
 const BEST_PART: Span = Span::Range { from: 56.0, to: Some(64.0), preroll: false };
 
 pub fn run() -> Result<()> {
-    let demo = Play::of(DEMO);
-    match demo.window() {
+    let stage = Stage::default();
+    match stage.window() {
         Ok(window) => {
             report::remark(format!("playing {DEMO}: F1 lists the keys, and Esc quits"));
-            Ok(play(window, demo.programme()?)?)
+            Ok(play(window, stage.programme(vec![stage.options.launch(Path::new(DEMO), STAGE_TIMEOUT)?]))?)
         }
         Err(error) => {
             report::remark(format!("no display ({error}), so 8 seconds of the demo go to {GIF}"));
-            let job = Options::default().job(Path::new(DEMO), BEST_PART, render::GIF_FPS)?;
+            let job = stage.options.job(Path::new(DEMO), BEST_PART, render::GIF_FPS)?;
             render::write(&Job { size: Size::clamped(480, 270), ..job }, Path::new(GIF), false)
         }
     }

@@ -17,7 +17,7 @@ mod world;
 /// What the other crates of adit use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::host::{Dweet, Event, STACK, Settings, unpack};
+    pub use crate::host::{Dweet, Event, STACK, Settings, context_members, unpack};
     pub use crate::journal::{Call, Record};
     pub use crate::world::{Fault, Mode, Remark};
 }

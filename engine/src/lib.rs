@@ -6,13 +6,20 @@
 mod canvas;
 mod capture;
 mod color;
+mod display;
 mod dweet;
+mod editor;
 mod effect;
 mod geometry;
 mod lua;
 mod memory_file;
+mod naming;
 mod plugin;
+mod rocket;
 mod runner;
+mod saving;
+mod simd;
+mod sound;
 mod space;
 mod stage;
 mod tunnel;
@@ -25,11 +32,13 @@ pub mod internal {
         Job, Observer, Output, Reel, Span, abandon_output, bench, first_tunnel, render, write_png, write_whole,
     };
     pub use crate::color::{Blend, Color, Pixel};
-    pub use crate::effect::{Builtins, Limits, Problem, Spec, Turn, Turns};
+    pub use crate::display::Window;
+    pub use crate::effect::{Builtins, Cues, Limits, Problem, Spec, Turn, Turns, read_knobs};
     pub use crate::geometry::{Point, Size};
     pub use crate::lua::manual::{definitions, reference};
     pub use crate::plugin::{Catalog, Group};
     pub use crate::runner::{Launch, Remark, serve};
-    pub use crate::stage::{Programme, Window, play};
+    pub use crate::sound::input_names;
+    pub use crate::stage::{Editing, Outside, Programme, controller_names, play};
     pub use crate::tunnel::{Gate, Layer, Light, Scene};
 }

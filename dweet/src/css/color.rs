@@ -6,6 +6,8 @@ use cssparser::{Parser, Token};
 use super::{Parsed, Refusal, arguments, degrees, next, whole};
 use crate::raster::Rgba;
 
+type Component = (f32, Unit);
+
 const SYSTEM: [(&str, u32); 10] = [
     ("canvas", 0xffffff),
     ("canvastext", 0),
@@ -84,7 +86,7 @@ fn component(parser: &mut Parser) -> Parsed<(f32, Unit)> {
 }
 
 /// Three components, alpha, and whether commas part them, which is the older and stricter syntax.
-fn components(parser: &mut Parser) -> Parsed<([(f32, Unit); 3], f32, bool)> {
+fn components(parser: &mut Parser) -> Parsed<([Component; 3], f32, bool)> {
     let first = component(parser)?;
     let has_commas = parser.try_parse(Parser::expect_comma).is_ok();
     let second = component(parser)?;

@@ -199,3 +199,11 @@ fn install<'js>(ctx: &Ctx<'js>, host: &Host) -> rquickjs::Result<(Persistent<Obj
     let Some(Held::Canvas(canvas)) = Held::of(&ctx.globals().get("c")?) else { return Err(rquickjs::Error::Unknown) };
     Ok((Persistent::save(ctx, shell), canvas))
 }
+
+/// For the editor: each method and attribute of the 2D context, and what it is.
+pub fn context_members() -> impl Iterator<Item = (&'static str, String)> {
+    let methods = methods::CONTEXT.iter().chain(methods::PATH);
+    let methods =
+        methods.map(|&(name, fewest, _)| (name, format!("A method of the context, with {fewest} arguments or more.")));
+    methods.chain(attributes::CONTEXT.iter().map(|&(name, ..)| (name, "An attribute of the context.".into())))
+}

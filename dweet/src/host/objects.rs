@@ -106,8 +106,8 @@ pub(super) const HELPERS: &[Method] = &[
         }
         call.give(world.taken(outcome.unwrap_or(Err(Refusal::Invalid))).is_some())
     }),
-    ("unsupported", 1, |call| call.text(0).and_then(|what| call.give(call.host.world.unsupported(&what)))),
-    ("print", 1, |call| call.text(0).and_then(|text| call.give(call.host.world.print(&text)))),
+    ("unsupported", 1, |call| call.text(0).map(|what| call.host.world.unsupported(&what)).and_then(|()| call.give(()))),
+    ("print", 1, |call| call.text(0).map(|text| call.host.world.print(&text)).and_then(|()| call.give(()))),
 ];
 
 fn make<'js>(call: &Call<'_, 'js>, held: Held) -> Result<Value<'js>> {

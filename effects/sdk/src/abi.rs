@@ -144,6 +144,10 @@ pub struct Host {
     pub move_pose: unsafe extern "C" fn(Context, &mut Pose, step: &Vector, turns: &[f64; 3]),
     pub along: unsafe extern "C" fn(Context, *const CenterLine, s: f64, &mut Pose),
     pub travel: unsafe extern "C" fn(Context, *const CenterLine, s: f64, distance: f64) -> f64,
+    /// The sum over the bins, both included. `reading` is 0 for now, 1 for smoothed, and 2 for the integral.
+    pub spectrum: unsafe extern "C" fn(Context, reading: u32, first: f64, last: f64) -> f64,
+    pub beat: unsafe extern "C" fn(Context) -> f64,
+    pub track: unsafe extern "C" fn(Context, name: *const u8, length: usize, time: f64) -> f64,
 }
 
 #[repr(C)]

@@ -99,6 +99,31 @@ impl Frame<'_> {
         Mouse { x, y, left: buttons & 1 != 0, middle: buttons & 2 != 0, right: buttons & 4 != 0, scroll }
     }
 
+    /// The sum of the spectrum's bins from `first` to `last`. There are 1,024, of 21.5 Hz, each from 0 to 1.
+    pub fn fft(&self, first: usize, last: usize) -> f64 {
+        host!(self.spectrum(0, first as f64, last as f64))
+    }
+
+    /// As [`fft`](Self::fft), but smoothed over a few frames.
+    pub fn fft_smooth(&self, first: usize, last: usize) -> f64 {
+        host!(self.spectrum(1, first as f64, last as f64))
+    }
+
+    /// The running integral of [`fft`](Self::fft) over the seconds.
+    pub fn fft_integral(&self, first: usize, last: usize) -> f64 {
+        host!(self.spectrum(2, first as f64, last as f64))
+    }
+
+    /// The beats so far, with the fraction.
+    pub fn beat(&self) -> f64 {
+        host!(self.beat())
+    }
+
+    /// A Rocket track's value now.
+    pub fn track(&self, name: &str) -> f64 {
+        host!(self.track(name.as_ptr(), name.len(), self.time()))
+    }
+
     /// A knob, which `--param NAME=VALUE` turns.
     pub fn param(&self, name: &str, default: f64, min: f64, max: f64) -> f64 {
         self.knob(name, [default, min, max], "")

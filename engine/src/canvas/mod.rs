@@ -2,9 +2,11 @@
 //!
 //! A [`Canvas`] has two [`Store`]s and draws each frame in the one that does not hold the last,
 //! so a frame that fails half way spoils nothing. `shapes` and `text` turn drawing calls into
-//! polygons, which the `painter` queues for vello_cpu.
+//! polygons, which the `painter` queues for vello_cpu. `blit` draws another picture through a `sampler`.
 
+mod blit;
 mod painter;
+mod sampler;
 pub(crate) mod scale;
 mod shapes;
 mod text;
@@ -15,7 +17,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::color::{Color, Pixel};
 use crate::geometry::{Area, Point, Rect, Size};
+pub(crate) use blit::{Blit, Mode};
 use painter::Painter;
+pub(crate) use sampler::{Sampler, Wrap};
 pub use text::{Align, Text};
 
 /// Memory for pixels.
@@ -71,6 +75,10 @@ impl Canvas {
         Self::open([Box::new(vec![0; size.pixel_count()]), Box::new(Vec::new())], size, Backdrop::Black)
     }
 
+    pub(crate) fn transparent(size: Size, fixed: bool) -> Self {
+        Self { backdrop: Backdrop::Nothing, fixed, ..Self::new(size) }
+    }
+
     /// A canvas that carries on from the picture of size `last` in the second store, if there is one.
     pub(crate) fn in_stores(mut stores: [Box<dyn Store>; 2], size: Size, last: Option<Size>) -> io::Result<Self> {
         stores[0].reserve(size.pixel_count())?;
@@ -106,6 +114,11 @@ impl Canvas {
         self.resize(if self.fixed { self.size } else { offered })
     }
 
+    /// What `begin_frame` is to the screen.
+    pub(crate) fn begin_painting(&mut self) {
+        self.drawn = false;
+    }
+
     pub(crate) fn end_frame(&mut self) -> Finished {
         if self.backdrop == Backdrop::LastFrame(self.size) && self.painter.is_empty() {
             self.current ^= 1;
@@ -125,7 +138,7 @@ impl Canvas {
         Ok(())
     }
 
-    fn resize(&mut self, size: Size) -> io::Result<()> {
+    pub(crate) fn resize(&mut self, size: Size) -> io::Result<()> {
         self.stores[self.current].reserve(size.pixel_count())?;
         let has_picture = self.backdrop == Backdrop::Nothing || !self.painter.is_empty();
         if size != self.size && has_picture {
@@ -148,6 +161,19 @@ impl Canvas {
         }
         self.painter.flush(pixels, self.size, self.fixed);
         pixels
+    }
+
+    /// The picture so far. While that is the last frame's, it is read where it lies.
+    pub(crate) fn sampler(&mut self, wrap: Wrap) -> Sampler<'_> {
+        let size = self.size;
+        let is_untouched = self.backdrop == Backdrop::LastFrame(size) && self.painter.is_empty();
+        let pixels =
+            if is_untouched { &self.stores[self.current ^ 1].pixels()[..size.pixel_count()] } else { self.pixels() };
+        Sampler { pixels, size, wrap }
+    }
+
+    pub(crate) fn copy_into(&mut self, copy: &mut Vec<Pixel>) {
+        self.sampler(Wrap::None).pixels.clone_into(copy);
     }
 
     /// The pixels, to draw on. A caller that `covers` the clip area promises to set all of it.

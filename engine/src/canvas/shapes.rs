@@ -24,6 +24,13 @@ impl Canvas {
         self.fill_area(self.clip_area(), color);
     }
 
+    /// Makes the clip area transparent.
+    pub(crate) fn erase(&mut self) {
+        let (area, width) = (self.clip_area(), self.size.width());
+        let rows = self.pixels_to_draw(true)[area.top * width..area.bottom * width].chunks_exact_mut(width);
+        rows.for_each(|row| row[area.left..area.right].fill(0));
+    }
+
     pub(crate) fn pixel(&mut self, at: Point) -> Option<Pixel> {
         let width = self.size.width();
         self.size.area().rect().contains(at).then(|| self.pixels()[at.y as usize * width + at.x as usize])

@@ -18,7 +18,6 @@ static HACK: LazyLock<FontRef> =
 
 // Hack's metrics, as parts of the size.
 const ADVANCE: f64 = 1233.0 / 2048.0;
-const BASELINE: f64 = 0.85;
 const LINE_HEIGHT: f64 = 1.25;
 
 const BITMAP_SIDE: f64 = 8.0;
@@ -40,6 +39,11 @@ pub struct Text<'a> {
     pub size: f64,
     pub align: Align,
     pub color: Color,
+}
+
+impl Text<'_> {
+    /// Below the top, as a part of the size.
+    pub(crate) const BASELINE: f64 = 0.85;
 }
 
 impl Canvas {
@@ -120,7 +124,7 @@ fn outline_glyph(character: char, at: Point, size: f64) -> Vec<Vec<Point>> {
         return Vec::new();
     }
     let scale = size / 2048.0;
-    pen.0.apply_affine(Affine::new([scale, 0.0, 0.0, -scale, at.x, at.y + size * BASELINE]));
+    pen.0.apply_affine(Affine::new([scale, 0.0, 0.0, -scale, at.x, at.y + size * Text::BASELINE]));
     let mut contours: Vec<Vec<Point>> = Vec::new();
     kurbo::flatten(&pen.0, TOLERANCE, |element| match (element, contours.last_mut()) {
         (PathEl::MoveTo(point), _) => contours.push(vec![point]),

@@ -9,7 +9,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use tempfile::TempDir;
 
 use crate::effect::Problem;
-use crate::effect::files::or_here;
+use crate::saving::{destination, or_here};
 
 /// Global, so that a signal's handler can remove it.
 static STAGED: Mutex<Option<TempDir>> = Mutex::new(None);
@@ -135,16 +135,4 @@ pub fn abandon_output(exit: fn() -> !) -> ! {
 
 fn staged() -> MutexGuard<'static, Option<TempDir>> {
     STAGED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// The file that writing to `name` replaces, if it may.
-fn destination(name: &Path) -> io::Result<PathBuf> {
-    match fs::metadata(name) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(name.into()),
-        Err(error) => Err(error),
-        Ok(old) if old.is_dir() => Err(io::Error::other("a folder has that name")),
-        Ok(old) if !old.is_file() => Err(io::Error::other("it is not a regular file")),
-        Ok(old) if old.permissions().readonly() => Err(io::Error::other("the file is read-only")),
-        Ok(_) => name.canonicalize(),
-    }
 }

@@ -1,10 +1,12 @@
 //! Runs an effect through a span of frames, with no clock.
 
 use std::ops::Range;
+use std::path::PathBuf;
 
 use crate::effect::{Inputs, Problem, Turns};
 use crate::geometry::Size;
 use crate::runner::{Drawn, Launch, Remark, Runner};
+use crate::sound::{Analysis, Music};
 
 const MAX_FRAMES: u64 = 10_000_000;
 /// How long a range lasts when neither it nor the effect has an end.
@@ -40,6 +42,7 @@ pub trait Observer {
 pub(super) struct Take<'a> {
     job: &'a Job,
     pub runner: Runner,
+    pub music: Option<Analysis>,
     /// The frames to run, of which the last are `kept`.
     pub frames: Range<u64>,
     pub kept: Range<u64>,
@@ -48,7 +51,8 @@ pub(super) struct Take<'a> {
 impl Job {
     fn inputs(&self, frame: u64) -> Inputs {
         let time = if let Span::At(time) = self.span { time } else { frame as f64 / self.fps };
-        Inputs::unattended(time, 1.0 / self.fps, self.size, self.turns.clone())
+        let turns = self.launch.saved_turns.clone().into_iter().chain(self.turns.clone()).collect();
+        Inputs::unattended(time, 1.0 / self.fps, self.size, turns)
     }
 
     /// The first frame at or after a time. The margin forgives the rounding of times like 0.1.
@@ -62,12 +66,15 @@ impl Job {
             _ => 0,
         };
         let runner = Runner::load(&self.launch, self.inputs(first), &mut |remark| observer.remark(remark))?;
+        let open = |path: &PathBuf| Music::open(path).map_err(|why| Problem::new(why).in_file(path.display()));
+        let music = runner.timing.audio.as_ref().map(open).transpose()?;
+        let length = runner.timing.length.or(music.as_ref().map(Music::seconds));
         let kept = match self.span {
             Span::At(_) => 0..1,
             Span::Frame(frame) => frame..frame.saturating_add(1),
             Span::Range { from, to, .. } => {
-                let end = if to.is_none() && runner.length.is_some() { ", the demo's length," } else { "" };
-                let to = to.or(runner.length).unwrap_or(from + USUAL_SECONDS);
+                let end = if to.is_none() && length.is_some() { ", the demo's length," } else { "" };
+                let to = to.or(length).unwrap_or(from + USUAL_SECONDS);
                 let kept = self.frame_from(from)..self.frame_from(to);
                 if kept.is_empty() {
                     return Err(Problem::new(format!(
@@ -81,7 +88,7 @@ impl Job {
         if kept.end - first > MAX_FRAMES {
             return Err(Problem::new(format!("a run is limited to {MAX_FRAMES} frames, unseen ones included")));
         }
-        Ok(Take { job: self, runner, frames: first..kept.end, kept })
+        Ok(Take { job: self, runner, music: music.map(Analysis::new), frames: first..kept.end, kept })
     }
 }
 
@@ -91,7 +98,9 @@ impl Take<'_> {
     }
 
     pub fn request_if_seen(&mut self, frame: u64, is_seen: bool) {
-        self.runner.request(Inputs { is_seen, ..self.job.inputs(frame) }, false);
+        let inputs = self.job.inputs(frame);
+        let spectrum = self.music.as_mut().map(|music| music.at(inputs.time, u64::MAX)).unwrap_or_default();
+        self.runner.request(Inputs { is_seen, spectrum, ..inputs }, false);
     }
 
     pub fn wait(&mut self, frame: u64, observer: &mut dyn Observer) -> Result<Drawn, Problem> {

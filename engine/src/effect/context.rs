@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use serde::{Deserialize, Serialize};
 
 use super::files::{Contents, Readings, Wanted};
-use super::{Builtins, Inputs, Knob, Problem, printable};
+use super::{Builtins, Inputs, Knob, Problem, Timeline, Timing, printable};
 use crate::canvas::{Canvas, scale};
 use crate::color::Pixel;
 use crate::geometry::{Point, Size};
@@ -58,8 +58,8 @@ pub enum Note {
     Print(String),
     Warning(Problem),
     Knob(Knob),
-    /// The effect's length in seconds.
-    Length(f64),
+    Timing(Timing),
+    Track(String),
     FirstTunnel(TunnelRanges),
 }
 
@@ -82,6 +82,7 @@ pub(crate) struct Context {
     /// Ends the process, for a host that cannot unwind to report the problem.
     pub give_up: fn(Problem) -> !,
     pub memo: Memo,
+    pub timeline: Timeline,
 }
 
 #[derive(Default)]

@@ -9,7 +9,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-const MAX_SOURCE: u64 = 4 << 20;
+use crate::saving::or_here;
+
+pub(crate) const MAX_SOURCE: u64 = 4 << 20;
 const MAX_LIBRARY: u64 = 256 << 20;
 
 /// The files of one version of an effect.
@@ -46,19 +48,21 @@ impl Wanted {
         }
     }
 
-    fn read_bytes(&self) -> io::Result<Vec<u8>> {
+    /// The file's real path, if it may be read.
+    pub(crate) fn locate(&self) -> io::Result<PathBuf> {
         let path = self.path().canonicalize()?;
         if let Self::Under { folder, .. } = self
             && !path.starts_with(or_here(folder).canonicalize()?)
         {
             return Err(io::Error::other("it is a link to a file outside the script's folder"));
         }
-        if !path.is_file() {
-            return Err(io::Error::other("it is not a file"));
-        }
+        if path.is_file() { Ok(path) } else { Err(io::Error::other("it is not a file")) }
+    }
+
+    fn read_bytes(&self) -> io::Result<Vec<u8>> {
         let limit = if matches!(self, Self::Library(_)) { MAX_LIBRARY } else { MAX_SOURCE };
         let mut bytes = Vec::new();
-        File::open(path)?.take(limit + 1).read_to_end(&mut bytes)?;
+        File::open(self.locate()?)?.take(limit + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > limit {
             return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20)));
         }
@@ -73,11 +77,6 @@ pub(crate) fn source_text(bytes: &[u8]) -> Result<String, String> {
         }
         text => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
     }
-}
-
-/// The parent of a bare file name is the empty path, which the system does not take.
-pub(crate) fn or_here(folder: &Path) -> &Path {
-    if folder.as_os_str().is_empty() { Path::new(".") } else { folder }
 }
 
 pub(crate) fn entry_in_any_case(folder: PathBuf, name: &str) -> PathBuf {

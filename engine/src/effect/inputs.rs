@@ -1,9 +1,13 @@
 //! All that a frame may depend on.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
-use super::Turns;
+use super::{Tempo, Turns};
 use crate::geometry::Size;
+use crate::rocket::Tracks;
+use crate::sound::Spectrum;
 
 /// The keys that belong to the effect. A key's place here is its bit, which plugins rely on.
 pub(crate) const KEY_NAMES: [&str; 41] = [
@@ -20,6 +24,10 @@ pub struct Inputs {
     pub turns: Turns,
     pub(crate) keys: Keys,
     pub mouse: Mouse,
+    pub(crate) spectrum: Arc<Spectrum>,
+    pub(crate) tapped: Option<Tempo>,
+    /// Those of a Rocket editor, which stand in for the saved ones.
+    pub(crate) edited_tracks: Arc<Tracks>,
     /// A host whose own state holds its picture need not show a frame that nobody looks at.
     pub is_seen: bool,
 }
@@ -27,7 +35,8 @@ pub struct Inputs {
 impl Inputs {
     /// With nobody at the keys.
     pub fn unattended(time: f64, dt: f64, size: Size, turns: Turns) -> Self {
-        Self { time, dt, size, turns, keys: Keys::default(), mouse: Mouse::default(), is_seen: true }
+        let (keys, mouse, spectrum, edited_tracks) = Default::default();
+        Self { time, dt, size, turns, keys, mouse, spectrum, tapped: None, edited_tracks, is_seen: true }
     }
 }
 

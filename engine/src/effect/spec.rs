@@ -51,11 +51,7 @@ pub(crate) enum Main {
 impl Spec {
     /// What an EFFECT on the command line means, given the names of the built-in ones.
     pub fn find(effect: &Path, plugins: &[PathBuf], builtin: &[String]) -> Result<Self, Problem> {
-        if let Some(path) = plugins.iter().find(|path| path.to_str().is_none() || !(path.is_file() || is_crate(path))) {
-            let why =
-                if path.exists() { "a plugin is a library, or a folder with a Cargo.toml" } else { "no such file" };
-            return Err(Problem::new(why).in_file(path.display()));
-        }
+        check_plugins(plugins)?;
         let main = find_main(effect, !plugins.is_empty(), builtin)
             .map_err(|why| Problem::new(why).in_file(effect.display()))?;
         let name = match &main {
@@ -63,6 +59,36 @@ impl Spec {
             Main::Script(path) | Main::Dweet(path) | Main::Library(path) => path.display().to_string(),
         };
         Ok(Self { name, main, plugins: plugins.into() })
+    }
+
+    /// The effect of a script's or a dweet's file, which need not exist yet.
+    pub fn of_source(path: &Path, plugins: &[PathBuf]) -> Result<Self, Problem> {
+        check_plugins(plugins)?;
+        let main = match path.extension().unwrap_or_default().to_string_lossy().to_lowercase().as_str() {
+            "lua" if path.to_str().is_some() => Main::Script(path.into()),
+            "js" if path.to_str().is_some() => Main::Dweet(path.into()),
+            _ => return Err(Problem::new("the editor takes a .lua script or a .js dweet").in_file(path.display())),
+        };
+        Ok(Self { name: path.display().to_string(), main, plugins: plugins.into() })
+    }
+
+    /// The folder whose files it may name. A built-in has none.
+    pub(crate) fn folder(&self) -> Option<PathBuf> {
+        match &self.main {
+            Main::Script(path) | Main::Dweet(path) | Main::Library(path) => {
+                let target = path.canonicalize().ok().filter(|_| path.is_symlink());
+                target.as_ref().unwrap_or(path).parent().map(Path::to_owned)
+            }
+            Main::Named(_) => None,
+        }
+    }
+
+    /// Where its knobs are saved: beside it, or for a built-in in the current folder.
+    pub fn knob_file(&self) -> PathBuf {
+        let path = Path::new(&self.name);
+        let path = path.file_name().map_or_else(|| path.canonicalize().unwrap_or_default(), |_| path.into());
+        let relative = path.with_extension("knobs.toml").file_name().unwrap_or_default().to_string_lossy().into();
+        Wanted::Under { folder: path.parent().unwrap_or(&path).into(), relative }.path()
     }
 
     pub fn is_dweet_file(&self) -> bool {
@@ -82,6 +108,13 @@ impl Spec {
         let main = if let Main::Library(path) = &mut self.main { Some(path) } else { None };
         main.into_iter().chain(&mut self.plugins)
     }
+}
+
+fn check_plugins(plugins: &[PathBuf]) -> Result<(), Problem> {
+    let is_usable = |path: &&PathBuf| path.to_str().is_some() && (path.is_file() || is_crate(path));
+    let Some(path) = plugins.iter().find(|path| !is_usable(path)) else { return Ok(()) };
+    let why = if path.exists() { "a plugin is a library, or a folder with a Cargo.toml" } else { "no such file" };
+    Err(Problem::new(why).in_file(path.display()))
 }
 
 fn is_crate(path: &Path) -> bool {

@@ -47,11 +47,9 @@ pub(super) struct Chunks {
 
 impl Chunks {
     pub fn new(main: &Main, context: Rc<Context>) -> Self {
-        let mut folder = None;
-        if let Main::Script(path) = main {
-            let target = path.canonicalize().ok().filter(|_| path.is_symlink());
-            folder = target.as_ref().unwrap_or(path).parent().map(Path::to_owned);
-            folder.iter().filter(|_| context.live).for_each(|folder| read_ahead(path, folder, &context));
+        let folder = context.script_folder().map(Path::to_owned);
+        if let (Main::Script(path), Some(folder), true) = (main, &folder, context.live) {
+            read_ahead(path, folder, &context);
         }
         Self { context, folder, loaded: RefCell::default(), warned: RefCell::default() }
     }

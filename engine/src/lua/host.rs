@@ -10,8 +10,9 @@ use std::rc::Rc;
 use mlua::{Function, Lua, Value};
 
 use super::chunks::{Chunks, Frame};
+use super::offscreen::Canvases;
 use super::watchdog::Watchdog;
-use crate::color::Color;
+use crate::color::{Color, Pixel};
 use crate::effect::Context;
 use crate::plugin::Plugins;
 use crate::space::Space;
@@ -31,12 +32,17 @@ pub(super) struct Host {
     pub js: RefCell<HashMap<String, Function>>,
     /// The space whose `draw` is running.
     pub space: RefCell<Option<Space>>,
+    pub canvases: Rc<Canvases>,
+    /// Room for a copy of the canvas, when that is drawn on itself.
+    pub scratch: RefCell<Vec<Pixel>>,
 }
 
 impl Host {
     pub fn new(chunks: Chunks, plugins: Plugins, context: Rc<Context>) -> Self {
         Self {
             watchdog: Watchdog::start(context.limits.timeout),
+            canvases: Canvases::new(context.clone()),
+            scratch: RefCell::default(),
             context,
             chunks,
             plugins,

@@ -32,6 +32,22 @@ pub fn reference() -> String {
     page
 }
 
+/// For the editor: the function whose field it is, if it is one, its signature and its help.
+pub(crate) fn topics() -> Vec<(Option<&'static str>, String, String)> {
+    let mut topics = vec![(None, "frame(time, dt)".into(), FRAME_HELP.into())];
+    for function in SECTIONS.iter().flat_map(|section| section.functions) {
+        topics.push((None, signature(function), function.help.into()));
+        let takes = |class: &&Class| typed_names(function.parameters).any(|(_, kind)| kind == class.name);
+        for Field { name, default, help, by_layer, .. } in CLASSES.iter().filter(takes).flat_map(|class| class.fields) {
+            let function_too = if *by_layer { " Or a function of (p, t, distance)." } else { "" };
+            topics.push((Some(function.name), name.to_string(), format!("{help}{function_too} Default: {default}.")));
+        }
+    }
+    topics.extend(VARIABLES.map(|(name, _, help)| (None, name.into(), help.into())));
+    topics.extend(math_globals().into_iter().map(|name| (None, name.clone(), format!("Lua's math.{name}."))));
+    topics
+}
+
 fn signature(function: &Declaration) -> String {
     let names = |list| typed_names(list).map(|(name, _)| name).collect::<Vec<_>>().join(", ");
     let call = format!("{}({})", function.name, names(function.parameters));

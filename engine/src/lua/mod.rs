@@ -10,6 +10,7 @@ mod explain;
 mod host;
 pub(crate) mod manual;
 mod mentions;
+mod offscreen;
 mod sandbox;
 mod state;
 mod watchdog;

@@ -27,6 +27,7 @@ pub(super) fn new(host: &Rc<Host>) -> Result<Lua> {
     lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call::<()>((follow, describe))?;
     api::install(&lua, host)?;
     lua.globals().raw_set("state", lua.create_table()?)?;
+    lua.globals().raw_set("screen", host.canvases.screen())?;
     lua.set_memory_limit(host.context.limits.memory)?;
     Ok(lua)
 }

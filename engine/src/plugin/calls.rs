@@ -9,6 +9,7 @@ use crate::canvas::{Align, Text};
 use crate::color::Color;
 use crate::effect::{Knob, MAX_SAVED, Problem};
 use crate::geometry::{Point, rectangle};
+use crate::sound::Reading;
 
 /// Valid while the surface stays where it is.
 pub(super) fn host(surface: &Surface) -> abi::Host {
@@ -40,6 +41,9 @@ pub(super) fn host(surface: &Surface) -> abi::Host {
         move_pose: space::move_pose,
         along: space::along,
         travel: space::travel,
+        spectrum,
+        beat,
+        track,
     }
 }
 
@@ -67,6 +71,21 @@ calls! {
             Knob { name: foreign::text(name, name_length).into(), default, min, max, choices }
         };
         surface.context.knob(knob).unwrap_or_else(|why| refuse(why))
+    }
+
+    fn spectrum(surface, reading: u32, first: f64, last: f64) -> f64 {
+        let reading = numbered([Reading::Now, Reading::Smooth, Reading::Integral], reading.into(), "reading");
+        surface.context.inputs.borrow().spectrum.read(reading, first, last)
+    }
+
+    fn beat(surface) -> f64 {
+        surface.context.beat().unwrap_or_else(|problem| foreign::give_up(problem))
+    }
+
+    fn track(surface, name: *const u8, length: usize, time: f64) -> f64 {
+        // SAFETY: this is the plugin's string.
+        let (name, context) = (unsafe { foreign::text(name, length) }, &surface.context);
+        context.track(&name, time, |why| context.warn(Problem::new(why))).unwrap_or_else(|problem| foreign::give_up(problem))
     }
 
     fn canvas_size(surface, width: &mut u32, height: &mut u32) {

@@ -33,7 +33,7 @@ pub(super) fn numbered<T: Copy, const N: usize>(choices: [T; N], number: u64, wh
     choices.get(number as usize).copied().unwrap_or_else(|| refuse(format!("there is no {what} number {number}")))
 }
 
-fn give_up(problem: Problem) -> ! {
+pub(super) fn give_up(problem: Problem) -> ! {
     let Some(reporter) = REPORTER.get() else { std::process::abort() };
     (reporter.give_up)(if problem.file.is_some() { problem } else { problem.in_file(&reporter.effect) })
 }

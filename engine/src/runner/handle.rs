@@ -3,16 +3,17 @@
 use std::io::{self, BufReader};
 use std::path::PathBuf;
 use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
+use std::sync::{Arc, LazyLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::protocol::{self, Reply, Request, Start};
 use super::shared::{Picture, Slot};
 use crate::effect::files::{Readings, Wanted};
-use crate::effect::{Inputs, Knob, Limits, Note, Problem, Saved, Spec, TunnelRanges, suggest};
+use crate::effect::{Cues, Inputs, Knob, Limits, Note, Problem, Saved, Spec, Timing, TunnelRanges, Turns, suggest};
 use crate::plugin::cargo::build_crates;
+use crate::rocket::Tracks;
 
 /// Time for a late runner to name its line before it is killed.
 const GRACE: Duration = Duration::from_millis(100);
@@ -27,6 +28,9 @@ static PROGRAM: LazyLock<io::Result<PathBuf>> = LazyLock::new(std::env::current_
 pub struct Launch {
     pub spec: Spec,
     pub limits: Limits,
+    pub cues: Cues,
+    /// Those of its knob file.
+    pub saved_turns: Turns,
 }
 
 /// What a version takes over from the one before it.
@@ -65,15 +69,17 @@ pub struct Runner {
     deadline: Option<Instant>,
     pub(crate) readings: Readings,
     pub knobs: Vec<Knob>,
-    /// In seconds, if the effect has one.
-    pub length: Option<f64>,
+    pub(crate) timing: Timing,
+    /// The names of those that it has read.
+    pub(crate) tracks: Vec<String>,
+    sent_tracks: Arc<Tracks>,
     pub(crate) tunnel: Option<TunnelRanges>,
 }
 
 impl Runner {
     /// Builds an effect if it is a crate, starts it from its files, and waits until it has loaded.
     pub fn load(launch: &Launch, inputs: Inputs, remark: &mut dyn FnMut(Remark)) -> Result<Self, Problem> {
-        let launch = &Launch { spec: build_crates(&launch.spec)?, limits: launch.limits };
+        let launch = &Launch { spec: build_crates(&launch.spec)?, ..launch.clone() };
         let mut runner = Self::start(launch, false, inputs, &Carried::default(), Readings::new())?;
         while let Event::Remark(said) = runner.next_event()? {
             runner.pass_on(said, remark);
@@ -106,6 +112,7 @@ impl Runner {
         let start = Start {
             spec: launch.spec.clone(),
             limits: launch.limits,
+            cues: launch.cues.clone(),
             live,
             inputs,
             slots: slots.each_ref().map(|slot| slot.memory.path.clone()),
@@ -123,7 +130,9 @@ impl Runner {
             deadline: Some(Instant::now() + START_UP),
             readings: pinned,
             knobs: Vec::new(),
-            length: None,
+            timing: Timing::default(),
+            tracks: Vec::new(),
+            sent_tracks: start.inputs.edited_tracks.clone(),
             tunnel: None,
         };
         protocol::send(&mut runner.requests, &start).map_err(cannot)?;
@@ -131,11 +140,16 @@ impl Runner {
     }
 
     /// Asks for a frame, once it has loaded and when none is being drawn.
-    pub fn request(&mut self, inputs: Inputs, must_save: bool) {
+    pub fn request(&mut self, mut inputs: Inputs, must_save: bool) {
+        let sent = std::mem::replace(&mut self.sent_tracks, inputs.edited_tracks.clone());
+        let has_same_tracks = Arc::ptr_eq(&sent, &self.sent_tracks);
+        if has_same_tracks {
+            inputs.edited_tracks = Arc::default();
+        }
         self.requested = Some(Instant::now());
         self.allow_time();
         // If the pipe is broken, the end of the replies says why.
-        protocol::send(&mut self.requests, &Request { inputs, must_save }).ok();
+        protocol::send(&mut self.requests, &Request { inputs, has_same_tracks, must_save }).ok();
     }
 
     pub(crate) fn drawing_for(&self) -> Option<Duration> {
@@ -191,7 +205,9 @@ impl Runner {
             Reply::Note(Note::Read(wanted, contents)) => drop(self.readings.insert(wanted, contents)),
             Reply::Note(Note::Knob(knob)) => self.knobs.push(knob),
             Reply::Note(Note::FirstTunnel(tunnel)) => self.tunnel = Some(tunnel),
-            Reply::Note(Note::Length(length)) => self.length = Some(length),
+            Reply::Note(Note::Timing(timing)) => self.timing = timing,
+            Reply::Note(Note::Track(name)) if self.tracks.contains(&name) => {}
+            Reply::Note(Note::Track(name)) => self.tracks.push(name),
         }
         Ok(None)
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::canvas::Finished;
 use crate::effect::files::Readings;
-use crate::effect::{Inputs, Limits, Note, Problem, Saved, Spec};
+use crate::effect::{Cues, Inputs, Limits, Note, Problem, Saved, Spec};
 use crate::geometry::Size;
 
 /// The first message.
@@ -17,6 +17,7 @@ use crate::geometry::Size;
 pub(super) struct Start {
     pub spec: Spec,
     pub limits: Limits,
+    pub cues: Cues,
     pub live: bool,
     /// What the effect sees while it loads.
     pub inputs: Inputs,
@@ -31,6 +32,8 @@ pub(super) struct Start {
 #[derive(Serialize, Deserialize)]
 pub(super) struct Request {
     pub inputs: Inputs,
+    /// The inputs leave out the edited tracks, which are large, and the same as before.
+    pub has_same_tracks: bool,
     /// Send the state even if it is slow to gather.
     pub must_save: bool,
 }

@@ -10,7 +10,7 @@ use super::protocol::{self, Reply, Request, Start};
 use super::shared::SharedStore;
 use crate::canvas::{Canvas, Store};
 use crate::dweet::Player;
-use crate::effect::{Builtins, Context, Effect, Memo, Problem, Saved, Spec};
+use crate::effect::{Builtins, Context, Effect, Memo, Problem, Saved, Spec, Timeline};
 use crate::lua::{self, Script};
 use crate::plugin::{Native, Plugins};
 
@@ -63,17 +63,23 @@ fn run(builtins: Builtins) -> Result<std::convert::Infallible, Problem> {
         note: |note| reply(&Reply::Note(note)),
         give_up,
         memo: Memo::pinned(start.pinned),
+        timeline: Timeline::new(start.cues, start.spec.folder()),
     });
     reply(&Reply::Started);
     let mut effect = load(&start.spec, &context, start.saved)?;
+    context.report_timing()?;
     reply(&Reply::Loaded);
 
     let mut next_save = Instant::now();
     loop {
-        let request = requests.recv().map_err(Problem::new)?;
+        let mut request = requests.recv().map_err(Problem::new)?;
+        if request.has_same_tracks {
+            request.inputs.edited_tracks = context.inputs.borrow().edited_tracks.clone();
+        }
         let begun = Instant::now();
         context.begin_frame(request.inputs)?;
         effect.frame()?;
+        context.report_timing()?;
         let finished = context.canvas.borrow_mut().end_frame();
         let drawn = Instant::now();
         let mut saved = None;

@@ -78,7 +78,7 @@ pub(super) struct Lens {
     /// Pixels to a radian, in the middle of the picture.
     scale: f64,
     pub middle: DVec2,
-    fog: f64,
+    pub fog: f64,
 }
 
 impl Lens {

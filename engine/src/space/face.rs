@@ -3,15 +3,12 @@
 use std::ops::Range;
 
 use glam::DVec3;
-use wide::f32x4;
 
 use super::camera::{Lens, Sight};
-use super::samples::{ACROSS, Row};
-use crate::color::{Color, Levels, pack_four};
+use super::samples::{ACROSS, LANES, Row, Which, columns, lanes, mask, pixel, within};
+use crate::color::Color;
 use crate::geometry::{Area, Rect, sides};
 
-/// The fog is worked out at this many pixels apart, and is linear in between.
-const FOG_RUN: usize = 16;
 /// A face wins over an earlier one in the same plane, whatever the rounding.
 const SAME_PLANE: f32 = 1.0 + 1e-5;
 
@@ -21,6 +18,13 @@ struct Side {
     /// The end that is nearer to the middle of the picture, which loses the fewest digits.
     anchor: Sight,
     lean: f64,
+}
+
+impl Side {
+    #[inline(always)]
+    fn crossing(&self, down: f64) -> (bool, f64) {
+        ((self.top <= down) & (down < self.bottom), self.anchor.x + (down - self.anchor.y) * self.lean)
+    }
 }
 
 pub(super) struct Face {
@@ -34,7 +38,7 @@ pub(super) struct Face {
 }
 
 /// For each sample's line through a row, where the sides cross it.
-pub(super) type Crossings = [Vec<f32>; 4];
+pub(super) type Crossings = [Vec<f64>; 4];
 
 impl Face {
     pub fn new(outline: &[Sight], plane: DVec3, color: Color, lens: &Lens, area: Area) -> Option<Self> {
@@ -62,65 +66,111 @@ impl Face {
     }
 
     /// Fills by the even-odd rule.
+    #[inline(always)]
     pub fn draw(&self, row: &mut Row, lens: &Lens, fog: Color, crossings: &mut Crossings) {
-        let (left, right) = (row.left as f32, row.samples.len() as f32);
-        for ((crossings, down), across) in crossings.iter_mut().zip(row.slopes_down).zip(ACROSS) {
-            crossings.clear();
-            crossings.extend(self.sides.iter().filter(|side| side.top <= down && down < side.bottom).map(|side| {
-                let x = lens.middle.x + lens.offset(side.anchor.x + (down - side.anchor.y) * side.lean);
-                (x as f32 - across).max(left).min(right)
-            }));
-            crossings.sort_unstable_by(f32::total_cmp);
+        let (mut starts, mut ends, mut counts) = ([f64::INFINITY; 4], [f64::NEG_INFINITY; 4], [0u64; 4]);
+        for side in &self.sides {
+            for sample in 0..4 {
+                let (crosses, slope) = side.crossing(row.slopes_down[sample]);
+                starts[sample] = if crosses & (slope < starts[sample]) { slope } else { starts[sample] };
+                ends[sample] = if crosses & (slope > ends[sample]) { slope } else { ends[sample] };
+                counts[sample] += u64::from(crosses);
+            }
         }
-        let spans = crossings.iter().map(|crossings| crossings.len() / 2).max().unwrap_or(0);
+        let spans = counts.into_iter().fold(0, u64::max) as usize / 2;
+        if spans > 1 {
+            self.sort_crossings(row, crossings);
+        }
         for span in 0..spans {
-            let bounds = |end: usize, absent: f32| {
-                f32x4::from_array(std::array::from_fn(|lane| *crossings[lane].get(2 * span + end).unwrap_or(&absent)))
-            };
-            self.fill(row, lens, fog, bounds(0, right), bounds(1, left));
+            if spans > 1 {
+                let bound =
+                    |end: usize, absent| crossings.each_ref().map(|all| *all.get(2 * span + end).unwrap_or(&absent));
+                (starts, ends) = (bound(0, f64::INFINITY), bound(1, f64::NEG_INFINITY));
+            }
+            self.fill(row, lens, fog, [starts, ends]);
         }
     }
 
-    /// Fills the samples of the columns from `starts` to before `ends`.
-    fn fill(&self, row: &mut Row, lens: &Lens, fog: Color, starts: f32x4, ends: f32x4) {
-        let first = starts.to_array().into_iter().fold(f32::INFINITY, f32::min) as usize;
-        let end = (ends.to_array().into_iter().fold(0.0, f32::max) as usize + 1).min(row.samples.len());
-        if first >= end {
-            return;
+    fn sort_crossings(&self, row: &Row, crossings: &mut Crossings) {
+        for (crossings, down) in crossings.iter_mut().zip(row.slopes_down) {
+            crossings.clear();
+            crossings
+                .extend(self.sides.iter().map(|side| side.crossing(down)).filter(|it| it.0).map(|(_, slope)| slope));
+            crossings.sort_unstable_by(f64::total_cmp);
         }
-        let (own, fog, cover) = (self.color.levels(), fog.with_alpha(self.color.alpha()).levels(), self.color.alpha());
-        let (slopes, down) = (row.slopes_across, row.slopes_down[1]);
-        let shade = |column: usize| -> Levels {
-            let ray = DVec3::new(slopes[column].to_array()[0].into(), down, 1.0);
-            fog + (own - fog)
-                * lens.clarity(ray.with_z(self.plane.dot(ray).max(self.nearness[0]).min(self.nearness[1])))
-        };
-        let at_middle = f32x4::from_array(row.slopes_down.map(|down| (self.plane.y * down + self.plane.z) as f32));
-        let [tilt, farthest, nearest] =
-            [self.plane.x, self.nearness[0], self.nearness[1]].map(|value| f32x4::splat(value as f32));
+    }
 
-        let (mut x, mut color) = (f32x4::splat(first as f32), shade(first));
-        for start in (first..end).step_by(FOG_RUN) {
-            let columns = start..end.min(start + FOG_RUN);
-            let next = shade(columns.end);
-            let change = (next - color) * (1.0 / columns.len() as f32);
-            for (samples, &slope) in row.samples[columns.clone()].iter_mut().zip(&slopes[columns]) {
-                let mut which = x.simd_ge(starts) & x.simd_lt(ends);
+    /// Fills each sample's line from one slope to before another.
+    #[inline(always)]
+    fn fill(&self, row: &mut Row, lens: &Lens, fog: Color, slopes: [[f64; 4]; 2]) {
+        let mut bounds = [[0.0; 4]; 2];
+        for (bounds, slopes) in bounds.iter_mut().zip(slopes) {
+            for sample in 0..4 {
+                let x = (lens.middle.x + lens.offset(slopes[sample])) as f32 - ACROSS[sample];
+                bounds[sample] = within(x, row.left as i32 as f32, row.right as i32 as f32);
+            }
+        }
+        let [starts, ends] = bounds;
+        let least = |[a, b, c, d]: [f32; 4]| within(within(a, 0.0, b), 0.0, within(c, 0.0, d));
+        let most = |[a, b, c, d]: [f32; 4]| within(within(a, b, f32::MAX), within(c, d, f32::MAX), f32::MAX);
+        let blocks =
+            least(starts) as i32 as usize / LANES..(most(ends) as i32 as usize / LANES + 1).min(row.blocks.len());
+        let inside = most(starts)..least(ends) - (LANES - 1) as f32;
+
+        let (own, fog) = (self.color.levels().to_array(), fog.with_alpha(self.color.alpha()).levels().to_array());
+        let kept = (!self.is_opaque()).then_some([256 - (self.color.alpha() * 256.0) as u32; LANES]);
+        let at_middle = row.slopes_down.map(|down| (self.plane.y * down + self.plane.z) as f32);
+        let [tilt, farthest, nearest] = [self.plane.x as f32, self.nearness[0] as f32, self.nearness[1] as f32];
+        let (down, thickness) = (row.slopes_down[1] as f32, (1.0 / lens.fog) as f32);
+        for index in blocks {
+            let (block, slopes, x) = (&mut row.blocks[index], &row.slopes_across[index], columns(index));
+            let nearness =
+                |sample: usize, lane: usize| within(at_middle[sample] + tilt * slopes[sample][lane], farthest, nearest);
+            let colors = if thickness == 0.0 {
+                [pixel(own); LANES]
+            } else {
+                lanes(
+                    #[inline(always)]
+                    |lane| {
+                        let distance =
+                            (slopes[1][lane] * slopes[1][lane] + down * down + 1.0).sqrt() / nearness(1, lane);
+                        let left = within(1.0 - distance * thickness, 0.0, 1.0);
+                        let level = |channel: usize| fog[channel] + (own[channel] - fog[channel]) * (left * left);
+                        pixel([level(0), level(1), level(2), own[3]])
+                    },
+                )
+            };
+            if inside.contains(&x[0]) && !row.has_depth && kept.is_none() {
+                block.set(colors);
+                continue;
+            }
+            let mut which: Which = Default::default();
+            for (sample, which) in which.iter_mut().enumerate() {
+                *which = lanes(
+                    #[inline(always)]
+                    |lane| mask((x[lane] >= starts[sample]) & (x[lane] < ends[sample])),
+                );
                 if row.has_depth {
-                    let nearness = (at_middle + tilt * slope).fast_max(farthest).fast_min(nearest);
-                    which &= (nearness * SAME_PLANE).simd_ge(samples.nearness);
-                    if cover == 1.0 {
-                        samples.nearness = which.select(nearness, samples.nearness);
+                    let (own, known) = (
+                        lanes(
+                            #[inline(always)]
+                            |lane| nearness(sample, lane),
+                        ),
+                        &mut block.nearness[sample],
+                    );
+                    *which = lanes(
+                        #[inline(always)]
+                        |lane| which[lane] & mask(own[lane] * SAME_PLANE >= known[lane]),
+                    );
+                    if kept.is_none() {
+                        *known = lanes(
+                            #[inline(always)]
+                            |lane| if which[lane] != 0 { own[lane] } else { known[lane] },
+                        );
                     }
                 }
-                if cover == 1.0 {
-                    samples.set(which, pack_four([color; 4]));
-                } else {
-                    samples.blend(which, pack_four([color; 4]), cover);
-                }
-                (x, color) = (x + 1.0, color + change);
             }
-            color = next;
+            block.blend_some(&which, colors, kept);
         }
     }
 }

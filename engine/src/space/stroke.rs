@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use glam::{DVec2, Vec2};
-use wide::f32x4;
 
 use super::camera::{Lens, Sight};
 use super::clip::Plane;
-use super::samples::Row;
-use crate::color::{Color, Levels, pack_four};
+use super::samples::{LANES, Lanes, Row, Which, columns, lanes, mask, pixel, whole, within};
+use crate::color::Color;
 use crate::geometry::Area;
 
 /// Anything thinner is drawn at this radius, but fainter, so that it does not flicker.
@@ -50,6 +49,9 @@ pub(super) struct Stroke {
     color: Color,
     halo_peak: f32,
     is_point: bool,
+    /// Across for each row down, and half its width along a row. A level piece has an endless width.
+    lean: f32,
+    half_width: f32,
 }
 
 impl Stroke {
@@ -95,7 +97,14 @@ impl Stroke {
             let row = |y: f32| (y.ceil() as usize).clamp(area.top, area.bottom);
             let rows = row(from.at.y.min(to.at.y) - reach)..row(from.at.y.max(to.at.y) + reach);
             let is_shown = from.clarity + to.clarity > 0.0 && from.at.is_finite() && to.at.is_finite();
+            let along = to.at - from.at;
+            let (lean, half_width) = match along.y.abs() > 0.01 {
+                true => (along.x / along.y, reach * along.length() / along.y.abs()),
+                false => (0.0, f32::INFINITY),
+            };
             is_shown.then_some(Self {
+                lean,
+                half_width,
                 rows,
                 ends: [from, to],
                 reach,
@@ -107,58 +116,88 @@ impl Stroke {
         (1..joints.len()).filter_map(|index| piece([end(index - 1), end(index)])).collect()
     }
 
-    /// The columns that it can touch in a row.
-    fn columns(&self, row: &Row) -> Range<usize> {
-        let [from, to] = self.ends.map(|end| end.at);
-        let (along, down) = (to - from, row.y as f32 - from.y);
-        let x_at = |y: f32, level: f32| if along.y == 0.0 { level } else { (y / along.y).clamp(0.0, 1.0) } * along.x;
-        let (a, b) = (x_at(down - self.reach, 0.0), x_at(down + self.reach, 1.0));
-        let (mut left, mut right) = (a.min(b) - self.reach, a.max(b) + self.reach);
-        if along.y.abs() > 1.0 {
-            let (middle, half) = (down * along.x / along.y, self.reach * along.length() / along.y.abs());
-            (left, right) = (left.max(middle - half), right.min(middle + half));
-        }
-        let after = |offset: f32| ((from.x + offset + 1.0) as usize).clamp(row.left, row.samples.len());
-        after(left)..after(right)
+    /// The blocks that it can touch in a row.
+    #[inline(always)]
+    fn blocks(&self, row: &Row) -> Range<usize> {
+        let [from, to] = [self.ends[0].at, self.ends[1].at];
+        let (middle, [left, right]) =
+            (from.x + (row.y as i32 as f32 - from.y) * self.lean, [row.left, row.right].map(|x| x as i32 as f32));
+        let (first, last) = if from.x < to.x { (from.x, to.x) } else { (to.x, from.x) };
+        let start = within(middle - self.half_width, within(first - self.reach, left, right), right) + 1.0;
+        let end = within(middle + self.half_width, left, within(last + self.reach, left, right));
+        (start as i32 as usize - 1) / LANES..(end as i32 as usize / LANES + 1).min(row.blocks.len())
     }
 
+    #[inline(always)]
     pub fn draw(&self, row: &mut Row) {
-        let unit = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
-        let ([from, to], y, columns) = (self.ends, row.y as f32, self.columns(row));
-        let (along, levels): (_, Levels) = (to.at - from.at, self.color.levels());
+        let unit = |value: f32| within(value, 0.0, 1.0);
+        let ([from, to], y, [r, g, b, a]) = (&self.ends, row.y as i32 as f32, self.color.levels().to_array());
+        let along = to.at - from.at;
         let per_pixel = along / along.length_squared().max(1e-12);
-        for (chunk, pixels) in row.samples.get_mut(columns.clone()).unwrap_or_default().chunks_mut(4).enumerate() {
-            let x = f32x4::from_array([0.0, 1.0, 2.0, 3.0]) + (columns.start + chunk * 4) as i32 as f32;
-            let is_past =
-                |end: End| ((x - end.at.x) * end.onward.x + (y - end.at.y) * end.onward.y).simd_gt(f32x4::ZERO);
-            let is_own = !is_past(to) & if from.onward == Vec2::ZERO { !f32x4::ZERO } else { is_past(from) };
-
-            let (across, down) = (x - from.at.x, y - from.at.y);
-            let part = unit(across * per_pixel.x + down * per_pixel.y);
-            let between = |a: f32, b: f32| part * (b - a) + a;
-            let (off_x, off_y) = (across - part * along.x, down - part * along.y);
-            let distance = (off_x * off_x + off_y * off_y).sqrt();
-            let radius = between(from.radius, to.radius);
-            let thinness = unit(radius * (1.0 / THINNEST));
-            let strength = (between(from.clarity, to.clarity)
-                * if self.is_point { thinness * thinness } else { thinness })
-                & is_own;
-
-            let radius = radius.fast_max(f32x4::splat(THINNEST));
-            let inside = unit(radius + 0.5 - distance);
-            let cover = strength * if row.hard_edges { inside.simd_ge(f32x4::HALF) & f32x4::ONE } else { inside };
-            let mut light = cover;
-            if self.halo_peak > 0.0 {
-                let out = distance / (radius * HALO_REACH);
-                let taper = unit(1.0 - out * out);
-                light += strength * self.halo_peak * taper * taper / (1.0 + HALO_FOCUS * out * out);
-            }
-            let [cover, light, distance, nearness] =
-                [cover * self.color.alpha(), light, distance, between(from.nearness, to.nearness)].map(f32x4::to_array);
-            for (lane, samples) in pixels.iter_mut().enumerate().filter(|&(lane, _)| light[lane] > 1.0 / 512.0) {
-                let which =
-                    if row.has_depth { shows(nearness[lane], distance[lane], samples.nearness) } else { !f32x4::ZERO };
-                samples.blend(which, pack_four([levels * light[lane]; 4]), cover[lane]);
+        for index in self.blocks(row) {
+            let (block, x, down) = (&mut row.blocks[index], columns(index), y - from.at.y);
+            let part = lanes(
+                #[inline(always)]
+                |lane| unit((x[lane] - from.at.x) * per_pixel.x + down * per_pixel.y),
+            );
+            let between = |lane: usize, a: f32, b: f32| part[lane] * (b - a) + a;
+            let distance = lanes(
+                #[inline(always)]
+                |lane| {
+                    let (off_x, off_y) = (x[lane] - from.at.x - part[lane] * along.x, down - part[lane] * along.y);
+                    (off_x * off_x + off_y * off_y).sqrt()
+                },
+            );
+            let strength = lanes(
+                #[inline(always)]
+                |lane| {
+                    let is_past = |end: &End| (x[lane] - end.at.x) * end.onward.x + (y - end.at.y) * end.onward.y > 0.0;
+                    let is_own = !is_past(to) & (is_past(from) | (from.onward == Vec2::ZERO));
+                    let thinness = unit(between(lane, from.radius, to.radius) * (1.0 / THINNEST));
+                    let strength =
+                        between(lane, from.clarity, to.clarity) * thinness * if self.is_point { thinness } else { 1.0 };
+                    if is_own { strength } else { 0.0 }
+                },
+            );
+            let radius = lanes(
+                #[inline(always)]
+                |lane| within(between(lane, from.radius, to.radius), THINNEST, f32::MAX),
+            );
+            let cover = lanes(
+                #[inline(always)]
+                |lane| {
+                    let inside = unit(radius[lane] + 0.5 - distance[lane]);
+                    strength[lane] * if row.hard_edges { f32::from(inside >= 0.5) } else { inside }
+                },
+            );
+            let light = if self.halo_peak == 0.0 {
+                cover
+            } else {
+                lanes(
+                    #[inline(always)]
+                    |lane| {
+                        let out = distance[lane] / (radius[lane] * HALO_REACH);
+                        let taper = unit(1.0 - out * out);
+                        cover[lane] + strength[lane] * self.halo_peak * taper * taper / (1.0 + HALO_FOCUS * out * out)
+                    },
+                )
+            };
+            let colors = lanes(
+                #[inline(always)]
+                |lane| pixel([r * light[lane], g * light[lane], b * light[lane], a * light[lane]]),
+            );
+            let kept = lanes(
+                #[inline(always)]
+                |lane| whole(256.0 - cover[lane] * self.color.alpha() * 256.0, 256.0),
+            );
+            if row.has_depth {
+                let nearness = lanes(
+                    #[inline(always)]
+                    |lane| between(lane, from.nearness, to.nearness),
+                );
+                block.blend_some(&shows(nearness, distance, &block.nearness), colors, Some(kept));
+            } else {
+                block.blend(colors, kept);
             }
         }
     }
@@ -167,10 +206,22 @@ impl Stroke {
 /// The depth test. A face that holds the line is nearer on one side of it, by its slope times the
 /// distance, and must not hide it there. The slope is read from the pixel's own samples.
 #[inline(always)]
-fn shows(nearness: f32, distance: f32, faces: f32x4) -> f32x4 {
-    let [a, b, c, d] = faces.to_array();
-    let slope = (a - d).abs() + (b - c).abs();
-    f32x4::splat(nearness * 1.001 + slope * (distance + 1.0) * 1.3).simd_ge(faces)
+fn shows(nearness: Lanes<f32>, distance: Lanes<f32>, faces: &[Lanes<f32>; 4]) -> Which {
+    let [a, b, c, d] = faces;
+    let nearest = lanes(
+        #[inline(always)]
+        |lane| {
+            let slope = (a[lane] - d[lane]).abs() + (b[lane] - c[lane]).abs();
+            nearness[lane] * 1.001 + slope * (distance[lane] + 1.0) * 1.3
+        },
+    );
+    let before = |faces: &Lanes<f32>| {
+        lanes(
+            #[inline(always)]
+            |lane| mask(nearest[lane] >= faces[lane]),
+        )
+    };
+    [before(a), before(b), before(c), before(d)]
 }
 
 /// Adds the joints after the first, until each piece is straight and its fog is linear.

@@ -95,7 +95,7 @@ impl History {
         let retired = &self.versions[index];
         let saved = if has_own_state { &retired.saved } else { &carried.saved };
         let carried = Carried { picture: carried.picture.clone(), saved: saved.clone() };
-        let version = Version::start(launch, inputs, &carried, Some(retired.readings.clone()));
+        let version = Version::start(launch, inputs, &carried, retired.readings.clone());
         self.attempts.extend(version.ok().map(|version| Attempt { index, has_own_state, version }));
         self.next_attempt = Some(Instant::now() + retired.start_up * 3 / 2 + SLACK);
     }

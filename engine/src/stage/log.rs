@@ -6,6 +6,7 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
+use crate::display::Tone;
 use crate::effect::Problem;
 
 const LINES_SHOWN: usize = 8;
@@ -13,14 +14,6 @@ const SHOWN_FOR: Duration = Duration::from_secs(4);
 /// A terminal that is stopped or slow loses lines past this, and never holds the picture up.
 const BACKLOG: usize = 4096;
 const LAST_WORDS: Duration = Duration::from_millis(200);
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Tone {
-    Plain,
-    Quiet,
-    Warning,
-    Error,
-}
 
 pub(super) struct Log {
     recent: VecDeque<(Instant, Tone, String)>,

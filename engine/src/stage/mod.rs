@@ -1,22 +1,34 @@
 //! The stage: a window, a clock, and no user code.
 //!
-//! The `show` takes commands from the `window`, and plays one `act` at a time. An act is one effect
-//! through all its versions: its `watch` sees a save, its `builder` runs cargo, and its `history` holds the versions to fall
-//! back on. What an act says goes to the `log`, which the `overlay` draws on the picture.
+//! The `show` obeys `commands`, and plays one `act` at a time. An act is one effect through all its versions:
+//! its `watch` sees a save, its `builder` runs cargo, and its `history` holds the versions to fall back on.
+//!
+//! The show's time comes from the `soundtrack`, `tapping` and Rocket's `sync`. Knobs are turned on the `knob_panel`
+//! or by `remote`. The `desk` puts the editor on the stage. What is said goes to the `log`, and the `screen` puts
+//! that over the picture as an `overlay`.
 
 mod act;
 mod builder;
-mod controls;
-mod fullscreen;
+mod commands;
+mod desk;
+mod errands;
 mod history;
+mod knob_panel;
 mod log;
+mod meter;
 mod overlay;
+mod programme;
+mod remote;
 mod screen;
-mod screenshot;
 mod show;
+mod soundtrack;
+mod sync;
+mod tapping;
 mod version;
+mod vocabulary;
 mod watch;
-mod window;
 
-pub use show::{Programme, play};
-pub use window::Window;
+pub use desk::Editing;
+pub use programme::{Outside, Programme};
+pub use remote::controller_names;
+pub use show::play;

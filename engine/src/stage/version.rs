@@ -31,16 +31,10 @@ pub(super) struct Retired {
 }
 
 impl Version {
-    /// From the files as they are now, unless there are `pinned` ones.
-    pub fn start(
-        launch: &Launch,
-        inputs: &Inputs,
-        carried: &Carried,
-        pinned: Option<Readings>,
-    ) -> Result<Self, Problem> {
-        let (begun, is_latest) = (Instant::now(), pinned.is_none());
-        let runner = Runner::start(launch, true, inputs.clone(), carried, pinned.unwrap_or_default())?;
-        Ok(Self { runner, begun, start_up: None, ran: Duration::ZERO, is_latest })
+    /// From the files as they are now, but for the `pinned` ones.
+    pub fn start(launch: &Launch, inputs: &Inputs, carried: &Carried, pinned: Readings) -> Result<Self, Problem> {
+        let (begun, runner) = (Instant::now(), Runner::start(launch, true, inputs.clone(), carried, pinned)?);
+        Ok(Self { runner, begun, start_up: None, ran: Duration::ZERO, is_latest: false })
     }
 
     /// Its next frame, if that is ready. The first is asked for once it has loaded, so that time never runs back.

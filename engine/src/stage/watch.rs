@@ -7,7 +7,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
-use crate::effect::files::{Contents, Readings, Wanted, or_here};
+use crate::effect::files::{Contents, Wanted};
+use crate::saving::or_here;
 
 /// A file is read once it has been still for this long.
 const SETTLE: Duration = Duration::from_millis(3);
@@ -35,7 +36,7 @@ pub(super) struct Watch {
 
 impl Watch {
     /// Adds the files that are new. An effect may read one at any frame.
-    pub fn extend(&mut self, readings: &Readings) {
+    pub fn extend<'a>(&mut self, readings: impl Iterator<Item = (&'a Wanted, &'a Contents)>) {
         for (wanted, contents) in readings {
             if !self.files.contains_key(wanted) {
                 let (contents, path) = (contents.clone(), wanted.path());

@@ -52,7 +52,11 @@ impl Call<'_> {
 
     /// The first argument, which has no field that the class lacks.
     pub fn settings(&self, class: &Class) -> Result<Table> {
-        let settings = self.optional(0, table)?.map_or_else(|| self.lua.create_table(), Ok)?;
+        self.settings_at(0, class)
+    }
+
+    pub fn settings_at(&self, index: usize, class: &Class) -> Result<Table> {
+        let settings = self.optional(index, table)?.map_or_else(|| self.lua.create_table(), Ok)?;
         let names = || class.fields.iter().map(|field| field.name);
         settings.for_each(|key: Value, _: Value| match string(&key) {
             Ok(key) if names().any(|name| name == key) => Ok(()),

@@ -174,8 +174,10 @@ fn width(call: &Call, index: usize) -> Result<f64> {
 fn fix_size(call: &Call) -> Result<MultiValue> {
     let side = |index| call.argument(index, |value| count(value, 1, Size::MAX_SIDE));
     let size = Size::clamped(side(0)?, side(1)?);
-    let left = call.host.context.limits.beside_canvas(size).map_err(|why| call.error(why))?;
-    call.lua.set_memory_limit(left)?;
+    if !call.host.canvases.is_on_screen() {
+        return Err(call.error("it fixes the screen's size, so it cannot be called in paint"));
+    }
+    call.host.canvases.limit_lua(call.lua, Some(size)).map_err(|why| call.error(why))?;
     let fixed = call.host.context.canvas.borrow_mut().fix_size(size);
     fixed.map_err(|error| call.error(error))?;
     call.reply(call.host.publish_size(call.lua)?)

@@ -3,12 +3,14 @@
 
 mod by_layer;
 mod call;
+mod canvases;
 mod center_lines;
 mod colors;
 mod drawing;
 mod formulas;
 mod inputs;
 mod js;
+mod music;
 mod script;
 mod space;
 mod tube;
@@ -62,29 +64,33 @@ impl Field {
     }
 }
 
-pub(super) const SECTIONS: [Section; 7] = [
+pub(super) const SECTIONS: [Section; 9] = [
     tunnel::SECTION,
     drawing::SECTION,
     colors::SECTION,
+    canvases::SECTION,
     space::SECTION,
     center_lines::SECTION,
     inputs::SECTION,
+    music::SECTION,
     script::SECTION,
 ];
 
-pub(super) const CLASSES: [Class; 5] =
-    [tunnel::SETTINGS, space::CAMERA, tube::SETTINGS, center_lines::PLACEMENT, script::DEMO];
+pub(super) const CLASSES: [Class; 6] =
+    [tunnel::SETTINGS, canvases::SETTINGS, space::CAMERA, tube::SETTINGS, center_lines::PLACEMENT, script::DEMO];
 
 /// Each name, type and help.
-pub(super) const VARIABLES: [(&str, &str, &str); 3] = [
+pub(super) const VARIABLES: [(&str, &str, &str); 4] = [
     ("W", "integer", "The canvas's width in pixels."),
     ("H", "integer", "The canvas's height in pixels."),
+    ("screen", "Canvas", "The canvas that is shown."),
     ("state", "table", "Survives a reload, as plain data: numbers, strings, booleans and tables, up to 16 MiB."),
 ];
 
 /// Each name and type, for the language server.
-pub(super) const ALIASES: [(&str, &str); 11] = [
+pub(super) const ALIASES: [(&str, &str); 12] = [
     ("Color", "number|string"),
+    ("Canvas", "{w: integer, h: integer}"),
     ("Pair", "number[]|{x: number, y: number}"),
     ("Vector", "number[]|{x: number, y: number, z: number}"),
     ("Pose", "{at: number[], right: number[], down: number[], forward: number[]}"),

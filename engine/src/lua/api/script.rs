@@ -1,10 +1,13 @@
 //! A script's settings, modules and output.
 
+use std::path::{Path, PathBuf};
+
 use mlua::{MultiValue, Result, Value};
 
-use super::call::{Call, expected, number, quoted, string};
+use super::call::{Call, Reading, expected, number, quoted, string};
 use super::{Class, Declaration, Field, Section};
-use crate::effect::{Note, suggest};
+use crate::effect::files::Wanted;
+use crate::effect::suggest;
 use crate::lua::chunks::Frame;
 
 const LONGEST_PRINT: usize = 1 << 20;
@@ -41,24 +44,57 @@ pub(super) const SECTION: Section = Section {
 
 pub(super) const DEMO: Class = Class {
     name: "Demo",
-    fields: &[Field {
-        name: "length",
-        kind: "number",
-        by_layer: false,
-        default: "endless",
-        help: "In seconds. On the stage `time` wraps there, and it is where a range ends without `--to`.",
-    }],
+    fields: &[
+        Field::whole(
+            "length",
+            "number",
+            "the music's, or endless",
+            "In seconds. On the stage `time` wraps there, and it is where a range ends without `--to`.",
+        ),
+        Field::whole("audio", "string", "none", "A WAV, MP3, FLAC or Ogg Vorbis file under the script's folder."),
+        Field::whole("bpm", "number", "120", "Beats a minute."),
+        Field::whole("offset", "number", "0", "The time of the first beat, and of row 0."),
+        Field::whole("rows_per_beat", "number", "8", "For tracks."),
+        Field::whole(
+            "tracks",
+            "string",
+            "sync",
+            "Rocket's XML, or the base of `.track` files, under the script's folder.",
+        ),
+    ],
 };
 
 fn demo(call: &Call) -> Result<MultiValue> {
-    let seconds = |value: &Value| match number(value)? {
-        seconds if seconds > 0.0 && seconds.is_finite() => Ok(seconds),
-        _ => expected("a number of seconds above 0", value),
+    let (settings, context) = (call.settings(&DEMO)?, &call.host.context);
+    let above = |name, least: f64, what| {
+        call.field(&settings, name, |value| match number(value)? {
+            number if number > least && number.is_finite() => Ok(number),
+            _ => expected(what, value),
+        })
     };
-    if let Some(length) = call.field(&call.settings(&DEMO)?, "length", seconds)? {
-        (call.host.context.note)(Note::Length(length));
-    }
-    call.reply(())
+    let length = above("length", 0.0, "a number of seconds above 0")?;
+    let offset = above("offset", f64::NEG_INFINITY, "a number of seconds")?;
+    let (bpm, rows_per_beat) = (above("bpm", 0.0, "above 0")?, above("rows_per_beat", 0.0, "above 0")?);
+    let tracks = call.field(&settings, "tracks", relative_path)?;
+    let audio = call.field(&settings, "audio", |value| {
+        let (folder, relative) = (context.script_folder().unwrap_or(Path::new("")).into(), relative_path(value)?);
+        let wanted = Wanted::Under { folder, relative };
+        let found = if context.has_audio_flag() { Ok(PathBuf::new()) } else { wanted.locate() };
+        found.map(|_| wanted.path()).map_err(|error| format!("cannot be {}: {error}", wanted.path().display()))
+    })?;
+
+    let demo = &mut *context.timeline.demo.borrow_mut();
+    (demo.length, demo.offset) = (length.or(demo.length), offset.or(demo.offset));
+    (demo.bpm, demo.rows_per_beat) = (bpm.or(demo.bpm), rows_per_beat.or(demo.rows_per_beat));
+    (demo.tracks, demo.audio) = (tracks.or(demo.tracks.take()), audio.or(demo.audio.take()));
+    Ok(MultiValue::new())
+}
+
+fn relative_path(value: &Value) -> Reading<String> {
+    let path = string(value)?.replace('\\', "/");
+    let path = path.strip_prefix("./").unwrap_or(&path).trim_end_matches('/');
+    let is_inside = path.len() <= LONGEST_NAME && path.split('/').all(is_plain_name);
+    if is_inside { Ok(path.into()) } else { expected("a path under the script's folder", value) }
 }
 
 /// Whether a name can be a part of a path without leaving its folder.

@@ -3,6 +3,9 @@
 //! A version is `starting` until its first frame is good, and then replaces the `running` one.
 //! Whenever none is running, the history starts the last good one again.
 
+mod feed;
+
+use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
@@ -11,8 +14,8 @@ use super::history::History;
 use super::log::Log;
 use super::version::Version;
 use super::watch::Watch;
-use crate::effect::{Inputs, Keys, Mouse, Problem, Saved};
-use crate::geometry::Size;
+use crate::effect::files::{Readings, Wanted};
+use crate::effect::{Inputs, Problem, Saved, Timing};
 use crate::runner::{Carried, Drawn, Launch, Picture, Runner};
 
 /// The running version waits for a new one, so that no frame is lost between them: this long, and
@@ -32,6 +35,12 @@ pub(super) struct Act {
     starting: Option<Version>,
     history: History,
     watch: Watch,
+    /// The editor's text, which stands in for its file, and the last that drew a frame.
+    draft: Readings,
+    good_draft: Option<Arc<[u8]>>,
+    pub timing: Timing,
+    /// Where time wraps.
+    pub length: Option<f64>,
     carried: Carried,
     /// Whether the carried state is that of the carried picture.
     state_is_fresh: bool,
@@ -45,8 +54,13 @@ pub(super) struct Act {
 }
 
 impl Act {
-    pub fn new(launch: Launch, inputs: Inputs) -> Self {
+    pub fn new(launch: Launch, mut inputs: Inputs) -> Self {
+        inputs.turns = launch.saved_turns.clone().into_iter().chain(inputs.turns).collect();
         Self {
+            draft: Readings::new(),
+            good_draft: None,
+            timing: Timing { audio: launch.cues.audio.clone(), ..Timing::default() },
+            length: None,
             builds: launch.spec.has_crates().then(|| keep_building(launch.spec.clone())),
             is_building: false,
             build_error: None,
@@ -94,8 +108,8 @@ impl Act {
         }
     }
 
-    pub fn seek(&mut self, seconds: f64) {
-        self.set_time((self.inputs.time + seconds).max(0.0));
+    pub fn seek_to(&mut self, time: f64) {
+        self.set_time(time.max(0.0));
         // A version that failed at one time may work at another.
         if self.running.is_none() && self.starting.is_none() {
             self.reload = Some(Instant::now());
@@ -110,16 +124,17 @@ impl Act {
         self.start_latest(&Carried::default(), log);
     }
 
-    pub fn resize(&mut self, size: Size) {
-        self.wants_frame |= std::mem::replace(&mut self.inputs.size, size) != size;
+    pub fn run_draft(&mut self, file: Wanted, text: Arc<[u8]>) {
+        self.draft.insert(file, Ok(Some(text)));
+        self.reload.get_or_insert_with(Instant::now);
     }
 
-    pub fn feel(&mut self, keys: Keys, mouse: Mouse) {
-        let pressed = self.inputs.keys.pressed | keys.pressed;
-        // A tap that falls between two frames is held for one.
-        self.inputs.keys = Keys { held: keys.held | pressed, pressed };
-        let scroll = [0, 1].map(|axis| self.inputs.mouse.scroll[axis] + mouse.scroll[axis]);
-        self.inputs.mouse = Mouse { scroll, ..mouse };
+    pub fn is_starting(&self) -> bool {
+        self.starting.is_some()
+    }
+
+    pub fn take_good_draft(&mut self) -> Option<Arc<[u8]>> {
+        self.good_draft.take()
     }
 
     /// Does what is due, and never waits.
@@ -155,8 +170,7 @@ impl Act {
     }
 
     fn set_time(&mut self, time: f64) {
-        let length = self.running.as_ref().and_then(|version| version.runner.length);
-        self.inputs.time = length.map_or(time, |length| time % length);
+        self.inputs.time = self.length.map_or(time, |length| time % length);
         self.wants_frame = true;
     }
 
@@ -174,8 +188,10 @@ impl Act {
         }
         self.running.iter_mut().for_each(|version| version.is_latest = false);
         self.starting = None;
-        match Version::start(&self.launch, &self.inputs, carried, None) {
-            Ok(version) => (self.starting, self.watch) = (Some(version), Watch::default()),
+        match Version::start(&self.launch, &self.inputs, carried, self.draft.clone()) {
+            Ok(version) => {
+                (self.starting, self.watch) = (Some(Version { is_latest: true, ..version }), Watch::default())
+            }
             Err(problem) => self.report(problem, true, log),
         }
     }
@@ -215,6 +231,8 @@ impl Act {
         match self.listen(&mut version, log) {
             Ok(None) => self.starting = Some(version),
             Ok(Some(drawn)) => {
+                let draft = self.draft.keys().find_map(|file| version.runner.readings.get(file));
+                self.good_draft = draft.and_then(|contents| contents.clone().ok()?);
                 if self.error.take().is_some() || self.picture().is_some() {
                     log.remark(format!("reloaded {}", self.name()));
                 }
@@ -229,7 +247,7 @@ impl Act {
     fn listen(&mut self, version: &mut Version, log: &mut Log) -> Result<Option<Drawn>, Problem> {
         let outcome = version.listen(|| self.take_inputs(), log);
         if version.is_latest {
-            self.watch.extend(&version.runner.readings);
+            self.watch.extend(version.runner.readings.iter().filter(|(file, _)| !self.draft.contains_key(file)));
         }
         outcome
     }
@@ -249,6 +267,7 @@ impl Act {
         self.carried.picture = Some(drawn.picture);
         self.carried.saved = drawn.saved.unwrap_or_else(|| std::mem::take(&mut self.carried.saved));
         (self.frames, self.took) = (self.frames + 1, drawn.took);
+        self.running.iter().for_each(|version| self.timing.clone_from(&version.runner.timing));
         // A turn is tied to the default that it overrode, and ends when the source has another.
         for knob in self.running.iter().filter(|version| version.is_latest).flat_map(|version| &version.runner.knobs) {
             let turn = self.inputs.turns.get_mut(&knob.name);

@@ -1,0 +1,170 @@
+//! The minifb window.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use minifb::{InputCallback, MouseButton, MouseMode, ScaleMode, WindowOptions};
+
+use super::input::Keyboard;
+#[cfg(target_os = "linux")]
+use super::x11::Server;
+use super::{Button, Input, Key, Sheet};
+use crate::effect::{Mouse, Problem};
+use crate::geometry::Size;
+
+const BUTTONS: [(Button, MouseButton); 3] =
+    [(Button::Left, MouseButton::Left), (Button::Middle, MouseButton::Middle), (Button::Right, MouseButton::Right)];
+
+pub struct Window {
+    window: minifb::Window,
+    #[cfg(target_os = "linux")]
+    server: Option<Server>,
+    /// For minifb's own call, once there turns out to be no shared memory.
+    pixels: Option<Vec<u32>>,
+    keyboard: Rc<RefCell<Keyboard>>,
+    mouse: Mouse,
+    was_active: bool,
+    /// The size to go back to, while it fills the screen.
+    windowed: Option<Size>,
+}
+
+/// Polling would lose a quick tap.
+struct Listener(Rc<RefCell<Keyboard>>);
+
+impl InputCallback for Listener {
+    fn add_char(&mut self, code: u32) {
+        char::from_u32(code).into_iter().for_each(|character| self.0.borrow_mut().character(character));
+    }
+
+    fn set_key_state(&mut self, key: Key, is_down: bool) {
+        self.0.borrow_mut().key(key, is_down);
+    }
+}
+
+impl Window {
+    pub fn open(size: Size) -> Result<Self, Problem> {
+        let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
+        let mut window = minifb::Window::new("adit", size.width(), size.height(), options).map_err(|error| {
+            let why = if let minifb::Error::WindowCreate(why) = error { why } else { error.to_string() };
+            Problem::new(format!("cannot open a window: {why}"))
+        })?;
+        let keyboard = Rc::<RefCell<Keyboard>>::default();
+        window.set_input_callback(Box::new(Listener(keyboard.clone())));
+        window.set_target_fps(0);
+        Ok(Self {
+            #[cfg(target_os = "linux")]
+            server: Server::connect(&window).ok(),
+            window,
+            pixels: None,
+            keyboard,
+            mouse: Mouse::default(),
+            was_active: false,
+            windowed: None,
+        })
+    }
+
+    pub(crate) fn size(&self) -> Size {
+        let (width, height) = self.window.get_size();
+        Size::clamped(width, height)
+    }
+
+    pub(crate) fn set_title(&mut self, effect: &str) {
+        self.window.set_title(&format!("adit: {}", effect.replace('\0', "")));
+    }
+
+    pub(crate) fn toggle_fullscreen(&mut self) -> Result<(), Problem> {
+        #[cfg(target_os = "linux")]
+        if let Some(server) = &self.server {
+            server.set_fullscreen(self.windowed).map_err(|error| Problem::new(format!("no fullscreen: {error}")))?;
+            self.windowed = if self.windowed.is_some() { None } else { Some(self.size()) };
+            return Ok(());
+        }
+        Err(Problem::new("no fullscreen: it needs X11; use the window's own button"))
+    }
+
+    /// In fullscreen, the pointer shows only while there is something to point at.
+    pub(crate) fn show_pointer(&mut self, is_needed: bool) {
+        self.window.set_cursor_visibility(is_needed || self.windowed.is_none());
+    }
+
+    /// `draw` must set every pixel.
+    pub(crate) fn present(&mut self, draw: impl FnOnce(&mut Sheet)) -> Result<(), Problem> {
+        let size = self.size();
+        #[cfg(target_os = "linux")]
+        if let Some(server) = self.server.as_mut().filter(|_| self.pixels.is_none())
+            && let Ok(pixels) = server.lend(size)
+        {
+            draw(&mut Sheet { pixels, size });
+            return server.show(size).map_err(Problem::new);
+        }
+        let pixels = self.pixels.get_or_insert_default();
+        pixels.resize(size.pixel_count(), 0);
+        draw(&mut Sheet { pixels, size });
+        self.window.update_with_buffer(pixels, size.width(), size.height()).map_err(Problem::new)?;
+        self.gather();
+        Ok(())
+    }
+
+    /// What the user has done since the last call, the effect's keys that are down, and the mouse.
+    pub(crate) fn take_input(&mut self) -> (Vec<Input>, u64, Mouse) {
+        self.window.update();
+        self.gather();
+        let mut keyboard = self.keyboard.borrow_mut();
+        keyboard.inputs.extend((!self.window.is_open()).then_some(Input::Close));
+        let mouse = Mouse { scroll: std::mem::take(&mut self.mouse.scroll), ..self.mouse };
+        (std::mem::take(&mut keyboard.inputs), keyboard.held(), mouse)
+    }
+
+    fn gather(&mut self) {
+        let is_active = self.window.is_active();
+        // Another window will get the releases.
+        if std::mem::replace(&mut self.was_active, is_active) && !is_active {
+            self.keyboard.borrow_mut().release_all();
+        }
+        self.gather_buttons();
+        let mode = if self.mouse.buttons[0] { MouseMode::Clamp } else { MouseMode::Discard };
+        self.window.get_unscaled_mouse_pos(mode).into_iter().for_each(|(x, y)| self.point([x.into(), y.into()]));
+    }
+
+    fn gather_buttons(&mut self) {
+        #[cfg(target_os = "linux")]
+        if let Some(events) = self.server.as_mut().map(Server::take_buttons) {
+            for (number, is_down, at) in events {
+                self.point(at);
+                match number {
+                    1..=3 => self.button(number as usize - 1, is_down),
+                    4..=7 if is_down => {
+                        self.wheel([[0.0, 1.0], [0.0, -1.0], [1.0, 0.0], [-1.0, 0.0]][number as usize - 4])
+                    }
+                    _ => {}
+                }
+            }
+            return;
+        }
+        for (index, (_, button)) in BUTTONS.into_iter().enumerate() {
+            self.button(index, self.window.get_mouse_down(button));
+        }
+        self.window.get_scroll_wheel().into_iter().for_each(|(across, away)| self.wheel([across.into(), away.into()]));
+    }
+
+    fn point(&mut self, at: [f64; 2]) {
+        if self.mouse.at.replace(at) != Some(at) && self.mouse.buttons[0] {
+            self.keyboard.borrow_mut().inputs.push(Input::Drag(at));
+        }
+    }
+
+    fn button(&mut self, index: usize, is_down: bool) {
+        let (mut keyboard, button) = (self.keyboard.borrow_mut(), BUTTONS[index].0);
+        if !std::mem::replace(&mut self.mouse.buttons[index], is_down) && is_down {
+            let shift = keyboard.has_shift();
+            keyboard.inputs.extend(self.mouse.at.map(|at| Input::Click { button, at, shift }));
+        }
+    }
+
+    fn wheel(&mut self, [across, steps]: [f64; 2]) {
+        let mut keyboard = self.keyboard.borrow_mut();
+        let (ctrl, shift) = (keyboard.has_ctrl(), keyboard.has_shift());
+        keyboard.inputs.push(Input::Wheel { steps, ctrl, shift });
+        self.mouse.scroll = [self.mouse.scroll[0] + across, self.mouse.scroll[1] + steps];
+    }
+}

@@ -1,0 +1,119 @@
+//! The editor over the picture.
+//!
+//! An [`Editor`] turns keys and the `pointer` into edits of a `buffer`, with the help of `indent`, `nudge`,
+//! `find` and `assist`. `syntax` colours the text, `layout` wraps it, and the `view` draws it. A `document` ties the
+//! text to its file, and its `keeper` does all that touches the disk, on a thread.
+
+mod assist;
+mod buffer;
+mod clipboard;
+mod document;
+mod encoding;
+mod find;
+mod indent;
+mod journal;
+mod keeper;
+mod keys;
+mod layout;
+mod nudge;
+mod pointer;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::ops::Range;
+
+pub(crate) use assist::{Place, Word};
+pub(crate) use document::{Document, Remark};
+pub(crate) use keys::{HELP, Request};
+pub(crate) use syntax::Language;
+pub(crate) use view::Marks;
+
+use crate::display::Glyphs;
+use assist::Completion;
+use buffer::Buffer;
+use clipboard::Clipboard;
+use find::Search;
+use indent::Provisional;
+use layout::Layout;
+use syntax::Token;
+
+pub(crate) struct Editor {
+    buffer: Buffer,
+    language: Language,
+    vocabulary: Vec<Word>,
+    /// Those of the buffer's revision beside them.
+    tokens: (Option<u64>, Vec<Token>),
+    layout: Layout,
+    glyphs: Glyphs,
+    zoom: i32,
+    /// The first row in sight, and how many fit.
+    top: usize,
+    page: usize,
+    /// The view has yet to follow the cursor.
+    has_moved: bool,
+    /// The column that moving up and down aims for.
+    goal: Option<usize>,
+    provisional: Option<Provisional>,
+    completion: Option<Completion>,
+    search: Search,
+    clipboard: Clipboard,
+    clicks: pointer::Clicks,
+}
+
+impl Editor {
+    pub fn new(text: String, language: Language, vocabulary: Vec<Word>) -> Self {
+        Self {
+            buffer: Buffer::new(text),
+            language,
+            vocabulary,
+            tokens: (None, Vec::new()),
+            layout: Layout::default(),
+            glyphs: Glyphs::default(),
+            zoom: 0,
+            top: 0,
+            page: 1,
+            has_moved: true,
+            goal: None,
+            provisional: None,
+            completion: None,
+            search: Search::default(),
+            clipboard: Clipboard::default(),
+            clicks: pointer::Clicks::default(),
+        }
+    }
+
+    pub fn text(&self) -> &str {
+        self.buffer.text()
+    }
+
+    /// Rises with every edit.
+    pub fn revision(&self) -> u64 {
+        self.buffer.revision
+    }
+
+    /// One step that can be undone. The cursor stays with the text around it.
+    pub fn set_text(&mut self, text: &str) {
+        self.buffer.set_text(text);
+        (self.provisional, self.completion, self.has_moved) = (None, None, true);
+    }
+
+    /// Closes the find prompt, and returns whether it was open.
+    pub fn leave(&mut self) -> bool {
+        self.completion = None;
+        std::mem::take(&mut self.search.is_open)
+    }
+
+    /// Brings the tokens and the rows up to date.
+    fn refresh(&mut self) {
+        if self.tokens.0.replace(self.revision()) != Some(self.revision()) {
+            self.tokens.1 = syntax::tokens(self.buffer.text(), self.language);
+        }
+        self.layout.refresh(&self.buffer);
+    }
+
+    fn selection(&self) -> Range<usize> {
+        self.buffer.selection.range()
+    }
+}

@@ -1,0 +1,92 @@
+//! Keeps a sound device open. Any call to one may hang, so the stage makes none.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::sync::{Arc, Weak};
+use std::thread;
+use std::time::Duration;
+
+use maudio::backend::Backend;
+use maudio::context::{Context, ContextBuilder, ContextOps};
+
+/// How often a device calls back.
+pub(super) const PERIOD_MILLISECONDS: u32 = 10;
+/// A device that has not called back for this long is lost.
+const SILENCE: Duration = Duration::from_millis(2500);
+const WATCHING: Duration = Duration::from_millis(50);
+const FIRST_RETRY: Duration = Duration::from_millis(250);
+const LAST_RETRY: Duration = Duration::from_secs(16);
+/// Without miniaudio's null backend, which would hide that there is no device.
+const BACKENDS: [Backend; 7] = {
+    use Backend::*;
+    [Wasapi, DSound, CoreAudio, PulseAudio, Alsa, Sndio, Oss]
+};
+
+/// Counts a device's calls.
+pub(super) type Pulse = Arc<AtomicU64>;
+
+/// The device is closed when this is dropped.
+pub(super) struct Connection {
+    news: Receiver<Result<(), String>>,
+    trouble: Option<String>,
+    _life: Arc<()>,
+}
+
+impl Connection {
+    /// `open` gives a running device, and is called again whenever that is lost.
+    pub fn keep<Device>(open: impl Fn(&Context, Pulse) -> Result<Device, String> + Send + Sync + 'static) -> Self {
+        let ((sender, news), life, open) = (mpsc::channel(), Arc::new(()), Arc::new(open));
+        let alive = Arc::downgrade(&life);
+        thread::spawn(move || {
+            let mut retry = FIRST_RETRY;
+            while alive.strong_count() > 0 {
+                let (pulse, (done, ended), (hold, held)) = (Pulse::default(), mpsc::channel(), mpsc::channel::<()>());
+                let (open, beating) = (open.clone(), pulse.clone());
+                thread::spawn(move || match context().and_then(|context| Ok((open(&context, beating)?, context))) {
+                    Ok(_device) => drop(held.recv()),
+                    Err(why) => drop(done.send(why)),
+                });
+                let why = watch(&pulse, &ended, &alive, &sender);
+                drop(hold);
+                sender.send(Err(why)).ok();
+                retry = if pulse.load(Ordering::Relaxed) > 0 { FIRST_RETRY } else { LAST_RETRY.min(retry * 2) };
+                thread::sleep(retry);
+            }
+        });
+        Self { news, trouble: None, _life: life }
+    }
+
+    /// What has changed: the device is back, or why there is none.
+    pub fn change(&mut self) -> Option<Result<(), String>> {
+        let news = self.news.try_recv().ok()?;
+        let was_troubled = std::mem::replace(&mut self.trouble, news.clone().err()).is_some();
+        (was_troubled == news.is_ok()).then_some(news)
+    }
+}
+
+/// Returns why the device is of no more use.
+fn watch(pulse: &Pulse, ended: &Receiver<String>, alive: &Weak<()>, news: &Sender<Result<(), String>>) -> String {
+    let (mut calls, mut silent) = (0, Duration::ZERO);
+    while silent < SILENCE && alive.strong_count() > 0 {
+        thread::sleep(WATCHING);
+        if let Ok(why) = ended.try_recv() {
+            return why;
+        }
+        let before = std::mem::replace(&mut calls, pulse.load(Ordering::Relaxed));
+        silent = if calls == before { silent + WATCHING } else { Duration::ZERO };
+        if before == 0 && calls > 0 {
+            news.send(Ok(())).ok();
+        }
+    }
+    "the device has stopped".into()
+}
+
+fn context() -> Result<Context, String> {
+    ContextBuilder::new().preferred_backends(BACKENDS).build().map_err(|_| "there is no sound system".into())
+}
+
+/// The inputs that `--listen` can name.
+pub fn input_names() -> Result<Vec<String>, String> {
+    let devices = context()?.get_devices().map_err(|error| error.to_string())?;
+    Ok(devices.capture().map(|(_, device)| device.device_name().into()).collect())
+}

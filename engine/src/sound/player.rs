@@ -1,0 +1,80 @@
+//! Plays music, and tells how far it has got.
+
+use std::sync::atomic::Ordering;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use maudio::audio::sample_rate::SampleRate;
+use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
+
+use super::Music;
+use super::device::{Connection, PERIOD_MILLISECONDS};
+
+/// What is sent to the device is heard this many periods later.
+const LATENCY_PERIODS: f64 = 3.0;
+/// After this long without a call, the device is not keeping time.
+const STALE: Duration = Duration::from_millis(100);
+
+#[derive(Default)]
+struct Needle {
+    /// The next sample to send, unless it is paused.
+    sample: Option<usize>,
+    moved: Option<Instant>,
+}
+
+pub(crate) struct Player {
+    needle: Arc<Mutex<Needle>>,
+    rate: f64,
+    connection: Connection,
+}
+
+impl Player {
+    /// It starts paused.
+    pub fn new(music: Arc<Music>) -> Self {
+        let (needle, rate) = (Arc::<Mutex<Needle>>::default(), music.rate.into());
+        let shared = needle.clone();
+        let connection = Connection::keep(move |context, pulse| {
+            let (music, needle, rate) = (music.clone(), shared.clone(), SampleRate::Custom(music.rate));
+            let mut builder = DeviceBuilder::playback().i16();
+            builder.context(context).playback_channels(2).sample_rate(rate).period_size_millis(PERIOD_MILLISECONDS);
+            let device = builder.with_callback(move |_, output| {
+                pulse.fetch_add(1, Ordering::Relaxed);
+                send(&music, &mut lock(&needle), output);
+            });
+            let started = device.and_then(|mut device| device.device_start().map(|()| device));
+            started.map_err(|_| "no device will play".to_owned())
+        });
+        Self { needle, rate, connection }
+    }
+
+    /// Plays from this time, or with none pauses.
+    pub fn set(&self, time: Option<f64>) {
+        *lock(&self.needle) = Needle { sample: time.map(|time| (time * self.rate) as usize), moved: None };
+    }
+
+    /// The time that is being heard, while a device plays.
+    pub fn time(&self) -> Option<f64> {
+        let needle = lock(&self.needle);
+        let since = Some(needle.moved?.elapsed()).filter(|&since| since < STALE)?;
+        let latency = LATENCY_PERIODS * f64::from(PERIOD_MILLISECONDS) / 1e3;
+        Some(needle.sample? as f64 / self.rate - latency + since.as_secs_f64())
+    }
+
+    pub fn change(&mut self) -> Option<Result<(), String>> {
+        self.connection.change()
+    }
+}
+
+fn lock(needle: &Mutex<Needle>) -> MutexGuard<'_, Needle> {
+    needle.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn send(music: &Music, needle: &mut Needle, output: &mut [i16]) {
+    output.fill(0);
+    if let Some(sample) = &mut needle.sample {
+        let rest = music.samples.get(*sample..).unwrap_or_default().as_flattened();
+        output.iter_mut().zip(rest).for_each(|(slot, level)| *slot = *level);
+        *sample = sample.saturating_add(output.len() / 2);
+        needle.moved = Some(Instant::now());
+    }
+}

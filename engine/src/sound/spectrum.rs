@@ -1,0 +1,70 @@
+//! The spectrum, with the conventions of TIC-80 and Bonzomatic.
+
+use std::sync::Arc;
+
+use realfft::{RealFftPlanner, RealToComplex};
+use serde::{Deserialize, Serialize};
+
+pub(super) const STEPS_A_SECOND: u64 = 60;
+/// The window is this long at this rate. At any other it lasts as long, so a bin keeps its 21.5 Hz.
+pub(super) const WINDOW: usize = 2048;
+pub(super) const RATE: u32 = 44_100;
+const BINS: usize = 1024;
+const PEAK_DECAY: f32 = 0.995;
+const LOWEST_PEAK: f32 = 0.01;
+const SMOOTHING: f32 = 0.6;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Reading {
+    Now,
+    Smooth,
+    Integral,
+}
+
+/// Without bins, it is silence.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Spectrum {
+    /// In the order of [`Reading`].
+    bins: Vec<[f64; 3]>,
+    peak: f32,
+}
+
+impl Spectrum {
+    /// The sum over the bins from `first` to `last`, both included.
+    pub fn read(&self, reading: Reading, first: f64, last: f64) -> f64 {
+        let (first, last) = (first.floor(), last.floor());
+        let bins = self.bins.iter().take((last + 1.0) as usize).skip(first as usize);
+        if first <= last { bins.fold(0.0, |sum, bin| sum + bin[reading as usize]) } else { 0.0 }
+    }
+}
+
+pub(super) struct Analyser(Arc<dyn RealToComplex<f32>>);
+
+impl Analyser {
+    pub fn new(rate: u32) -> Self {
+        let window = (WINDOW as f64 * f64::from(rate) / f64::from(RATE)).round() as usize;
+        Self(RealFftPlanner::new().plan_fft_forward(window))
+    }
+
+    pub fn window(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Moves the spectrum on by one step. Silence stands before `latest`, if that is short of a window.
+    pub fn step(&self, spectrum: &mut Spectrum, latest: impl DoubleEndedIterator<Item = f32>) {
+        let (mut samples, mut waves) = (self.0.make_input_vec(), self.0.make_output_vec());
+        samples.iter_mut().rev().zip(latest.rev()).for_each(|(slot, sample)| *slot = sample);
+        self.0.process(&mut samples, &mut waves).expect("the buffers are the plan's own");
+
+        let scale = 2.0 * WINDOW as f32 / self.window() as f32;
+        let levels: Vec<f32> = waves.iter().take(BINS).map(|wave| wave.norm_sqr().sqrt() * scale).collect();
+        spectrum.peak = levels.iter().copied().fold((spectrum.peak * PEAK_DECAY).max(LOWEST_PEAK), f32::max);
+        spectrum.bins.resize(BINS, [0.0; 3]);
+        for ([now, smooth, integral], level) in spectrum.bins.iter_mut().zip(levels) {
+            let level = level / spectrum.peak;
+            *now = level.into();
+            *smooth = (SMOOTHING * *smooth as f32 + (1.0 - SMOOTHING) * level).into();
+            *integral += *now / STEPS_A_SECOND as f64;
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! What an act is given for its next frame. A change asks for one, even in a pause.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Act;
+use crate::effect::{Keys, Knob, Mouse, Tempo, Turn, Turns};
+use crate::geometry::Size;
+use crate::rocket::Tracks;
+use crate::sound::Spectrum;
+
+impl Act {
+    pub fn resize(&mut self, size: Size) {
+        self.wants_frame |= std::mem::replace(&mut self.inputs.size, size) != size;
+    }
+
+    pub fn feel(&mut self, keys: Keys, mouse: Mouse) {
+        let pressed = self.inputs.keys.pressed | keys.pressed;
+        // A tap that falls between two frames is held for one.
+        self.inputs.keys = Keys { held: keys.held | pressed, pressed };
+        let scroll = [0, 1].map(|axis| self.inputs.mouse.scroll[axis] + mouse.scroll[axis]);
+        self.inputs.mouse = Mouse { scroll, ..mouse };
+    }
+
+    pub fn set_spectrum(&mut self, spectrum: &Arc<Spectrum>) {
+        self.wants_frame |= !Arc::ptr_eq(&std::mem::replace(&mut self.inputs.spectrum, spectrum.clone()), spectrum);
+    }
+
+    pub fn set_tracks(&mut self, tracks: &Arc<Tracks>) {
+        self.wants_frame |= !Arc::ptr_eq(&std::mem::replace(&mut self.inputs.edited_tracks, tracks.clone()), tracks);
+    }
+
+    pub fn set_tempo(&mut self, tempo: Tempo) {
+        (self.inputs.tapped, self.timing.beats, self.wants_frame) = (Some(tempo), tempo, true);
+    }
+
+    pub fn knobs(&self) -> &[Knob] {
+        self.runner().map_or(&[], |runner| &runner.knobs)
+    }
+
+    pub fn value(&self, knob: &Knob) -> f64 {
+        knob.asked(&self.inputs.turns).unwrap_or(knob.default).clamp(knob.min, knob.max)
+    }
+
+    /// With no value, the knob goes back to its default.
+    pub fn turn(&mut self, knob: &Knob, value: Option<f64>) {
+        let turn =
+            |value: f64| Turn { value: value.clamp(knob.min, knob.max).to_string(), default: Some(knob.default) };
+        self.inputs.turns.remove(&knob.name);
+        self.inputs.turns.extend(value.map(|value| (knob.name.clone(), turn(value))));
+        self.wants_frame = true;
+    }
+
+    /// The knob file, and what it is to hold. That leaves out flags for other effects' knobs.
+    pub fn turns_to_save(&self) -> (PathBuf, Turns) {
+        let mut turns = self.inputs.turns.clone();
+        turns.retain(|name, turn| turn.default.is_some() || self.launch.saved_turns.contains_key(name));
+        (self.launch.spec.knob_file(), turns)
+    }
+}

@@ -1,0 +1,56 @@
+//! The flags that `play` and `live` share.
+
+use std::net::{Ipv4Addr, SocketAddr};
+
+use adit_engine::internal::{Launch, Outside, Programme, Size, Window, play};
+use anyhow::{Result, anyhow};
+use clap::Args;
+
+use crate::options::Options;
+
+pub const USUAL_FADE: f64 = 1.0;
+const ROCKET_PORT: u16 = 1338;
+
+#[derive(Args, Default)]
+pub struct Stage {
+    /// Fill the screen
+    #[arg(long)]
+    fullscreen: bool,
+    /// Take the spectrum from a sound input: `default`, or a part of a name from `adit list --inputs`
+    #[arg(long, value_name = "NAME")]
+    listen: Option<String>,
+    /// Let OSC turn the knobs; a port alone is on loopback
+    #[arg(long, value_name = "[IP:]PORT", value_parser = address)]
+    osc: Option<SocketAddr>,
+    /// Let a MIDI controller turn the knobs: a part of a name from `adit list --inputs`
+    #[arg(long, value_name = "NAME")]
+    midi: Option<String>,
+    /// Where the Rocket editor is [default: 127.0.0.1:1338]
+    #[arg(long, value_name = "[IP:]PORT", value_parser = address)]
+    rocket: Option<SocketAddr>,
+    #[command(flatten)]
+    pub options: Options,
+}
+
+impl Stage {
+    pub fn window(&self) -> Result<Window> {
+        Ok(Window::open(self.options.size.unwrap_or(Size::clamped(1280, 720)))?)
+    }
+
+    pub fn programme(&self, effects: Vec<Launch>) -> Programme {
+        let rocket = self.rocket.unwrap_or((Ipv4Addr::LOCALHOST, ROCKET_PORT).into());
+        let outside = Outside { listen: self.listen.clone(), osc: self.osc, midi: self.midi.clone(), rocket };
+        let (turns, fullscreen) = (self.options.turns(), self.fullscreen);
+        Programme { effects, turns, every: None, fade: USUAL_FADE, fullscreen, outside, editing: None }
+    }
+
+    pub fn play(&self, programme: Programme) -> Result<()> {
+        let window = self.window().map_err(|error| anyhow!("{error}; `adit render` needs no display"))?;
+        Ok(play(window, programme)?)
+    }
+}
+
+fn address(text: &str) -> Result<SocketAddr, &'static str> {
+    let on_loopback = text.trim_start_matches("localhost:").parse().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
+    on_loopback.or(text.parse()).map_err(|_| "expected a port such as 9000, or an address such as 0.0.0.0:9000")
+}

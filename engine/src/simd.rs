@@ -1,23 +1,120 @@
 //! Chooses vector instructions at run time.
-#![allow(unsafe_code)]
+//!
+//! All that runs under `dispatch!` is `#[inline(always)]`, or it would be compiled without them. Nothing
+//! fuses a multiply with an add, so every level gives the same bytes.
 
 use std::sync::LazyLock;
 
-/// The tests set this, to see that the portable path gives the same bytes.
-static IS_PORTABLE: LazyLock<bool> = LazyLock::new(|| std::env::var_os("ADIT_PORTABLE").is_some());
+use fearless_simd::Level;
+pub(crate) use fearless_simd::prelude::*;
+pub(crate) use fearless_simd::{dispatch, f32x16, i32x16, mask32x16, u8x64, u16x32, u32x16};
 
-/// Runs `work`, compiled for the widest vectors that this processor has. Only what is inlined into it
-/// gains, so it is marked `#[inline(always)]`. Rust never fuses a multiply with an add, so the results are the same.
+/// The pixels in a vector.
+pub(crate) const LANES: usize = 16;
+/// Red and blue, or after a shift green and alpha. Each has a spare byte above it.
+const PAIRS: u32 = 0x00ff_00ff;
+
+/// `ADIT_SIMD=portable` or `avx2` narrows it, for tests and comparisons.
+pub(crate) fn level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var("ADIT_SIMD").as_deref() {
+        Ok("portable") => Level::baseline(),
+        #[cfg(target_arch = "x86_64")]
+        Ok("avx2") => Level::new().as_avx2().map_or(Level::baseline(), Level::Avx2),
+        _ => Level::new(),
+    });
+    *LEVEL
+}
+
+/// For plain loops, which the compiler vectorises by itself.
 #[inline(always)]
 pub(crate) fn widest<T>(work: impl FnOnce() -> T) -> T {
-    #[cfg(target_arch = "x86_64")]
-    if !*IS_PORTABLE && is_x86_feature_detected!("avx2") {
-        #[target_feature(enable = "avx2")]
-        fn with_avx2<T>(work: impl FnOnce() -> T) -> T {
-            work()
-        }
-        // SAFETY: the processor has just said that it has AVX2.
-        return unsafe { with_avx2(work) };
+    dispatch!(level(), _simd => work())
+}
+
+/// 0, 1, 2 and so on.
+#[inline(always)]
+pub(crate) fn counting<S: Simd>(simd: S) -> f32x16<S> {
+    f32x16::simd_from(simd, [0.0, 1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0, 8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0, 15.0])
+}
+
+/// NaN gives `least`.
+#[inline(always)]
+pub(crate) fn within<S: Simd>(value: f32x16<S>, least: f32, most: f32) -> f32x16<S> {
+    value.simd_gt(least).select(value, f32x16::splat(value.simd, least)).min(most)
+}
+
+/// Rounds a number from 0 to `most`.
+#[inline(always)]
+pub(crate) fn whole<S: Simd>(value: f32x16<S>, most: f32) -> u32x16<S> {
+    (within(value, 0.0, most) + 0.5).to_int::<i32x16<S>>().bitcast()
+}
+
+/// Pixels from levels of 0 to 255.
+#[inline(always)]
+pub(crate) fn pixels<S: Simd>([r, g, b, a]: [f32x16<S>; 4]) -> u32x16<S> {
+    whole(r, 255.0) | whole(g, 255.0) << 8 | whole(b, 255.0) << 16 | whole(a, 255.0) << 24
+}
+
+/// Pixels' channels, with room to multiply them.
+#[derive(Clone, Copy)]
+pub(crate) struct Wide<S: Simd>(pub u16x32<S>, pub u16x32<S>);
+
+impl<S: Simd> Wide<S> {
+    #[inline(always)]
+    pub fn of(pixels: u32x16<S>) -> Self {
+        Self((pixels & PAIRS).bitcast(), pixels.bitcast::<u16x32<S>>() >> 8)
     }
-    work()
+
+    /// The same number in each channel of a pixel.
+    #[inline(always)]
+    pub fn even(numbers: u32x16<S>) -> Self {
+        let twice = (numbers | numbers << 16).bitcast();
+        Self(twice, twice)
+    }
+
+    #[inline(always)]
+    pub fn times(self, other: Self) -> Self {
+        Self(self.0 * other.0, self.1 * other.1)
+    }
+
+    #[inline(always)]
+    pub fn plus(self, other: Self) -> Self {
+        Self(self.0 + other.0, self.1 + other.1)
+    }
+
+    /// Adds `rounding`, and drops `bits`.
+    #[inline(always)]
+    pub fn shifted(self, rounding: u16, bits: u32) -> Self {
+        Self((self.0 + rounding) >> bits, (self.1 + rounding) >> bits)
+    }
+
+    /// Each channel must fit a byte.
+    #[inline(always)]
+    pub fn pixels(self) -> u32x16<S> {
+        (self.0 | self.1 << 8).bitcast()
+    }
+}
+
+#[inline(always)]
+pub(crate) fn saturating_sum<S: Simd>(a: u32x16<S>, b: u32x16<S>) -> u32x16<S> {
+    a.bitcast::<u8x64<S>>().saturating_add(b.bitcast::<u8x64<S>>()).bitcast()
+}
+
+/// As many pixels as there are, up to a vector's.
+#[inline(always)]
+pub(crate) fn load<S: Simd>(simd: S, pixels: &[u32]) -> u32x16<S> {
+    if let Some(&all) = pixels.first_chunk() {
+        return u32x16::simd_from(simd, all);
+    }
+    let mut padded = [0; LANES];
+    padded[..pixels.len()].copy_from_slice(pixels);
+    u32x16::simd_from(simd, padded)
+}
+
+#[inline(always)]
+pub(crate) fn store<S: Simd>(vector: u32x16<S>, pixels: &mut [u32]) {
+    match pixels.first_chunk_mut() {
+        Some(all) => vector.store_array(all),
+        None => pixels.copy_from_slice(&vector.to_array()[..pixels.len()]),
+    }
 }

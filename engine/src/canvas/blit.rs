@@ -7,12 +7,8 @@ use super::Canvas;
 use super::sampler::{SUBPIXELS, Sampler, Wrap};
 use crate::color::{Color, Pixel};
 use crate::geometry::Point;
-use crate::simd::widest;
+use crate::simd::*;
 
-/// The steps along a row keep this many more bits than a sampler takes.
-const GUARD_BITS: u32 = 16;
-/// In pixels. It keeps a row's steps inside 64 bits.
-const FARTHEST: f64 = 1e7;
 const BAND_ROWS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -42,56 +38,56 @@ impl Canvas {
         if !back.is_finite() || area.is_empty() {
             return;
         }
-        let fixed = |place: f64| (place.clamp(-FARTHEST, FARTHEST) * (SUBPIXELS << GUARD_BITS) as f64).round() as i64;
-        let [step_x, step_y, ..] = back.as_coeffs().map(fixed);
-        let tint = blit.tint.levels().to_array().map(|level| (level * (256.0 / 255.0)).round() as u16);
-
         let rows = &mut self.pixels_to_draw(blit.mode == Mode::Copy)[area.top * stride..area.bottom * stride];
-        let draw_row = |y: usize, row: &mut [Pixel], taken: &mut [Pixel]| {
-            let start = back * Point::new(area.left as f64 + 0.5, y as f64 + 0.5) - (0.5, 0.5);
-            let half = 1 << (GUARD_BITS - 1);
-            let (mut x, mut y) = (fixed(start.x) + half, fixed(start.y) + half);
-            widest(
-                #[inline(always)]
-                || {
-                    for pixel in taken.iter_mut() {
-                        let (across, down) = (x >> GUARD_BITS, y >> GUARD_BITS);
-                        *pixel =
-                            if blit.is_smooth { source.smooth(across, down) } else { source.nearest(across, down) };
-                        (x, y) = (x + step_x, y + step_y);
-                    }
-                    blend(&mut row[area.left..area.right], taken, tint, blit.mode);
-                },
-            );
-        };
         rows.par_chunks_mut(BAND_ROWS * stride).enumerate().for_each(|(band, rows)| {
-            let mut taken = vec![0; area.right - area.left];
-            let rows = (area.top + band * BAND_ROWS..).zip(rows.chunks_exact_mut(stride));
-            rows.for_each(|(y, row)| draw_row(y, row, &mut taken));
+            for (y, row) in (area.top + band * BAND_ROWS..).zip(rows.chunks_exact_mut(stride)) {
+                // The half subpixel rounds what the sampler floors.
+                let start = back * Point::new(area.left as f64 + 0.5, y as f64 + 0.5) - (0.5, 0.5)
+                    + (0.5 / SUBPIXELS, 0.5 / SUBPIXELS);
+                dispatch!(level(), simd => blit.draw_row(simd, &mut row[area.left..area.right], source, start, back));
+            }
         });
     }
 }
 
-#[inline(always)]
-fn blend(row: &mut [Pixel], source: &[Pixel], tint: [u16; 4], mode: Mode) {
+impl Blit {
     #[inline(always)]
-    fn each(row: &mut [Pixel], source: &[Pixel], tint: [u16; 4], mix: impl Fn([u32; 2], [u32; 2]) -> u32) {
-        let channel = |pixel: Pixel, index: usize| u32::from_le(pixel) >> (8 * index) & 255;
-        for (below, &above) in row.iter_mut().zip(source) {
+    fn draw_row<S: Simd>(&self, simd: S, row: &mut [Pixel], source: Sampler, start: Point, back: Affine) {
+        let [step_x, step_y, ..] = back.as_coeffs();
+        let [r, g, b, a] = self.tint.levels().to_array().map(|level| (level * (256.0 / 255.0)).round() as u32);
+        let tint = Wide(u32x16::splat(simd, r | b << 16).bitcast(), u32x16::splat(simd, g | a << 16).bitcast());
+        for (block, pixels) in row.chunks_mut(LANES).enumerate() {
+            let gone = (block * LANES) as f64;
+            let x = counting(simd) * step_x as f32 + (start.x + gone * step_x) as f32;
+            let y = counting(simd) * step_y as f32 + (start.y + gone * step_y) as f32;
+            let taken = if self.is_smooth { source.smooth(x, y) } else { source.nearest(x, y) };
             // The tint rounds down, so that a trail fades all the way.
-            let tinted = |index: usize| (channel(above, index) * u32::from(tint[index])) >> 8;
-            let mixed = |index| mix([tinted(index), tinted(3)], [channel(*below, index), channel(*below, 3)]).min(255);
-            *below = (mixed(0) | mixed(1) << 8 | mixed(2) << 16 | mixed(3) << 24).to_le();
+            let above = Wide::of(taken).times(tint).shifted(0, 8).pixels();
+            store(self.mode.blend(above, load(simd, pixels)), pixels);
         }
     }
-    let times = |a: u32, b: u32| ((a * b + 128) * 257) >> 16;
-    match mode {
-        Mode::Copy => each(row, source, tint, |[above, _], _| above),
-        Mode::Over => each(row, source, tint, |[above, cover], [below, _]| above + times(below, 255 - cover)),
-        Mode::Add => each(row, source, tint, |[above, _], [below, _]| above + below),
-        Mode::Screen => each(row, source, tint, |[above, _], [below, _]| above + times(below, 255 - above)),
-        Mode::Multiply => each(row, source, tint, |[above, cover], [below, under]| {
-            times(above, 255 - under) + times(below, (255 - cover + above).min(255))
-        }),
+}
+
+impl Mode {
+    #[inline(always)]
+    fn blend<S: Simd>(self, above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
+        let (above_clear, below_clear) = (Wide::even(!above >> 24), Wide::even(!below >> 24));
+        match self {
+            Self::Copy => above,
+            Self::Over => saturating_sum(above, scaled(below, above_clear)),
+            Self::Add => saturating_sum(above, below),
+            Self::Screen => saturating_sum(above, scaled(below, Wide::of(!above))),
+            Self::Multiply => {
+                let lets_through = Wide::of(saturating_sum(above, above_clear.pixels()));
+                saturating_sum(scaled(above, below_clear), scaled(below, lets_through))
+            }
+        }
     }
+}
+
+/// By parts of 255, rounded.
+#[inline(always)]
+fn scaled<S: Simd>(pixels: u32x16<S>, parts: Wide<S>) -> u32x16<S> {
+    let product = Wide::of(pixels).times(parts).shifted(128, 0);
+    product.plus(product.shifted(0, 8)).shifted(0, 8).pixels()
 }

@@ -1,13 +1,11 @@
-//! Reads a picture between its pixels.
-
-use bytemuck::cast;
-use wide::{i16x8, u8x16, u16x8};
+//! Reads a picture between its pixels. A pixel's centre has whole coordinates.
 
 use crate::color::Pixel;
 use crate::geometry::Size;
+use crate::simd::*;
 
-/// Places are in these parts of a pixel, and a pixel's centre is whole.
-pub(crate) const SUBPIXELS: i64 = 256;
+/// Places count to these parts of a pixel.
+pub(crate) const SUBPIXELS: f64 = 256.0;
 
 /// What lies outside a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,68 +23,81 @@ pub(crate) struct Sampler<'a> {
     pub wrap: Wrap,
 }
 
+/// A column or a row, and its weight out of 256.
+type Tap<S> = (u32x16<S>, Wide<S>);
+
 impl Sampler<'_> {
-    /// As Lua's `sample` takes them. Whole numbers are pixels.
-    #[inline(always)]
+    /// One place of a picture that repeats, as `smooth` gives it.
     pub fn at(&self, x: f64, y: f64) -> Pixel {
-        let [x, y] = [x, y].map(|place| (place * SUBPIXELS as f64).floor() as i64);
-        self.smooth(x, y)
-    }
-
-    #[inline(always)]
-    pub fn nearest(&self, x: i64, y: i64) -> Pixel {
-        self.pixel((x + SUBPIXELS / 2) >> 8, (y + SUBPIXELS / 2) >> 8)
-    }
-
-    #[inline(always)]
-    pub fn smooth(&self, x: i64, y: i64) -> Pixel {
-        let (column, row, width) = (x >> 8, y >> 8, self.size.width());
-        let corners = if (column as u64) < width as u64 - 1 && (row as u64) < self.size.height() as u64 - 1 {
-            let pixels = &self.pixels[row as usize * width + column as usize..][..width + 2];
-            [pixels[0], pixels[1], pixels[width], pixels[width + 1]]
-        } else {
-            self.corners_at_edge(column, row)
+        let taps = |place: f64, count: usize| {
+            let fixed = (place * SUBPIXELS).floor().rem_euclid(count as f64 * SUBPIXELS) as usize;
+            ([fixed / 256, (fixed / 256 + 1) % count], fixed as u32 % 256)
         };
-        let widened = |half: fn(u8x16, u8x16) -> u8x16| cast::<_, u16x8>(half(cast(corners), u8x16::ZERO));
-        let sides = mix(widened(u8x16::interleave_low), widened(u8x16::interleave_high), y);
-        let [_, right]: [u64; 2] = cast(sides);
-        let mixed: i16x8 = cast(mix(sides, cast([right, 0]), x));
-        cast::<_, [Pixel; 4]>(u8x16::narrow_i16x8(mixed, mixed))[0]
-    }
-
-    fn corners_at_edge(&self, column: i64, row: i64) -> [Pixel; 4] {
-        let [columns, rows] = [(column, self.size.width()), (row, self.size.height())]
-            .map(|(index, count)| [self.wrapped(index, count), self.wrapped(index + 1, count)]);
-        [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(x, y)| self.inside(columns[x], rows[y]))
+        let ((columns, across), (rows, down)) = (taps(x, self.size.width()), taps(y, self.size.height()));
+        let mix = |[from, to]: [u32; 2], part: u32| (from * (256 - part) + to * part + 128) >> 8;
+        let level =
+            |x: usize, y: usize, channel: usize| self.pixels[y * self.size.width() + x].to_ne_bytes()[channel].into();
+        let channel = |channel| mix(rows.map(|y| mix(columns.map(|x| level(x, y, channel)), across)), down) as u8;
+        Pixel::from_ne_bytes(std::array::from_fn(channel))
     }
 
     #[inline(always)]
-    fn pixel(&self, column: i64, row: i64) -> Pixel {
-        self.inside(self.wrapped(column, self.size.width()), self.wrapped(row, self.size.height()))
+    pub fn nearest<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
+        let full = u32x16::splat(x.simd, 256);
+        let (column, across) = self.tap((x + 0.5).floor(), self.size.width(), full);
+        let (row, down) = self.tap((y + 0.5).floor(), self.size.height(), full);
+        self.gather(row * self.size.width() as u32 + column)
+            .times(across)
+            .shifted(0, 8)
+            .times(down)
+            .shifted(0, 8)
+            .pixels()
+    }
+
+    /// It rounds to nearest, so that feedback keeps its brightness.
+    #[inline(always)]
+    pub fn smooth<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
+        let (columns, [upper, lower]) = (self.taps(x, self.size.width()), self.taps(y, self.size.height()));
+        self.along_row(columns, upper).plus(self.along_row(columns, lower)).shifted(128, 8).pixels()
     }
 
     #[inline(always)]
-    fn inside(&self, column: Option<usize>, row: Option<usize>) -> Pixel {
-        column.zip(row).map_or(0, |(column, row)| self.pixels[row * self.size.width() + column])
+    fn along_row<S: Simd>(&self, [left, right]: [Tap<S>; 2], (row, weight): Tap<S>) -> Wide<S> {
+        let start = row * self.size.width() as u32;
+        self.gather(start + left.0)
+            .times(left.1)
+            .plus(self.gather(start + right.0).times(right.1))
+            .shifted(128, 8)
+            .times(weight)
     }
 
     #[inline(always)]
-    fn wrapped(&self, index: i64, count: usize) -> Option<usize> {
-        let count = count as i64;
-        let inside = match self.wrap {
-            _ if (0..count).contains(&index) => index,
-            Wrap::None => return None,
-            Wrap::Clamp => index.clamp(0, count - 1),
-            Wrap::Repeat => index.rem_euclid(count),
-            Wrap::Mirror => Some(index.rem_euclid(2 * count)).map_or(0, |index| index.min(2 * count - 1 - index)),
+    fn taps<S: Simd>(&self, place: f32x16<S>, count: usize) -> [Tap<S>; 2] {
+        let first = place.floor();
+        let part: u32x16<S> = within((place - first) * 256.0, 0.0, 255.0).to_int::<i32x16<S>>().bitcast();
+        [self.tap(first, count, u32x16::splat(place.simd, 256) - part), self.tap(first + 1.0, count, part)]
+    }
+
+    #[inline(always)]
+    fn tap<S: Simd>(&self, index: f32x16<S>, count: usize, weight: u32x16<S>) -> Tap<S> {
+        let (count, none) = (count as f32, u32x16::splat(index.simd, 0));
+        let period = if self.wrap == Wrap::Mirror { 2.0 * count } else { count };
+        let repeated = index - ((index + 0.5) * (1.0 / period)).floor() * period;
+        let (index, weight) = match self.wrap {
+            Wrap::None => (index, (index.simd_ge(0.0) & index.simd_lt(count)).select(weight, none)),
+            Wrap::Clamp => (index, weight),
+            Wrap::Repeat => (repeated, weight),
+            Wrap::Mirror => (repeated.min(-repeated + (period - 1.0)), weight),
         };
-        Some(inside as usize)
+        (within(index, 0.0, count - 1.0).to_int::<i32x16<S>>().bitcast(), Wide::even(weight))
     }
-}
 
-/// By the fraction of `place`. It rounds to nearest, so that feedback keeps its brightness.
-#[inline(always)]
-fn mix(from: u16x8, to: u16x8, place: i64) -> u16x8 {
-    let part = u16x8::splat(place as u8 as u16);
-    (from * (u16x8::splat(256) - part) + to * part + u16x8::splat(128)) >> 8
+    #[inline(always)]
+    fn gather<S: Simd>(&self, indices: u32x16<S>) -> Wide<S> {
+        let mut pixels = *indices;
+        for pixel in &mut pixels {
+            *pixel = self.pixels[*pixel as usize];
+        }
+        Wide::of(u32x16::simd_from(indices.simd, pixels))
+    }
 }

@@ -2,12 +2,14 @@
 
 use std::ops::Range;
 
+use fearless_simd::f64x4;
 use glam::DVec3;
 
 use super::camera::{Lens, Sight};
-use super::samples::{ACROSS, LANES, Row, Which, columns, lanes, mask, pixel, within};
+use super::samples::Row;
 use crate::color::Color;
 use crate::geometry::{Area, Rect, sides};
+use crate::simd::*;
 
 /// A face wins over an earlier one in the same plane, whatever the rounding.
 const SAME_PLANE: f32 = 1.0 + 1e-5;
@@ -18,13 +20,6 @@ struct Side {
     /// The end that is nearer to the middle of the picture, which loses the fewest digits.
     anchor: Sight,
     lean: f64,
-}
-
-impl Side {
-    #[inline(always)]
-    fn crossing(&self, down: f64) -> (bool, f64) {
-        ((self.top <= down) & (down < self.bottom), self.anchor.x + (down - self.anchor.y) * self.lean)
-    }
 }
 
 pub(super) struct Face {
@@ -67,110 +62,92 @@ impl Face {
 
     /// Fills by the even-odd rule.
     #[inline(always)]
-    pub fn draw(&self, row: &mut Row, lens: &Lens, fog: Color, crossings: &mut Crossings) {
-        let (mut starts, mut ends, mut counts) = ([f64::INFINITY; 4], [f64::NEG_INFINITY; 4], [0u64; 4]);
+    pub fn draw<S: Simd>(&self, row: &mut Row<S>, lens: &Lens, fog: Color, crossings: &mut Crossings) {
+        let (down, far) = (f64x4::simd_from(row.simd, row.slopes_down), f64x4::splat(row.simd, f64::INFINITY));
+        let (mut starts, mut ends, mut counts) = (far, -far, f64x4::splat(row.simd, 0.0));
         for side in &self.sides {
-            for sample in 0..4 {
-                let (crosses, slope) = side.crossing(row.slopes_down[sample]);
-                starts[sample] = if crosses & (slope < starts[sample]) { slope } else { starts[sample] };
-                ends[sample] = if crosses & (slope > ends[sample]) { slope } else { ends[sample] };
-                counts[sample] += u64::from(crosses);
-            }
+            let (crosses, slope) = (
+                down.simd_ge(side.top) & down.simd_lt(side.bottom),
+                (down - side.anchor.y) * side.lean + side.anchor.x,
+            );
+            starts = (crosses & slope.simd_lt(starts)).select(slope, starts);
+            ends = (crosses & slope.simd_gt(ends)).select(slope, ends);
+            counts = crosses.select(counts + 1.0, counts);
         }
-        let spans = counts.into_iter().fold(0, u64::max) as usize / 2;
+        let spans = counts.reduce_max() as usize / 2;
         if spans > 1 {
-            self.sort_crossings(row, crossings);
+            self.sort_crossings(row.slopes_down, crossings);
         }
         for span in 0..spans {
             if spans > 1 {
                 let bound =
                     |end: usize, absent| crossings.each_ref().map(|all| *all.get(2 * span + end).unwrap_or(&absent));
-                (starts, ends) = (bound(0, f64::INFINITY), bound(1, f64::NEG_INFINITY));
+                (starts, ends) =
+                    (bound(0, f64::INFINITY).simd_into(row.simd), bound(1, f64::NEG_INFINITY).simd_into(row.simd));
             }
-            self.fill(row, lens, fog, [starts, ends]);
+            self.fill(row, lens, fog, starts, ends);
         }
     }
 
-    fn sort_crossings(&self, row: &Row, crossings: &mut Crossings) {
-        for (crossings, down) in crossings.iter_mut().zip(row.slopes_down) {
+    fn sort_crossings(&self, slopes_down: [f64; 4], crossings: &mut Crossings) {
+        for (crossings, down) in crossings.iter_mut().zip(slopes_down) {
+            let crossed = self.sides.iter().filter(|side| (side.top..side.bottom).contains(&down));
             crossings.clear();
-            crossings
-                .extend(self.sides.iter().map(|side| side.crossing(down)).filter(|it| it.0).map(|(_, slope)| slope));
+            crossings.extend(crossed.map(|side| (down - side.anchor.y) * side.lean + side.anchor.x));
             crossings.sort_unstable_by(f64::total_cmp);
         }
     }
 
     /// Fills each sample's line from one slope to before another.
     #[inline(always)]
-    fn fill(&self, row: &mut Row, lens: &Lens, fog: Color, slopes: [[f64; 4]; 2]) {
-        let mut bounds = [[0.0; 4]; 2];
-        for (bounds, slopes) in bounds.iter_mut().zip(slopes) {
-            for sample in 0..4 {
-                let x = (lens.middle.x + lens.offset(slopes[sample])) as f32 - ACROSS[sample];
-                bounds[sample] = within(x, row.left as i32 as f32, row.right as i32 as f32);
-            }
-        }
-        let [starts, ends] = bounds;
-        let least = |[a, b, c, d]: [f32; 4]| within(within(a, 0.0, b), 0.0, within(c, 0.0, d));
-        let most = |[a, b, c, d]: [f32; 4]| within(within(a, b, f32::MAX), within(c, d, f32::MAX), f32::MAX);
-        let blocks =
-            least(starts) as i32 as usize / LANES..(most(ends) as i32 as usize / LANES + 1).min(row.blocks.len());
-        let inside = most(starts)..least(ends) - (LANES - 1) as f32;
+    fn fill<S: Simd>(&self, row: &mut Row<S>, lens: &Lens, fog: Color, starts: f64x4<S>, ends: f64x4<S>) {
+        let (simd, column) = (row.simd, |slope: f64| (lens.middle.x + lens.offset(slope)) as f32);
+        let blocks = row.blocks_between(column(starts.reduce_min()) - 0.1, column(ends.reduce_max()) + 0.1);
+        let inside = starts.reduce_max() as f32..ends.reduce_min() as f32;
 
         let (own, fog) = (self.color.levels().to_array(), fog.with_alpha(self.color.alpha()).levels().to_array());
-        let kept = (!self.is_opaque()).then_some([256 - (self.color.alpha() * 256.0) as u32; LANES]);
-        let at_middle = row.slopes_down.map(|down| (self.plane.y * down + self.plane.z) as f32);
+        let kept =
+            if self.is_opaque() { None } else { Some(u32x16::splat(simd, 256 - (self.color.alpha() * 256.0) as u32)) };
+        let at_middle = f64x4::simd_from(simd, row.slopes_down) * self.plane.y + self.plane.z;
         let [tilt, farthest, nearest] = [self.plane.x as f32, self.nearness[0] as f32, self.nearness[1] as f32];
         let (down, thickness) = (row.slopes_down[1] as f32, (1.0 / lens.fog) as f32);
         for index in blocks {
-            let (block, slopes, x) = (&mut row.blocks[index], &row.slopes_across[index], columns(index));
-            let nearness =
-                |sample: usize, lane: usize| within(at_middle[sample] + tilt * slopes[sample][lane], farthest, nearest);
-            let colors = if thickness == 0.0 {
-                [pixel(own); LANES]
-            } else {
-                lanes(
-                    #[inline(always)]
-                    |lane| {
-                        let distance =
-                            (slopes[1][lane] * slopes[1][lane] + down * down + 1.0).sqrt() / nearness(1, lane);
-                        let left = within(1.0 - distance * thickness, 0.0, 1.0);
-                        let level = |channel: usize| fog[channel] + (own[channel] - fog[channel]) * (left * left);
-                        pixel([level(0), level(1), level(2), own[3]])
-                    },
-                )
-            };
-            if inside.contains(&x[0]) && !row.has_depth && kept.is_none() {
+            let (block, slopes) = (&mut row.blocks[index], &row.slopes_across[index]);
+            let across = f32x16::simd_from(simd, slopes[1]);
+            let mut clarity = f32x16::splat(simd, 1.0);
+            if thickness > 0.0 {
+                let distance = (across * across + (down * down + 1.0)).sqrt()
+                    / within(across * tilt + at_middle[1] as f32, farthest, nearest);
+                clarity = within(clarity - distance * thickness, 0.0, 1.0);
+                clarity *= clarity;
+            }
+            let [r, g, b] = [
+                clarity * (own[0] - fog[0]) + fog[0],
+                clarity * (own[1] - fog[1]) + fog[1],
+                clarity * (own[2] - fog[2]) + fog[2],
+            ];
+            let colors = pixels([r, g, b, f32x16::splat(simd, own[3])]);
+            // The third sample is the leftmost, and the second the rightmost.
+            if !row.has_depth && kept.is_none() && inside.start <= slopes[2][0] && slopes[1][LANES - 1] < inside.end {
                 block.set(colors);
                 continue;
             }
-            let mut which: Which = Default::default();
+            let mut which = [across.simd_ge(0.0); 4];
             for (sample, which) in which.iter_mut().enumerate() {
-                *which = lanes(
-                    #[inline(always)]
-                    |lane| mask((x[lane] >= starts[sample]) & (x[lane] < ends[sample])),
-                );
+                let across = f32x16::simd_from(simd, slopes[sample]);
+                *which = across.simd_ge(starts[sample] as f32) & across.simd_lt(ends[sample] as f32);
                 if row.has_depth {
                     let (own, known) = (
-                        lanes(
-                            #[inline(always)]
-                            |lane| nearness(sample, lane),
-                        ),
+                        within(across * tilt + at_middle[sample] as f32, farthest, nearest),
                         &mut block.nearness[sample],
                     );
-                    *which = lanes(
-                        #[inline(always)]
-                        |lane| which[lane] & mask(own[lane] * SAME_PLANE >= known[lane]),
-                    );
+                    *which &= (own * SAME_PLANE).simd_ge(*known);
                     if kept.is_none() {
-                        *known = lanes(
-                            #[inline(always)]
-                            |lane| if which[lane] != 0 { own[lane] } else { known[lane] },
-                        );
+                        *known = which.select(own, *known);
                     }
                 }
             }
-            block.blend_some(&which, colors, kept);
+            block.blend_some(which, colors, kept);
         }
     }
 }

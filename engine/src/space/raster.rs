@@ -6,11 +6,12 @@ use rayon::prelude::*;
 
 use super::camera::Sort;
 use super::face::Crossings;
-use super::samples::{ACROSS, Block, DOWN, LANES, Row, lanes};
+use super::samples::{ACROSS, Block, DOWN, Row};
 use super::scene::{Shape, Space};
 use crate::canvas::Canvas;
-use crate::color::Color;
-use crate::simd::widest;
+use crate::color::{Color, Pixel};
+use crate::geometry::Area;
+use crate::simd::*;
 
 const BAND_ROWS: usize = 8;
 
@@ -23,6 +24,18 @@ impl Shape {
     }
 }
 
+/// What all bands share.
+struct Job<'a> {
+    space: &'a Space,
+    area: Area,
+    stride: usize,
+    /// The background, if it hides what is there.
+    solid: Option<Pixel>,
+    slopes_across: Vec<[[f32; LANES]; 4]>,
+    has_depth: bool,
+    hard_edges: bool,
+}
+
 impl Space {
     /// Draws on the threads of the current rayon pool.
     pub fn draw(mut self, canvas: &mut Canvas) {
@@ -32,58 +45,60 @@ impl Space {
             return;
         }
         self.sort();
-        let (lens, fog) = (&self.lens, self.background.unwrap_or(Color::BLACK));
         let solid = self.background.filter(|color| color.alpha() == 1.0).map(Color::to_pixel);
         if let (Some(veil), None) = (self.background, solid) {
             canvas.clear(veil);
         }
         let has_faces = self.shapes.iter().any(|(_, shape)| matches!(shape, Shape::Face(_)));
         let has_depth = has_faces && self.camera.sort == Sort::Depth;
-        let slope = |pixel: usize, within: f32, middle: f64| lens.slope(pixel as f64 + f64::from(within) - middle);
-        let block_slopes =
-            |block: usize| ACROSS.map(|within| lanes(|lane| slope(block * LANES + lane, within, lens.middle.x) as f32));
-        let slopes_across: &Vec<_> = &(0..area.right.div_ceil(LANES)).map(block_slopes).collect();
+        let slope = |x: usize, within: f32| self.lens.slope(x as f64 + f64::from(within) - self.lens.middle.x) as f32;
+        let block_slopes = |block| ACROSS.map(|within| std::array::from_fn(|lane| slope(block * LANES + lane, within)));
+        let slopes_across = (0..area.right.div_ceil(LANES)).map(block_slopes).collect();
+        let job = Job { space: &self, area, stride, solid, slopes_across, has_depth, hard_edges };
 
         let covers = solid.is_some() && area == canvas.clip_area();
         let rows = &mut canvas.pixels_to_draw(covers)[area.top * stride..area.bottom * stride];
-        let workspace = || {
-            (vec![Block::default(); slopes_across.len()], vec![[0; LANES]; slopes_across.len()], Crossings::default())
-        };
-        let bands = rows.par_chunks_mut(BAND_ROWS * stride).enumerate();
-        bands.for_each_init(workspace, |(blocks, colors, crossings), (band, rows)| {
-            let top = area.top + band * BAND_ROWS;
-            let in_band = |shape: &&Shape| shape.rows().start < top + BAND_ROWS && shape.rows().end > top;
-            let shapes: Vec<&Shape> = self.shapes.iter().map(|(_, shape)| shape).filter(in_band).collect();
-            if shapes.is_empty() && solid.is_none() {
-                return;
-            }
-            for (y, pixels) in (top..).zip(rows.chunks_exact_mut(stride)) {
-                let (left, right, slopes_down) =
-                    (area.left, area.right, DOWN.map(|within| slope(y, within, lens.middle.y)));
-                if solid.is_none() {
-                    colors.as_flattened_mut()[left..right].copy_from_slice(&pixels[left..right]);
-                }
-                widest(
-                    #[inline(always)]
-                    || {
-                        for (block, below) in blocks.iter_mut().zip(&*colors) {
-                            block.reset(solid.map_or(*below, |pixel| [pixel; LANES]), has_depth);
-                        }
-                        let mut row = Row { y, blocks, left, right, slopes_across, slopes_down, has_depth, hard_edges };
-                        for shape in &shapes {
-                            match shape {
-                                _ if !shape.rows().contains(&y) => {}
-                                Shape::Face(face) => face.draw(&mut row, lens, fog, crossings),
-                                Shape::Stroke(stroke) => stroke.draw(&mut row),
-                            }
-                        }
-                        for (block, colors) in blocks.iter().zip(&mut *colors) {
-                            *colors = block.resolve(hard_edges);
-                        }
-                    },
-                );
-                pixels[left..right].copy_from_slice(&colors.as_flattened()[left..right]);
-            }
+        rows.par_chunks_mut(BAND_ROWS * stride).enumerate().for_each(|(band, rows)| {
+            dispatch!(level(), simd => job.draw_band(simd, area.top + band * BAND_ROWS, rows));
         });
+    }
+}
+
+impl Job<'_> {
+    #[inline(always)]
+    fn draw_band<S: Simd>(&self, simd: S, top: usize, rows: &mut [Pixel]) {
+        let Self { space, area, has_depth, hard_edges, ref slopes_across, .. } = *self;
+        let (lens, fog) = (&space.lens, space.background.unwrap_or(Color::BLACK));
+        let in_band = |shape: &&Shape| shape.rows().start < top + BAND_ROWS && shape.rows().end > top;
+        let shapes: Vec<&Shape> = space.shapes.iter().map(|(_, shape)| shape).filter(in_band).collect();
+        if shapes.is_empty() && self.solid.is_none() {
+            return;
+        }
+        let (blocks, crossings) = (&mut vec![Block::new(simd); slopes_across.len()], &mut Crossings::default());
+        for (y, pixels) in (top..).zip(rows.chunks_exact_mut(self.stride)) {
+            for (block, below) in blocks.iter_mut().zip(pixels.chunks(LANES)) {
+                block.set(if let Some(pixel) = self.solid { u32x16::splat(simd, pixel) } else { load(simd, below) });
+                if has_depth {
+                    block.nearness = [f32x16::splat(simd, 0.0); 4];
+                }
+            }
+            let slopes_down = DOWN.map(|within| lens.slope(y as f64 + f64::from(within) - lens.middle.y));
+            let mut row = Row { simd, y: y as f32, blocks, slopes_across, slopes_down, has_depth, hard_edges };
+            for shape in &shapes {
+                match shape {
+                    _ if !shape.rows().contains(&y) => {}
+                    Shape::Face(face) => face.draw(&mut row, lens, fog, crossings),
+                    Shape::Stroke(stroke) => stroke.draw(&mut row),
+                }
+            }
+            for (index, (block, pixels)) in blocks.iter().zip(pixels[..area.right].chunks_mut(LANES)).enumerate() {
+                let mut colors = block.resolve(hard_edges);
+                if index * LANES < area.left {
+                    colors =
+                        counting(simd).simd_lt((area.left - index * LANES) as f32).select(load(simd, pixels), colors);
+                }
+                store(colors, pixels);
+            }
+        }
     }
 }

@@ -6,9 +6,10 @@ use glam::{DVec2, Vec2};
 
 use super::camera::{Lens, Sight};
 use super::clip::Plane;
-use super::samples::{LANES, Lanes, Row, Which, columns, lanes, mask, pixel, whole, within};
+use super::samples::Row;
 use crate::color::Color;
 use crate::geometry::Area;
+use crate::simd::*;
 
 /// Anything thinner is drawn at this radius, but fainter, so that it does not flicker.
 const THINNEST: f32 = 0.6;
@@ -116,86 +117,43 @@ impl Stroke {
         (1..joints.len()).filter_map(|index| piece([end(index - 1), end(index)])).collect()
     }
 
-    /// The blocks that it can touch in a row.
     #[inline(always)]
-    fn blocks(&self, row: &Row) -> Range<usize> {
-        let [from, to] = [self.ends[0].at, self.ends[1].at];
-        let (middle, [left, right]) =
-            (from.x + (row.y as i32 as f32 - from.y) * self.lean, [row.left, row.right].map(|x| x as i32 as f32));
-        let (first, last) = if from.x < to.x { (from.x, to.x) } else { (to.x, from.x) };
-        let start = within(middle - self.half_width, within(first - self.reach, left, right), right) + 1.0;
-        let end = within(middle + self.half_width, left, within(last + self.reach, left, right));
-        (start as i32 as usize - 1) / LANES..(end as i32 as usize / LANES + 1).min(row.blocks.len())
-    }
+    pub fn draw<S: Simd>(&self, row: &mut Row<S>) {
+        let ([from, to], y, [r, g, b, a]) = (&self.ends, row.y, self.color.levels().to_array());
+        let (along, down, zero) = (to.at - from.at, y - from.at.y, f32x16::splat(row.simd, 0.0));
+        let (per_pixel, middle) = (along / along.length_squared().max(1e-12), from.at.x + down * self.lean);
+        let left = (middle - self.half_width).max(from.at.x.min(to.at.x) - self.reach);
+        for index in row.blocks_between(left + 1.0, (middle + self.half_width).min(from.at.x.max(to.at.x) + self.reach))
+        {
+            let (block, x) = (&mut row.blocks[index], counting(row.simd) + (index * LANES) as i32 as f32);
+            let across = x - from.at.x;
+            let part = within(across * per_pixel.x + down * per_pixel.y, 0.0, 1.0);
+            let (off_x, off_y) = (part * along.x - across, part * along.y - down);
+            let distance = (off_x * off_x + off_y * off_y).sqrt();
 
-    #[inline(always)]
-    pub fn draw(&self, row: &mut Row) {
-        let unit = |value: f32| within(value, 0.0, 1.0);
-        let ([from, to], y, [r, g, b, a]) = (&self.ends, row.y as i32 as f32, self.color.levels().to_array());
-        let along = to.at - from.at;
-        let per_pixel = along / along.length_squared().max(1e-12);
-        for index in self.blocks(row) {
-            let (block, x, down) = (&mut row.blocks[index], columns(index), y - from.at.y);
-            let part = lanes(
-                #[inline(always)]
-                |lane| unit((x[lane] - from.at.x) * per_pixel.x + down * per_pixel.y),
-            );
-            let between = |lane: usize, a: f32, b: f32| part[lane] * (b - a) + a;
-            let distance = lanes(
-                #[inline(always)]
-                |lane| {
-                    let (off_x, off_y) = (x[lane] - from.at.x - part[lane] * along.x, down - part[lane] * along.y);
-                    (off_x * off_x + off_y * off_y).sqrt()
-                },
-            );
-            let strength = lanes(
-                #[inline(always)]
-                |lane| {
-                    let is_past = |end: &End| (x[lane] - end.at.x) * end.onward.x + (y - end.at.y) * end.onward.y > 0.0;
-                    let is_own = !is_past(to) & (is_past(from) | (from.onward == Vec2::ZERO));
-                    let thinness = unit(between(lane, from.radius, to.radius) * (1.0 / THINNEST));
-                    let strength =
-                        between(lane, from.clarity, to.clarity) * thinness * if self.is_point { thinness } else { 1.0 };
-                    if is_own { strength } else { 0.0 }
-                },
-            );
-            let radius = lanes(
-                #[inline(always)]
-                |lane| within(between(lane, from.radius, to.radius), THINNEST, f32::MAX),
-            );
-            let cover = lanes(
-                #[inline(always)]
-                |lane| {
-                    let inside = unit(radius[lane] + 0.5 - distance[lane]);
-                    strength[lane] * if row.hard_edges { f32::from(inside >= 0.5) } else { inside }
-                },
-            );
-            let light = if self.halo_peak == 0.0 {
-                cover
-            } else {
-                lanes(
-                    #[inline(always)]
-                    |lane| {
-                        let out = distance[lane] / (radius[lane] * HALO_REACH);
-                        let taper = unit(1.0 - out * out);
-                        cover[lane] + strength[lane] * self.halo_peak * taper * taper / (1.0 + HALO_FOCUS * out * out)
-                    },
-                )
-            };
-            let colors = lanes(
-                #[inline(always)]
-                |lane| pixel([r * light[lane], g * light[lane], b * light[lane], a * light[lane]]),
-            );
-            let kept = lanes(
-                #[inline(always)]
-                |lane| whole(256.0 - cover[lane] * self.color.alpha() * 256.0, 256.0),
-            );
+            let radius = part * (to.radius - from.radius) + from.radius;
+            let thinness = (radius * (1.0 / THINNEST)).min(1.0);
+            let mut strength = (part * (to.clarity - from.clarity) + from.clarity)
+                * if self.is_point { thinness * thinness } else { thinness };
+            if from.onward != Vec2::ZERO {
+                strength = from.is_passed_by(x, y).select(strength, zero);
+            }
+            strength = to.is_passed_by(x, y).select(zero, strength);
+
+            let radius = radius.max(THINNEST);
+            let inside = within(radius + 0.5 - distance, 0.0, 1.0);
+            let cover = strength * if row.hard_edges { (inside + 0.5).floor() } else { inside };
+            let mut light = cover;
+            if self.halo_peak > 0.0 {
+                let out = distance / (radius * HALO_REACH);
+                let taper = within(-out * out + 1.0, 0.0, 1.0);
+                light += strength * self.halo_peak * taper * taper / (out * out * HALO_FOCUS + 1.0);
+            }
+            let colors = pixels([light * r, light * g, light * b, light * a]);
+            let kept = whole(cover * (-256.0 * self.color.alpha()) + 256.0, 256.0);
             if row.has_depth {
-                let nearness = lanes(
-                    #[inline(always)]
-                    |lane| between(lane, from.nearness, to.nearness),
-                );
-                block.blend_some(&shows(nearness, distance, &block.nearness), colors, Some(kept));
+                let nearness = part * (to.nearness - from.nearness) + from.nearness;
+                block.blend_some(shows(nearness, distance, block.nearness), colors, Some(kept));
             } else {
                 block.blend(colors, kept);
             }
@@ -203,25 +161,20 @@ impl Stroke {
     }
 }
 
+impl End {
+    /// Whether each pixel lies past this end, along the line.
+    #[inline(always)]
+    fn is_passed_by<S: Simd>(&self, x: f32x16<S>, y: f32) -> mask32x16<S> {
+        ((x - self.at.x) * self.onward.x + (y - self.at.y) * self.onward.y).simd_gt(0.0)
+    }
+}
+
 /// The depth test. A face that holds the line is nearer on one side of it, by its slope times the
 /// distance, and must not hide it there. The slope is read from the pixel's own samples.
 #[inline(always)]
-fn shows(nearness: Lanes<f32>, distance: Lanes<f32>, faces: &[Lanes<f32>; 4]) -> Which {
-    let [a, b, c, d] = faces;
-    let nearest = lanes(
-        #[inline(always)]
-        |lane| {
-            let slope = (a[lane] - d[lane]).abs() + (b[lane] - c[lane]).abs();
-            nearness[lane] * 1.001 + slope * (distance[lane] + 1.0) * 1.3
-        },
-    );
-    let before = |faces: &Lanes<f32>| {
-        lanes(
-            #[inline(always)]
-            |lane| mask(nearest[lane] >= faces[lane]),
-        )
-    };
-    [before(a), before(b), before(c), before(d)]
+fn shows<S: Simd>(nearness: f32x16<S>, distance: f32x16<S>, [a, b, c, d]: [f32x16<S>; 4]) -> [mask32x16<S>; 4] {
+    let nearest = nearness * 1.001 + ((a - d).abs() + (b - c).abs()) * (distance + 1.0) * 1.3;
+    [nearest.simd_ge(a), nearest.simd_ge(b), nearest.simd_ge(c), nearest.simd_ge(d)]
 }
 
 /// Adds the joints after the first, until each piece is straight and its fog is linear.

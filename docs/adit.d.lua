@@ -2,6 +2,7 @@
 -- adit's Lua API, for lua-language-server. Written by `adit api --definitions`.
 
 ---@alias Color number|string
+---@alias Canvas {w: integer, h: integer}
 ---@alias Pair number[]|{x: number, y: number}
 ---@alias Vector number[]|{x: number, y: number, z: number}
 ---@alias Pose {at: number[], right: number[], down: number[], forward: number[]}
@@ -35,6 +36,17 @@
 ---@field light_color? Color|(fun(p: integer, t: number, distance: number): Color) # The lights' colour. Default: pale blue.
 ---@field light_size? number|(fun(p: integer, t: number, distance: number): number) # A light's diameter, in radii. Default: 1/40.
 ---@field light_glow? number|(fun(p: integer, t: number, distance: number): number) # The strength of a light's halo. Default: 1.
+
+---@class (exact) Blit
+---@field x? number # Where its middle goes, across. Default: `W / 2`.
+---@field y? number # And down. Default: `H / 2`.
+---@field scale? number|Pair # Or one for each axis. A negative one mirrors. Default: 1.
+---@field angle? number # Clockwise. Default: 0.
+---@field alpha? number # Fades it. Default: 1.
+---@field color? Color # Multiplies it. Default: white.
+---@field blend? "over"|"add"|"screen"|"multiply"|"copy" # A copy replaces the whole target. Default: over.
+---@field wrap? "none"|"clamp"|"repeat"|"mirror" # What lies outside the canvas. Default: none.
+---@field smooth? boolean # Whether pixels blend into each other. Default: true, unless the size is fixed.
 
 ---@class (exact) Camera
 ---@field pose? Pose # Where it is, and how it faces. Default: the origin.
@@ -75,7 +87,12 @@
 ---@field roll? number # Turns clockwise. Default: 0.
 
 ---@class (exact) Demo
----@field length? number # In seconds. On the stage `time` wraps there, and it is where a range ends without `--to`. Default: endless.
+---@field length? number # In seconds. On the stage `time` wraps there, and it is where a range ends without `--to`. Default: the music's, or endless.
+---@field audio? string # A WAV, MP3, FLAC or Ogg Vorbis file under the script's folder. Default: none.
+---@field bpm? number # Beats a minute. Default: 120.
+---@field offset? number # The time of the first beat, and of row 0. Default: 0.
+---@field rows_per_beat? number # For tracks. Default: 8.
+---@field tracks? string # Rocket's XML, or the base of `.track` files, under the script's folder. Default: sync.
 
 ---Draws one frame. `time` is in seconds, and `dt` is the time since the last frame.
 ---@type fun(time: number, dt: number)
@@ -88,6 +105,10 @@ W = nil
 ---The canvas's height in pixels.
 ---@type integer
 H = nil
+
+---The canvas that is shown.
+---@type Canvas
+screen = nil
 
 ---Survives a reload, as plain data: numbers, strings, booleans and tables, up to 16 MiB.
 ---@type table
@@ -254,6 +275,35 @@ function pal(index) end
 ---@param colors Color[]
 function palette(colors) end
 
+---A transparent off-screen canvas, with the fields `w` and `h`. With no size it follows the screen's.
+---@param w? integer
+---@param h? integer
+---@return Canvas canvas
+function canvas(w, h) end
+
+---Calls `draw`, in which all drawing goes to the canvas, and `W` and `H` are its size.
+---@param canvas Canvas
+---@param draw function
+function paint(canvas, draw) end
+
+---Makes the canvas transparent, inside the clip.
+function erase() end
+
+---A canvas's colour over black, and its alpha, each 0 to 1. It is smooth between pixels, and repeats outside.
+---@param canvas Canvas
+---@param x number
+---@param y number
+---@return number r
+---@return number g
+---@return number b
+---@return number a
+function sample(canvas, x, y) end
+
+---Draws a canvas, scaled and turned about its middle.
+---@param canvas Canvas
+---@param settings? Blit
+function blit(canvas, settings) end
+
 ---Calls `draw`, and then draws the shapes that it added, as the camera sees them.
 ---@param camera Camera
 ---@param draw function
@@ -348,6 +398,34 @@ function keyp(name) end
 ---@return number scroll_x
 ---@return number scroll_y
 function mouse() end
+
+---A bin of the spectrum, from 0 to 1, or the sum from `bin` to `last`. There are 1,024, from 0, of 21.5 Hz each.
+---@param bin number
+---@param last? number
+---@return number level
+function fft(bin, last) end
+
+---As `fft`, but smoothed over a few frames.
+---@param bin number
+---@param last? number
+---@return number level
+function ffts(bin, last) end
+
+---The running integral of `fft` over the seconds: a time that speeds up with the music.
+---@param bin number
+---@param last? number
+---@return number total
+function ffti(bin, last) end
+
+---The beats so far, with the fraction. The tempo is 120, or that of `demo`, `--bpm` or tapping F9.
+---@return number beats
+function beat() end
+
+---A Rocket track's value, now or at another time. It follows a running editor, and else the saved tracks.
+---@param name string
+---@param time? number
+---@return number value
+function track(name, time) end
 
 ---Carries the script's settings. Call it at the top.
 ---@param settings Demo

@@ -85,10 +85,21 @@ impl Effect for Spatial {
     }
 }
 
+#[derive(Default)]
+struct Listener;
+
+impl Effect for Listener {
+    fn frame(&mut self, frame: &mut Frame) {
+        let spectrum = [frame.fft(40, 50), frame.fft_smooth(40, 50), frame.fft_integral(40, 50)];
+        spectrum.into_iter().chain([frame.beat(), frame.track("x")]).for_each(|it| frame.print(&format!("{it:.6}")));
+    }
+}
+
 adit_sdk::export!(|plugin| {
     plugin.effect::<Counter>("counter", "");
     plugin.effect::<Sampler>("sampler", "");
     plugin.effect::<Spatial>("spatial", "");
+    plugin.effect::<Listener>("listener", "");
     plugin.shapeshifter("cave", "It hides the built-in one.", |j, _, _, _| 1.0 + j as f64 / 50.0);
     plugin.switcher("odd", "", |j, _, _, _| j % 2 == 1);
 });

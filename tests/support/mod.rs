@@ -1,5 +1,6 @@
 //! Runs the real binary in a folder of its own, and reads what it wrote.
 
+pub mod sound;
 pub mod stage;
 
 use std::fs;
@@ -104,10 +105,25 @@ impl Folder {
 
     /// Arguments are split at spaces, and `~` stands for a space inside one.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(ADIT);
+        self.program(ADIT, arguments)
+    }
+
+    /// It sees no display, sound device or history but those that the test sets up.
+    pub fn program(&self, name: &str, arguments: &str) -> Command {
+        let mut command = Command::new(name);
         command.args(arguments.split_whitespace().map(|argument| argument.replace('~', " ")));
-        command.current_dir(self.0.path()).env_remove("DISPLAY");
+        command.current_dir(self.0.path()).env_remove("DISPLAY").env("XDG_DATA_HOME", self.path("data"));
+        command.env("PULSE_SERVER", format!("unix:{}", self.path("pulse").display()));
+        command.env("ALSA_CONFIG_PATH", "/dev/null");
         command
+    }
+
+    /// Runs another program, and returns its stdout.
+    #[track_caller]
+    pub fn tool(&self, name: &str, arguments: &str) -> Vec<u8> {
+        let output = self.program(name, arguments).output().unwrap_or_else(|_| panic!("{name} is not installed"));
+        assert!(output.status.success(), "{name} {arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        output.stdout
     }
 
     pub fn run(&self, arguments: &str) -> Outcome {

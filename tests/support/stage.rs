@@ -51,6 +51,11 @@ pub struct Stage {
 
 impl Stage {
     pub fn open(folder: Folder, arguments: &str) -> Self {
+        let command = folder.command(arguments);
+        Self::open_with(folder, command, "us")
+    }
+
+    pub fn open_with(folder: Folder, command: Command, layout: &str) -> Self {
         let screen = format!("{}x{}x24", SCREEN.0, SCREEN.1);
         let mut xvfb = Command::new("Xvfb");
         xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &screen]);
@@ -59,25 +64,30 @@ impl Stage {
         let display = format!(":{number}");
         let (server, _) = x11rb::connect(Some(&display)).unwrap();
 
-        let log = |name| File::create(folder.path(name)).unwrap();
+        if layout != "us" {
+            folder.tool("setxkbmap", &format!("-display {display} {layout}"));
+        }
         fs::create_dir(folder.path("tmp")).unwrap();
-        let mut command = folder.command(arguments);
-        command.env("DISPLAY", &display).env("TMPDIR", folder.path("tmp")).stdout(log("stdout")).stderr(log("stderr"));
-        let adit = Process(command.spawn().unwrap());
-        let window = eventually("the window", || {
-            let windows = server.query_tree(server.setup().roots[0].root).unwrap().reply().unwrap().children;
-            let attributes = |window| server.get_window_attributes(window).unwrap().reply();
-            windows.into_iter().find(|&window| attributes(window).is_ok_and(|it| it.map_state == MapState::VIEWABLE))
-        });
-        let stage = Self { adit, folder, window, server, display, _xvfb: xvfb };
-        // With no window manager, the keys go to the window under the pointer.
-        stage.xdotool(&format!("mousemove --window {window} 1 1"));
-        stage
+        let (adit, window) = start(command, &folder, &server, &display);
+        Self { adit, folder, window, server, display, _xvfb: xvfb }
+    }
+
+    /// Kills adit, and starts it again.
+    pub fn crash_and_open(&mut self, arguments: &str) {
+        self.adit.0.kill().unwrap();
+        self.adit.0.wait().unwrap();
+        eventually("the window to go", || shown_window(&self.server).is_none().then_some(()));
+        (self.adit, self.window) = start(self.folder.command(arguments), &self.folder, &self.server, &self.display);
+    }
+
+    /// At 8 ms a key.
+    pub fn type_text(&self, text: &str) {
+        self.folder.write("keys", text.replace('\n', "\r"));
+        self.xdotool(&format!("type --delay 8 --file {}", self.folder.path("keys").display()));
     }
 
     pub fn xdotool(&self, arguments: &str) {
-        let status = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", &self.display).status();
-        assert!(status.expect("xdotool is installed").success());
+        xdotool(&self.display, arguments);
     }
 
     pub fn size(&self) -> (usize, usize) {
@@ -142,6 +152,27 @@ impl Stage {
         let line = status.lines().find_map(|line| line.strip_prefix(field)).unwrap();
         line.split_whitespace().nth(1).unwrap().parse().unwrap()
     }
+}
+
+fn xdotool(display: &str, arguments: &str) {
+    let status = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", display).env("LC_ALL", "C.UTF-8").status();
+    assert!(status.expect("xdotool is installed").success());
+}
+
+fn shown_window(server: &RustConnection) -> Option<u32> {
+    let windows = server.query_tree(server.setup().roots[0].root).unwrap().reply().unwrap().children;
+    let attributes = |window| server.get_window_attributes(window).unwrap().reply();
+    windows.into_iter().find(|&window| attributes(window).is_ok_and(|it| it.map_state == MapState::VIEWABLE))
+}
+
+fn start(mut command: Command, folder: &Folder, server: &RustConnection, display: &str) -> (Process, u32) {
+    let log = |name| File::create(folder.path(name)).unwrap();
+    command.env("DISPLAY", display).env("TMPDIR", folder.path("tmp")).stdout(log("stdout")).stderr(log("stderr"));
+    let adit = Process(command.spawn().unwrap());
+    let window = eventually("the window", || shown_window(server));
+    // With no window manager, the keys go to the window under the pointer.
+    xdotool(display, &format!("mousemove --window {window} 1 1"));
+    (adit, window)
 }
 
 impl Drop for Stage {

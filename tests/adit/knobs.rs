@@ -1,0 +1,62 @@
+//! Knobs: the panel, OSC and the knob file.
+
+use std::net::UdpSocket;
+
+use crate::support::Folder;
+use crate::support::stage::Stage;
+
+const COLOR: &str = "function frame() cls(floor(param('red', 10, 0, 200)) << 16 | floor(param('blue', 0, 0, 100))) end";
+
+#[test]
+fn render_uses_saved_knobs_until_a_flag_or_a_new_default_overrides_them() {
+    let folder = Folder::with_script(COLOR);
+    let saved = "version = 1\n\n[knobs]\nred = { value = 32.0, default = 10.0 }\nblue = 7\n";
+    let utf16: Vec<u8> = "\u{feff}".encode_utf16().chain(saved.encode_utf16()).flat_map(u16::to_le_bytes).collect();
+    for bytes in [saved.into(), format!("\u{feff}\n{saved}").replace('\n', "\r\n").into_bytes(), utf16] {
+        folder.write("a.knobs.toml", bytes);
+        assert_eq!(folder.render("a.lua").pixels[0], 0x200007);
+    }
+    assert_eq!(folder.render("a.lua --param blue=9").pixels[0], 0x200009);
+    folder.write("a.lua", COLOR.replace("10, 0", "17, 0"));
+    assert_eq!(folder.render("a.lua").pixels[0], 0x110007);
+    for (text, words) in [("version = 2", "later adit"), ("[knobs]\nred = [", "a.knobs.toml:2"), ("knobs.red = []", "'red'")] {
+        folder.write("a.knobs.toml", text);
+        folder.try_render("a.lua").refused(&[words]);
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn keys_and_the_mouse_turn_knobs_and_save_them() {
+    let stage = Stage::open(Folder::with_script(COLOR), "play a.lua --size 640x480");
+    stage.wait_for_pixel(9, 470, 0x0a0000);
+    stage.xdotool("key F10 ctrl+Right ctrl+Down ctrl+Right ctrl+Right ctrl+Right ctrl+Left");
+    stage.wait_for_pixel(9, 470, 0x0c0002);
+    stage.xdotool(&format!("mousemove --window {0} 500 20 mousedown 1 mousemove --window {0} 639 90 sleep 0.2 mouseup 1", stage.window));
+    stage.wait_for_pixel(9, 470, 0xc80002);
+    stage.xdotool("key ctrl+k");
+    stage.wait_for_text("stderr", 0, "wrote a.knobs.toml");
+    assert_eq!(stage.folder.render("a.lua").pixels[0], 0xc80002);
+    stage.xdotool("key ctrl+Home");
+    stage.wait_for_pixel(9, 470, 0x0a0002);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool and oscsend"]
+fn osc_turns_knobs_and_bad_packets_give_messages() {
+    let stage = Stage::open(Folder::with_script(COLOR), "play a.lua --size 640x480 --osc 0");
+    stage.wait_for_pixel(9, 470, 0x0a0000);
+    let said = stage.folder.read("stderr");
+    let port = said.split_once("OSC at 127.0.0.1:").unwrap().1.lines().next().unwrap();
+    let send = |message: &str| stage.folder.tool("oscsend", &format!("127.0.0.1 {port} {message}"));
+    for (message, words) in [("/rad f 1", "'red'"), ("/red f nan", "finite"), ("/red s much", "much")] {
+        send(message);
+        stage.wait_for_text("stderr", 0, words);
+    }
+    UdpSocket::bind("127.0.0.1:0").unwrap().send_to(b"/red\0\0\0\0,f\0\0\x01", format!("127.0.0.1:{port}")).unwrap();
+    stage.wait_for_text("stderr", 0, "malformed");
+    for (message, color) in [("/red f 32", 0x200000), ("/blue i 999", 0x200064), ("/unit/red d 0.5", 0x640064)] {
+        send(message);
+        stage.wait_for_pixel(9, 470, color);
+    }
+}

@@ -3,6 +3,7 @@
 //! `read` turns JS or Lua into a `Formula`: a `Graph` of operators, each of which has its own
 //! language's `meaning`. A graph is evaluated for one input or in a `Batch`, bounded by `facts`, and
 //! turned back into text by `print`. All of these, and the search, use one `operator` table.
+//! `shade` compiles a running script's function of a pixel, by the same meanings and facts.
 
 mod batch;
 mod facts;
@@ -11,6 +12,7 @@ mod meaning;
 mod operator;
 mod print;
 mod read;
+mod shade;
 mod value;
 
 /// What adit's other crates use. It may change in any release.
@@ -24,4 +26,10 @@ pub mod internal {
     pub use crate::print::{print, print_rust};
     pub use crate::read::{Refusal, read};
     pub use crate::value::Value;
+
+    pub mod shade {
+        pub use crate::shade::{
+            Callee, Column, Intrinsic, Known, LANES, Machine, Object, Obstacle, Pictures, Program, World, compile,
+        };
+    }
 }

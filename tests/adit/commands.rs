@@ -14,7 +14,9 @@ fn listed(group: &str) -> Vec<String> {
 #[test]
 fn everything_listed_draws_a_picture_of_its_own() {
     let folder = Folder::new();
-    let mut pictures: Vec<_> = listed("effects").iter().map(|name| folder.render(&format!("{name} --at 9"))).collect();
+    // That one is a port of `shattered`, and is tested against it.
+    let effects = listed("effects").into_iter().filter(|name| name != "shattered-lua");
+    let mut pictures: Vec<_> = effects.map(|name| folder.render(&format!("{name} --at 9"))).collect();
     pictures
         .extend(listed("shapeshifters").iter().map(|name| drawn(&format!("tunnel {{ t = 5.5, shape = '{name}' }}"))));
     pictures.extend(listed("switchers").iter().map(|name| drawn(&format!("tunnel {{ t = 5.5, lights = '{name}' }}"))));

@@ -31,7 +31,7 @@ fn keys_and_the_mouse_turn_knobs_and_save_them() {
     let stage = Stage::open(Folder::with_script(COLOR), "play a.lua --size 640x480");
     stage.wait_for_pixel(9, 470, 0x0a0000);
     stage.xdotool("key F10 ctrl+Right ctrl+Down ctrl+Right ctrl+Right ctrl+Right ctrl+Left");
-    stage.wait_for_pixel(9, 470, 0x0c0002);
+    stage.wait_for_pixel(9, 470, 0x140002);
     stage.xdotool(&format!("mousemove --window {0} 500 20 mousedown 1 mousemove --window {0} 639 90 sleep 0.2 mouseup 1", stage.window));
     stage.wait_for_pixel(9, 470, 0xc80002);
     stage.xdotool("key ctrl+k");

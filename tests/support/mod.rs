@@ -113,7 +113,7 @@ impl Folder {
         let mut command = Command::new(name);
         command.args(arguments.split_whitespace().map(|argument| argument.replace('~', " ")));
         command.current_dir(self.0.path()).env_remove("DISPLAY").env("XDG_DATA_HOME", self.path("data"));
-        command.env("PULSE_SERVER", format!("unix:{}", self.path("pulse").display()));
+        command.env("PULSE_SERVER", format!("unix:{}", self.path("sound-socket").display()));
         command.env("ALSA_CONFIG_PATH", "/dev/null");
         command
     }

@@ -30,7 +30,7 @@ pub fn sound_server(folder: &Folder) -> Process {
     let modules = format!(
         "-L module-native-protocol-unix~auth-anonymous=1~socket={} \
          -L module-null-sink~sink_name=hall~rate=44100~norewinds=1~sink_properties=device.description=Hall",
-        folder.path("pulse").display()
+        folder.path("sound-socket").display()
     );
     let mut command = folder.program("pulseaudio", &format!("-n --exit-idle-time=-1 --use-pid-file=no {modules}"));
     command.env("HOME", folder.path(".")).env("XDG_RUNTIME_DIR", folder.path(".")).stderr(Stdio::null());

@@ -78,7 +78,9 @@ impl Script {
             return Ok(frame);
         }
         let globals = explain::names_in(&self.lua.globals());
-        let misspelt = globals.iter().find(|name| *name != "frame" && suggest(name, ["frame"]).contains('?'));
+        let is_ours = |name: &str| api::SECTIONS.iter().flat_map(|section| section.functions).any(|it| it.name == name);
+        let is_alike = |name: &str| name != "frame" && suggest(name, ["frame"]).contains('?');
+        let misspelt = globals.iter().find(|name| is_alike(name) && !is_ours(name));
         let hint = match misspelt.or(globals.iter().find(|name| *name == "TIC")) {
             Some(name) => format!("should '{name}' be 'frame'?"),
             None => "a script needs a global `function frame(time, dt)`".into(),

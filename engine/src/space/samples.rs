@@ -21,7 +21,9 @@ pub(super) struct Block<S: Simd> {
 /// Keeps `kept` 256ths of each pixel, and adds a colour.
 #[inline(always)]
 fn blended<S: Simd>(below: u32x16<S>, colors: u32x16<S>, kept: u32x16<S>) -> u32x16<S> {
-    saturating_sum(Wide::of(below).times(Wide::even(kept)).shifted(0, 8).pixels(), colors)
+    // Alpha rounds up, so that what is opaque stays so.
+    let rounding = Wide::of(u32x16::splat(below.simd, 0xff00_0000));
+    saturating_sum(Wide::of(below).times(Wide::even(kept)).plus(rounding).shifted(0, 8).pixels(), colors)
 }
 
 impl<S: Simd> Block<S> {

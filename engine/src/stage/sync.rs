@@ -26,7 +26,7 @@ impl Sync {
     pub fn update(&mut self, act: &mut Act, paused: &mut bool, errands: &mut Errands, log: &mut Log) {
         let Some(names) = act.runner().map(|runner| &runner.tracks).filter(|names| !names.is_empty()) else { return };
         let (link, editor) = (self.link.get_or_insert_with(|| Link::new(self.editor)), self.editor);
-        link.request(names);
+        let names = names.clone();
         let trouble = |why| Problem::new(format!("the Rocket editor at {editor}: {why}"));
         for order in link.take_orders() {
             match order {
@@ -51,6 +51,7 @@ impl Sync {
                 Order::Refused(_) => {}
             }
         }
+        link.request(&names);
         act.set_tracks(&link.tracks);
         link.show_row(act.timing.rows.count(act.time()).floor().max(0.0) as i32);
     }

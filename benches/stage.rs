@@ -1,5 +1,4 @@
-//! Measures the real window under Xvfb: its frame rate and memory through the demo, the time from
-//! a save to its first frame, and how long a hang stalls the picture.
+//! Measures the real window under Xvfb: each built-in's frame rate, reloading, and the editor.
 
 #[allow(dead_code)]
 #[path = "../tests/support/mod.rs"]
@@ -9,10 +8,10 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use support::Folder;
-use support::stage::{Stage, eventually};
+use support::stage::{Process, Stage, eventually};
 
 const SAVES: u32 = 200;
-const DEMO: Duration = Duration::from_secs(96);
+const WATCHED: Duration = Duration::from_secs(4);
 
 /// A tunnel, with the version and the frame count in its first two pixels.
 fn script(version: u32, fault: &str) -> String {
@@ -53,13 +52,75 @@ fn reloading(size: &str) {
     );
 }
 
+/// How many different pictures a second show in one row of the window.
+fn rate(stage: &Stage, y: usize) -> f64 {
+    let (begun, mut last, mut count) = (Instant::now(), Vec::new(), -1.0);
+    while begun.elapsed() < WATCHED {
+        let row = stage.area(0, y, (1920, 1)).pixels;
+        count += f64::from(row != std::mem::replace(&mut last, row.clone()));
+        sleep(Duration::from_millis(4));
+    }
+    count / begun.elapsed().as_secs_f64()
+}
+
+/// The stage's processor time so far, in milliseconds.
+fn busy(stage: &Stage) -> f64 {
+    let times = std::fs::read_to_string(format!("/proc/{}/schedstat", stage.adit.0.id())).unwrap();
+    times.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e6
+}
+
+fn editing() {
+    let code = "local _ = { shape = 'cave', lights = function(j, p) return sin(j + p) < 0.25 end } -- a line\n";
+    let long = format!("function frame(time) cls(floor(time * 60) % 99) end\n{}", format!("do {}", code.replace(" --", " end --")).repeat(5000));
+    let [played, edited] = ["play", "live"].map(|command| {
+        let stage = Stage::open(Folder::with_script(&long), &format!("{command} a.lua --size 1920x1080"));
+        sleep(Duration::from_secs(1));
+        let before = busy(&stage);
+        sleep(WATCHED);
+        (busy(&stage) - before) / WATCHED.as_secs_f64() / 60.0
+    });
+    let stage = Stage::open(Folder::with_script(&long), "live a.lua --size 1920x1080");
+    let mut wheel = stage.folder.program("xdotool", "sleep 0.5 click --repeat 1000 --delay 8 5");
+    let wheel = Process(wheel.env("DISPLAY", &stage.display).spawn().unwrap());
+    sleep(Duration::from_secs(1));
+    println!("the editor costs {:.2} ms a frame; 5,000 lines scroll at {:.1} fps", edited - played, rate(&stage, 520));
+    drop((wheel, stage));
+
+    let hanging = "function frame(time) while time > 0.2 do end end";
+    let stage = Stage::open(Folder::with_script(hanging), "live a.lua --size 1920x1080 --manual --timeout 60");
+    sleep(Duration::from_secs(1));
+    let time_key = |index: u64| {
+        sleep(Duration::from_millis(30 + index % 17));
+        let (before, begun) = (stage.area(0, 10, (1920, 30)), Instant::now());
+        stage.xdotool(if index % 2 == 0 { "key --delay 0 x" } else { "key --delay 0 BackSpace" });
+        eventually("the key", || (stage.area(0, 10, (1920, 30)) != before).then_some(()));
+        begun.elapsed()
+    };
+    let mut times: Vec<Duration> = (0..100).map(time_key).collect();
+    times.sort();
+    println!("while the effect hangs, a key shows in {:.1?} median, {:.1?} at worst, xdotool's start included", times[50], times[99]);
+}
+
+/// Counts the runner's replies, since a built-in may hold still.
+fn builtin(name: &str) {
+    let stage = Stage::open(Folder::new(), &format!("play {name} --size 1920x1080"));
+    let runner = eventually("the runner", || stage.runners().pop());
+    let writes = || {
+        let counts = std::fs::read_to_string(format!("/proc/{runner}/io")).unwrap();
+        counts.lines().find_map(|line| line.strip_prefix("syscw: ")?.parse::<f64>().ok()).unwrap()
+    };
+    sleep(Duration::from_secs(1));
+    let (before, begun) = (writes(), Instant::now());
+    sleep(2 * WATCHED);
+    let rate = (writes() - before) / begun.elapsed().as_secs_f64();
+    let [stage_peak, runner_peak] = [stage.adit.0.id(), runner].map(|id| Stage::status_of(id, "VmHWM") / 1024);
+    println!("{name:<14}{rate:5.1} fps, with {stage_peak} MiB in the stage and {runner_peak} in the runner");
+}
+
 fn main() {
+    let list: serde_json::Value = serde_json::from_str(&Folder::new().run("list --json").ok().stdout).unwrap();
+    list["effects"].as_array().unwrap().iter().for_each(|effect| builtin(effect["name"].as_str().unwrap()));
+    editing();
     reloading("1280x720");
     reloading("1920x1080");
-
-    let stage = Stage::open(Folder::new(), "play light-tunnel --size 1920x1080");
-    let runner = eventually("the runner", || stage.runners().pop());
-    sleep(DEMO);
-    let [stage_peak, runner_peak] = [stage.adit.0.id(), runner].map(|id| Stage::status_of(id, "VmHWM") as f64 / 1024.0);
-    println!("the demo at 1920x1080: {stage_peak:.1} MiB in the stage and {runner_peak:.1} in the runner, at most");
 }

@@ -80,6 +80,12 @@ pub(crate) fn hex_of(pixel: Pixel) -> u32 {
     pixel.to_be() >> 8
 }
 
+/// From `0xRRGGBB` in the low bits.
+#[inline(always)]
+pub(crate) fn opaque(hex: u32) -> Pixel {
+    Pixel::from_be(hex << 8 | 0xff)
+}
+
 #[inline]
 pub(crate) fn unpack(pixel: Pixel) -> Levels {
     let widen = |bytes: u8x16| u8x16::interleave_low(bytes, u8x16::ZERO);

@@ -19,7 +19,9 @@ fn render_uses_saved_knobs_until_a_flag_or_a_new_default_overrides_them() {
     assert_eq!(folder.render("a.lua --param blue=9").pixels[0], 0x200009);
     folder.write("a.lua", COLOR.replace("10, 0", "17, 0"));
     assert_eq!(folder.render("a.lua").pixels[0], 0x110007);
-    for (text, words) in [("version = 2", "later adit"), ("[knobs]\nred = [", "a.knobs.toml:2"), ("knobs.red = []", "'red'")] {
+    for (text, words) in
+        [("version = 2", "later adit"), ("[knobs]\nred = [", "a.knobs.toml:2"), ("knobs.red = []", "'red'")]
+    {
         folder.write("a.knobs.toml", text);
         folder.try_render("a.lua").refused(&[words]);
     }
@@ -32,7 +34,10 @@ fn keys_and_the_mouse_turn_knobs_and_save_them() {
     stage.wait_for_pixel(9, 470, 0x0a0000);
     stage.xdotool("key F10 ctrl+Right ctrl+Down ctrl+Right ctrl+Right ctrl+Right ctrl+Left");
     stage.wait_for_pixel(9, 470, 0x140002);
-    stage.xdotool(&format!("mousemove --window {0} 500 20 mousedown 1 mousemove --window {0} 639 90 sleep 0.2 mouseup 1", stage.window));
+    stage.xdotool(&format!(
+        "mousemove --window {0} 500 20 mousedown 1 mousemove --window {0} 639 90 sleep 0.2 mouseup 1",
+        stage.window
+    ));
     stage.wait_for_pixel(9, 470, 0xc80002);
     stage.xdotool("key ctrl+k");
     stage.wait_for_text("stderr", 0, "wrote a.knobs.toml");

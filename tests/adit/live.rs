@@ -67,7 +67,11 @@ fn a_whole_effect_is_typed_exactly_on_us_and_german_layouts() {
             match (layout, part.strip_suffix('^'), part.strip_suffix('`')) {
                 ("de", Some(before), _) | ("de", _, Some(before)) => {
                     stage.type_text(before);
-                    stage.xdotool(if part.ends_with('^') { "key dead_circumflex space" } else { "key dead_grave space" });
+                    stage.xdotool(if part.ends_with('^') {
+                        "key dead_circumflex space"
+                    } else {
+                        "key dead_grave space"
+                    });
                 }
                 _ => stage.type_text(part),
             }
@@ -101,9 +105,15 @@ fn typing_and_versions_come_back_after_a_kill() {
     stage.xdotool("key ctrl+Next");
     stage.xdotool(&format!("key{}", " ctrl+Next".repeat(9)));
     shows(&stage, 7);
-    stage.folder.command(LIVE).env("DISPLAY", &stage.display).output().map(|second| {
-        assert!(String::from_utf8_lossy(&second.stderr).contains("open in another adit live"));
-    }).unwrap();
+    stage
+        .folder
+        .command(LIVE)
+        .env("DISPLAY", &stage.display)
+        .output()
+        .map(|second| {
+            assert!(String::from_utf8_lossy(&second.stderr).contains("open in another adit live"));
+        })
+        .unwrap();
 }
 
 #[test]
@@ -126,7 +136,8 @@ fn a_save_keeps_the_encoding_and_never_overwrites_what_it_cannot_read() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_read_only_file_loses_nothing() {
     let mut stage = live(BLUE);
-    let set_mode = |stage: &Stage, mode| fs::set_permissions(stage.folder.path("a.lua"), PermissionsExt::from_mode(mode)).unwrap();
+    let set_mode =
+        |stage: &Stage, mode| fs::set_permissions(stage.folder.path("a.lua"), PermissionsExt::from_mode(mode)).unwrap();
     set_mode(&stage, 0o444);
     stage.type_text("-- mine\n");
     assert_eq!(save(&stage, "read-only"), BLUE.as_bytes());
@@ -209,7 +220,9 @@ fn a_mistake_is_marked_and_the_last_good_picture_stays() {
     stage.xdotool("key Escape keydown space");
     shows(&stage, 9);
     stage.xdotool("keyup space key Escape ctrl+h");
-    eventually("the code to hide", || (stage.area(0, 0, (640, 100)).count(|rgb| rgb != [0, 0, 200]) == 0).then_some(()));
+    eventually("the code to hide", || {
+        (stage.area(0, 0, (640, 100)).count(|rgb| rgb != [0, 0, 200]) == 0).then_some(())
+    });
 }
 
 #[test]

@@ -22,6 +22,7 @@ mod plugins;
 mod reload;
 mod rocket;
 mod saved_files;
+mod shade;
 mod space;
 mod tunnel;
 mod window;

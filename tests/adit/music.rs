@@ -35,7 +35,8 @@ fn a_tone_lands_in_its_bin_at_any_rate_and_with_any_channels() {
 #[test]
 fn the_spectrum_is_that_of_a_plain_transform_with_tic_80_s_gain() {
     let level = |time: f64| tone(900.0, time) * (1.0 - time) + tone(1000.0, time) * time / 4.0;
-    let folder = Folder::with_script("function frame() print(fft(42), fft(40, 50), ffts(46), ffti(46), fft(-1), fft(1024)) end");
+    let folder =
+        Folder::with_script("function frame() print(fft(42), fft(40, 50), ffts(46), ffti(46), fft(-1), fft(1024)) end");
     folder.write("m.wav", wav(44_100, 1, 1.0, |time, _| level(time)));
     let (mut peak, mut smooth, mut integral, mut expected) = (0.01_f64, 0.0, 0.0, vec![0.0; 6]);
     for step in 1..=30 {
@@ -55,13 +56,17 @@ fn the_spectrum_is_that_of_a_plain_transform_with_tic_80_s_gain() {
     }
     let all = numbers(&folder.try_render("a.lua --audio m.wav --frame 30").ok().stdout);
     assert_eq!(all.len(), expected.len());
-    all.iter().zip(&expected).for_each(|(found, expected)| assert!((found - expected).abs() < 1e-3, "{found} {expected}"));
+    all.iter()
+        .zip(&expected)
+        .for_each(|(found, expected)| assert!((found - expected).abs() < 1e-3, "{found} {expected}"));
     assert_eq!(numbers(&folder.try_render("a.lua --audio m.wav --at 0.5").ok().stdout), all[all.len() - 6..]);
 }
 
 #[test]
 fn demo_carries_the_music_and_the_tempo_and_flags_override_it() {
-    let folder = Folder::with_script("demo { audio = 'M.wav', bpm = 90, offset = 1 } function frame() print(beat(), fft(46)) end");
+    let folder = Folder::with_script(
+        "demo { audio = 'M.wav', bpm = 90, offset = 1 } function frame() print(beat(), fft(46)) end",
+    );
     folder.write("m.WAV", wav(44_100, 1, 4.0, |time, _| tone(bin_hertz(46), time)));
     folder.write("quiet.wav", wav(44_100, 1, 0.2, |_, _| 0.0));
     let found = numbers(&folder.try_render("a.lua --at 3").ok().stdout);
@@ -80,9 +85,13 @@ fn a_plugin_hears_what_a_script_hears() {
     );
     folder.write("p.so", plugin("steady"));
     folder.write("m.wav", wav(48_000, 2, 1.0, |time, _| tone(950.0, time) * time));
-    folder.write("t.xml", "<tracks><track name='x'><key row='0' value='1' interpolation='1'/><key row='9' value='2'/></track></tracks>");
-    let [script, native] = ["a.lua", "listener --plugin p.so"]
-        .map(|effect| folder.try_render(&format!("{effect} --audio m.wav --bpm 100 --tracks t.xml --at 0.5")).ok().stdout);
+    folder.write(
+        "t.xml",
+        "<tracks><track name='x'><key row='0' value='1' interpolation='1'/><key row='9' value='2'/></track></tracks>",
+    );
+    let [script, native] = ["a.lua", "listener --plugin p.so"].map(|effect| {
+        folder.try_render(&format!("{effect} --audio m.wav --bpm 100 --tracks t.xml --at 0.5")).ok().stdout
+    });
     assert!(script == native && numbers(&script).iter().all(|&number| number > 0.1), "{script} {native}");
 }
 
@@ -96,7 +105,10 @@ fn a_damaged_sound_file_gives_a_message_or_plays() {
     for (at, byte) in (4..44).flat_map(|at| [(at, 0), (at, 255)]) {
         folder.write("m.wav", [&good[..at], &[byte], &good[at + 1..]].concat());
         let outcome = folder.try_render("a.lua --audio m.wav --at 0.04");
-        assert!(matches!(outcome.status, Some(0 | 2)) && !outcome.stderr.contains("panicked"), "{at} {byte}: {outcome:?}");
+        assert!(
+            matches!(outcome.status, Some(0 | 2)) && !outcome.stderr.contains("panicked"),
+            "{at} {byte}: {outcome:?}"
+        );
     }
 }
 
@@ -123,7 +135,8 @@ fn staircase() -> Folder {
 
 /// Listens to the null sink until it has this bin's pitch, or with 0 is silent.
 fn hear(folder: &Folder, is_wanted: impl Fn(usize) -> bool) -> usize {
-    let mut record = folder.program("parec", "-d hall.monitor --raw --format=s16le --rate=44100 --channels=1 --latency-msec=20");
+    let mut record =
+        folder.program("parec", "-d hall.monitor --raw --format=s16le --rate=44100 --channels=1 --latency-msec=20");
     let mut record = Process(record.stdout(Stdio::piped()).spawn().unwrap());
     eventually("the sound", || {
         let mut bytes = [0; 4096];
@@ -173,7 +186,9 @@ fn an_input_is_listed_and_heard_by_name() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn taps_set_the_beat_and_no_device_is_needed() {
-    let folder = Folder::with_script("function frame(time, dt) if dt > 0 and last then cls(floor((beat() - last) / dt * 60 + 0.5) & 0xffff) end last = beat() end");
+    let folder = Folder::with_script(
+        "function frame(time, dt) if dt > 0 and last then cls(floor((beat() - last) / dt * 60 + 0.5) & 0xffff) end last = beat() end",
+    );
     let stage = Stage::open(folder, "play a.lua --bpm 200 --listen default --size 320x240");
     stage.wait_for_text("stderr", 0, "no sound input, so the show goes on without");
     stage.wait_for_pixel(300, 220, 200);

@@ -9,11 +9,14 @@ use crate::support::stage::{Stage, eventually};
 
 /// Each row, value and type: step, linear, smoothstep and t².
 const KEYS: [(i32, f32, u8); 5] = [(4, 1.0, 0), (8, 2.0, 1), (12, 4.0, 2), (16, 8.0, 3), (20, 0.0, 1)];
-const ROWS: &str = "function frame() for _, row in ipairs { 0, 7, 9, 13, 17, 99 } do print(track('cam:x', row / 16)) end end";
+const ROWS: &str =
+    "function frame() for _, row in ipairs { 0, 7, 9, 13, 17, 99 } do print(track('cam:x', row / 16)) end end";
 const VALUES: &str = "1.0\n1.0\n2.5\n4.625\n7.5\n0.0\n";
 
 fn xml(attributes: &str, stretch: i32) -> String {
-    let key = |(row, value, kind): (i32, f32, u8)| format!("<key row=\"{}\" value=\"{value}\" interpolation=\"{kind}\"/>\n", row * stretch);
+    let key = |(row, value, kind): (i32, f32, u8)| {
+        format!("<key row=\"{}\" value=\"{value}\" interpolation=\"{kind}\"/>\n", row * stretch)
+    };
     format!("<sync>\n<tracks {attributes}>\n<track name=\"cam:x\">\n{}</track></tracks></sync>", KEYS.map(key).concat())
 }
 
@@ -28,7 +31,10 @@ fn both_kinds_of_file_give_rocket_s_curves() {
     folder.write("sync_cam-3Ax.track", track_file());
     folder.write("other/sync_cam-3Ax.track", track_file());
     folder.write("plain.rocket", xml("", 1));
-    folder.write("FAST.XML", format!("\u{feff}\n{}", xml("beatsPerMin=\"240\" rowsPerBeat=\"12\"", 3)).replace('\n', "\r\n"));
+    folder.write(
+        "FAST.XML",
+        format!("\u{feff}\n{}", xml("beatsPerMin=\"240\" rowsPerBeat=\"12\"", 3)).replace('\n', "\r\n"),
+    );
     for flag in ["", "--tracks other", "--tracks other/sync", "--tracks plain.rocket", "--tracks FAST.XML --bpm 7"] {
         assert_eq!(folder.try_render(&format!("a.lua {flag}")).ok().stdout, VALUES, "{flag}");
     }

@@ -56,12 +56,7 @@ impl Stage {
     }
 
     pub fn open_with(folder: Folder, command: Command, layout: &str) -> Self {
-        let screen = format!("{}x{}x24", SCREEN.0, SCREEN.1);
-        let mut xvfb = Command::new("Xvfb");
-        xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &screen]);
-        let mut xvfb = Process(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
-        let number = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        let display = format!(":{number}");
+        let (xvfb, display) = x_server();
         let (server, _) = x11rb::connect(Some(&display)).unwrap();
 
         if layout != "us" {
@@ -154,8 +149,19 @@ impl Stage {
     }
 }
 
+/// And its display's name.
+pub fn x_server() -> (Process, String) {
+    let screen = format!("{}x{}x24", SCREEN.0, SCREEN.1);
+    let mut xvfb = Command::new("Xvfb");
+    xvfb.args(["-displayfd", "1", "-nolisten", "tcp", "-noreset", "-screen", "0", &screen]);
+    let mut xvfb = Process(xvfb.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().expect("Xvfb is installed"));
+    let number = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    (xvfb, format!(":{number}"))
+}
+
 fn xdotool(display: &str, arguments: &str) {
-    let status = Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", display).env("LC_ALL", "C.UTF-8").status();
+    let status =
+        Command::new("xdotool").args(arguments.split(' ')).env("DISPLAY", display).env("LC_ALL", "C.UTF-8").status();
     assert!(status.expect("xdotool is installed").success());
 }
 

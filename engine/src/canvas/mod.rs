@@ -1,14 +1,17 @@
 //! The canvas that effects draw on.
 //!
 //! A [`Canvas`] has two [`Store`]s and draws each frame in the one that does not hold the last,
-//! so a frame that fails half way spoils nothing. `shapes` and `text` turn drawing calls into
-//! polygons, which the `painter` queues for vello_cpu. `blit` draws another picture through a `sampler`.
+//! so a frame that fails half way spoils nothing. `shapes` and `text` turn drawing calls into `marks`, or
+//! polygons for vello_cpu, which the `painter` queues. `blit` draws another picture through a `sampler`.
 
 mod blit;
+mod marks;
 mod painter;
 mod sampler;
 pub(crate) mod scale;
 mod shapes;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use std::io;
@@ -18,7 +21,9 @@ use serde::{Deserialize, Serialize};
 use crate::color::{Color, Pixel};
 use crate::geometry::{Area, Point, Rect, Size};
 pub(crate) use blit::{Blit, Mode};
+use marks::{Form, Mark};
 use painter::Painter;
+use rayon::prelude::*;
 pub(crate) use sampler::{Sampler, Wrap};
 pub use text::{Align, Text};
 
@@ -66,6 +71,7 @@ pub struct Canvas {
     frame_open: bool,
     drawn: bool,
     clip: Option<Rect>,
+    clip_area: Area,
     painter: Painter,
 }
 
@@ -88,7 +94,18 @@ impl Canvas {
 
     fn open(stores: [Box<dyn Store>; 2], size: Size, backdrop: Backdrop) -> Self {
         let painter = Painter::default();
-        Self { stores, current: 0, backdrop, size, fixed: false, frame_open: true, drawn: false, clip: None, painter }
+        Self {
+            stores,
+            current: 0,
+            backdrop,
+            size,
+            fixed: false,
+            frame_open: true,
+            drawn: false,
+            clip: None,
+            clip_area: size.area(),
+            painter,
+        }
     }
 
     pub fn size(&self) -> Size {
@@ -146,6 +163,7 @@ impl Canvas {
             scale::stretch(&old, self.size, self.stores[self.current].pixels(), size);
         }
         self.size = size;
+        self.set_clip(self.clip);
         Ok(())
     }
 
@@ -179,20 +197,46 @@ impl Canvas {
     /// The pixels, to draw on. A caller that `covers` the clip area promises to set all of it.
     pub(crate) fn pixels_to_draw(&mut self, covers: bool) -> &mut [Pixel] {
         if covers && self.clip_area() == self.size.area() {
-            self.backdrop = Backdrop::Nothing;
-            self.painter.discard();
+            self.forget();
         }
         self.drawn = true;
         self.pixels()
     }
 
+    /// For a caller that is about to cover everything.
+    fn forget(&mut self) {
+        self.backdrop = Backdrop::Nothing;
+        self.painter.discard();
+    }
+
     pub(crate) fn set_clip(&mut self, clip: Option<Rect>) {
-        self.clip = clip;
+        let whole = self.size.area();
+        (self.clip, self.clip_area) = (clip, clip.map_or(whole, |clip| whole.within(clip)));
     }
 
     pub(crate) fn clip_area(&self) -> Area {
-        let whole = self.size.area();
-        self.clip.map_or(whole, |clip| whole.within(clip))
+        self.clip_area
+    }
+
+    /// Sets a pixel, if nothing has to be drawn first. Returns whether it is done.
+    #[inline(always)]
+    pub(crate) fn put(&mut self, x: usize, y: usize, pixel: Pixel) -> bool {
+        let Area { left, top, right, bottom } = self.clip_area;
+        let is_ready = self.drawn && matches!(self.backdrop, Backdrop::Nothing) && self.painter.is_empty();
+        if is_ready && (left..right).contains(&x) && (top..bottom).contains(&y) {
+            self.stores[self.current & 1].pixels()[y * self.size.width() + x] = pixel;
+        }
+        is_ready
+    }
+
+    /// Sets the clip area from whole rows, which start at its top.
+    pub(crate) fn paste(&mut self, rows: &[Pixel]) {
+        let (area, width) = (self.clip_area, self.size.width());
+        let target = self.pixels_to_draw(true)[area.top * width..area.bottom * width].par_chunks_exact_mut(width);
+        let columns = area.left..area.right;
+        target
+            .zip(rows.par_chunks_exact(width))
+            .for_each(|(to, from)| to[columns.clone()].copy_from_slice(&from[columns.clone()]));
     }
 
     /// Draws another canvas as large as fits, leaving out its black if this frame has drawn already.
@@ -202,6 +246,20 @@ impl Canvas {
         }
         let (size, from, clip) = (self.size, other.size, self.clip_area());
         scale::stamp(other.pixels(), from, self.pixels_to_draw(false), size, clip);
+    }
+
+    /// `as_polygon` draws the same, for when polygons are waiting.
+    fn mark(&mut self, form: Form, color: Color, as_polygon: impl FnOnce(&mut Self)) {
+        if let (streak, true) = (self.painter.streak, self.painter.has_polygons()) {
+            as_polygon(self);
+            self.painter.streak = streak + 1;
+        } else {
+            self.painter.marks.extend(Mark::new(form, self.clip_area, color));
+        }
+        self.drawn = true;
+        if self.painter.is_full() {
+            self.pixels();
+        }
     }
 
     /// Fills the contours together, by the nonzero rule.

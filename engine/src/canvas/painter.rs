@@ -1,4 +1,4 @@
-//! Queues polygons and has vello_cpu draw them in batches, since each pass has a fixed cost.
+//! Queues marks, and after them polygons for vello_cpu, and draws them in batches, since each pass has a fixed cost.
 
 use std::ops::Range;
 
@@ -6,11 +6,15 @@ use vello_cpu::color::{AlphaColor, Srgb};
 use vello_cpu::kurbo::{Affine, BezPath};
 use vello_cpu::{PixmapMut, RasterizerSettings, RenderContext, RenderSettings, Resources, TargetInit};
 
+use super::marks::{self, Mark};
 use crate::color::{Color, Pixel};
 use crate::geometry::{Area, Point, Size, clip_polygon, sides};
 
 /// A batch ends once its outlines are this many pixels long, which bounds vello's memory.
 const BATCH_LENGTH: f64 = 250_000.0;
+const MOST_MARKS: usize = 4096;
+/// A few marks among polygons are drawn as polygons. After this many in a row, the batch ends.
+const MARKS_AMONG_POLYGONS: usize = 32;
 const HALF_COVERED: u8 = 127;
 // A batch is moved up to its first row. On this grid, and by whole tiles, that changes no pixel.
 const SUBPIXELS: f64 = 256.0;
@@ -18,7 +22,10 @@ const TILE_ROWS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct Painter {
+    pub marks: Vec<Mark>,
     fills: Vec<(BezPath, Color)>,
+    /// How many of the last fills could have been marks.
+    pub streak: usize,
     rows: Range<usize>,
     length: f64,
     context: Option<RenderContext>,
@@ -26,15 +33,20 @@ pub(super) struct Painter {
 
 impl Painter {
     pub fn is_empty(&self) -> bool {
-        self.fills.is_empty()
+        self.marks.is_empty() && self.fills.is_empty()
+    }
+
+    pub fn has_polygons(&self) -> bool {
+        !self.fills.is_empty()
     }
 
     pub fn is_full(&self) -> bool {
-        self.length > BATCH_LENGTH
+        self.length > BATCH_LENGTH || self.marks.len() >= MOST_MARKS || self.streak >= MARKS_AMONG_POLYGONS
     }
 
     pub fn queue(&mut self, contours: &[impl AsRef<[Point]>], clip: Area, color: Color) {
         let mut path = BezPath::new();
+        self.streak = 0;
         for contour in contours {
             let mut points = clip_polygon(contour.as_ref(), clip.rect());
             points.iter_mut().for_each(|point| *point = ((point.to_vec2() * SUBPIXELS).round() / SUBPIXELS).to_point());
@@ -58,7 +70,9 @@ impl Painter {
     }
 
     pub fn discard(&mut self) {
+        self.marks.clear();
         self.fills.clear();
+        self.streak = 0;
         self.rows = 0..0;
         self.length = 0.0;
     }
@@ -66,7 +80,10 @@ impl Painter {
     #[inline]
     pub fn flush(&mut self, pixels: &mut [Pixel], size: Size, hard_edges: bool) {
         if !self.is_empty() {
-            self.render(pixels, size, hard_edges);
+            marks::draw(&self.marks, pixels, size.width());
+            if self.has_polygons() {
+                self.render(pixels, size, hard_edges);
+            }
             self.discard();
         }
     }

@@ -41,6 +41,15 @@ impl Sampler<'_> {
         Pixel::from_ne_bytes(std::array::from_fn(channel))
     }
 
+    /// As `at`, for whole vectors of places.
+    #[inline(always)]
+    pub fn all_at<S: Simd>(&self, simd: S, [xs, ys]: [&[f64]; 2], pixels: &mut [Pixel]) {
+        for ((pixels, xs), ys) in pixels.chunks_mut(LANES).zip(xs.as_chunks().0).zip(ys.as_chunks().0) {
+            let (x, y) = (repeated(simd, xs, self.size.width()), repeated(simd, ys, self.size.height()));
+            store(self.smooth(x, y), pixels);
+        }
+    }
+
     #[inline(always)]
     pub fn nearest<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
         let full = u32x16::splat(x.simd, 256);
@@ -100,4 +109,15 @@ impl Sampler<'_> {
         }
         Wide::of(u32x16::simd_from(indices.simd, pixels))
     }
+}
+
+/// Brings places near the picture, where single precision holds them exactly.
+#[inline(always)]
+fn repeated<S: Simd>(simd: S, places: &[f64; LANES], count: usize) -> f32x16<S> {
+    let (mut near, count) = ([0.0; LANES], count as f64);
+    for (near, place) in near.iter_mut().zip(places) {
+        let place = (place * SUBPIXELS).floor() / SUBPIXELS;
+        *near = (place - (place * (1.0 / count)).floor() * count) as f32;
+    }
+    f32x16::simd_from(simd, near)
 }

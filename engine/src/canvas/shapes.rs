@@ -9,19 +9,22 @@ use std::f64::consts::FRAC_PI_2;
 use vello_cpu::kurbo::Vec2;
 
 use super::Canvas;
+use super::marks::Form;
 use crate::color::{Color, Pixel};
-use crate::geometry::{Area, Point, Rect, clip_segment, sides};
+use crate::geometry::{Point, Rect, clip_segment, sides};
 
 const TO_CENTER: Vec2 = Vec2::new(0.5, 0.5);
 const WIDEST_STROKE: f64 = 1e6;
 /// How far a flattened curve may stray, in pixels.
 pub(super) const TOLERANCE: f64 = 0.05;
 const MAX_ARC_HALVINGS: u32 = 24;
+/// Outside these a mark's formula is too rough, or its single precision is.
+const MARK_RADII: std::ops::Range<f64> = 0.75..1e4;
 
 impl Canvas {
     /// Fills the clip area. A translucent colour fades what is there.
     pub fn clear(&mut self, color: Color) {
-        self.fill_area(self.clip_area(), color);
+        self.rect(self.clip_area().rect(), color);
     }
 
     /// Makes the clip area transparent.
@@ -39,11 +42,11 @@ impl Canvas {
     pub(crate) fn set_pixel(&mut self, at: Point, color: Color) {
         if self.clip_area().rect().contains(at) {
             let index = at.y as usize * self.size.width() + at.x as usize;
-            if self.painter.is_empty() {
+            if !self.painter.has_polygons() {
                 let pixel = &mut self.pixels_to_draw(false)[index];
                 *pixel = color.over(*pixel);
             } else {
-                self.fill(&[corners(Rect::from_origin_size(at.floor(), (1.0, 1.0)))], color);
+                self.rect(Rect::from_origin_size(at.floor(), (1.0, 1.0)), color);
             }
         }
     }
@@ -53,11 +56,12 @@ impl Canvas {
             return;
         }
         let rect = self.snapped(rect).intersect(self.clip_area().rect());
-        if rect == rect.round() {
-            self.fill_area(self.clip_area().within(rect), color);
-        } else {
-            self.fill(&[corners(rect)], color);
+        if color.alpha() == 1.0 && rect == self.size.area().rect() {
+            self.forget();
+        } else if rect == self.clip_area().rect() && self.painter.has_polygons() {
+            self.pixels();
         }
+        self.mark(Form::Rect(rect), color, |canvas| canvas.fill(&[corners(rect)], color));
     }
 
     /// The border lies inside the rectangle.
@@ -80,13 +84,38 @@ impl Canvas {
     }
 
     pub(crate) fn line(&mut self, ends: [Point; 2], width: f64, color: Color) {
-        self.stroke([ends].into_iter(), width, false, color);
+        let in_general = |canvas: &mut Self| canvas.stroke([ends].into_iter(), width, false, color);
+        let is_thin = width > 0.0 && width <= 1.0;
+        match clip_segment(ends, self.clip_area().rect().inset(width + 2.0)) {
+            Some([a, b]) if self.fixed && is_thin => {
+                let pixel = (color.alpha() == 1.0).then(|| color.to_pixel());
+                for (y, x) in stairs(a.floor() + TO_CENTER, b.floor() + TO_CENTER) {
+                    if !pixel.is_some_and(|pixel| self.put(x as usize, y as usize, pixel)) {
+                        self.set_pixel(Point::new(x.into(), y.into()), color);
+                    }
+                }
+            }
+            Some([a, b]) if !self.fixed && width > 0.0 && width < MARK_RADII.end && a.distance(b) > 1.0 => {
+                let halves = [a.distance(b) / 2.0 + width.min(1.0) / 2.0, width / 2.0];
+                self.mark(
+                    Form::Bar { center: a.midpoint(b) + TO_CENTER, along: (b - a).normalize(), halves },
+                    color,
+                    in_general,
+                );
+            }
+            _ => in_general(self),
+        }
     }
 
     pub(crate) fn ellipse(&mut self, center: Point, radii: Vec2, color: Color) {
         let (center, radii) = self.snapped_ellipse(center, radii);
-        let rim = if self.fixed { TO_CENTER } else { Vec2::ZERO };
-        self.fill(&[self.flatten_ellipse(center, radii + rim)], color);
+        let radii = radii + if self.fixed { TO_CENTER } else { Vec2::ZERO };
+        let in_general = |canvas: &mut Self| canvas.fill(&[canvas.flatten_ellipse(center, radii)], color);
+        if radii.x == radii.y && center.is_finite() && (MARK_RADII.contains(&radii.x) || self.fixed && radii.x == 0.5) {
+            self.mark(Form::Disc { center, radius: radii.x, is_hard: self.fixed }, color, in_general);
+        } else {
+            in_general(self);
+        }
     }
 
     pub(crate) fn ellipse_border(&mut self, center: Point, radii: Vec2, width: f64, color: Color) {
@@ -99,23 +128,6 @@ impl Canvas {
         }
     }
 
-    fn fill_area(&mut self, area: Area, color: Color) {
-        let opaque = color.alpha() == 1.0;
-        let covers = opaque && area == self.clip_area();
-        if !covers && !self.painter.is_empty() {
-            return self.fill(&[corners(area.rect())], color);
-        }
-        let width = self.size.width();
-        for row in self.pixels_to_draw(covers)[area.top * width..area.bottom * width].chunks_exact_mut(width) {
-            let row = &mut row[area.left..area.right];
-            if opaque {
-                row.fill(color.to_pixel());
-            } else {
-                veil(row, color);
-            }
-        }
-    }
-
     fn snapped(&self, rect: Rect) -> Rect {
         if self.fixed { Rect::new(rect.x0.floor(), rect.y0.floor(), rect.x1.floor(), rect.y1.floor()) } else { rect }
     }
@@ -125,7 +137,13 @@ impl Canvas {
     }
 
     /// All segments are one fill, so that translucent ones do not double up where they meet.
-    fn stroke(&mut self, segments: impl Iterator<Item = [Point; 2]>, width: f64, joined: bool, color: Color) {
+    pub(super) fn stroke(
+        &mut self,
+        segments: impl Iterator<Item = [Point; 2]>,
+        width: f64,
+        joined: bool,
+        color: Color,
+    ) {
         if width.is_nan() || width <= 0.0 {
             return;
         }
@@ -152,7 +170,7 @@ impl Canvas {
     }
 
     /// Only arcs that can be seen are refined, so a huge ellipse costs no more than a small one.
-    fn flatten_ellipse(&self, center: Point, radii: Vec2) -> Vec<Point> {
+    pub(super) fn flatten_ellipse(&self, center: Point, radii: Vec2) -> Vec<Point> {
         let mut points = Vec::new();
         if !(radii.x > 0.0 && radii.y > 0.0 && radii.is_finite() && center.is_finite()) {
             return points;
@@ -188,17 +206,4 @@ fn stairs(a: Point, b: Point) -> impl Iterator<Item = (i16, i16)> {
         let at = a + (b - a) * f64::from(step) / steps.max(1.0);
         (at.y.floor() as i16, at.x.floor() as i16)
     })
-}
-
-/// Blends a colour over a row. It rounds towards the colour, so that repeated fades leave no ghost.
-fn veil(row: &mut [Pixel], color: Color) {
-    let target = color.with_alpha(1.0).to_pixel().to_ne_bytes();
-    let kept = ((1.0 - color.alpha()) * 256.0).round() as u16;
-    for pixel in row {
-        let old = pixel.to_ne_bytes();
-        *pixel = Pixel::from_ne_bytes(std::array::from_fn(|c| {
-            let shrunk = |gap: u8| ((u16::from(gap) * kept) >> 8) as u8;
-            target[c] + shrunk(old[c].saturating_sub(target[c])) - shrunk(target[c].saturating_sub(old[c]))
-        }));
-    }
 }

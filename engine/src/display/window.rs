@@ -9,6 +9,7 @@ use super::input::Keyboard;
 #[cfg(target_os = "linux")]
 use super::x11::Server;
 use super::{Button, Input, Key, Sheet};
+use crate::color::Pixel;
 use crate::effect::{Mouse, Problem};
 use crate::geometry::Size;
 
@@ -85,6 +86,11 @@ impl Window {
     /// In fullscreen, the pointer shows only while there is something to point at.
     pub(crate) fn show_pointer(&mut self, is_needed: bool) {
         self.window.set_cursor_visibility(is_needed || self.windowed.is_none());
+    }
+
+    /// A picture of the window's size, with nothing over it.
+    pub fn show(&mut self, picture: &[Pixel]) -> Result<(), Problem> {
+        self.present(|sheet| sheet.copy(picture))
     }
 
     /// `draw` must set every pixel.

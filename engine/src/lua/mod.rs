@@ -2,7 +2,8 @@
 //!
 //! A [`Script`] is a `sandbox` with the `api` in it. The API's functions share one [`Host`], whose
 //! `chunks` find files and turn Lua's errors into problems. The `watchdog` names the line of a
-//! frame that never ends, and `state` carries the table of that name across a reload.
+//! frame that never ends, and `state` carries the table of that name across a reload. `shading` compiles
+//! functions of a pixel.
 
 mod api;
 mod chunks;
@@ -12,6 +13,7 @@ pub(crate) mod manual;
 mod mentions;
 mod offscreen;
 mod sandbox;
+mod shading;
 mod state;
 mod watchdog;
 

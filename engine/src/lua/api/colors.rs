@@ -1,12 +1,15 @@
 //! Colours as Lua values.
 
-use mlua::{MultiValue, Result, Table, Value};
+use std::rc::Rc;
+
+use mlua::{Lua, MultiValue, Result, Table, Value};
 
 use super::call::{Call, Reading, expected, number, quoted, string, table};
 use super::{Declaration, Section};
-use crate::color::{Color, Pixel, hex_of, unit};
+use crate::color::{Color, Pixel, hex_of, opaque, unit};
 use crate::effect::suggest;
 use crate::lua::host::Host;
+use crate::lua::shading;
 use crate::tunnel::Background;
 
 pub(super) const SECTION: Section = Section {
@@ -19,20 +22,14 @@ pub(super) const SECTION: Section = Section {
             parameters: "r: number, g: number, b: number, a?: number",
             returns: "color: Color",
             help: "A colour from red, green, blue and alpha, each 0 to 1.",
-            call: |call| made(call, channels(call, call.numbers()?)),
+            call: |call| make(call, 0, from_rgb),
         },
         Declaration {
             name: "hsl",
             parameters: "h: number, s: number, l: number, a?: number",
             returns: "color: Color",
             help: "A colour from hue, saturation, lightness and alpha, each 0 to 1. The hue wraps.",
-            call: |call| {
-                let [h, s, l] = call.numbers()?;
-                let degrees = unit(h.rem_euclid(1.0) as f32) * 360.0;
-                let [s, l] = channels(call, [s, l]);
-                let color = csscolorparser::Color::from_hsla(degrees, s, l, 1.0);
-                made(call, [color.r, color.g, color.b])
-            },
+            call: |call| make(call, 1, from_hsl),
         },
         Declaration {
             name: "pal",
@@ -65,6 +62,7 @@ const LONGEST_CSS: usize = 200;
 const TAG: i64 = 0x3c01 << 48;
 const ALPHA_STATED: i64 = 1 << 40;
 const ALPHA_SHIFT: u32 = 24;
+const OPAQUE: i64 = TAG | 0xffff << ALPHA_SHIFT;
 
 /// A colour, and whether the script gave it an alpha.
 #[derive(Clone, Copy)]
@@ -79,25 +77,40 @@ impl From<Color> for Ink {
     }
 }
 
-fn encode(ink: impl Into<Ink>) -> i64 {
+pub(super) fn encode(ink: impl Into<Ink>) -> i64 {
     let Ink { color, alpha_stated } = ink.into();
     let alpha = (color.alpha() * f32::from(u16::MAX)).round() as i64;
     TAG | (i64::from(alpha_stated) * ALPHA_STATED) | alpha << ALPHA_SHIFT | i64::from(color.to_hex())
 }
 
-fn channels<const N: usize>(call: &Call, numbers: [f64; N]) -> [f32; N] {
-    if numbers.iter().any(|&number| number >= OTHER_SCALE && number.fract() == 0.0) {
+pub(super) fn has_other_scale(parts: &[f64]) -> bool {
+    parts.iter().any(|&part| part >= OTHER_SCALE && part.fract() == 0.0)
+}
+
+pub(super) fn from_rgb(parts: [f64; 3]) -> [f32; 3] {
+    parts.map(|part| part as f32)
+}
+
+pub(super) fn from_hsl([h, s, l]: [f64; 3]) -> [f32; 3] {
+    let color =
+        csscolorparser::Color::from_hsla(unit((h - h.floor()) as f32) * 360.0, unit(s as f32), unit(l as f32), 1.0);
+    [color.r, color.g, color.b]
+}
+
+pub(super) fn made([r, g, b]: [f32; 3], alpha: Option<f64>) -> i64 {
+    encode(Ink { color: Color::new([r, g, b, alpha.unwrap_or(1.0) as f32]), alpha_stated: alpha.is_some() })
+}
+
+/// The numbers from `first_part` run from 0 to 1.
+fn make(call: &Call, first_part: usize, channels: fn([f64; 3]) -> [f32; 3]) -> Result<MultiValue> {
+    let parts: [f64; 3] = call.numbers()?;
+    if has_other_scale(&parts[first_part..]) {
         call.host.warn(call.lua, format!("{}: each part runs from 0 to 1", call.declaration.name));
     }
-    numbers.map(|number| unit(number as f32))
+    call.reply(made(channels(parts), call.optional(3, number)?))
 }
 
-fn made(call: &Call, [r, g, b]: [f32; 3]) -> Result<MultiValue> {
-    let alpha = call.optional(3, number)?;
-    call.reply(encode(Ink { color: Color::new([r, g, b, alpha.unwrap_or(1.0) as f32]), alpha_stated: alpha.is_some() }))
-}
-
-fn from_palette(host: &Host, index: f64) -> Color {
+pub(super) fn from_palette(host: &Host, index: f64) -> Color {
     let wrapped = |length: usize| (index.floor() as i64).rem_euclid(length as i64) as usize;
     match &*host.palette.borrow() {
         Some(palette) => palette[wrapped(palette.len())],
@@ -116,25 +129,80 @@ fn set_palette(call: &Call) -> Result<MultiValue> {
     call.reply(())
 }
 
-fn is_made(value: &Value) -> bool {
-    value.as_integer().is_some_and(|bits| bits >> 48 == TAG >> 48)
+#[derive(Clone, Copy)]
+pub(super) enum Numeric {
+    Int(i64),
+    Float(f64),
+}
+
+impl Numeric {
+    fn of(value: &Value) -> Option<Self> {
+        value.as_integer().map(Self::Int).or(value.as_number().map(Self::Float))
+    }
+
+    #[inline(always)]
+    pub fn number(self) -> f64 {
+        match self {
+            Self::Int(whole) => whole as f64,
+            Self::Float(number) => number,
+        }
+    }
+
+    fn is_made(self) -> bool {
+        matches!(self, Self::Int(bits) if bits >> 48 == TAG >> 48)
+    }
+
+    /// With a plain number as `0xRRGGBB`.
+    fn literal(self) -> Option<Ink> {
+        match self {
+            Self::Int(bits) if self.is_made() => {
+                let alpha = f32::from((bits >> ALPHA_SHIFT) as u16) / f32::from(u16::MAX);
+                Some(Ink { color: Color::hex(bits as u32).with_alpha(alpha), alpha_stated: bits & ALPHA_STATED != 0 })
+            }
+            _ => (0.0..f64::from(1 << 24)).contains(&self.number()).then(|| Color::hex(self.number() as u32).into()),
+        }
+    }
+}
+
+pub(super) fn numeric(host: &Host, number: Numeric) -> Option<Ink> {
+    let is_index = !number.is_made() && host.palette.borrow().is_some();
+    if is_index { Some(from_palette(host, number.number()).into()) } else { number.literal() }
+}
+
+#[inline(always)]
+pub(super) fn opaque_pixel(host: &Host, number: Numeric) -> Option<Pixel> {
+    match number {
+        Numeric::Int(hex @ 0..=0xff_ffff) if host.palette.borrow().is_none() => Some(opaque(hex as u32)),
+        Numeric::Int(bits) if bits >> ALPHA_SHIFT == OPAQUE >> ALPHA_SHIFT => Some(opaque(bits as u32)),
+        _ => numeric(host, number).map(|ink| ink.color).filter(|color| color.alpha() == 1.0).map(Color::to_pixel),
+    }
 }
 
 /// A colour in which a plain number is `0xRRGGBB`.
 fn literal(value: &Value) -> Reading<Ink> {
-    match (value, number(value)) {
-        (&Value::Integer(bits), _) if is_made(value) => {
-            let alpha = f32::from((bits >> ALPHA_SHIFT) as u16) / f32::from(u16::MAX);
-            Ok(Ink { color: Color::hex(bits as u32).with_alpha(alpha), alpha_stated: bits & ALPHA_STATED != 0 })
-        }
-        (_, Ok(hex)) if (0.0..f64::from(1 << 24)).contains(&hex) => Ok(Color::hex(hex as u32).into()),
-        (_, Ok(number)) if number.abs() > 1e12 => {
+    match Numeric::of(value) {
+        Some(number) if let Some(ink) = number.literal() => Ok(ink),
+        Some(number) if number.number().abs() > 1e12 => {
             Err("is out of range: what rgb, hsl and pal return takes no arithmetic".into())
         }
-        (_, Ok(_)) => expected("within 0x000000 to 0xffffff", value),
-        (Value::String(_), _) => css(&string(value)?),
-        _ => expected("a colour: 0xRRGGBB, a CSS string, rgb(), hsl() or pal()", value),
+        Some(_) => expected("within 0x000000 to 0xffffff", value),
+        None if value.is_string() => css(&string(value)?),
+        None => expected("a colour: 0xRRGGBB, a CSS string, rgb(), hsl() or pal()", value),
     }
+}
+
+/// Tells the compiler of `shade` how colours are held.
+pub(super) fn install_shading(lua: &Lua, host: &Rc<Host>) -> Result<()> {
+    let (host, intrinsic) = (host.clone(), || lua.create_function(|_, ()| Ok(())));
+    let hex =
+        lua.create_function(|_, color: Value| Ok(literal(&color).map_err(mlua::Error::runtime)?.color.to_hex()))?;
+    let palette = lua.create_function(move |_, ()| {
+        Ok(host.palette.borrow().clone().map(|colors| colors.into_iter().map(encode).collect::<Vec<_>>()))
+    })?;
+    shading::install(
+        lua,
+        (intrinsic()?, intrinsic()?, hex, palette, OPAQUE, SWEETIE_16.map(|hex| encode(Color::hex(hex)))),
+    )
 }
 
 fn css(text: &str) -> Reading<Ink> {
@@ -149,12 +217,7 @@ fn css(text: &str) -> Reading<Ink> {
 
 impl Call<'_> {
     pub fn ink(&self, value: &Value) -> Reading<Ink> {
-        match number(value) {
-            Ok(index) if !is_made(value) && self.host.palette.borrow().is_some() => {
-                Ok(from_palette(self.host, index).into())
-            }
-            _ => literal(value),
-        }
+        Numeric::of(value).and_then(|number| numeric(self.host, number)).map_or_else(|| literal(value), Ok)
     }
 
     pub fn color(&self, index: usize) -> Result<Color> {
@@ -172,16 +235,16 @@ impl Call<'_> {
         };
         Ok(self.field(settings, "background", read)?.unwrap_or(Background::Automatic))
     }
+}
 
-    /// The plain number that would draw this pixel, or the nearest to it.
-    pub fn plain_number(&self, pixel: Pixel) -> usize {
-        let hex = hex_of(pixel);
-        let distance = |color: &Color| -> u32 {
-            let gaps = color.to_hex().to_be_bytes().into_iter().zip(hex.to_be_bytes());
-            gaps.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
-        };
-        let palette = self.host.palette.borrow();
-        let nearest = palette.iter().flatten().enumerate().min_by_key(|(_, color)| distance(color));
-        nearest.map_or(hex as usize, |(index, _)| index)
-    }
+/// The plain number that would draw this pixel, or the nearest to it.
+pub(super) fn plain_number(host: &Host, pixel: Pixel) -> usize {
+    let hex = hex_of(pixel);
+    let distance = |color: &Color| -> u32 {
+        let gaps = color.to_hex().to_be_bytes().into_iter().zip(hex.to_be_bytes());
+        gaps.map(|(a, b)| u32::from(a.abs_diff(b)).pow(2)).sum()
+    };
+    let palette = host.palette.borrow();
+    let nearest = palette.iter().flatten().enumerate().min_by_key(|(_, color)| distance(color));
+    nearest.map_or(hex as usize, |(index, _)| index)
 }

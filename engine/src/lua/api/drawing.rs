@@ -190,7 +190,7 @@ fn pixel(call: &Call) -> Result<MultiValue> {
         return call.draw(&[x, y], |canvas| canvas.set_pixel(Point::new(x, y), color));
     }
     let pixel = call.host.context.canvas.borrow_mut().pixel(Point::new(x, y));
-    call.reply(pixel.map_or(0, |pixel| call.plain_number(pixel)))
+    call.reply(pixel.map_or(0, |pixel| super::colors::plain_number(call.host, pixel)))
 }
 
 fn ellipse(call: &Call, [x, y, a, b]: [f64; 4], color: Color, border: Option<f64>) -> Result<MultiValue> {

@@ -11,7 +11,9 @@ mod formulas;
 mod inputs;
 mod js;
 mod music;
+mod quick;
 mod script;
+mod shade;
 mod space;
 mod tube;
 mod tunnel;
@@ -64,11 +66,12 @@ impl Field {
     }
 }
 
-pub(super) const SECTIONS: [Section; 9] = [
+pub(super) const SECTIONS: [Section; 10] = [
     tunnel::SECTION,
     drawing::SECTION,
     colors::SECTION,
     canvases::SECTION,
+    shade::SECTION,
     space::SECTION,
     center_lines::SECTION,
     inputs::SECTION,
@@ -88,7 +91,7 @@ pub(super) const VARIABLES: [(&str, &str, &str); 4] = [
 ];
 
 /// Each name and type, for the language server.
-pub(super) const ALIASES: [(&str, &str); 12] = [
+pub(super) const ALIASES: [(&str, &str); 13] = [
     ("Color", "number|string"),
     ("Canvas", "{w: integer, h: integer}"),
     ("Pair", "number[]|{x: number, y: number}"),
@@ -97,6 +100,7 @@ pub(super) const ALIASES: [(&str, &str); 12] = [
     ("Curve", "fun(s: number): number, number, number"),
     ("CenterLine", "Curve|userdata"),
     ("Panel", "fun(j: integer, p: integer, t: number, a: number): Color|false|nil"),
+    ("Shader", "fun(x: integer, y: integer): Color, number?, number?"),
     ("Shapeshifter", "fun(j: integer, p: integer, t: number, a: number): number"),
     ("Switcher", "fun(j: integer, p: integer, t: number, a: number): boolean|number|nil"),
     ("Shape", "Shapeshifter|string|number|{[integer]: Shape, every: integer?}"),
@@ -115,5 +119,6 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> Result<()> {
             move |lua: &Lua, arguments| (declaration.call)(&Call { lua, host: &host, declaration, arguments });
         lua.globals().raw_set(declaration.name, lua.create_function(function)?)?;
     }
-    Ok(())
+    quick::install(lua, host)?;
+    colors::install_shading(lua, host)
 }

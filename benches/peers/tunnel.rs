@@ -1,15 +1,11 @@
-//! Draws the same 1080p tunnels with adit and with vello_cpu, frame about, and prints the medians.
-
-#[path = "../tests/support/vello_tunnel.rs"]
-mod vello_tunnel;
-
-use std::time::Instant;
+//! The same tunnels by adit and by vello_cpu, frame about.
 
 use adit_engine::internal::{Blend, Canvas, Color, Gate, Layer, Light, Point, Scene, Size};
 use vello_cpu::RenderMode;
-use vello_tunnel::VelloTunnel;
 
-const FRAMES: usize = 300;
+use crate::vello_tunnel::VelloTunnel;
+use crate::{FRAMES, median, milliseconds, row};
+
 const LAYERS_A_FRAME: f64 = 0.06;
 
 /// A winding cave of 24 layers and 24 sides, with half its lights on and a gate every sixth layer.
@@ -41,24 +37,12 @@ fn cave(t: f64, blend: Blend, glow: f32) -> Scene {
     }
 }
 
-fn milliseconds(draw: impl FnOnce()) -> f64 {
-    let start = Instant::now();
-    draw();
-    start.elapsed().as_secs_f64() * 1e3
-}
-
-fn median(mut times: Vec<f64>) -> f64 {
-    times.sort_by(f64::total_cmp);
-    times[times.len() / 2]
-}
-
-fn main() {
+pub fn rows() {
     let size = Size::new(1920, 1080).unwrap();
-    println!("{:<36}{:>8}{:>10}{:>14}{:>8}", "tunnel", "threads", "adit ms", "vello_cpu ms", "ratio");
     let tunnels = [
-        ("additive fills", Blend::Add, 0.0),
-        ("source-over fills", Blend::Over, 0.0),
-        ("additive, with halos in adit only", Blend::Add, 1.0),
+        ("the tunnel", Blend::Add, 0.0),
+        ("the tunnel, with source-over fills", Blend::Over, 0.0),
+        ("the tunnel, with halos in adit only", Blend::Add, 1.0),
     ];
     for (name, blend, glow) in tunnels {
         for threads in [1, 2] {
@@ -72,8 +56,7 @@ fn main() {
                     .map(|scene| (milliseconds(|| scene.draw(&mut canvas)), milliseconds(|| vello.draw(&scene))))
                     .unzip()
             });
-            let (ours, theirs) = (median(ours), median(theirs));
-            println!("{name:<36}{threads:>8}{ours:>10.2}{theirs:>14.2}{:>8.2}", theirs / ours);
+            row(name, threads, median(ours), "vello_cpu", median(theirs));
         }
     }
 }

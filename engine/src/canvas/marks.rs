@@ -1,0 +1,168 @@
+//! Rectangles, discs and lines, whose coverage has a formula, and so needs no outline.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use vello_cpu::kurbo::Vec2;
+
+use crate::color::{Color, Pixel};
+use crate::geometry::{Area, Point, Rect};
+use crate::simd::*;
+
+const BAND_ROWS: usize = 16;
+/// Fewer pixels than this are not worth waking a thread for.
+const WORTH_SHARING: usize = 100_000;
+
+#[derive(Clone, Copy)]
+pub(super) enum Form {
+    Rect(Rect),
+    Disc {
+        center: Point,
+        radius: f64,
+        is_hard: bool,
+    },
+    /// A turned rectangle: `along` is a unit, and `halves` are half its length and width.
+    Bar {
+        center: Point,
+        along: Vec2,
+        halves: [f64; 2],
+    },
+}
+
+pub(super) struct Mark {
+    form: Form,
+    /// All that it may touch, within the clip.
+    area: Area,
+    ink: Pixel,
+    alpha: f32,
+}
+
+impl Mark {
+    pub fn new(form: Form, clip: Area, color: Color) -> Option<Self> {
+        let bounds = match form {
+            Form::Rect(rect) => rect,
+            Form::Disc { center, radius, .. } => Rect::from_points(center, center).inflate(radius + 0.5, radius + 0.5),
+            Form::Bar { center, along, halves: [long, wide] } => {
+                let [x, y] = [along.x.abs(), along.y.abs()];
+                Rect::from_points(center, center).inflate(long * x + wide * y, long * y + wide * x)
+            }
+        };
+        let area = clip.within(bounds.expand());
+        (!area.is_empty()).then(|| Self { form, area, ink: color.with_alpha(1.0).to_pixel(), alpha: color.alpha() })
+    }
+
+    /// Where a row may be touched, and where it is covered as evenly as the number says.
+    #[inline(always)]
+    fn spans(&self, y: f64) -> ([f64; 2], [f64; 2], f32) {
+        match self.form {
+            Form::Rect(rect) => {
+                ([rect.x0, rect.x1], [rect.x0, rect.x1], (rect.y1.min(y + 1.0) - rect.y0.max(y)) as f32)
+            }
+            Form::Disc { center, radius, .. } => {
+                let chord = |radius: f64| (radius.max(0.0).powi(2) - (y + 0.5 - center.y).powi(2)).max(0.0).sqrt();
+                let [outer, inner] = [chord(radius + 0.5), chord(radius - 0.5)];
+                ([center.x - outer, center.x + outer], [center.x - inner, center.x + inner], 1.0)
+            }
+            Form::Bar { center, along, halves: [_, wide] } => {
+                let (middle, reach) =
+                    (center.x + (y + 0.5 - center.y) * along.x / along.y, (wide + 0.71) / along.y.abs());
+                (if reach < 1e6 { [middle - reach, middle + reach] } else { [0.0, f64::MAX] }, [0.0; 2], 1.0)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn coverage<S: Simd>(&self, simd: S, left: f64, y: f64, row_part: f32) -> f32x16<S> {
+        let from = |x: f64| counting(simd) + (left + 0.5 - x) as f32;
+        match self.form {
+            Form::Rect(rect) => {
+                (within(from(rect.x0) + 0.5, 0.0, 1.0) - within(from(rect.x1) + 0.5, 0.0, 1.0)) * row_part
+            }
+            Form::Disc { center, radius, is_hard } => {
+                let (across, down) = (from(center.x), (y + 0.5 - center.y) as f32);
+                // The rim curves away within a pixel, which so holds a little less.
+                let inside = -(across * across + down * down).sqrt() + (radius - 1.0 / (24.0 * radius)) as f32;
+                within(if is_hard { inside * 1e9 } else { inside + 0.5 }, 0.0, 1.0)
+            }
+            Form::Bar { center, along, halves: [long, wide] } => {
+                let (across, down, [x, y]) =
+                    (from(center.x), (y + 0.5 - center.y) as f32, [along.x as f32, along.y as f32]);
+                let slants = [x.abs().max(y.abs()), x.abs().min(y.abs()).max(1e-4)];
+                between(across * x + down * y, long as f32, slants)
+                    * between(across * y - down * x, wide as f32, slants)
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn draw_row<S: Simd>(&self, simd: S, y: usize, row: &mut [Pixel]) {
+        let (outer, inner, row_part) = self.spans(y as f64);
+        let column = |x: f64| (x as usize).clamp(self.area.left, self.area.right);
+        let (start, end) = (column(outer[0].floor()), column(outer[1].ceil()));
+        let (even_start, even_end) = (column(inner[0].ceil()), column(inner[1].floor()));
+        let mut x = start;
+        while x < end {
+            if x >= even_start && x + LANES <= even_end {
+                let even = &mut row[x..even_end];
+                if row_part * self.alpha == 1.0 {
+                    for pixels in even.as_chunks_mut::<LANES>().0 {
+                        *pixels = [self.ink; LANES];
+                    }
+                } else {
+                    let kept = u32x16::splat(simd, ((1.0 - row_part * self.alpha) * 256.0).round() as u32);
+                    for pixels in even.as_chunks_mut::<LANES>().0 {
+                        store(veiled(load(simd, pixels), self.ink, kept), pixels);
+                    }
+                }
+                x += even.len() / LANES * LANES;
+            } else {
+                let covered = self.coverage(simd, x as f64, y as f64, row_part) * self.alpha;
+                let covered = counting(simd).simd_lt((end - x) as f32).select(covered, f32x16::splat(simd, 0.0));
+                let pixels = &mut row[x..];
+                store(veiled(load(simd, pixels), self.ink, whole(covered * -256.0 + 256.0, 256.0)), pixels);
+                x += LANES;
+            }
+        }
+    }
+}
+
+/// The part of a pixel that lies within `half` of a line, from the line's slants and its distance from the pixel's centre.
+#[inline(always)]
+fn between<S: Simd>(distance: f32x16<S>, half: f32, slants: [f32; 2]) -> f32x16<S> {
+    behind(-distance + half, slants) - behind(-distance - half, slants)
+}
+
+#[inline(always)]
+fn behind<S: Simd>(distance: f32x16<S>, [long, short]: [f32; 2]) -> f32x16<S> {
+    let (gone, per_short) = (distance + (long + short) / 2.0, 0.5 / short);
+    let (first, last) = (within(gone, 0.0, short), within(gone - long, 0.0, short));
+    ((first * first - last * last) * per_short + within(gone - short, 0.0, long)) * (1.0 / long)
+}
+
+/// Keeps `kept` 256ths of the gap to the ink. It rounds towards the ink, so that repeated fades leave no ghost.
+#[inline(always)]
+fn veiled<S: Simd>(below: u32x16<S>, ink: Pixel, kept: u32x16<S>) -> u32x16<S> {
+    let (ink, kept) = (u32x16::splat(below.simd, ink), Wide::even(kept));
+    let least: u32x16<S> = below.bitcast::<u8x64<S>>().min(ink.bitcast::<u8x64<S>>()).bitcast();
+    ink + Wide::of(below - least).times(kept).shifted(0, 8).pixels()
+        - Wide::of(ink - least).times(kept).shifted(0, 8).pixels()
+}
+
+pub(super) fn draw(marks: &[Mark], pixels: &mut [Pixel], width: usize) {
+    let draw_rows = |top: usize, pixels: &mut [Pixel]| {
+        let band: Range<usize> = top..top + pixels.len() / width;
+        dispatch!(level(), simd => for mark in marks {
+            for y in mark.area.top.max(band.start)..mark.area.bottom.min(band.end) {
+                mark.draw_row(simd, y, &mut pixels[(y - top) * width..][..width]);
+            }
+        });
+    };
+    if marks.iter().map(|mark| mark.area.rect().area() as usize).sum::<usize>().min(pixels.len()) < WORTH_SHARING {
+        draw_rows(0, pixels);
+    } else {
+        pixels
+            .par_chunks_mut(BAND_ROWS * width)
+            .enumerate()
+            .for_each(|(band, pixels)| draw_rows(band * BAND_ROWS, pixels));
+    }
+}

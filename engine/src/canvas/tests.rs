@@ -1,0 +1,64 @@
+//! Marks against the polygons that vello_cpu draws.
+
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use vello_cpu::kurbo::Vec2;
+
+use super::shapes::corners;
+use super::*;
+
+/// The largest difference in a channel, and how many pixels differ at all.
+fn differences(is_fixed: bool, draw: [&dyn Fn(&mut Canvas); 2]) -> (u8, usize) {
+    let [quick, general] = draw.map(|draw| {
+        let mut canvas = Canvas::transparent(Size::clamped(75, 40), is_fixed);
+        canvas.clear(Color::hex(0x204080));
+        canvas.set_clip(Some(Rect::new(3.0, 2.0, 73.0, 39.0)));
+        draw(&mut canvas);
+        canvas.pixels().to_vec()
+    });
+    let gap =
+        |(a, b): (&Pixel, &Pixel)| a.to_ne_bytes().into_iter().zip(b.to_ne_bytes()).map(|(a, b)| a.abs_diff(b)).max();
+    quick
+        .iter()
+        .zip(&general)
+        .filter_map(gap)
+        .fold((0, 0), |(most, count), gap| (most.max(gap), count + usize::from(gap > 0)))
+}
+
+fn point() -> impl Strategy<Value = Point> {
+    let place = || prop_oneof![-20.0..90.0, (0..40).prop_map(f64::from)];
+    (place(), place()).prop_map(Point::from)
+}
+
+fn color() -> impl Strategy<Value = Color> {
+    prop_oneof![Just(1.0), 0.0..1.0_f32].prop_map(|alpha| Color::hex(0xf0c010).with_alpha(alpha))
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn a_rectangle_is_its_polygon(a in point(), b in point(), color in color()) {
+        let rect = Rect::from_points(a, b);
+        prop_assert!(differences(false, [&|it| it.rect(rect, color), &|it| it.polygon(&corners(rect), color)]).0 <= 3);
+    }
+
+    #[test]
+    fn a_disc_is_its_polygon(center in point(), radius in prop_oneof![0.0..4.0, 4.0..60.0], color in color()) {
+        let (radii, half) = (Vec2::new(radius, radius), Vec2::new(0.5, 0.5));
+        let disc = |it: &mut Canvas| it.ellipse(center, radii, color);
+        let polygon = |center, radii| move |it: &mut Canvas| it.polygon(&it.flatten_ellipse(center, radii), color);
+        prop_assert!(differences(false, [&disc, &polygon(center + half, radii)]).0 <= 16);
+        let white = |it: &mut Canvas| it.ellipse(center, radii, Color::WHITE);
+        let hard = |it: &mut Canvas| it.polygon(&it.flatten_ellipse(center.floor() + half, radii.floor() + half), Color::WHITE);
+        prop_assert!(differences(true, [&white, &hard]).1 <= radius as usize / 2);
+    }
+
+    #[test]
+    fn a_line_is_its_stroke(a in point(), b in point(), width in prop_oneof![Just(1.0), 0.0..9.0], color in color(), is_fixed: bool) {
+        let stroke = |it: &mut Canvas| it.stroke([[a, b]].into_iter(), width, false, color);
+        let (most, _) = differences(is_fixed, [&|it| it.line([a, b], width, color), &stroke]);
+        // Only at the four corners is a line's coverage not exact.
+        prop_assert!(most <= if is_fixed { 0 } else { 32 }, "{most}");
+    }
+}

@@ -1,0 +1,139 @@
+-- What `shade` traces in place of native functions, and around a script's own.
+
+---@type fun(r: number, g: number, b: number, added: integer): integer, fun(canvas: Canvas, x: number, y: number): integer
+local pack, texel = ...
+---@type fun(color: Color): integer, fun(): Color[]?, integer, Color[]
+local hex, own_palette, OPAQUE, PALETTE = select(3, ...)
+
+local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, math.min
+local byte, error, type = string.byte, error, type
+local BINS = 1024
+local MADE = OPAQUE >> 48 << 48
+
+---A name is an intrinsic's, and a function stands in.
+---@type table<function, string|function>
+local traced = { [pack] = "pack", [texel] = "sample", [type] = "type", [error] = "error" }
+---These are called for real, if no argument depends on the pixel.
+---@type table<function, boolean>
+local pure = {}
+
+for name, member in pairs(math) do
+  if type(member) == "function" and not name:find "random" then pure[member] = true end
+end
+for name in ("abs acos asin atan ceil cos deg exp floor fmod log max min rad sin sqrt tan"):gmatch "%a+" do
+  traced[math[name]], pure[math[name]] = name, nil
+end
+for _, member in ipairs {
+  rgb, hsl, pal, fft, ffts, ffti, beat, track, param, key, keyp, mouse, hex, own_palette,
+  next, pairs, select, tonumber, table.unpack, byte, string.len, string.sub,
+} do pure[member] = true end
+
+---@generic F: function
+---@param body F
+---@return F
+local function for_real(body)
+  pure[body] = true
+  return body
+end
+
+---@param r number
+---@param g number
+---@param b number
+traced[rgb] = function(r, g, b) return pack(r, g, b, OPAQUE) end
+
+---@param h number
+---@param s number
+---@param l number
+traced[hsl] = function(h, s, l)
+  h, l = h % 1 * 6, min(max(l, 0.0), 1.0)
+  local reach = min(max(s, 0.0), 1.0) * min(l, 1 - l)
+  ---@param ramp number
+  local function channel(ramp) return l + reach * min(max(ramp, -1.0), 1.0) end
+  return pack(channel(abs(h - 3) * 2 - 3), channel(3 - abs(h - 2) * 2), channel(3 - abs(h - 4) * 2), OPAQUE)
+end
+
+---@param index number
+local function from_palette(index)
+  local colors = own_palette() or PALETTE
+  return colors[floor(index) % #colors + 1]
+end
+traced[pal] = from_palette
+
+---@param canvas Canvas
+---@param x number
+---@param y number
+traced[sample] = function(canvas, x, y)
+  local bytes = texel(canvas, x, y)
+  return (bytes & 255) / 255, (bytes >> 8 & 255) / 255, (bytes >> 16 & 255) / 255, (bytes >> 24) / 255
+end
+
+for _, read in ipairs { fft, ffts, ffti } do
+  local bins = for_real(function()
+    local levels, sums = {}, { [0] = 0.0 }
+    for bin = 0, BINS - 1 do
+      levels[bin] = read(bin)
+      sums[bin + 1] = sums[bin] + levels[bin]
+    end
+    return levels, sums
+  end)
+  ---@param bin number
+  ---@param last? number
+  traced[read] = function(bin, last)
+    local levels, sums = bins()
+    if not last then return levels[floor(bin)] or 0.0 end
+    return max(sums[min(max(floor(last) + 1, 0), BINS)] - sums[min(max(floor(bin), 0), BINS)], 0.0)
+  end
+end
+
+---@param text string
+local bytes_of = for_real(function(text)
+  local bytes = {}
+  for index = 1, #text do bytes[index], bytes[-index] = byte(text, index), byte(text, -index) end
+  return bytes
+end)
+---@param text string
+---@param index? integer
+---@param last? integer
+traced[byte] = function(text, index, last) return last and error() or bytes_of(text)[index and index | 0 or 1] end
+
+---@param list any[]
+---@param index integer
+local function following(list, index)
+  local item = list[index + 1]
+  if item ~= nil then return index + 1, item end
+end
+---@param list any[]
+traced[ipairs] = function(list) return following, list, 0 end
+
+---@param list any[]
+---@param first? integer
+---@param last? integer
+local function unpacked(list, first, last)
+  first, last = first or 1, last or #list
+  if first <= last then return list[first], unpacked(list, first + 1, last) end
+end
+traced[table.unpack] = unpacked
+
+---@param number number
+traced[math.modf] = function(number)
+  local whole = (number < 0 and ceil(number) or floor(number)) + 0.0
+  return whole, number - whole
+end
+
+---@param holds any
+traced[assert] = function(holds) return holds or error() end
+
+---Gives `0xRRGGBB` in the low bits.
+---@param shader Shader
+---@param x integer
+---@param y integer
+local function pixel(shader, x, y)
+  local color, g, b = shader(x, y)
+  if g ~= nil then return pack(color, g, b, 0) end
+  if type(color) == "string" then return hex(color) end
+  if color > MADE and color < MADE + (1 << 42) then return color end
+  if own_palette() then return from_palette(color) end
+  return color >= 0 and color < 1 << 24 and floor(color) or error()
+end
+
+return pixel, traced, pure

@@ -1,0 +1,197 @@
+//! The maths library without branches, so that loops over it are vectorised.
+//!
+//! Each function is within a few units of the last place for the arguments that its `takes_` twin accepts. None
+//! but `fmod` fuses a multiply with an add, which a processor may lack, and that one is exact.
+
+use std::f64::consts::{FRAC_1_PI, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, LN_2, LOG2_E, PI, SQRT_2};
+
+/// Below this, adding `MAGIC` rounds a float and leaves the integer in its low bits.
+pub(super) const SMALL: f64 = (1u64 << 51) as f64;
+const MAGIC: f64 = 3.0 * SMALL;
+
+/// π/2 in parts of 22 bits, and the rest, so that multiples of up to 2^31 are exact.
+const HALF_PI: [f64; 4] = [1.570796012878418, 3.139164164167596e-07, 6.223371969669989e-14, 2.0222662487959506e-21];
+const LN_2_HIGH: f64 = f64::from_bits(LN_2.to_bits() >> 21 << 21);
+const LN_2_LOW: f64 = 1.9082149292705877e-10;
+const ATAN_HALF: f64 = 0.463_647_609_000_806_1;
+
+/// Taylor's coefficients, for the powers `first`, `first + step` and so on.
+const fn series<const N: usize>(first: u32, step: u32, sign: f64, has_factorials: bool) -> [f64; N] {
+    let (mut terms, mut index, mut signed) = ([0.0; N], 0, sign);
+    while index < N {
+        let power = first + step * index as u32;
+        let (mut divisor, mut factor) = (power as f64, power - 1);
+        while has_factorials && factor > 1 {
+            (divisor, factor) = (divisor * factor as f64, factor - 1);
+        }
+        terms[index] = signed / divisor;
+        (index, signed) = (index + 1, signed * sign);
+    }
+    terms
+}
+
+#[inline(always)]
+fn polynomial<const N: usize>(x: f64, terms: [f64; N]) -> f64 {
+    let mut sum = terms[N - 1];
+    for index in (0..N - 1).rev() {
+        sum = sum * x + terms[index];
+    }
+    sum
+}
+
+#[inline(always)]
+pub(super) fn to_int(small: f64) -> i64 {
+    (small + MAGIC).to_bits().wrapping_sub(MAGIC.to_bits()) as i64
+}
+
+#[inline(always)]
+pub(super) fn to_float(small: i64) -> f64 {
+    f64::from_bits(MAGIC.to_bits().wrapping_add(small as u64)) - MAGIC
+}
+
+#[inline(always)]
+fn flipped(number: f64, if_odd: u64) -> f64 {
+    f64::from_bits(number.to_bits() ^ if_odd << 63)
+}
+
+#[inline(always)]
+pub(super) fn takes_sine(x: f64) -> bool {
+    x.abs() < 3e9
+}
+
+/// With one quarter turn added, it is the cosine.
+#[inline(always)]
+pub(super) fn sine(x: f64, quarters_added: u64) -> f64 {
+    let shifted = x * FRAC_2_PI + MAGIC;
+    let (count, quarter) = (shifted - MAGIC, shifted.to_bits().wrapping_add(quarters_added));
+    let rest = x - count * HALF_PI[0] - count * HALF_PI[1] - count * HALF_PI[2] - count * HALF_PI[3];
+    let square = rest * rest;
+    let sine = (rest + rest * square * polynomial(square, const { series::<7>(3, 2, -1.0, true) })).copysign(rest);
+    let cosine = 1.0 + square * polynomial(square, const { series::<8>(2, 2, -1.0, true) });
+    flipped(if quarter & 1 == 0 { sine } else { cosine }, quarter >> 1)
+}
+
+/// Within 4e-6. With half a turn of π added, it is the cosine.
+#[inline(always)]
+pub(super) fn rough_sine(x: f64, added: f64) -> f64 {
+    const TERMS: [f64; 5] = {
+        let (taylor, mut terms, mut index, mut power) = (series::<4>(3, 2, -1.0, true), [PI; 5], 0, PI);
+        while index < 4 {
+            power *= PI * PI;
+            terms[index + 1] = taylor[index] * power;
+            index += 1;
+        }
+        terms
+    };
+    let turns = x * FRAC_1_PI + added;
+    let shifted = turns + MAGIC;
+    let rest = turns - (shifted - MAGIC);
+    flipped(rest * polynomial(rest * rest, TERMS), shifted.to_bits())
+}
+
+#[inline(always)]
+pub(super) fn takes_atan2(y: f64, x: f64) -> bool {
+    (1e-290..1e290).contains(&(x.abs() + y.abs()))
+}
+
+#[inline(always)]
+pub(super) fn atan2(y: f64, x: f64) -> f64 {
+    let is_steep = y.abs() > x.abs();
+    let (low, high) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
+    let (slope, angle) = if low > 0.25 * high { (0.5, ATAN_HALF) } else { (0.0, 0.0) };
+    let (slope, angle) = if low > 0.72 * high { (1.0, FRAC_PI_4) } else { (slope, angle) };
+    let rest = (low - slope * high) / (high + slope * low);
+    let angle =
+        angle + (rest + rest * (rest * rest) * polynomial(rest * rest, const { series::<12>(3, 2, -1.0, false) }));
+    let angle = if is_steep { FRAC_PI_2 - angle } else { angle };
+    (if x < 0.0 { PI - angle } else { angle }).copysign(y)
+}
+
+/// Far below this range it is 0, which `exp` gives too.
+#[inline(always)]
+pub(super) fn takes_exp(x: f64) -> bool {
+    (x.abs() < 700.0) | (x < -750.0)
+}
+
+#[inline(always)]
+pub(super) fn exp(x: f64) -> f64 {
+    let shifted = x * LOG2_E + MAGIC;
+    let rest = x - (shifted - MAGIC) * LN_2_HIGH - (shifted - MAGIC) * LN_2_LOW;
+    let near_one = 1.0 + rest * polynomial(rest, const { series::<13>(1, 1, 1.0, true) });
+    if x < -750.0 { 0.0 } else { f64::from_bits(near_one.to_bits().wrapping_add(shifted.to_bits() << 52)) }
+}
+
+#[inline(always)]
+pub(super) fn takes_log(x: f64) -> bool {
+    (f64::MIN_POSITIVE..f64::MAX).contains(&x)
+}
+
+#[inline(always)]
+pub(super) fn log(x: f64) -> f64 {
+    let exponent = (x.to_bits().wrapping_sub((SQRT_2 / 2.0).to_bits()) as i64) >> 52;
+    let near_one = f64::from_bits(x.to_bits().wrapping_sub((exponent as u64) << 52));
+    let (ratio, exponent) = ((near_one - 1.0) / (near_one + 1.0), to_float(exponent));
+    let tail = ratio * (ratio * ratio) * polynomial(ratio * ratio, const { series::<10>(3, 2, 1.0, false) });
+    exponent * LN_2_HIGH + (2.0 * (ratio + tail) + exponent * LN_2_LOW)
+}
+
+/// Whole powers are often exact, and may then be floored.
+#[inline(always)]
+pub(super) fn takes_pow(x: f64, power: f64) -> bool {
+    let is_in_reach = (1e-18..1e18).contains(&x) & (power.abs() < 16.0) & (power.floor() != power);
+    is_in_reach | (x.to_bits() == 0) & (power > 0.0)
+}
+
+/// It loses a place for each doubling of the result's logarithm.
+#[inline(always)]
+pub(super) fn pow(x: f64, power: f64) -> f64 {
+    let result = exp(log(x) * power);
+    if x == 0.0 { 0.0 } else { result }
+}
+
+#[inline(always)]
+pub(super) fn takes_fmod(a: f64, b: f64) -> bool {
+    (a.abs() < b.abs() * SMALL) & (b.abs() < 1e290)
+}
+
+#[inline(always)]
+pub(super) fn fmod(a: f64, b: f64) -> f64 {
+    let rest = (a.abs() / b.abs()).floor().mul_add(-b.abs(), a.abs());
+    (if rest < 0.0 { rest + b.abs() } else { rest }).copysign(a)
+}
+
+/// Lua's `%`.
+#[inline(always)]
+pub(super) fn modulo(a: f64, b: f64) -> f64 {
+    let rest = fmod(a, b);
+    if (rest != 0.0) & ((rest < 0.0) != (b < 0.0)) { rest + b } else { rest }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_function_agrees_with_the_c_library() {
+        let mut seed = 1_u64;
+        let mut random = |decades: f64| {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
+            flipped(10_f64.powf(((seed >> 11) as f64 / SMALL / 2.0 - 1.0) * decades), seed >> 10)
+        };
+        for _ in 0..200_000 {
+            let (wide, x, y) = (random(9.4), random(2.8), random(1.2));
+            let close = |found: f64, expected: f64, units: f64| {
+                (found - expected).abs() <= expected.abs() * units * f64::EPSILON
+            };
+            assert!((sine(wide, 0) - wide.sin()).abs() < 3e-16 && (sine(wide, 1) - wide.cos()).abs() < 3e-16, "{wide}");
+            assert!((rough_sine(wide, 0.0) - wide.sin()).abs() < 5e-6 && (rough_sine(x, 0.5) - x.cos()).abs() < 4e-6);
+            assert!(close(atan2(y, x), y.atan2(x), 3.0) && close(exp(x), x.exp(), 2.0), "{x} {y}");
+            assert!(close(log(wide.abs()), wide.abs().ln(), 3.0) && close(pow(x.abs(), y), x.abs().powf(y), 256.0));
+            assert_eq!(fmod(wide, y), wide % y);
+        }
+        for (y, x) in [-7.0, -0.0, 0.0, 7.0].into_iter().flat_map(|y| [(y, 7.0), (y, -7.0), (7.0, y)]) {
+            assert_eq!(atan2(y, x).to_bits(), f64::atan2(y, x).to_bits());
+        }
+        assert_eq!([sine(FRAC_PI_2, 0), sine(0.0, 1), sine(0.0, 0), exp(0.0), log(1.0)], [1.0, 1.0, 0.0, 1.0, 0.0]);
+    }
+}

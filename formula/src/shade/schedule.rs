@@ -1,0 +1,140 @@
+//! Sorts steps by how often they must run, and gives them registers.
+
+use std::ops::Range;
+
+use super::Obstacle;
+use super::steps::{ACROSS, ALL, BOTH, Code, DOWN, Id, Steps};
+use super::tune::tune;
+
+/// A step whose operands are registers. Masks and columns are numbered apart.
+#[derive(Clone, Copy)]
+pub(super) struct Order {
+    pub code: Code,
+    pub target: usize,
+    pub operands: [usize; 3],
+    pub guard: usize,
+    /// Where to go on if no pixel is in the guard.
+    pub skip: usize,
+}
+
+pub struct Program {
+    /// For a band's rows, for a strip's columns, and for each tile's pixels.
+    pub(super) tiers: [Vec<Order>; 3],
+    /// They fill the first columns.
+    pub(super) constants: Vec<f64>,
+    pub(super) columns: usize,
+    pub(super) masks: usize,
+    pub(super) output: usize,
+    pub(super) tables: Vec<Vec<f64>>,
+    pub(super) area: [Range<usize>; 2],
+    pub doubts: Vec<Obstacle>,
+}
+
+/// In the order in which they run.
+fn needed(steps: &Steps, output: Id) -> Vec<Id> {
+    let (mut order, mut is_needed): (Vec<Id>, _) = ((1..steps.all.len()).collect(), vec![false; steps.all.len()]);
+    order.sort_by_key(|&id| steps.all[id].time);
+    is_needed[output] = true;
+    for &id in order.iter().rev() {
+        let step = &steps.all[id];
+        is_needed[id] = is_needed[step.target] || matches!(step.code, Code::Doubt(_));
+        if is_needed[id] {
+            step.operands.iter().for_each(|&operand| is_needed[operand] = true);
+            is_needed[step.guard] |= step.varies == BOTH;
+        }
+    }
+    order.retain(|&id| is_needed[id]);
+    order
+}
+
+pub(super) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) -> Program {
+    for id in 1..steps.all.len() {
+        // Its operand's guard may have widened since it was made.
+        if let Code::ToInt | Code::ToFloat | Code::SmallToFloat | Code::Spread = steps.all[id].code {
+            steps.all[id].guard = steps.all[steps.all[id].operands[0]].guard;
+        }
+    }
+    let order = needed(&steps, output);
+    tune(&mut steps, &order);
+    let (order, all) = (needed(&steps, output), &steps.all);
+    let (mut registers, mut constants, mut masks) = (vec![usize::MAX; all.len()], vec![0.0], 1);
+    registers[ALL] = 0;
+    for &id in &order {
+        match all[id].code {
+            Code::Constant(bits) => {
+                registers[id] = constants.len();
+                constants.push(f64::from_bits(bits));
+            }
+            code if code.gives_mask() && all[id].target == id => (registers[id], masks) = (masks, masks + 1),
+            _ => {}
+        }
+    }
+    let runs = |id: &Id| !matches!(all[*id].code, Code::Variable | Code::Union);
+    let tiers = [DOWN, ACROSS, BOTH]
+        .map(|it| order.iter().copied().filter(runs).filter(|&id| all[id].varies == it).collect::<Vec<_>>());
+
+    let mut last_users = vec![ALL; all.len()];
+    tiers.iter().flatten().for_each(|&id| all[id].operands.iter().for_each(|&operand| last_users[operand] = id));
+    let (mut free, mut columns, tree) = (Vec::new(), constants.len(), Tree::of(&steps));
+    let tiers = tiers.map(|ids| {
+        let mut orders = Vec::new();
+        for (&id, skip) in ids.iter().zip(tree.skips(&steps, &ids)) {
+            let step = all[id];
+            if registers[step.target] == usize::MAX {
+                registers[step.target] = free.pop().unwrap_or(columns);
+                columns = columns.max(registers[step.target] + 1);
+            }
+            let (target, operands) = (registers[step.target], step.operands.map(|operand| registers[operand]));
+            let guard = if step.varies == BOTH { registers[step.guard] } else { 0 };
+            orders.push(Order { code: step.code, target, operands, guard, skip });
+            for operand in step.operands {
+                let is_own = all[operand].varies == step.varies && !all[operand].code.gives_mask() && operand != output;
+                if is_own && last_users[operand] == id {
+                    last_users[operand] = ALL;
+                    free.push(registers[operand]);
+                }
+            }
+        }
+        orders
+    });
+    Program {
+        tiers,
+        constants,
+        columns,
+        masks,
+        output: registers[output],
+        tables: steps.tables,
+        area,
+        doubts: steps.doubts,
+    }
+}
+
+/// For each mask, the numbers of all that lie within it.
+struct Tree(Vec<Range<usize>>);
+
+impl Tree {
+    fn of(steps: &Steps) -> Self {
+        let (mut sizes, mut spans) = (vec![1; steps.all.len()], vec![0..usize::MAX; steps.all.len()]);
+        (1..sizes.len()).rev().for_each(|id| sizes[steps.all[id].guard] += sizes[id]);
+        let mut next_free = vec![1; sizes.len()];
+        for id in 1..sizes.len() {
+            let start = next_free[steps.all[id].guard];
+            (spans[id], next_free[id]) = (start..start + sizes[id], start + 1);
+            next_free[steps.all[id].guard] += sizes[id];
+        }
+        Self(spans)
+    }
+
+    /// For each step, the first after it whose guard is not within its own.
+    fn skips(&self, steps: &Steps, ids: &[Id]) -> Vec<usize> {
+        let (mut skips, span) = (vec![0; ids.len()], |place: usize| &self.0[steps.all[ids[place]].guard]);
+        for place in (0..ids.len()).rev() {
+            let mut next = place + 1;
+            while next < ids.len() && span(place).contains(&span(next).start) {
+                next = skips[next];
+            }
+            skips[place] = next;
+        }
+        skips
+    }
+}

@@ -1,0 +1,207 @@
+//! What a trace records. A step gives a column of numbers or a mask of pixels, and holds only under its guard.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::Obstacle;
+use crate::operator::Op;
+
+pub(super) type Id = usize;
+
+/// The mask of all pixels, and the operand that a step does not use.
+pub(super) const ALL: Id = 0;
+/// What a step varies with.
+pub(super) const ACROSS: u8 = 1;
+pub(super) const DOWN: u8 = 2;
+pub(super) const BOTH: u8 = ACROSS | DOWN;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) enum Code {
+    Constant(u64),
+    X,
+    Y,
+    /// From one lane for each row, to one for each pixel.
+    Spread,
+    Float(Op),
+    Int(Op),
+    MulAdd,
+    /// `Sin` or `Cos`, where five digits are enough.
+    Rough(Op),
+    /// Of a small whole number.
+    ToInt,
+    ToFloat,
+    SmallToFloat,
+    LookUp(usize),
+    Pack(i64),
+    Sample(usize),
+    /// A column that is filled by `Assign`s, each under its guard.
+    Variable,
+    Assign,
+    FloatTest(Op),
+    IntTest(Op),
+    /// The guard's pixels for which the operand is this.
+    Meet(bool),
+    /// A mask that is filled by `Join`s, each of which adds its guard.
+    Union,
+    Join,
+    /// Leaves the guard's pixels to Lua, for the obstacle with this number.
+    Doubt(usize),
+}
+
+impl Code {
+    pub fn gives_mask(self) -> bool {
+        use Code::*;
+        matches!(self, FloatTest(_) | IntTest(_) | Meet(_) | Union | Join | Doubt(_))
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Step {
+    pub code: Code,
+    pub operands: [Id; 3],
+    /// Itself, unless it is an `Assign` or a `Join`.
+    pub target: Id,
+    /// A mask lies within its guard, so masks make a tree.
+    pub guard: Id,
+    /// Steps run in this order: when they were traced, or else just after what they need.
+    pub time: (usize, usize),
+    pub varies: u8,
+    pub magnitude: f64,
+}
+
+pub(super) struct Steps {
+    pub all: Vec<Step>,
+    /// The pixels that are being traced.
+    pub guard: Id,
+    pub tables: Vec<Vec<f64>>,
+    pub doubts: Vec<Obstacle>,
+    known: HashMap<(Code, [Id; 3]), Id>,
+    members: HashMap<Id, Vec<Id>>,
+}
+
+impl Steps {
+    pub fn new() -> Self {
+        let all = Step {
+            code: Code::Union,
+            operands: [ALL; 3],
+            target: ALL,
+            guard: ALL,
+            time: (0, 0),
+            varies: 0,
+            magnitude: 0.0,
+        };
+        let (tables, doubts, known, members) = Default::default();
+        Self { all: vec![all], guard: ALL, tables, doubts, known, members }
+    }
+
+    /// It runs as soon as it can.
+    fn push(&mut self, code: Code, operands: [Id; 3], guard: Id, varies: u8) -> Id {
+        let (moment, depth) = operands.iter().fold(self.all[guard].time, |time, &id| time.max(self.all[id].time));
+        let (target, time) = (self.all.len(), (moment, depth + 1));
+        self.all.push(Step { code, operands, target, guard, time, varies, magnitude: f64::INFINITY });
+        target
+    }
+
+    pub fn constant(&mut self, bits: u64) -> Id {
+        let id = self.derived(Code::Constant(bits), ALL);
+        self.all[id].magnitude = f64::from_bits(bits).abs();
+        id
+    }
+
+    pub fn float(&mut self, number: f64) -> Id {
+        self.constant(number.to_bits())
+    }
+
+    /// Another form of a column, which holds wherever that does.
+    pub fn derived(&mut self, code: Code, from: Id) -> Id {
+        let key = (code, [from, ALL, ALL]);
+        self.known.get(&key).copied().unwrap_or_else(|| {
+            let varies = match code {
+                Code::X => ACROSS,
+                Code::Y => DOWN,
+                Code::Spread => BOTH,
+                _ => self.all[from].varies,
+            };
+            let id = self.push(code, key.1, self.all[from].guard, varies);
+            self.all[id].magnitude = self.all[from].magnitude;
+            *self.known.entry(key).or_insert(id)
+        })
+    }
+
+    fn for_each_pixel(&mut self, id: Id) -> Id {
+        if self.all[id].varies == DOWN { self.derived(Code::Spread, id) } else { id }
+    }
+
+    pub fn add(&mut self, code: Code, given: &[Id]) -> Id {
+        let varies = given.iter().fold(if code.gives_mask() { BOTH } else { 0 }, |all, &id| all | self.all[id].varies);
+        let mut operands = [ALL; 3];
+        for (operand, &id) in operands.iter_mut().zip(given) {
+            *operand = if varies == BOTH { self.for_each_pixel(id) } else { id };
+        }
+        if let Some(&id) = self.known.get(&(code, operands)) {
+            if self.all[id].guard != self.guard {
+                self.all[id].guard = ALL;
+            }
+            return id;
+        }
+        let id = self.push(code, operands, self.guard, varies.max(ACROSS));
+        self.all[id].time = (id, 0);
+        if !code.gives_mask() {
+            self.known.insert((code, operands), id);
+        }
+        id
+    }
+
+    /// The pixels of `within` that are in `condition`, and those that are not.
+    pub fn fork(&mut self, within: Id, condition: Id) -> [Id; 2] {
+        [true, false].map(|sense| self.push(Code::Meet(sense), [condition, ALL, ALL], within, BOTH))
+    }
+
+    /// The two sides of a fork give back the mask that they came from.
+    pub fn union(&mut self, masks: impl Iterator<Item = Id>) -> Id {
+        let (mut open, mut members): (BTreeSet<Id>, Vec<Id>) = (masks.collect(), Vec::new());
+        while let Some(mask) = open.pop_last() {
+            let is_alone = open.is_empty();
+            match self.members.get(&mask) {
+                Some(parts) if !is_alone => open.extend(parts),
+                _ if self.all[mask].code == Code::Meet(false) && open.remove(&(mask - 1)) => {
+                    open.insert(self.all[mask].guard);
+                }
+                _ => members.push(mask),
+            }
+        }
+        if let [only] = members[..] {
+            return only;
+        }
+        open.extend(&members);
+        while let Some(mask) = open.last().copied().filter(|_| open.len() > 1) {
+            open.remove(&mask);
+            open.insert(self.all[mask].guard);
+        }
+        let parts: Vec<_> = members.iter().map(|&mask| (mask, ALL)).collect();
+        let union = self.gather([Code::Union, Code::Join], open.pop_first().unwrap_or(ALL), &parts);
+        self.members.insert(union, members);
+        union
+    }
+
+    /// Takes each column under its mask.
+    pub fn variable(&mut self, guard: Id, parts: &[(Id, Id)]) -> Id {
+        let parts: Vec<_> = parts.iter().map(|&(mask, id)| (mask, self.for_each_pixel(id))).collect();
+        self.gather([Code::Variable, Code::Assign], guard, &parts)
+    }
+
+    fn gather(&mut self, [whole, part]: [Code; 2], guard: Id, parts: &[(Id, Id)]) -> Id {
+        let (target, mut time) = (self.all.len() + parts.len(), self.all[guard].time);
+        for &(mask, from) in parts {
+            let id = self.push(part, [from, ALL, ALL], mask, BOTH);
+            (self.all[id].target, time) = (target, time.max(self.all[id].time));
+        }
+        self.push(whole, [ALL; 3], guard, BOTH);
+        self.all[target].time = (time.0, time.1 + 1);
+        target
+    }
+
+    pub fn doubt(&mut self, mask: Id, obstacle: Obstacle) {
+        self.push(Code::Doubt(self.doubts.len()), [ALL; 3], mask, BOTH);
+        self.doubts.push(obstacle);
+    }
+}

@@ -1,0 +1,252 @@
+//! Reads the script's tables, and keeps those that the pixel's function makes.
+
+use std::rc::Rc;
+
+use super::numbers::Number;
+use super::steps::{Code, Id};
+use super::things::{NIL, Thing};
+use super::trace::{Outcome, Stop, Tracer};
+use super::{Known, Object};
+use crate::facts::{Facts, Kinds};
+use crate::operator::Op;
+use crate::value::Value;
+
+const MOST_LISTED: usize = 1 << 22;
+const MOST_FIELDS: usize = 256;
+
+pub(super) struct Table {
+    /// The pixels that made it.
+    pub guard: Id,
+    pub fields: Vec<(Known, Thing)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Owner {
+    Object(Object),
+    /// Each table in that listing.
+    Listing(usize),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Question {
+    Key(Known),
+    Length,
+    /// Every whole number from the first key to the last.
+    Indices,
+}
+
+/// The answers of one or more tables to a question, in a row, so that a number can pick one.
+pub(super) struct Listing {
+    answers: Vec<Known>,
+    first_key: i64,
+    /// How many answers each table has.
+    span: usize,
+    /// One answer for all numbers, one for all tables, and each of the others.
+    kinds: Vec<Known>,
+    /// Among the steps' tables: the numbers, and each answer's place in `kinds`.
+    columns: [usize; 2],
+    facts: Facts,
+    is_bits: bool,
+}
+
+/// A float with a whole value is the same key as that integer.
+fn as_key(key: Known) -> Known {
+    if let Known::Value(value) = key { Known::Value(value.integer().map_or(value, Value::Int)) } else { key }
+}
+
+impl Tracer<'_> {
+    pub fn get(&mut self, table: Thing, key: Thing) -> Outcome<Thing> {
+        match (table, key) {
+            (Thing::Known(Known::Object(object)), Thing::Known(key)) => Ok(Thing::Known(self.world.get(object, key)?)),
+            (Thing::Table(index), Thing::Known(key)) => {
+                Ok(self.tables[index].fields.iter().find(|field| field.0 == as_key(key)).map_or(NIL, |field| field.1))
+            }
+            (Thing::Table(index), Thing::Number(key)) => self.search(index, self.numbers[key]),
+            (Thing::Known(Known::Object(object)), Thing::Number(key)) => self.index(Owner::Object(object), None, key),
+            (Thing::Picked(listing, row), Thing::Number(key)) => self.index(Owner::Listing(listing), Some(row), key),
+            (Thing::Picked(listing, row), Thing::Known(key)) => self.ask(listing, row, Question::Key(key)),
+            (Thing::Known(Known::Value(_)) | Thing::Number(_), _) => Err(Stop::ERROR),
+            _ => Err(Stop::Refuses("has a table or a function as a key".into())),
+        }
+    }
+
+    pub fn length(&mut self, of: Thing) -> Outcome<Thing> {
+        match of {
+            Thing::Known(Known::Object(object)) => Ok(Thing::Known(self.world.length(object)?)),
+            Thing::Picked(listing, row) => self.ask(listing, row, Question::Length),
+            Thing::Table(index) => {
+                let fields = self.tables[index].fields.clone();
+                let mut listed = fields.iter().filter(|field| matches!(field.0, Known::Value(Value::Int(_))));
+                let count = listed.clone().count() as i64;
+                let is_sequence = listed.all(|&(key, thing)| {
+                    let may_be_nil = match thing {
+                        Thing::Mixture(it) => !self.variants(it).is_ok_and(|all| all.iter().all(|part| part.1 != NIL)),
+                        _ => thing == NIL,
+                    };
+                    !may_be_nil && matches!(key, Known::Value(Value::Int(key)) if (1..=count).contains(&key))
+                });
+                let refusal = || Stop::Refuses("takes the length of a table that may have holes".into());
+                is_sequence.then_some(Thing::of(Value::Int(count))).ok_or_else(refusal)
+            }
+            _ => Err(Stop::ERROR),
+        }
+    }
+
+    pub fn set(&mut self, table: Thing, key: Thing, mut value: Thing) -> Outcome<()> {
+        let Thing::Table(index) = table else { return Err(Stop::Refuses("changes a table from outside".into())) };
+        let (Thing::Known(key), old) = (key, self.get(table, key)?) else {
+            return Err(Stop::Refuses("sets a key that depends on the pixel".into()));
+        };
+        let (made, guard) = (self.tables[index].guard, self.steps.guard);
+        if key == Known::Value(Value::Nil) {
+            return Err(Stop::ERROR);
+        } else if made != guard {
+            let [_, others] = self.steps.fork(made, guard);
+            value = self.mixture(made, [(guard, value), (others, old)].into_iter());
+        }
+        let fields = &mut self.tables[index].fields;
+        fields.retain(|field| field.0 != as_key(key));
+        fields.push((as_key(key), value));
+        if fields.len() > MOST_FIELDS {
+            Err(Stop::Refuses("makes a large table; make it outside".into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn search(&mut self, table: usize, key: Number) -> Outcome<Thing> {
+        let (mut rest, mut parts) = (self.steps.guard, Vec::new());
+        for (candidate, thing) in self.tables[table].fields.clone() {
+            let candidate = Some(Thing::Known(candidate)).filter(|it| it.is_number()).map(|it| self.number(it));
+            match candidate.transpose()?.map(|candidate| self.compare(Op::Eq, key, candidate)) {
+                Some(Ok(is_equal)) => {
+                    let [found, others] = self.steps.fork(rest, is_equal);
+                    parts.push((found, thing));
+                    rest = others;
+                }
+                Some(Err(true)) => return Ok(thing),
+                _ => {}
+            }
+        }
+        Ok(self.mixture(self.steps.guard, parts.into_iter().chain([(rest, NIL)])))
+    }
+
+    fn ask(&mut self, listing: usize, row: usize, question: Question) -> Outcome<Thing> {
+        let answers = self.listing(Owner::Listing(listing), question)?;
+        self.pick(answers, self.numbers[row], self.steps.guard)
+    }
+
+    fn index(&mut self, owner: Owner, row: Option<usize>, key: usize) -> Outcome<Thing> {
+        let (listing, key, guard) = (self.listing(owner, Question::Indices)?, self.numbers[key], self.steps.guard);
+        let (first, span) = (self.listings[listing].first_key, self.listings[listing].span as i64);
+        let [first, last, span] = [first, first + span - 1, span].map(|number| self.constant(Value::Int(number)));
+        let mut tests = vec![self.compare(Op::Le, first, key), self.compare(Op::Le, key, last)];
+        if key.facts.may_have_fraction {
+            let floor = self.steps.add(Code::Float(Op::Floor), &[key.id; 2]);
+            tests.push(Ok(self.steps.add(Code::FloatTest(Op::Eq), &[floor, key.id])));
+        }
+        if tests.contains(&Err(false)) {
+            return Ok(NIL);
+        }
+        let inside = tests.into_iter().flatten().fold(guard, |mask, test| self.steps.fork(mask, test)[0]);
+        let as_float = Number::new(self.floats(key), Facts { kinds: Kinds::FLOAT, ..key.facts }, false);
+        let mut place = self.arithmetic(Op::Sub, as_float, first)?;
+        if let Some(row) = row {
+            let start = self.arithmetic(Op::Mul, self.numbers[row], span)?;
+            place = self.arithmetic(Op::Add, start, place)?;
+        }
+        let found = self.pick(listing, place, inside)?;
+        if inside == guard {
+            return Ok(found);
+        }
+        let [inside, outside] = self.steps.fork(guard, inside);
+        Ok(self.mixture(guard, [(inside, found), (outside, NIL)].into_iter()))
+    }
+
+    fn pick(&mut self, index: usize, place: Number, guard: Id) -> Outcome<Thing> {
+        let (listing, mut parts) = (self.listings[index].clone(), Vec::new());
+        let [numbers, kinds] = listing.columns.map(|table| self.steps.add(Code::LookUp(table), &[place.id]));
+        for (number, &kind) in listing.kinds.iter().enumerate() {
+            let thing = match kind {
+                _ if Thing::Known(kind).is_number() => self.thing(Number::new(numbers, listing.facts, listing.is_bits)),
+                _ if self.is_table(kind) => {
+                    self.numbers.push(place);
+                    Thing::Picked(index, self.numbers.len() - 1)
+                }
+                _ => Thing::Known(kind),
+            };
+            let number = self.steps.float(number as f64);
+            let is_this = self.steps.add(Code::FloatTest(Op::Eq), &[kinds, number]);
+            parts.push((self.steps.fork(guard, is_this)[0], thing));
+        }
+        Ok(self.mixture(guard, parts.into_iter()))
+    }
+
+    fn is_table(&self, known: Known) -> bool {
+        matches!(known, Known::Object(object) if self.world.type_name(object) == "table")
+    }
+
+    fn listing(&mut self, owner: Owner, question: Question) -> Outcome<usize> {
+        if let Some(&index) = self.listed.get(&(owner, question)) {
+            return Ok(index);
+        }
+        let as_table =
+            |&known: &Known| if let Known::Object(it) = known { self.is_table(known).then_some(it) } else { None };
+        let tables: Vec<Option<Object>> = match owner {
+            Owner::Object(object) => vec![Some(object)],
+            Owner::Listing(index) => self.listings[index].answers.iter().map(as_table).collect(),
+        };
+        let (mut found, mut keys) = (Vec::new(), [i64::MAX, i64::MIN]);
+        for (row, table) in tables.iter().enumerate().filter_map(|(row, table)| Some((row, (*table)?))) {
+            let entries = match question {
+                Question::Key(key) => vec![(0, self.world.get(table, key)?)],
+                Question::Length => vec![(0, self.world.length(table)?)],
+                Question::Indices => self.world.entries(table)?,
+            };
+            keys = entries.iter().fold(keys, |[first, last], &(key, _)| [first.min(key), last.max(key)]);
+            found.extend(entries.into_iter().map(|(key, known)| (row, key, known)));
+            if keys[1].saturating_sub(keys[0]).saturating_mul(tables.len() as i64) >= MOST_LISTED as i64 {
+                return Err(Stop::Refuses(format!("indexes a table whose keys span more than {MOST_LISTED}")));
+            }
+        }
+        let [first_key, last_key] = if found.is_empty() { [0, 0] } else { keys };
+        let span = (last_key - first_key) as usize + 1;
+        let mut answers = vec![Known::Value(Value::Nil); span * tables.len()];
+        found.into_iter().for_each(|(row, key, known)| answers[row * span + (key - first_key) as usize] = known);
+        let listing = self.sorted(answers, first_key, span)?;
+        self.listings.push(Rc::new(listing));
+        self.listed.insert((owner, question), self.listings.len() - 1);
+        Ok(self.listings.len() - 1)
+    }
+
+    fn sorted(&mut self, answers: Vec<Known>, first_key: i64, span: usize) -> Outcome<Listing> {
+        let number =
+            |known| if let Known::Value(it @ (Value::Int(_) | Value::Float(_))) = known { Some(it) } else { None };
+        let numbers = || answers.iter().map(|&known| number(known));
+        let facts = numbers().flatten().map(Facts::of).fold(Facts::NEVER, Facts::or);
+        let is_bits =
+            numbers().flatten().any(|it| matches!(it, Value::Int(_)) && it.number().abs() >= super::maths::SMALL);
+        if is_bits && !facts.kinds.is(Kinds::INT) {
+            return Err(Stop::Refuses("indexes a table that mixes floats with colours or huge integers".into()));
+        }
+        let (mut kinds, mut places) = (Vec::new(), Vec::new());
+        for &answer in &answers {
+            let is_alike = |&kind: &Known| {
+                kind == answer
+                    || number(kind).and(number(answer)).is_some()
+                    || self.is_table(kind) && self.is_table(answer)
+            };
+            let place = kinds.iter().position(is_alike).unwrap_or(kinds.len());
+            kinds.extend((place == kinds.len()).then_some(answer));
+            places.push(place as f64);
+            if place > MOST_FIELDS {
+                return Err(Stop::Refuses("indexes a table of too many strings or functions".into()));
+            }
+        }
+        let stored =
+            |it: Value| it.integer().filter(|_| is_bits).map_or(it.number(), |bits| f64::from_bits(bits as u64));
+        self.steps.tables.extend([numbers().map(|it| it.map_or(0.0, stored)).collect(), places]);
+        let columns = [2, 1].map(|back| self.steps.tables.len() - back);
+        Ok(Listing { answers, first_key, span, kinds, columns, facts, is_bits })
+    }
+}

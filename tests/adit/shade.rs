@@ -1,0 +1,226 @@
+//! `shade`, compiled, against the same function in Lua itself.
+
+use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+
+use crate::support::sound::{tone, wav};
+use crate::support::{Folder, Image, channels, drawn};
+
+const SLOWLY: &str = "runs slowly";
+
+/// Draws a function compiled, and then pixel by pixel. Returns the pictures and the first's warnings.
+fn both_ways(before: &str, function: &str, flags: &str) -> ([Image; 2], String) {
+    let folder = Folder::with_script(&format!(
+        "function frame(time) {before}\n local f = {function}\n
+           if param('plain', 0) == 0 then return shade(f) end
+           local all = {{}}
+           for i = 0, W * H - 1 do local r, g, b = f(i % W, i // W) all[i] = g and rgb(min(r, 1), min(g, 1), min(b, 1)) or r end
+           for i = 0, W * H - 1 do pix(i % W, i // W, all[i]) end
+         end"
+    ));
+    folder.write("m.wav", wav(44_100, 1, 0.3, |time, _| tone(300.0 + 9000.0 * time, time)));
+    let said = folder.try_render(&format!("a.lua {flags}")).ok().stderr;
+    ([Image::open(&folder.path("out.png")), folder.render(&format!("a.lua --param plain=1 {flags}"))], said)
+}
+
+#[track_caller]
+fn agrees(before: &str, function: &str, flags: &str) -> (Image, String) {
+    let ([compiled, plain], said) = both_ways(before, function, flags);
+    let is_far = |&(&a, &b): &(&u32, &u32)| channels(a).into_iter().zip(channels(b)).any(|(a, b)| a.abs_diff(b) > 1);
+    let far = compiled.pixels.iter().zip(&plain.pixels).filter(is_far).count();
+    assert!(far * 1000 <= plain.pixels.len(), "{far} pixels differ with {flags}:\n{function}");
+    (compiled, said)
+}
+
+const SETTING: &str = "local T, G, P = {}, {}, {}
+    for i = 0, 40 do T[i], G[i], P[i] = i % 3 == 0 and i or sin(i), {}, { r = i / 40, 0.5, i % 2 == 0 }
+      for j = 1, 9 do G[i][j] = (i * j % 7) / 7 end end
+    local C = canvas(13, 7) paint(C, function() for i = 0, 90 do pix(i % 13, i // 13, i * 0x1b3d5 & 0xffffff) end end)
+    K = time * 3 + 1
+    local function two(a, b) if a > b then return b, a end return a, b end";
+
+#[test]
+fn each_kind_of_function_is_compiled_and_agrees() {
+    for body in [
+        "return sin(x * 12.9898 + y * 78.233 + time) * 43758.5453 % 1, cos(x * y + K) * 1e4 % 1, tan(x + time) % 1",
+        "local n = x + y * 57 n = n << 13 ~ n return (n * (n * n * 15731 + 789221) + 1376312589) & 0xffffff",
+        "local a, b, i = 0, 0, 0 while i < 99 and a * a + b * b < 4 do a, b, i = a * a - b * b + x / 50 - 2, 2 * a * b + y / 45 - 1, i + 1 end return pal(i)",
+        "local n = 0 for i = 1, x % 7 do for j = y % 5, 1, -1 do if i == j then goto next end n = n + i * j ::next:: end end return n / 99, 0, 0",
+        "local n = x + 1 repeat n = n // 2 until n < 3 or n % 2 == 1 return n / 160, 0, 0",
+        "for i = 0.5, 9, 0.5 do if x < i * y then return i / 9, 1, 0 end end return 'teal'",
+        "local hit for i = 1, 5 do if (x + i) % 9 == 0 then hit = i break end end return hit and hsl(hit / 5 - y / 70, 0.8, x / 160) or 0x102030",
+        "return T[x // 3] or 0.5, G[y % 41][x % 9 + 1], T[x / 4] and 1 or 0",
+        "local p = P[(x + y) % 41] return p.r, p[1] * #p / 2, p[2] and 1 or 0",
+        "local r, g, b = sample(C, x / 3.7 - 20 + K, y * -0.9) return r, g, b",
+        "return fft(x * 2 - 9), ffts(x - 5, y) / 9, ffti(y) * 20 + beat() % 1 * param('k', 0.1)",
+        "local v = { x = x / 160, y = y / 90 } if x > y then v.x = 0 end local w = { two(v.x, v.y) } return w[1], w[x % 2 + 1], #w / 4",
+        "local sum = 0 local function add(n) sum = sum + n end for i, n in ipairs { x, y, 3 } do add(n * i) end return sum / 400, 0, 0",
+        "local f = x > 80 and sin or two return f(y / 9, 1), type(f) == 'function' and 1 or 0, ('adit!'):byte(x % 5 + 1) / 128",
+        "return atan(-(y - 45), x - 80) / 7 + 0.5, asin(x / 80 - 1) % 1, floor(atan(y - 45, x - 80) / pi * 4) % 2",
+        "return x / 10 % 0.1 * 10, fmod(x - 80, 7) / 14 + 0.5, (x / 160) ^ 2.2 + select(1, 0) + log(y + 1) / 99 + 2 ^ (x % 3) // 4",
+        "return rgb(table.unpack(G[x % 41], 1, 3))",
+    ] {
+        for flags in ["--at 0.2 --audio m.wav", "--at 10000"] {
+            let (picture, said) = agrees(SETTING, &format!("function(x, y) {body} end"), flags);
+            assert!(!said.contains(SLOWLY), "{body}\n{said}");
+            assert!(
+                flags.contains("10000") || picture.pixels.iter().any(|&pixel| pixel != picture.pixels[0]),
+                "{body}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_palette_the_clip_and_the_screen_itself_count() {
+    let (_, said) = agrees("palette { 'red', 'blue', 0x00ff00 }", "function(x, y) return (x - y) / 4 end", "");
+    let before = "cls(9) circ(50, 40, 30, 'gold') clip(7, 5, 131, 70)";
+    let (_, more) = agrees(before, "function(x, y) return sample(screen, x - 9.5, y * 1.5) end", "");
+    assert!(!(said + &more).contains(SLOWLY));
+    let two_on_a_line =
+        drawn("local a, b = function() return 1 end, function() return 2 end shade(b) clip(0, 0, 5, 5) shade(a)");
+    assert_eq!([two_on_a_line.at(0, 0), two_on_a_line.at(9, 9)], [1, 2]);
+}
+
+#[test]
+fn any_other_function_works_with_one_notice_that_names_its_line() {
+    for (body, words) in [
+        ("count = (count or 0) + 1", "sets a global"),
+        ("T[0] = x", "changes a table"),
+        ("local _ = random()", "calls random"),
+        ("local _ = x .. ''", "joins strings"),
+        ("local _ = setmetatable({}, {})", "calls setmetatable"),
+        ("local n = 0 while n < x * 40 do n = n + 1 end", "1,024 times"),
+        ("local _ = floor(x * 1e30)", "huge number"),
+    ] {
+        let function = format!("function(x, y)\n{body}\nreturn x / 160, y / 90, 0 end");
+        let (_, said) = agrees("local T = {}", &function, "--frame 1");
+        assert!(said.matches(SLOWLY).count() == 1 && said.contains("a.lua:3") && said.contains(words), "{said}");
+    }
+}
+
+#[test]
+fn an_error_in_one_pixel_is_lua_s_own() {
+    for (body, words) in [
+        ("return 1 // (x - 77), 0, 0", "a.lua:2: attempt to perform 'n//0'"),
+        ("return ({ 1, 2 })[x // 70 + 1] + 1", "a.lua:2: attempt to perform arithmetic on a nil"),
+        ("return (x + y) / 2 & 1", "a.lua:2: number has no integer representation"),
+        ("if x == 9 and y == 80 then error 'mine' end return 0", "a.lua:2: mine"),
+        ("return 1, x < 99 and 1 or nil, y < 50 and 0", "blue must be a number, not false"),
+        ("return x - 1", "at 0, 0, a single result must be within"),
+        ("size(9, 9) return 0", "may not change the size"),
+        ("while true do end", "time limit"),
+    ] {
+        let folder = Folder::with_script(&format!("function frame() shade(function(x, y)\n{body} end) end"));
+        folder.try_render("a.lua --timeout 1").refused(&[words]);
+    }
+}
+
+fn among(texts: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
+    proptest::sample::select(texts).prop_map(String::from)
+}
+
+fn filled(template: String, parts: [String; 3]) -> String {
+    parts.iter().zip(["$1", "$2", "$3"]).fold(template, |text, (part, hole)| text.replace(hole, part))
+}
+
+/// An integer that raises no error.
+fn integer() -> impl Strategy<Value = String> + Clone {
+    among(&["x", "y", "n", "(x - 80)", "(y - 45)", "0", "3", "(-7)", "255", "374761393", "0x9e3779b97f4a7c15"])
+        .prop_recursive(3, 12, 3, |inner| {
+            let forms = among(&[
+                "($1 + $2)",
+                "($1 - $2)",
+                "($1 * $2)",
+                "($1 & $2)",
+                "($1 | $2)",
+                "($1 ~ $2)",
+                "($1 << $2 % 70)",
+                "($1 >> 5)",
+                "(~$1)",
+                "(- $1)",
+                "($1 // ($2 | 1))",
+                "($1 % ($2 | 1))",
+                "($1 % 16)",
+                "($1 // 4)",
+                "abs($1)",
+                "min($1, $2)",
+                "fmod($1, 5)",
+                "($1 < $2 and $3 or 1)",
+                "($1 == $2 and 9 or $3)",
+                "floor($1 % 99 / 7)",
+                "ceil(($1 % 9 - 5) / 3)",
+            ]);
+            (forms, [inner.clone(), inner.clone(), inner]).prop_map(|(form, parts)| filled(form, parts))
+        })
+        .boxed()
+}
+
+fn real() -> impl Strategy<Value = String> + Clone {
+    let plain = among(&["u", "v", "time", "K", "0.1", "2", "(x / 7)", "(y / 30 - 1)", "max(0, y / 9 - 4)"]);
+    let leaves = prop_oneof![3 => plain, 1 => integer().prop_map(|it| format!("({it} % 1000 - 400)"))];
+    leaves
+        .prop_recursive(4, 16, 3, |inner| {
+            let forms = among(&[
+                "($1 + $2)",
+                "($1 - $2)",
+                "($1 * $2)",
+                "($1 / $2)",
+                "(- $1)",
+                "($1 % 1)",
+                "($1 % 0.3)",
+                "($1 // 0.7)",
+                "sin($1)",
+                "cos($1)",
+                "sqrt(abs($1))",
+                "atan($1, $2)",
+                "exp(-abs($1))",
+                "log(abs($1) + 2)",
+                "($1 ^ 2)",
+                "(abs($1) ^ 0.7)",
+                "min($1, $2)",
+                "max($1, $2, $3)",
+                "($1 < $2 and $3 or $2)",
+                "two($1, $2)",
+                "(T[$1 // 1 % 50] or 0.2)",
+            ]);
+            (forms, [inner.clone(), inner.clone(), inner]).prop_map(|(form, parts)| filled(form, parts))
+        })
+        .boxed()
+}
+
+fn statements() -> impl Strategy<Value = String> {
+    let set = prop_oneof![
+        (among(&["u", "v"]), real()).prop_map(|(name, value)| format!("{name} = {value}")),
+        integer().prop_map(|value| format!("n = {value}")),
+    ];
+    set.prop_recursive(3, 8, 2, |inner| {
+        let forms = among(&[
+            "$2 $3",
+            "if $1 then $2 else $3 end",
+            "if $1 then $2 end $3",
+            "for i = 1, 3 do $2 if $1 then break end $3 end",
+            "for i = 1, x % 3 do $2 end",
+            "if $1 then return u % 1, 0.5, 1 end $2",
+            "do local i = 0 while i < 3 and not ($1) do i = i + 1 $2 end end",
+        ]);
+        let test = (among(&["$1 < $2", "$1 > 0.31 or $3 % 2 == 0", "$1 <= $2 and $3 > 5"]), real(), real(), integer());
+        let test = test.prop_map(|(form, a, b, c)| filled(form, [a, b, c]));
+        (forms, test, inner.clone(), inner).prop_map(|(form, test, a, b)| filled(form, [test, a, b]))
+    })
+}
+
+#[test]
+fn random_functions_agree_with_lua() {
+    let (mut runner, mut compiled) = (TestRunner::deterministic(), 0);
+    let cases = std::env::var("ADIT_MORE_CASES").map_or(150, |_| 3000);
+    let functions = (statements(), real(), real()).prop_map(|(body, red, green)| {
+        format!("function(x, y) local u, v, n = x / 160, 0, y {body} return {red} % 1, sin({green} + u - v), (n & 255) / 255 end")
+    });
+    for case in 0..cases {
+        let function = functions.new_tree(&mut runner).unwrap().current();
+        compiled += usize::from(!agrees(SETTING, &function, ["--at 1.37", "--at 10000"][case % 2]).1.contains(SLOWLY));
+    }
+    assert!(compiled * 10 >= cases * 8, "only {compiled} were compiled");
+}

@@ -71,7 +71,10 @@ fn busy(stage: &Stage) -> f64 {
 
 fn editing() {
     let code = "local _ = { shape = 'cave', lights = function(j, p) return sin(j + p) < 0.25 end } -- a line\n";
-    let long = format!("function frame(time) cls(floor(time * 60) % 99) end\n{}", format!("do {}", code.replace(" --", " end --")).repeat(5000));
+    let long = format!(
+        "function frame(time) cls(floor(time * 60) % 99) end\n{}",
+        format!("do {}", code.replace(" --", " end --")).repeat(5000)
+    );
     let [played, edited] = ["play", "live"].map(|command| {
         let stage = Stage::open(Folder::with_script(&long), &format!("{command} a.lua --size 1920x1080"));
         sleep(Duration::from_secs(1));
@@ -98,7 +101,10 @@ fn editing() {
     };
     let mut times: Vec<Duration> = (0..100).map(time_key).collect();
     times.sort();
-    println!("while the effect hangs, a key shows in {:.1?} median, {:.1?} at worst, xdotool's start included", times[50], times[99]);
+    println!(
+        "while the effect hangs, a key shows in {:.1?} median, {:.1?} at worst, xdotool's start included",
+        times[50], times[99]
+    );
 }
 
 /// Counts the runner's replies, since a built-in may hold still.

@@ -20,14 +20,15 @@ local function spline(s)
 end
 local track = bishop(spline, #POSTS)
 
+local stars = {}
+for i = 1, 300 do stars[i] = pose { from = pose { yaw = i * 2.4, pitch = -asin(i / 300) }, at = { 0, -4, 70 } }.at end
+
 local function scenery()
   for i = -100, 100, 5 do
     line3({ i, 1, -100 }, { i, 1, 100 }, 0x5030a0, 0.08)
     line3({ -100, 1, i }, { 100, 1, i }, 0x5030a0, 0.08)
   end
-  for i = 1, 300 do
-    point3(pose { from = pose { yaw = i * 2.4, pitch = -asin(i / 300) }, at = { 0, -4, 70 } }.at, "white", 0.35, 1)
-  end
+  for _, star in ipairs(stars) do point3(star, 0xffffff, 0.35, 1) end
 end
 
 function frame(time, dt)

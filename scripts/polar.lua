@@ -1,5 +1,6 @@
 -- The old textured tunnel: a pixel's angle and its inverse distance look up a tile of panels.
 local SIDE, AROUND = 256, 10
+local PER_RADIAN = AROUND * SIDE / (2 * pi)
 local tile = canvas(SIDE, SIDE)
 
 paint(tile, function()
@@ -14,11 +15,11 @@ end)
 ---@param time number
 function frame(time)
   local cx, cy = W / 2 + sin(time * 0.6) * H / 5, H / 2 + cos(time * 0.45) * H / 8
-  local travel = time * param("speed", 1.2, 0, 6)
+  local travel, turn = time * param("speed", 1.2, 0, 6) * SIDE, time * SIDE / 4
   shade(function(px, py)
     local x, y = px - cx, py - cy
     local depth = H / sqrt(x * x + y * y + 1)
-    local r, g, b = sample(tile, (atan(y, x) / (2 * pi) * AROUND + depth * 0.12 + time / 4) * SIDE, (depth * 0.6 + travel) * SIDE)
+    local r, g, b = sample(tile, atan(y, x) * PER_RADIAN + depth * 30 + turn, depth * 150 + travel)
     local light = max(1.15 - depth * 0.09, 0)
     light = light * light
     return r * light, g * light, b * light

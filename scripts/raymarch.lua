@@ -1,5 +1,5 @@
 -- A small raymarcher: a flight through a lattice of pipes and balls.
-size(480, 270)
+size(384, 216)
 local STEPS, FAR, NEAR_ENOUGH = 40, 14, 0.004
 
 ---How far the nearest surface is.

@@ -10,10 +10,10 @@ function frame(time)
     local r, g, b = sample(screen,
       W / 2 + x * c - y * s + sin(y * 14 / H + time * 2) * ripple,
       H / 2 + x * s + y * c + sin(x * 14 / H - time * 3) * ripple)
-    return r * 0.99 - 0.002, g * 0.965 - 0.002, b * 0.975 + r * 0.012 - 0.002 -- it cools as it goes
+    return r * 0.997 - 0.001, g * 0.985 - 0.001, b * 0.98 + r * 0.014 -- it cools as it goes
   end)
   for i = 1, SPARKS do
     local a, r = time * 1.7 + i * 2 * pi / SPARKS, H / 12 + sin(time * 2.3 + i * 2) * H / 24
-    circ(W / 2 + sin(a) * r, H / 2 + cos(a) * r, H / 70, hsl(i / 24 + sin(time / 4) / 4, 1, 0.7))
+    circ(W / 2 + sin(a) * r, H / 2 + cos(a) * r, H / 50, hsl(i / 14 + sin(time / 4) / 6 - 0.1, 1, 0.65))
   end
 end

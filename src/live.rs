@@ -2,15 +2,17 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use adit_engine::internal::{Editing, Group, Programme, Spec};
-use adit_golf::internal::DWEET_LIMIT;
+use adit_golf::internal::{Crush, DWEET_LIMIT, JS1K_LIMIT, export};
 use anyhow::Result;
 use clap::Args;
 
 use crate::builtins::entries;
+use crate::export::Beside;
 use crate::new::{DWEET, SCRIPT};
 use crate::options::{STAGE_TIMEOUT, within};
 use crate::stage::Stage;
 
+const ENTRY: &str = include_str!("templates/entry.js");
 const LONGEST_MINUTES: f64 = 24.0 * 60.0;
 
 /// Edit a script or a dweet over its moving picture; F1 lists the keys
@@ -40,10 +42,24 @@ impl Live {
         let path = if has_ending { self.file } else { self.file.with_extension("lua") };
         let launch = options.launch_of(Spec::of_source(&path, &options.plugin)?, STAGE_TIMEOUT)?;
         let is_dweet = launch.spec.is_dweet_file();
+        let turns = launch.saved_turns.clone().into_iter().chain(options.turns()).collect();
+        let (beside, name) = (Beside { folder: launch.spec.folder(), turns }, path.clone());
+        let weigh = move |text: &str| match is_dweet {
+            true => Some(Crush { is_quick: true, ..Crush::default() }.run(text.trim()).ok()?.packed.len()),
+            false => Some(export(&name, text, &beside, true).ok()?.packed.len()),
+        };
+        let is_dweet_only = is_dweet && !launch.spec.is_entry;
         let editing = Editing {
+            packing: if is_dweet_only { None } else { Some((JS1K_LIMIT, Box::new(weigh))) },
             path,
-            template: if is_dweet { DWEET } else { SCRIPT },
-            limit: self.limit.or(is_dweet.then_some(DWEET_LIMIT)),
+            template: if is_dweet_only {
+                DWEET
+            } else if is_dweet {
+                ENTRY
+            } else {
+                SCRIPT
+            },
+            limit: self.limit.or(is_dweet_only.then_some(DWEET_LIMIT)),
             countdown: self.countdown,
             is_manual: self.manual,
             names: [Group::Shapeshifters, Group::Switchers].into_iter().flat_map(entries).collect(),

@@ -3,6 +3,7 @@
 mod api;
 mod bench;
 mod builtins;
+mod export;
 mod golf;
 mod list;
 mod live;
@@ -18,7 +19,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-/// A demoscene workbench: write a tunnel in Lua or Rust, play it live, render it to files.
+/// A demoscene workbench: write a tunnel in Lua or Rust, play it live, ship it as a video or in 1,024 bytes.
 ///
 /// With no command, adit plays the light tunnel. With no display either, it writes light-tunnel.gif.
 #[derive(Parser)]
@@ -33,6 +34,7 @@ enum Command {
     Play(play::Play),
     Live(live::Live),
     Render(render::Render),
+    Export(export::Export),
     List(list::List),
     New(new::New),
     Bench(bench::Bench),
@@ -44,20 +46,19 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let (json, outcome) = match Cli::parse().command {
-        None => (false, welcome::run()),
-        Some(Command::Play(play)) => (false, play.run()),
-        Some(Command::Live(live)) => (false, live.run()),
-        Some(Command::Render(render)) => (render.json, render.run()),
-        Some(Command::List(list)) => (list.json, list.run()),
-        Some(Command::New(new)) => (false, new.run()),
-        Some(Command::Bench(bench)) => (bench.json, bench.run()),
-        Some(Command::Golf(golf)) => {
-            let json = golf.json;
-            return golf.run().unwrap_or_else(|error| report::trouble(&error, json));
-        }
-        Some(Command::Api(api)) => (false, api.run()),
+    let done = |outcome: anyhow::Result<()>| outcome.map(|()| true);
+    let (json, agrees) = match Cli::parse().command {
+        None => (false, done(welcome::run())),
+        Some(Command::Play(play)) => (false, done(play.run())),
+        Some(Command::Live(live)) => (false, done(live.run())),
+        Some(Command::Render(render)) => (render.json, done(render.run())),
+        Some(Command::Export(export)) => (export.json, export.run()),
+        Some(Command::List(list)) => (list.json, done(list.run())),
+        Some(Command::New(new)) => (false, done(new.run())),
+        Some(Command::Bench(bench)) => (bench.json, done(bench.run())),
+        Some(Command::Golf(golf)) => (golf.json, golf.run()),
+        Some(Command::Api(api)) => (false, done(api.run())),
         Some(Command::Runner) => adit_engine::internal::serve(builtins::builtins()),
     };
-    outcome.map_or_else(|error| report::trouble(&error, json), |()| ExitCode::SUCCESS)
+    report::status(agrees, json)
 }

@@ -36,6 +36,9 @@ pub struct Options {
     /// Rocket's XML, or the base of .track files, or their folder [default: sync, beside the script]
     #[arg(long, value_name = "PATH")]
     tracks: Option<PathBuf>,
+    /// A .js file is a JS1k entry, and not a dweet
+    #[arg(long)]
+    pub js1k: bool,
     /// Threads to draw on [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
@@ -70,7 +73,7 @@ impl Allowance {
 impl Options {
     /// Whether any was given that a dweet's calls do not depend on.
     pub fn are_for_effects(&self) -> bool {
-        self.size.is_some() || !self.param.is_empty() || !self.plugin.is_empty()
+        self.size.is_some() || self.js1k || !self.param.is_empty() || !self.plugin.is_empty()
     }
 
     pub fn launch(&self, effect: &Path, usual_timeout: f64) -> Result<Launch> {
@@ -78,7 +81,8 @@ impl Options {
         self.launch_of(Spec::find(effect, &self.plugin, &builtin)?, usual_timeout)
     }
 
-    pub fn launch_of(&self, spec: Spec, usual_timeout: f64) -> Result<Launch> {
+    pub fn launch_of(&self, mut spec: Spec, usual_timeout: f64) -> Result<Launch> {
+        spec.is_entry = self.js1k && spec.is_dweet_file();
         let limits = Limits {
             timeout: self.allowance.timeout(usual_timeout),
             memory: self.allowance.memory(),

@@ -12,15 +12,16 @@ pub const FPS: f64 = 60.0;
 pub const GIF_FPS: f64 = 25.0;
 const RANGE: [&str; 3] = ["from", "to", "no_preroll"];
 
-/// Write an effect's frames to a PNG, numbered PNGs or a GIF
+/// Write an effect's frames to a PNG, numbered PNGs, a GIF or a video
 #[derive(Args)]
 #[command(after_help = "Examples:\n  adit render light-tunnel --at 60 -o cave.png\n  \
                         adit render mine.lua --to 4 --size 480x270 -o mine.gif\n  \
+                        adit render equalizer --audio song.mp3 -o clip.mp4\n  \
                         adit render mine.lua --from 2 --to 3 -o frames/%05d.png")]
 pub struct Render {
     /// A built-in's name, a .lua script, a .js dweet, a plugin library or its crate's folder
     effect: PathBuf,
-    /// Ends in .png or .gif, or is a pattern like frames/%05d.png
+    /// Ends in .png, .gif, .mp4 or .webm, or is a pattern like frames/%05d.png
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// One frame, drawn directly at this time from a fresh state

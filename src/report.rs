@@ -5,11 +5,12 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use adit_engine::internal::{Observer, Problem, Remark};
-use adit_golf::internal::Listener;
+use adit_golf::internal::{Error, Listener};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
 /// As in diff(1).
+const DISAGREEMENT: u8 = 1;
 pub const TROUBLE: u8 = 2;
 
 pub fn result(text: impl Display) -> anyhow::Result<()> {
@@ -28,14 +29,19 @@ pub fn remark(text: impl Display) {
     writeln!(io::stderr(), "{text}").ok();
 }
 
-pub fn trouble(error: &anyhow::Error, json: bool) -> ExitCode {
+/// Reports any error.
+pub fn status(agrees: anyhow::Result<bool>, json: bool) -> ExitCode {
+    let error = match agrees {
+        Ok(agrees) => return if agrees { ExitCode::SUCCESS } else { DISAGREEMENT.into() },
+        Err(error) => error,
+    };
     remark(format!("error: {error:#}"));
     if json {
         let Problem { message, file, line, .. } =
             error.downcast_ref().cloned().unwrap_or_else(|| Problem::new(format!("{error:#}")));
         result(json!({ "error": { "message": message, "file": file, "line": line } })).ok();
     }
-    ExitCode::from(TROUBLE)
+    if matches!(error.downcast_ref(), Some(Error::Misfit(_))) { DISAGREEMENT } else { TROUBLE }.into()
 }
 
 /// Shows a job's progress, and passes on what its effect says.

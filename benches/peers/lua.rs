@@ -32,11 +32,24 @@ pub fn rows() {
     let plasma = format!("local cos = math.cos {PLASMA}");
     let folder = Folder::with_script(&format!("{plasma} function frame(time) shade(plasma(time)) end"));
     let ours = frame_time(&folder, "a.lua", 2);
-    row("a plasma by `shade`", 2, ours, "Lua 5.4, one thread", in_stock_lua(&format!("{plasma} {EVERY_PIXEL}"), SLOW_FRAMES));
-    let timed = format!("for n = 1, {SLOW_FRAMES} do local t = os.clock() kept = frame(n / 60) print(os.clock() - t) end");
+    row(
+        "a plasma by `shade`",
+        2,
+        ours,
+        "Lua 5.4, one thread",
+        in_stock_lua(&format!("{plasma} {EVERY_PIXEL}"), SLOW_FRAMES),
+    );
+    let timed =
+        format!("for n = 1, {SLOW_FRAMES} do local t = os.clock() kept = frame(n / 60) print(os.clock() - t) end");
     folder.write("jit.lua", format!("{plasma} {EVERY_PIXEL} {timed}"));
     let seconds = String::from_utf8(folder.tool("luajit", "jit.lua")).unwrap();
-    row("the same", 2, ours, "LuaJIT, one thread", median(seconds.lines().map(|it| it.parse().unwrap()).collect()) * 1e3);
+    row(
+        "the same",
+        2,
+        ours,
+        "LuaJIT, one thread",
+        median(seconds.lines().map(|it| it.parse().unwrap()).collect()) * 1e3,
+    );
 
     let each = |body: &str| format!("function frame() for y = 0, 135 do for x = 0, 239 do {body} end end end");
     let ours = frame_time(&Folder::with_script(&format!("size(240, 136) {}", each("pix(x, y, x ~ y)"))), "a.lua", 1);

@@ -36,6 +36,7 @@ pub fn rows() {
         row("the native `shattered`", threads, frame_time(&folder, "shattered", threads), "vello_cpu", theirs);
     }
     let ours = folder.render(&format!("shattered --size 1920x1080 --frame {}", FRAMES - 1));
-    let levels = ours.pixels.iter().zip(pixels.chunks(4)).flat_map(|(&ours, theirs)| channels(ours).into_iter().zip(theirs));
+    let levels =
+        ours.pixels.iter().zip(pixels.chunks(4)).flat_map(|(&ours, theirs)| channels(ours).into_iter().zip(theirs));
     assert!(levels.map(|(ours, &theirs)| ours.abs_diff(theirs)).max() < Some(12), "the pictures differ");
 }

@@ -12,7 +12,9 @@ pub const INSIDE: &str = "--on-xvfb";
 
 pub fn rows() {
     let (_server, display) = x_server();
-    assert!(Command::new(std::env::current_exe().unwrap()).arg(INSIDE).env("DISPLAY", display).status().unwrap().success());
+    assert!(
+        Command::new(std::env::current_exe().unwrap()).arg(INSIDE).env("DISPLAY", display).status().unwrap().success()
+    );
 }
 
 pub fn measure() {

@@ -1,4 +1,4 @@
-//! Dweets as effects. Whatever the stage's rate, a dweet steps at 60 Hz.
+//! Dweets and JS1k entries as effects. Whatever the stage's rate, a dweet steps at 60 Hz.
 
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -15,6 +15,8 @@ const CATCHING_UP: Duration = Duration::from_millis(8);
 
 pub(crate) struct Player {
     dweet: Dweet,
+    /// What the mouse's places are out of.
+    page_width: f64,
     context: Rc<Context>,
     name: String,
     source: String,
@@ -37,9 +39,22 @@ impl Player {
             _ => return Ok(None),
         };
         let settings = Settings { timeout: context.limits.timeout, memory: context.limits.memory };
-        let dweet = Dweet::load(source.trim_end(), settings, Mode::Drawing)
-            .map_err(|fault| located(fault, &spec.name, &source))?;
-        Ok(Some(Self { dweet, context: context.clone(), name: spec.name.clone(), source, next: 0, lag: 0, last: None }))
+        let size = context.inputs.borrow().size;
+        let (dweet, page_width) = match spec.is_entry {
+            true => (Dweet::load_entry(&source, settings, [size.width(), size.height()]), size.width() as f64),
+            false => (Dweet::load(source.trim_end(), settings, Mode::Drawing), PAGE_WIDTH),
+        };
+        let dweet = dweet.map_err(|fault| located(fault, &spec.name, &source))?;
+        Ok(Some(Self {
+            dweet,
+            page_width,
+            context: context.clone(),
+            name: spec.name.clone(),
+            source,
+            next: 0,
+            lag: 0,
+            last: None,
+        }))
     }
 
     fn advance(&mut self, inputs: &Inputs) -> Result<(), Fault> {
@@ -55,7 +70,7 @@ impl Player {
             }
         }
         if let Some(last) = &self.last {
-            events(last, inputs).into_iter().try_for_each(|event| self.dweet.hear(event))?;
+            events(last, inputs, self.page_width).into_iter().try_for_each(|event| self.dweet.hear(event))?;
         }
         while self.next + self.lag <= due {
             self.dweet.step(self.next)?;
@@ -100,10 +115,10 @@ fn located(Fault { message, line }: Fault, name: &str, source: &str) -> Problem 
 }
 
 /// What a browser would tell of the change from one frame's inputs to the next.
-fn events(last: &Inputs, now: &Inputs) -> Vec<Event> {
+fn events(last: &Inputs, now: &Inputs, page_width: f64) -> Vec<Event> {
     let mut events = Vec::new();
     if let Some(place) = now.mouse.at {
-        let at = place.map(|place| (place * PAGE_WIDTH / now.size.width() as f64).floor());
+        let at = place.map(|place| (place * page_width / now.size.width() as f64).floor());
         let [left, middle, right] = now.mouse.buttons.map(u8::from);
         let mut send =
             |kind, button| events.push(Event::Mouse { kind, at, button, buttons: left + 2 * right + 4 * middle });

@@ -33,7 +33,8 @@ pub mod internal {
     };
     pub use crate::color::{Blend, Color, Pixel};
     pub use crate::display::Window;
-    pub use crate::effect::{Builtins, Cues, Limits, Problem, Spec, Turn, Turns, read_knobs};
+    pub use crate::effect::files::read_beside;
+    pub use crate::effect::{Builtins, Cues, Knob, Limits, Problem, Spec, Turn, Turns, read_knobs};
     pub use crate::geometry::{Point, Size};
     pub use crate::lua::manual::{definitions, reference};
     pub use crate::plugin::{Catalog, Group};

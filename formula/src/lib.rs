@@ -24,7 +24,7 @@ pub mod internal {
     pub use crate::meaning::apply;
     pub use crate::operator::{ATOM, Language, Op, Syntax, UNARY};
     pub use crate::print::{print, print_rust};
-    pub use crate::read::{Refusal, read};
+    pub use crate::read::{Refusal, Script, Setting, read, read_script};
     pub use crate::value::Value;
 
     pub mod shade {

@@ -12,9 +12,11 @@
 
 mod check;
 mod comparison;
+mod crush;
 mod diff;
 mod domain;
 mod error;
+mod export;
 mod likeness;
 mod pack;
 mod pairs;
@@ -33,9 +35,11 @@ pub use property::{Golfed, Inputs, Outputs, assert_pairs};
 pub mod internal {
     pub use crate::check::{Check, Difference, Grid, Proof, Verdict};
     pub use crate::comparison::Comparison;
+    pub use crate::crush::{Crush, JS1K_LIMIT};
     pub use crate::diff::{Cause, Diff, Divergence, Finding, Listener, Picture, Program, RATE, moment};
     pub use crate::domain::{Domain, Range};
     pub use crate::error::Error;
+    pub use crate::export::{Entry, Surroundings, entry_picture, export, page};
     pub use crate::pack::{DWEET_LIMIT, length, pack, unpack};
     pub use crate::pairs::{Pair, read_pairs};
     pub use crate::port::{Ported, port};

@@ -45,7 +45,12 @@ impl Source {
         Self::in_file(language, text.into(), None)
     }
 
-    fn in_file(language: Language, text: String, file: Option<String>) -> Result<Self> {
+    /// One that was made, and has no text.
+    pub(crate) fn of_formula(formula: Formula) -> Self {
+        Self { text: String::new(), file: None, is_called_by_tunnel: false, formula }
+    }
+
+    pub(crate) fn in_file(language: Language, text: String, file: Option<String>) -> Result<Self> {
         match read(language, &text) {
             Ok(formula) => Ok(Self { text, file, is_called_by_tunnel: false, formula }),
             Err(refusal) => Err(shown(&refusal, &text, file.as_deref())),
@@ -57,7 +62,7 @@ impl Source {
     }
 }
 
-fn shown(refusal: &Refusal, text: &str, file: Option<&str>) -> Error {
+pub(crate) fn shown(refusal: &Refusal, text: &str, file: Option<&str>) -> Error {
     let place = file.map(|file| format!("{file}:{}: ", refusal.line(text))).unwrap_or_default();
     Error::Trouble(place + &refusal.show(text))
 }

@@ -51,7 +51,7 @@ impl Diff {
         let differing = match [&self.a, &self.b].into_iter().find(|path| !ends_in(path, "js")) {
             _ if self.pixels => self.by_pixels(frames, json)?,
             Some(path) => bail!("{} is not a .js dweet; --pixels compares any two effects", path.display()),
-            None if self.options.are_for_effects() => bail!("--size, --param and --plugin need --pixels"),
+            None if self.options.are_for_effects() => bail!("--size, --param, --plugin and --js1k need --pixels"),
             None => self.by_calls(frames, json)?,
         };
         if let Some((path, [a, b])) = self.output.as_ref().zip(differing.as_ref()) {

@@ -9,16 +9,8 @@ mod search;
 mod shrink;
 mod table;
 
-use std::process::ExitCode;
-
-use adit_golf::internal::Error;
 use anyhow::Result;
 use clap::{Args, Subcommand};
-
-use crate::report;
-
-/// As in diff(1).
-const DISAGREEMENT: u8 = 1;
 
 /// Check, search, port and bake formulas; compare, shrink and pack dweets
 #[derive(Args)]
@@ -45,8 +37,9 @@ enum Command {
 }
 
 impl Golf {
-    pub fn run(self) -> Result<ExitCode> {
-        let agrees = match self.command {
+    /// Whether it agrees, or fits.
+    pub fn run(self) -> Result<bool> {
+        match self.command {
             Command::Check(check) => check.run(self.json),
             Command::Search(search) => search.run(self.json),
             Command::Port(port) => port.run(self.json).map(|()| true),
@@ -56,15 +49,6 @@ impl Golf {
             Command::Shrink(shrink) => shrink.run(self.json).map(|()| true),
             Command::Pack(pack) => pack.run(self.json),
             Command::Unpack(unpack) => unpack.run(self.json).map(|()| true),
-        };
-        match agrees {
-            Ok(true) => return Ok(ExitCode::SUCCESS),
-            Ok(false) => {}
-            Err(error) if matches!(error.downcast_ref(), Some(Error::Misfit(_))) => {
-                report::trouble(&error, self.json);
-            }
-            Err(error) => return Err(error),
         }
-        Ok(ExitCode::from(DISAGREEMENT))
     }
 }

@@ -1,10 +1,11 @@
 //! `count`, `pack` and `unpack`.
 
+use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use adit_golf::internal::{DWEET_LIMIT, Program, length, pack, unpack};
+use adit_golf::internal::{Crush, DWEET_LIMIT, JS1K_LIMIT, Program, length, pack, unpack};
 use anyhow::Result;
-use clap::Args;
+use clap::{ArgGroup, Args};
 use serde_json::json;
 
 use crate::options::Allowance;
@@ -18,15 +19,26 @@ pub struct Count {
     file: PathBuf,
 }
 
-/// Pack two characters of a dweet into one, so that 194 fit in 140
+/// Pack a dweet, so that 194 characters fit in 140, or a JS1k entry
 #[derive(Args)]
-#[command(after_help = "Example:\n  adit golf pack mine.js --dweet > packed.js")]
+#[command(after_help = "Examples:\n  adit golf pack mine.js --dweet > packed.js\n  \
+                        adit golf pack entry.js --js1k --rename --hash-context > packed.js")]
+#[command(group = ArgGroup::new("target").required(true))]
 pub struct Pack {
-    /// A .js dweet
+    /// A .js file
     file: PathBuf,
     /// For Dwitter, which counts characters
-    #[arg(long, required = true)]
+    #[arg(long, group = "target")]
     dweet: bool,
+    /// For JS1k, which counts bytes. No line end follows it, unless it goes to a terminal
+    #[arg(long, group = "target")]
+    js1k: bool,
+    /// Rename one-letter variables, other than a, b, c and d
+    #[arg(long, conflicts_with = "dweet")]
+    rename: bool,
+    /// Shorten the members of the 2D context in this variable [default: c]
+    #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, default_missing_value = "c", conflicts_with = "dweet")]
+    hash_context: Option<String>,
     #[command(flatten)]
     allowance: Allowance,
 }
@@ -63,6 +75,9 @@ impl Pack {
     /// Whether it fits.
     pub fn run(self, json: bool) -> Result<bool> {
         let program = Program::read(&self.file)?;
+        if self.js1k {
+            return self.crush(&program.text, json);
+        }
         let (plain, packed) = (program.text.trim(), pack(&program, self.allowance.dweet_settings())?);
         let text = packed.as_deref().unwrap_or(plain);
         code(text, json)?;
@@ -74,6 +89,19 @@ impl Pack {
             report::remark(format!("that is {} more than Dwitter's {DWEET_LIMIT}", length(text) - DWEET_LIMIT));
         }
         Ok(length(text) <= DWEET_LIMIT)
+    }
+
+    fn crush(self, plain: &str, json: bool) -> Result<bool> {
+        let packed = Crush { renames: self.rename, context: self.hash_context, is_quick: false }.run(plain)?.packed;
+        if json || std::io::stdout().is_terminal() { code(&packed, json) } else { report::bytes(packed.as_bytes()) }?;
+        report::remark(match packed == plain {
+            true => "packing would not make it shorter, so it is unchanged".into(),
+            false => format!("from {} bytes to {}", plain.len(), packed.len()),
+        });
+        if packed.len() > JS1K_LIMIT {
+            report::remark(format!("that is {} more than JS1k's {JS1K_LIMIT}", packed.len() - JS1K_LIMIT));
+        }
+        Ok(packed.len() <= JS1K_LIMIT)
     }
 }
 

@@ -103,7 +103,7 @@ fn any_other_function_works_with_one_notice_that_names_its_line() {
 #[test]
 fn an_error_in_one_pixel_is_lua_s_own() {
     for (body, words) in [
-        ("return 1 // (x - 77), 0, 0", "a.lua:2: attempt to perform 'n//0'"),
+        ("return 1 // (x - 77), 0, 0", "a.lua:2: attempt to divide by zero"),
         ("return ({ 1, 2 })[x // 70 + 1] + 1", "a.lua:2: attempt to perform arithmetic on a nil"),
         ("return (x + y) / 2 & 1", "a.lua:2: number has no integer representation"),
         ("if x == 9 and y == 80 then error 'mine' end return 0", "a.lua:2: mine"),

@@ -7,6 +7,8 @@ use super::{Parsed, Refusal, arguments, degrees, next, whole};
 use crate::raster::Rgba;
 
 type Component = (f32, Unit);
+/// Three, alpha, and whether commas part them, which is the older and stricter syntax.
+type Components = ([Component; 3], f32, bool);
 
 const SYSTEM: [(&str, u32); 10] = [
     ("canvas", 0xffffff),
@@ -31,7 +33,37 @@ enum Unit {
 }
 
 pub(crate) fn color(text: &str) -> Parsed<Rgba> {
-    whole(text, read)
+    plainly(text).unwrap_or_else(|| whole(text, read))
+}
+
+/// The strings that dweets make afresh for each call, without the general parser. Nothing for any other.
+fn plainly(text: &str) -> Option<Parsed<Rgba>> {
+    let (name, mut rest) = text.split_once('(')?;
+    let has_commas = rest.contains(',');
+    let mut parts = [(1.0, Unit::Number); 4];
+    for (index, part) in parts.iter_mut().enumerate() {
+        let length = rest.bytes().position(|byte| !matches!(byte, b'0'..=b'9' | b'.' | b'-')).unwrap_or(rest.len());
+        let (digits, after) = rest.split_at(length);
+        let number = digits.parse::<f64>().ok().filter(|number| number.abs() < 1e4 && !digits.ends_with('.'))?;
+        (*part, rest) = match after.strip_prefix('%') {
+            Some(after) => (((number / 100.0) as f32, Unit::Percent), after),
+            None => ((number as f32, Unit::Number), after),
+        };
+        if index >= 2 && matches!(rest, "" | ")") {
+            let [first, second, third, (alpha, _)] = parts;
+            let components = ([first, second, third], alpha.clamp(0.0, 1.0), has_commas);
+            return [("rgb", rgb as fn(_) -> _), ("hsl", hsl)]
+                .into_iter()
+                .find(|(known, _)| matches!(name.strip_prefix(known), Some("" | "a")))
+                .map(|(_, finish)| finish(components));
+        }
+        rest = match (has_commas, index) {
+            (true, _) => rest.strip_prefix(',')?,
+            (_, 2) => rest.strip_prefix('/')?,
+            _ => rest.strip_prefix(' ').or((part.1 == Unit::Percent).then_some(rest))?,
+        };
+    }
+    None
 }
 
 /// As `fillStyle` reads back.
@@ -56,8 +88,8 @@ pub(super) fn read(parser: &mut Parser) -> Parsed<Rgba> {
         Token::Function(name) => {
             let is = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
             return arguments(parser, |parser| match () {
-                _ if is(&["hsl", "hsla"]) => hsl(parser),
-                _ if is(&["rgb", "rgba"]) => rgb(parser),
+                _ if is(&["hsl", "hsla"]) => hsl(components(parser)?),
+                _ if is(&["rgb", "rgba"]) => rgb(components(parser)?),
                 _ if is(&OTHER_SPACES) => other(&name, parser),
                 _ if is(&["color-mix", "light-dark"]) => Err(Refusal::Unsupported("mixing colours in CSS")),
                 _ => Err(Refusal::Invalid),
@@ -85,8 +117,7 @@ fn component(parser: &mut Parser) -> Parsed<(f32, Unit)> {
     })
 }
 
-/// Three components, alpha, and whether commas part them, which is the older and stricter syntax.
-fn components(parser: &mut Parser) -> Parsed<([Component; 3], f32, bool)> {
+fn components(parser: &mut Parser) -> Parsed<Components> {
     let first = component(parser)?;
     let has_commas = parser.try_parse(Parser::expect_comma).is_ok();
     let second = component(parser)?;
@@ -111,16 +142,14 @@ fn rounded([r, g, b]: [f32; 3], alpha: f32) -> Rgba {
     Rgba::from_bytes(Rgba([r, g, b, 1.0]).bytes()).faded(alpha)
 }
 
-fn rgb(parser: &mut Parser) -> Parsed<Rgba> {
-    let (parts, alpha, has_commas) = components(parser)?;
+fn rgb((parts, alpha, has_commas): Components) -> Parsed<Rgba> {
     if parts[0].1 == Unit::Angle || has_commas && parts.iter().any(|(_, unit)| *unit != parts[0].1) {
         return Err(Refusal::Invalid);
     }
     Ok(rounded(parts.map(|(value, unit)| if unit == Unit::Percent { value } else { value / 255.0 }), alpha))
 }
 
-fn hsl(parser: &mut Parser) -> Parsed<Rgba> {
-    let ([hue, saturation, lightness], alpha, has_commas) = components(parser)?;
+fn hsl(([hue, saturation, lightness], alpha, has_commas): Components) -> Parsed<Rgba> {
     if hue.1 == Unit::Percent || has_commas && [saturation.1, lightness.1] != [Unit::Percent; 2] {
         return Err(Refusal::Invalid);
     }
@@ -144,4 +173,36 @@ fn other(name: &str, parser: &mut Parser) -> Parsed<Rgba> {
     let color = color::parse_color(&(text + ")")).or(Err(Refusal::Invalid))?;
     // The conversion can leave 10% just under 25.5 levels, where a browser rounds up.
     Ok(Rgba(color.to_alpha_color::<color::Srgb>().components.map(|channel| (channel * (1.0 + 1e-6)).clamp(0.0, 1.0))))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_quick_reading_is_the_general_one() {
+        let (mut seed, mut taken) = (1_u32, 0);
+        let mut pick = |choices: &'static str| {
+            seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
+            choices.split('|').nth((seed >> 8) as usize % choices.split('|').count()).unwrap()
+        };
+        for _ in 0..200_000 {
+            let (mut text, gap) = (pick("rgb(|rgba(|hsl(|hsla(|lab(").to_owned(), pick(",|,| |"));
+            for index in 0..pick("...|...|....|..|.....").len() {
+                text += if index == 0 {
+                    ""
+                } else {
+                    Some(pick("||||||||/|/|,| ")).filter(|it| !it.is_empty()).unwrap_or(gap)
+                };
+                text += pick("0|1|7|99|255|300|-4|.5|0.25|12.3456789|359.9|50|40|128|1.|1e2|-|1-2|1.2.3|12345");
+                text += pick("||%");
+            }
+            text += pick("||)|)|))| ");
+            if let Some(quick) = plainly(&text) {
+                assert_eq!(quick, whole(&text, read), "{text}");
+                taken += usize::from(quick.is_ok());
+            }
+        }
+        assert!(taken > 3000, "{taken}");
+    }
 }

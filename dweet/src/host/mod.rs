@@ -60,6 +60,14 @@ impl Dweet {
         Ok(dweet)
     }
 
+    /// A JS1k entry, on a canvas of this size. It runs its own loop.
+    pub fn load_entry(source: &str, settings: Settings, [width, height]: [usize; 2]) -> Result<Self, Fault> {
+        let mut entry = Self::empty(settings, Mode::Drawing)?;
+        entry.lines = source.lines().count();
+        entry.call::<_, ()>("enter", (source, width, height))??;
+        Ok(entry)
+    }
+
     fn empty(settings: Settings, mode: Mode) -> Result<Self, Fault> {
         let host = Host { world: World::new(mode).into(), guard: Guard::new(settings).into() };
         let cannot = |error| Fault {

@@ -53,9 +53,13 @@
   };
   const cancel = (id) => void timers.delete(id);
   function runTimers() {
-    for (const [id, timer] of [...timers].filter(([, { due }]) => due <= now)) {
-      timer.due += timer.delay;
-      if (timer.repeats ? timers.has(id) : timers.delete(id)) timer.run();
+    for (const [id, timer] of [...timers]) {
+      // An interval keeps its rate, but does not make up for a seek.
+      timer.due = Math.max(timer.due, now - 1000 / 60);
+      while (timer.due <= now && (timer.repeats ? timers.has(id) : timers.delete(id))) {
+        timer.due += Math.max(timer.delay, 4);
+        timer.run();
+      }
     }
   }
 
@@ -63,7 +67,7 @@
   const addEventListener = (type, listener) => void (listeners.some((old) => old[0] === type && old[1] === listener) || listeners.push([type, listener]));
   function send(type, fields) {
     const event = (page.event = { type, target: c, timeStamp: now, preventDefault() {}, ...fields });
-    for (const owner of [c, document, page]) owner[`on${type}`]?.(event);
+    for (const owner of [c, body, document, page]) owner[`on${type}`]?.(event);
     for (const [wanted, listener] of [...listeners]) if (wanted === type) listener(event);
   }
 
@@ -82,18 +86,16 @@
   for (const name of ["clientHeight", "offsetHeight"]) attribute(c, name, () => Math.round((WIDTH * c.height) / c.width), () => {});
 
   const isHandler = (name) => typeof name !== "string" || name.startsWith("on");
-  const document = new Proxy(
-    {
-      addEventListener,
-      createElement: (tag) => (`${tag}`.toLowerCase() === "canvas" ? canvas() : lacking(`a <${tag}> element`)),
-      getElementById: (id) => (`${id}` === "c" ? c : null),
-      querySelector: (selector) => (/^(#c|canvas)$/.test(selector) ? c : lacking("document.querySelector")),
-    },
-    {
-      get: (known, name) => (name in known || isHandler(name) ? known[name] : lacking(`document.${name}`)),
-      set: (known, name, value) => ((isHandler(name) ? (known[name] = value) : lacking(`document.${name}`)), true),
-    },
-  );
+  const element = (title, members) => new Proxy({ addEventListener, ...members }, {
+    get: (known, name) => (name in known || isHandler(name) ? known[name] : lacking(`${title}.${name}`)),
+    set: (known, name, value) => ((isHandler(name) ? (known[name] = value) : lacking(`${title}.${name}`)), true),
+  });
+  const body = element("document.body", { style });
+  const document = element("document", {
+    createElement: (tag) => (`${tag}`.toLowerCase() === "canvas" ? canvas() : lacking(`a <${tag}> element`)),
+    getElementById: (id) => (`${id}` === "c" ? c : null),
+    querySelector: (selector) => (/^(#c|canvas)$/.test(selector) ? c : lacking("document.querySelector")),
+  });
   c.addEventListener = addEventListener;
   for (const type of "click mousedown mouseup mousemove keydown keyup keypress".split(" ")) page[`on${type}`] = c[`on${type}`] = null;
 
@@ -121,6 +123,7 @@
 
   const PACKED = /^eval\((unescape\(escape`.*)\)\s*;?\s*$/s;
   const KEYS = { left: ["ArrowLeft", 37], up: ["ArrowUp", 38], right: ["ArrowRight", 39], down: ["ArrowDown", 40], space: [" ", 32, "Space"] };
+  let isEntry = false;
   return {
     /** Whether the source is a function's body. */
     compile(source) {
@@ -135,8 +138,17 @@
       }
     },
     paste: (source) => void evaluate(`function u(t){${source}\n}`),
+    /** As JS1k's shim, in place of Dwitter's page. */
+    enter(source, width, height) {
+      for (const name of ["x", "S", "C", "T", "R", "time", "frame"]) delete page[name];
+      assign(page, { a: assign(c, { width, height }), b: body, c: c.getContext("2d"), d: document });
+      assign(page, { innerWidth: width, innerHeight: height });
+      isEntry = true;
+      evaluate(source);
+    },
     step(frame) {
       now = (frame * 1000) / 60;
+      if (isEntry) return runTimers();
       page.time = frame && frame / 60 + 1e-6;
       page.frame = frame + 1;
       try {

@@ -107,8 +107,8 @@ impl Cells {
     }
 }
 
-#[inline]
-fn cover_rect([x0, y0, x1, y1]: [f32; 4], area: Area, runs: &mut impl Runs) {
+#[inline(always)]
+pub(super) fn cover_rect([x0, y0, x1, y1]: [f32; 4], area: Area, mut runs: impl Runs) {
     // Chromium keeps 8 bits of a coordinate's fraction.
     let [x0, y0, x1, y1] = [x0, y0, x1, y1].map(|edge| (edge * 256.0 + 0.5) as u32 as usize);
     let part = |pixel: usize, low: usize, high: usize| high.min(pixel * 256 + 256).saturating_sub(low.max(pixel * 256));

@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
 use super::bitmap::{Area, Bitmap};
 use super::blend::Blend;
-use super::cover::{BAND, Cells};
+use super::cover::{BAND, Cells, cover_rect};
 use super::draw::{Draw, Shape};
 use super::layer;
-use super::outline::Outline;
+use super::outline::{Kind, Outline};
 use super::paint::Paint;
 use super::pixel::{Pixel, over, scale, times};
 use crate::ledger::Ledger;
@@ -150,15 +151,15 @@ impl Scratch {
         let area = Area { top: outline.area.top.max(top), bottom: outline.area.bottom.min(top + BAND), ..outline.area };
         let place = |y: usize, left: usize, right: usize| (y - top) * width + left..(y - top) * width + right;
         match (&draw.paint, draw.blend, &draw.clip) {
+            _ if area.is_empty() => {}
+            (&Paint::Solid(color), Blend::Over, None) if let Kind::Rect(rect) = outline.kind => {
+                dispatch!(Level::new(), _simd => cover_rect(rect, area, #[inline(always)] |y, left, right, level| {
+                    cover_run(&mut pixels[place(y, left, right)], color, level)
+                }))
+            }
             (&Paint::Solid(color), Blend::Over, None) => {
-                self.cells.cover(outline, area, &mut |y, left, right, level| {
-                    let color = scale(color, u32::from(level) + 1);
-                    match &mut pixels[place(y, left, right)] {
-                        [pixel] => *pixel = over(color, *pixel),
-                        run if color >> 24 == 255 => run.fill(color),
-                        run => run.iter_mut().for_each(|pixel| *pixel = over(color, *pixel)),
-                    }
-                })
+                let mut run = |y, left, right, level| cover_run(&mut pixels[place(y, left, right)], color, level);
+                self.cells.cover(outline, area, &mut run)
             }
             (_, Blend::Clear, None) => self.cells.cover(outline, area, &mut |y, left, right, level| match level {
                 255 => pixels[place(y, left, right)].fill(0),
@@ -183,6 +184,48 @@ impl Scratch {
                     blend.run(&mut pixels[place(y, left, right)], colors, coverage);
                 });
             }
+        }
+    }
+}
+
+/// An opaque run is whole blocks, of which the last overlaps, since an exact end costs more than all the rest.
+#[inline(always)]
+fn cover_run(run: &mut [Pixel], color: Pixel, level: u8) {
+    const BLOCK: usize = 16;
+    let color = scale(color, u32::from(level) + 1);
+    match run {
+        [pixel] => *pixel = over(color, *pixel),
+        _ if color >> 24 < 255 => run.iter_mut().for_each(|pixel| *pixel = over(color, *pixel)),
+        _ if run.len() < BLOCK => run.fill(color),
+        _ => {
+            run.last_chunk_mut().into_iter().for_each(|last| *last = [color; BLOCK]);
+            run.as_chunks_mut().0.iter_mut().for_each(|block| *block = [color; BLOCK]);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use kurbo::Rect;
+
+    use super::*;
+
+    /// A clip that lets all through makes a draw take the general path.
+    #[test]
+    fn a_solid_rectangle_is_the_same_by_either_path() {
+        let (area, ledger) = (Area::sized(90, 70), Ledger::default());
+        let open = Arc::new(super::super::draw::Mask::new(&Shape::Rect(area.rect()), None, area, 0, &ledger));
+        for step in 0..500 {
+            let [x, y, width, height] = [7.13, 3.71, 11.37, 5.93].map(|rate| f64::from(step) * rate % 80.0);
+            let rect = Shape::Rect(Rect::new(x - 9.0, y - 9.0, x - 9.0 + width, y - 9.0 + height));
+            let quick = Draw::plain(rect, Paint::Solid([0xff10_80f0, 0x8008_4078][step as usize % 2]), Blend::Over);
+            let [quick, general] = [quick.clone(), Draw { clip: Some(open.clone()), ..quick }].map(|draw| {
+                let mut bitmap = Bitmap::new(90, 70);
+                bitmap.pixels.fill(0xff60_4020);
+                render(&mut bitmap, &[draw]);
+                bitmap.pixels.into_iter().flat_map(u32::to_le_bytes)
+            });
+            assert!(quick.zip(general).all(|(quick, general)| quick.abs_diff(general) <= 2), "{step}");
         }
     }
 }

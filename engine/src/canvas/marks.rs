@@ -9,7 +9,7 @@ use crate::color::{Color, Pixel};
 use crate::geometry::{Area, Point, Rect};
 use crate::simd::*;
 
-const BAND_ROWS: usize = 16;
+const BAND_ROWS: usize = 32;
 /// Fewer pixels than this are not worth waking a thread for.
 const WORTH_SHARING: usize = 100_000;
 
@@ -94,6 +94,22 @@ impl Mark {
         }
     }
 
+    /// Draws the rows that an opaque rectangle covers from top to bottom, which are all alike. Returns which those are.
+    #[inline(always)]
+    fn draw_even_rows(&self, rows: Range<usize>, band: &mut [Pixel], [top, width]: [usize; 2]) -> Range<usize> {
+        let Area { left, right, .. } = self.area;
+        let (Form::Rect(rect), true) = (self.form, self.alpha == 1.0 && right - left >= LANES + 2) else { return 0..0 };
+        let rows = rows.start.max(rect.y0.ceil() as usize)..rows.end.min(rect.y1 as usize);
+        let [before, after] = [rect.x0 - left as f64, right as f64 - rect.x1].map(|gap| (gap * 256.0).round() as u32);
+        for y in rows.clone() {
+            let [first, inside @ .., last] = &mut band[(y - top) * width..][left..right] else { break };
+            (*first, *last) = (mixed(*first, self.ink, before), mixed(*last, self.ink, after));
+            inside.last_chunk_mut().into_iter().for_each(|block| *block = [self.ink; LANES]);
+            inside.as_chunks_mut().0.iter_mut().for_each(|block| *block = [self.ink; LANES]);
+        }
+        rows
+    }
+
     #[inline(always)]
     fn draw_row<S: Simd>(&self, simd: S, y: usize, row: &mut [Pixel]) {
         let (outer, inner, row_part) = self.spans(y as f64);
@@ -148,11 +164,21 @@ fn veiled<S: Simd>(below: u32x16<S>, ink: Pixel, kept: u32x16<S>) -> u32x16<S> {
         - Wide::of(ink - least).times(kept).shifted(0, 8).pixels()
 }
 
+/// Keeps `kept` 256ths of one pixel.
+#[inline(always)]
+fn mixed(below: Pixel, ink: Pixel, kept: u32) -> Pixel {
+    let spread = |pixel: Pixel| (u64::from(pixel) << 24 | u64::from(pixel)) & 0x00ff_00ff_00ff_00ff;
+    let sum = (spread(below) * u64::from(kept) + spread(ink) * u64::from(256 - kept)) >> 8 & 0x00ff_00ff_00ff_00ff;
+    (sum | sum >> 24) as u32
+}
+
 pub(super) fn draw(marks: &[Mark], pixels: &mut [Pixel], width: usize) {
     let draw_rows = |top: usize, pixels: &mut [Pixel]| {
         let band: Range<usize> = top..top + pixels.len() / width;
         dispatch!(level(), simd => for mark in marks {
-            for y in mark.area.top.max(band.start)..mark.area.bottom.min(band.end) {
+            let rows = mark.area.top.max(band.start)..mark.area.bottom.min(band.end);
+            let done = if rows.is_empty() { continue } else { mark.draw_even_rows(rows.clone(), pixels, [top, width]) };
+            for y in rows.filter(|y| !done.contains(y)) {
                 mark.draw_row(simd, y, &mut pixels[(y - top) * width..][..width]);
             }
         });

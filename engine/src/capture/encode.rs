@@ -28,40 +28,40 @@ pub fn write_png(file: File, pixels: &[Pixel], size: Size) -> io::Result<()> {
 }
 
 /// A looping GIF, with a palette for each frame.
-pub(super) struct Gif {
-    encoder: gif::Encoder<BufWriter<File>>,
-    size: Size,
-    fps: f64,
-    frames: u32,
-}
+pub(super) struct Gif(gif::Encoder<BufWriter<File>>);
 
 impl Gif {
-    pub fn new(file: File, size: Size, fps: f64) -> io::Result<Self> {
+    pub fn new(file: File, size: Size) -> io::Result<Self> {
         let encoder = gif::Encoder::new(BufWriter::new(file), size.width() as u16, size.height() as u16, &[]);
         let mut encoder = encoder.map_err(io::Error::other)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        Ok(Self { encoder, size, fps, frames: 0 })
+        Ok(Self(encoder))
     }
 
-    pub fn add(&mut self, pixels: &[Pixel]) -> io::Result<()> {
+    /// The slow part, for any thread. `index` counts from the GIF's first frame.
+    pub fn encode(pixels: &[Pixel], size: Size, index: u64, fps: f64) -> io::Result<gif::Frame<'static>> {
         let colors: Vec<Srgb<u8>> = pixels.iter().map(|pixel| rgb(pixel).into()).collect();
         let histogram = WuU8x3::run_slice(&colors, BinnerU8x3::<64, 64, 64>::new()).map_err(io::Error::other)?;
         let map = histogram.color_map(PaletteSize::MAX);
         // Each frame ends at the hundredth nearest its true time, so rounding does not add up.
-        let hundredths = |frame: u32| (f64::from(frame) * 100.0 / self.fps).round();
-        let frame = gif::Frame {
-            width: self.size.width() as u16,
-            height: self.size.height() as u16,
-            delay: (hundredths(self.frames + 1) - hundredths(self.frames)) as u16,
+        let hundredths = |index: u64| (index as f64 * 100.0 / fps).round();
+        let mut frame = gif::Frame {
+            width: size.width() as u16,
+            height: size.height() as u16,
+            delay: (hundredths(index + 1) - hundredths(index)) as u16,
             palette: Some(map.palette().iter().flat_map(|&color| <[u8; 3]>::from(color)).collect()),
             buffer: map.map_to_indices(&colors).into(),
             ..gif::Frame::default()
         };
-        self.frames += 1;
-        self.encoder.write_frame(&frame).map_err(io::Error::other)
+        frame.make_lzw_pre_encoded();
+        Ok(frame)
+    }
+
+    pub fn add(&mut self, frame: &gif::Frame) -> io::Result<()> {
+        self.0.write_lzw_pre_encoded_frame(frame).map_err(io::Error::other)
     }
 
     pub fn finish(self) -> io::Result<()> {
-        self.encoder.into_inner().map_err(io::Error::other)?.flush()
+        self.0.into_inner().map_err(io::Error::other)?.flush()
     }
 }

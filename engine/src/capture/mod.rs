@@ -8,6 +8,7 @@ mod output;
 mod reel;
 mod render;
 mod span;
+mod video;
 
 pub use bench::bench;
 pub use encode::write_png;

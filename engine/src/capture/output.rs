@@ -8,6 +8,7 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use tempfile::TempDir;
 
+use super::video::Container;
 use crate::effect::Problem;
 use crate::saving::{destination, or_here};
 
@@ -18,6 +19,7 @@ static STAGED: Mutex<Option<TempDir>> = Mutex::new(None);
 pub(super) enum Format {
     Single,
     Gif,
+    Video(Container),
     Numbered { before: String, digits: usize, after: String },
 }
 
@@ -33,8 +35,10 @@ impl Output {
         let format = match extension.as_str() {
             "png" => pattern.unwrap_or(Format::Single),
             "gif" if pattern.is_none() => Format::Gif,
+            "mp4" if pattern.is_none() => Format::Video(Container::Mp4),
+            "webm" if pattern.is_none() => Format::Video(Container::WebM),
             _ => {
-                let message = "an output ends in .png or .gif, or is a pattern like frames/%05d.png";
+                let message = "an output ends in .png, .gif, .mp4 or .webm, or is a pattern like frames/%05d.png";
                 return Err(Problem::new(message).in_file(path.display()));
             }
         };
@@ -93,13 +97,14 @@ impl<'a> Staging<'a> {
         Ok(Self { output, files: Vec::new() })
     }
 
-    pub fn create(&mut self, frame: u64) -> io::Result<File> {
+    /// Returns its path too.
+    pub fn create(&mut self, frame: u64) -> io::Result<(File, PathBuf)> {
         let (name, staged) = (self.output.file(frame), staged());
         destination(&name)?;
         let path = staged.as_ref().ok_or(io::ErrorKind::Interrupted)?.path().join(frame.to_string());
         let file = File::create(&path)?;
-        self.files.push((path, name));
-        Ok(file)
+        self.files.push((path.clone(), name));
+        Ok((file, path))
     }
 
     pub fn commit(self) -> io::Result<Vec<PathBuf>> {
@@ -121,8 +126,8 @@ impl Drop for Staging<'_> {
 /// Any one file, which appears whole or not at all.
 pub fn write_whole(path: &Path, write: impl FnOnce(File) -> io::Result<()>) -> Result<(), Problem> {
     let output = Output { path: path.into(), format: Format::Single };
-    let written =
-        Staging::new(&output).and_then(|mut staging| staging.create(0).and_then(write).and_then(|()| staging.commit()));
+    let written = Staging::new(&output)
+        .and_then(|mut staging| staging.create(0).and_then(|(file, _)| write(file)).and_then(|()| staging.commit()));
     written.map(drop).map_err(|error| output.problem(error))
 }
 

@@ -49,10 +49,13 @@ pub(super) struct Take<'a> {
 }
 
 impl Job {
+    pub(super) fn time(&self, frame: u64) -> f64 {
+        if let Span::At(time) = self.span { time } else { frame as f64 / self.fps }
+    }
+
     fn inputs(&self, frame: u64) -> Inputs {
-        let time = if let Span::At(time) = self.span { time } else { frame as f64 / self.fps };
         let turns = self.launch.saved_turns.clone().into_iter().chain(self.turns.clone()).collect();
-        Inputs::unattended(time, 1.0 / self.fps, self.size, turns)
+        Inputs::unattended(self.time(frame), 1.0 / self.fps, self.size, turns)
     }
 
     /// The first frame at or after a time. The margin forgives the rounding of times like 0.1.

@@ -70,6 +70,12 @@ impl Wanted {
     }
 }
 
+/// The name and the text of a file under a script's folder.
+pub fn read_beside(folder: &Path, relative: &str) -> Option<(String, String)> {
+    let wanted = Wanted::Under { folder: folder.into(), relative: relative.into() };
+    Some((wanted.path().display().to_string(), source_text(&wanted.read().ok()??).ok()?))
+}
+
 pub(crate) fn source_text(bytes: &[u8]) -> Result<String, String> {
     match encoding_rs::UTF_8.decode(bytes).0 {
         text if text.contains('\0') => {

@@ -40,7 +40,7 @@ impl Knob {
     }
 
     /// The value that the turns ask for, which may be out of range.
-    pub(crate) fn asked(&self, turns: &Turns) -> Result<f64, String> {
+    pub fn asked(&self, turns: &Turns) -> Result<f64, String> {
         let counts = |turn: &&Turn| turn.default.is_none_or(|default| default == self.default);
         let Some(Turn { value, .. }) = turns.get(&self.name).filter(counts) else { return Ok(self.default) };
         self.parse(value)

@@ -36,6 +36,8 @@ pub struct Spec {
     pub name: String,
     pub(crate) main: Main,
     plugins: Vec<PathBuf>,
+    /// A `.js` file is a JS1k entry, and not a dweet.
+    pub is_entry: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -58,7 +60,7 @@ impl Spec {
             Main::Named(name) => name.clone(),
             Main::Script(path) | Main::Dweet(path) | Main::Library(path) => path.display().to_string(),
         };
-        Ok(Self { name, main, plugins: plugins.into() })
+        Ok(Self { name, main, plugins: plugins.into(), is_entry: false })
     }
 
     /// The effect of a script's or a dweet's file, which need not exist yet.
@@ -69,11 +71,11 @@ impl Spec {
             "js" if path.to_str().is_some() => Main::Dweet(path.into()),
             _ => return Err(Problem::new("the editor takes a .lua script or a .js dweet").in_file(path.display())),
         };
-        Ok(Self { name: path.display().to_string(), main, plugins: plugins.into() })
+        Ok(Self { name: path.display().to_string(), main, plugins: plugins.into(), is_entry: false })
     }
 
     /// The folder whose files it may name. A built-in has none.
-    pub(crate) fn folder(&self) -> Option<PathBuf> {
+    pub fn folder(&self) -> Option<PathBuf> {
         match &self.main {
             Main::Script(path) | Main::Dweet(path) | Main::Library(path) => {
                 let target = path.canonicalize().ok().filter(|_| path.is_symlink());

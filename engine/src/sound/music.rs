@@ -1,8 +1,8 @@
 //! A sound file, decoded whole, so that a seek is instant and exact.
 
 use std::fs::File;
-use std::io::ErrorKind;
-use std::ops::RangeInclusive;
+use std::io::{self, BufWriter, ErrorKind, Write};
+use std::ops::{Range, RangeInclusive};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -36,6 +36,15 @@ impl Music {
         // The decoders panic on some damaged headers.
         let decoded = std::panic::catch_unwind(|| decode(file)).unwrap_or(Err("the file is damaged".into()));
         decoded.and_then(|music| if music.samples.is_empty() { Err("it holds no sound".into()) } else { Ok(music) })
+    }
+
+    /// As 16-bit stereo, with silence after the end. Returns the rate.
+    pub fn write_raw(&self, seconds: Range<f64>, file: File) -> io::Result<u32> {
+        let [first, end] = [seconds.start, seconds.end].map(|time| (time * f64::from(self.rate)).round() as usize);
+        let (mut file, mut levels) =
+            (BufWriter::new(file), (first..end).flat_map(|index| *self.samples.get(index).unwrap_or(&[0; 2])));
+        levels.try_for_each(|level| file.write_all(&level.to_le_bytes()))?;
+        file.flush().map(|()| self.rate)
     }
 
     pub fn seconds(&self) -> f64 {

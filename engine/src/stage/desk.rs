@@ -7,6 +7,7 @@ use super::act::Act;
 use super::log::Log;
 use super::overlay::wrap;
 use super::vocabulary::vocabulary;
+use super::weigher::{Weigh, Weigher};
 use crate::display::{Glyphs, Input, Key, Press, Sheet, Tone};
 use crate::editor::{Document, Editor, Language, Marks, Remark, Request};
 use crate::effect::Problem;
@@ -27,6 +28,8 @@ pub struct Editing {
     pub is_manual: bool,
     /// The built-in shapeshifters and switchers, with what they show.
     pub names: Vec<(String, String)>,
+    /// The most bytes that an entry may have, and how to pack a text.
+    pub packing: Option<(usize, Weigh)>,
 }
 
 pub(super) struct Desk {
@@ -43,15 +46,17 @@ pub(super) struct Desk {
     /// The text's characters and bytes.
     length: [usize; 2],
     begun: Instant,
+    weigher: Option<(usize, Weigher)>,
 }
 
 impl Desk {
-    pub fn open(settings: Editing, is_dweet: bool) -> Result<Self, Problem> {
+    pub fn open(mut settings: Editing, is_dweet: bool) -> Result<Self, Problem> {
         let language = if is_dweet { Language::Js } else { Language::Lua };
         let new_editor = |text| Editor::new(text, language, vocabulary(language, &settings.names));
         let (document, editor) = Document::open(&settings.path, settings.template, new_editor)?;
         let (seen, begun) = ((u64::MAX, Instant::now()), Instant::now());
         Ok(Self {
+            weigher: settings.packing.take().map(|(limit, weigh)| (limit, Weigher::start(weigh))),
             settings,
             language,
             document,
@@ -107,7 +112,11 @@ impl Desk {
     pub fn update(&mut self, act: &mut Act, log: &mut Log) {
         let request = self.editor.poll();
         self.grant(request, log);
-        act.take_good_draft().iter().for_each(|text| self.document.remember(&String::from_utf8_lossy(text)));
+        if let Some(text) = act.take_good_draft().as_deref().map(String::from_utf8_lossy) {
+            self.document.remember(&text);
+            self.weigher.iter().for_each(|(_, weigher)| weigher.ask(&text));
+        }
+        self.weigher.iter_mut().for_each(|(_, weigher)| weigher.update());
         let typed = self.revision();
         self.document.update(&mut self.editor);
         tell(std::mem::take(&mut self.document.remarks), log);
@@ -155,6 +164,9 @@ impl Desk {
                 }
                 None => (Tone::Quiet, format!("{count} {unit}")),
             });
+        }
+        if let Some((limit, Weigher { bytes: Some(bytes), .. })) = self.weigher {
+            parts.push((if bytes > limit { Tone::Error } else { Tone::Plain }, format!("~{bytes}/{limit} packed")));
         }
         parts.extend(self.settings.countdown.map(|whole| {
             let left = whole.saturating_sub(self.begun.elapsed());

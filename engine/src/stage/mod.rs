@@ -27,6 +27,7 @@ mod tapping;
 mod version;
 mod vocabulary;
 mod watch;
+mod weigher;
 
 pub use desk::Editing;
 pub use programme::{Outside, Programme};

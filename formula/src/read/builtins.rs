@@ -4,7 +4,7 @@ use std::f64::consts;
 
 use super::lower::Lowering;
 use super::state::Thing;
-use super::{Result, Span, refuse};
+use super::{Result, Span, refuse, script};
 use crate::graph::{Node, Table};
 use crate::operator::{Language, Op, Syntax};
 use crate::value::Value::{self, Float, Int};
@@ -26,7 +26,7 @@ const LUA_CONSTANTS: [(&str, Value); 4] = [
     ("mininteger", Int(i64::MIN)),
 ];
 
-impl Lowering {
+impl Lowering<'_> {
     /// The maths library's members are globals too, as in a script or under `with(Math)`.
     pub fn global(&mut self, name: &str) -> Option<Thing> {
         Some(match (self.language, name) {
@@ -41,6 +41,9 @@ impl Lowering {
             (Language::Lua, "math") => Thing::Library("math"),
             (Language::Lua, "string") => Thing::Library("string"),
             (Language::Lua, "select") => Thing::Builtin("select"),
+            _ if let Some(name) = script::FUNCTIONS.iter().find(|it| **it == name && self.script.is_some()) => {
+                Thing::Builtin(name)
+            }
             _ => self.maths(name)?,
         })
     }
@@ -63,6 +66,9 @@ impl Lowering {
         let has_nil =
             |items: &[usize]| items.iter().any(|&id| self.graph.value_of(id).is_none_or(|value| value == Value::Nil));
         let found = match (&owner, name) {
+            (Thing::Record(fields), _) => {
+                fields.iter().rfind(|it| it.0.as_deref() == Some(name)).map(|it| it.1.clone())
+            }
             (Thing::Library("string"), "byte") => Some(Thing::Builtin("byte")),
             (Thing::Library("Math" | "math"), "random") => return refuse("a formula cannot be random", span),
             (Thing::Library("Math" | "math"), _) => self.maths(name),
@@ -102,8 +108,9 @@ impl Lowering {
         Ok(Thing::Scalar(self.graph.add(Node::Lookup(self.language, table, index))))
     }
 
-    pub fn call_builtin(&mut self, name: &str, arguments: &[Thing], span: &Span) -> Result<Thing> {
+    pub fn call_builtin(&mut self, name: &'static str, arguments: &[Thing], span: &Span) -> Result<Thing> {
         match (name, arguments) {
+            _ if script::FUNCTIONS.contains(&name) => return self.call_script_function(name, arguments, span),
             ("byte", [Thing::Text(units), index]) => return self.look_up(Table::Codes(units.clone()), index, span),
             ("select", [first, rest @ ..]) => {
                 let first = self.scalar(first, span)?;

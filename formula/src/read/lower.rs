@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
+use super::script::Reading;
 use super::state::{Closure, Scope, State, Thing};
 use super::syntax::{Expression, Form, Function, Link, Statement};
 use super::{MAX_NESTING, Result, Span, refuse};
@@ -14,11 +15,15 @@ use crate::value::Value;
 const MAX_STEPS: usize = 2_000_000;
 const MAX_DEPTH: usize = 16 * MAX_NESTING;
 
-pub(super) struct Lowering {
+pub(super) struct Lowering<'a> {
     pub language: Language,
     pub graph: Graph,
-    variables: Vec<Variable>,
-    state: State,
+    pub variables: Vec<Variable>,
+    pub state: State,
+    /// While a whole script is read.
+    pub script: Option<Reading<'a>>,
+    /// How many branches it is in.
+    pub conditions: usize,
     /// The nodes that may give a JS string.
     texts: HashSet<Id>,
     cells_made: usize,
@@ -26,25 +31,21 @@ pub(super) struct Lowering {
     depth: usize,
 }
 
-pub(super) fn lower(language: Language, program: Rc<Function>, whole: &Span) -> Result<Formula> {
-    let mut graph = Graph::default();
-    let no = graph.constant(Value::Bool(false));
-    let state = State { cells: BTreeMap::new(), globals: BTreeMap::new(), has_returned: no, result: None, failure: no };
-    let mut lowering = Lowering {
-        language,
-        graph,
-        variables: Vec::new(),
-        state,
-        texts: HashSet::new(),
-        cells_made: 0,
-        steps: 0,
-        depth: 0,
-    };
-    let outputs = lowering.program(program, whole)?;
-    Ok(Formula::new(language, &lowering.graph, &outputs, &lowering.variables))
-}
+impl<'a> Lowering<'a> {
+    pub fn new(language: Language, script: Option<Reading<'a>>) -> Self {
+        let mut graph = Graph::default();
+        let no = graph.constant(Value::Bool(false));
+        let state =
+            State { cells: BTreeMap::new(), globals: BTreeMap::new(), has_returned: no, result: None, failure: no };
+        let (variables, conditions, texts, cells_made, steps, depth) = Default::default();
+        Self { language, graph, variables, state, script, conditions, texts, cells_made, steps, depth }
+    }
 
-impl Lowering {
+    pub fn formula(mut self, program: Rc<Function>, whole: &Span) -> Result<Formula> {
+        let outputs = self.program(program, whole)?;
+        Ok(Formula::new(self.language, &self.graph, &outputs, &self.variables))
+    }
+
     fn program(&mut self, function: Rc<Function>, whole: &Span) -> Result<Vec<Id>> {
         let mut result = self.call(&Closure { function, scope: Scope::default() }, Vec::new(), whole)?;
         if let Thing::Closure(closure) = self.first(result.clone()) {
@@ -72,7 +73,7 @@ impl Lowering {
         Ok(outputs)
     }
 
-    fn input(&mut self, name: &str, position: Option<usize>, span: &Span) -> Thing {
+    pub fn input(&mut self, name: &str, position: Option<usize>, span: &Span) -> Thing {
         let known = self.variables.iter().position(|variable| variable.name == name && variable.position == position);
         let index = known.unwrap_or(self.variables.len());
         self.variables.extend(known.is_none().then(|| Variable { name: name.into(), position, span: span.clone() }));
@@ -91,7 +92,7 @@ impl Lowering {
         Thing::Scalar(self.graph.constant(value))
     }
 
-    fn first(&mut self, thing: Thing) -> Thing {
+    pub fn first(&mut self, thing: Thing) -> Thing {
         match thing {
             Thing::Values(things) => things.into_iter().next().unwrap_or_else(|| self.scalar_of(Value::Nil)),
             _ => thing,
@@ -101,7 +102,8 @@ impl Lowering {
     pub fn scalar(&mut self, thing: &Thing, span: &Span) -> Result<Id> {
         match self.first(thing.clone()) {
             Thing::Scalar(id) => Ok(id),
-            Thing::Text(_) | Thing::List(_) => {
+            Thing::Color(..) => refuse("a number is needed here; choose between colours with if", span),
+            Thing::Text(_) | Thing::List(_) | Thing::Record(_) => {
                 refuse("a number is needed here; a string or a list can only be indexed", span)
             }
             _ => refuse("a number is needed here, not a function", span),
@@ -149,6 +151,12 @@ impl Lowering {
                 self.spend(yes.len(), span)?;
                 Thing::List(yes.iter().zip(no.iter()).map(|(&yes, &no)| self.choose(condition, yes, no)).collect())
             }
+            (Thing::Color(space, yes), Thing::Color(same, no)) if space == same && yes.len() == no.len() => {
+                Thing::Color(
+                    space,
+                    yes.iter().zip(no.iter()).map(|(&yes, &no)| self.choose(condition, yes, no)).collect(),
+                )
+            }
             (Thing::Values(mut yes), Thing::Values(mut no)) => {
                 let (count, nil) = (yes.len().max(no.len()), self.scalar_of(Value::Nil));
                 [&mut yes, &mut no].into_iter().for_each(|values| values.resize(count, nil.clone()));
@@ -172,10 +180,12 @@ impl Lowering {
     ) -> Result<[T; 2]> {
         self.spend(self.state.cells.len() + self.state.globals.len(), span)?;
         let before = self.state.clone();
+        self.conditions += 1;
         let if_true = side(self, true)?;
         let mut yes = std::mem::replace(&mut self.state, before);
         let if_false = side(self, false)?;
         let mut no = self.state.clone();
+        self.conditions -= 1;
 
         for (cell, thing) in yes.cells {
             let merged = match no.cells.remove(&cell) {
@@ -223,7 +233,7 @@ impl Lowering {
         self.state.cells.insert(self.cells_made, thing);
     }
 
-    fn call(&mut self, closure: &Closure, arguments: Vec<Thing>, span: &Span) -> Result<Thing> {
+    pub fn call(&mut self, closure: &Closure, arguments: Vec<Thing>, span: &Span) -> Result<Thing> {
         let (function, mut scope, mut arguments) = (&closure.function, closure.scope.clone(), arguments.into_iter());
         for name in &function.hoisted {
             self.declare(name, &mut scope, None);
@@ -248,7 +258,7 @@ impl Lowering {
         Ok(std::mem::replace(&mut self.state.result, caller.1).unwrap_or(Thing::Values(Vec::new())))
     }
 
-    fn deeper<T>(&mut self, span: &Span, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+    pub fn deeper<T>(&mut self, span: &Span, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         self.depth += 1;
         let result = self.spend(1, span).and_then(|()| run(self));
         self.depth -= 1;
@@ -341,7 +351,20 @@ impl Lowering {
             }
             Form::List(items) => {
                 let things = this.values(items, scope)?;
-                Ok(Thing::List(things.iter().map(|thing| this.scalar(thing, span)).collect::<Result<_>>()?))
+                match things.iter().map(|thing| this.scalar(thing, span)).collect() {
+                    Err(_) if this.script.is_some() => {
+                        Ok(Thing::Record(things.into_iter().map(|it| (None, it, span.clone())).collect()))
+                    }
+                    ids => ids.map(Thing::List),
+                }
+            }
+            Form::Record(fields) => {
+                let field = |(name, value): &(Option<String>, Expression)| {
+                    let thing = this.expression(value, scope).map(|thing| this.first(thing))?;
+                    this.evaluated(&thing);
+                    Ok((name.clone(), thing, value.span.clone()))
+                };
+                fields.iter().map(field).collect::<Result<_>>().map(Thing::Record)
             }
             Form::Prefix(op, operand) => this.number(operand, scope).map(|id| Thing::Scalar(this.apply(*op, id, id))),
             Form::Chain(first, links) => {
@@ -411,6 +434,10 @@ impl Lowering {
                     (Thing::Closure(closure), _) => self.deeper(span, |this| this.call(&closure, arguments, span)),
                     (Thing::Builtin(name), _) => self.call_builtin(name, &arguments, span),
                     (Thing::CodeOf(units), [index]) => self.look_up(Table::Codes(units), index, span),
+                    _ if self.script.is_some() => refuse(
+                        "an entry can call only tunnel, param, rgb, hsl, js, math and its own functions",
+                        left_span,
+                    ),
                     _ => refuse("a formula can call only its own functions and those of the maths library", left_span),
                 }
             }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::parser::{Parser, with_result};
 use super::syntax::{Expression, Form, Function, Link, Statement};
-use super::{Result, refuse};
+use super::{Result, Span, refuse};
 use crate::value::Value;
 
 impl Parser<'_> {
@@ -133,6 +133,24 @@ impl Parser<'_> {
         Ok(self.since(&start, Form::Function(function)))
     }
 
+    /// After its opening brace.
+    fn lua_table(&mut self, start: &Span) -> Result<Expression> {
+        let mut fields = Vec::new();
+        while !self.accept("}") {
+            let name =
+                (self.ahead(1).text == "=").then(|| self.name().inspect(|_| drop(self.advance()))).transpose()?;
+            fields.push((name, self.expression()?));
+            if !(self.accept(",") || self.accept(";") || self.peek() == "}") {
+                return refuse("a table in a formula holds values, which may have names", &self.span());
+            }
+        }
+        let is_list = fields.iter().all(|(name, _)| name.is_none());
+        Ok(self.since(
+            start,
+            if is_list { Form::List(fields.into_iter().map(|it| it.1).collect()) } else { Form::Record(fields) },
+        ))
+    }
+
     pub fn lua_operand(&mut self) -> Result<Expression> {
         let start = self.span();
         if self.accept("function") {
@@ -142,14 +160,7 @@ impl Parser<'_> {
             return Ok(self.since(&start, Form::Constant(Value::Nil)));
         }
         if self.accept("{") {
-            let mut items = Vec::new();
-            while !self.accept("}") {
-                items.push(self.expression()?);
-                if !(self.accept(",") || self.accept(";") || self.peek() == "}") {
-                    return refuse("a table in a formula is a plain list", &self.span());
-                }
-            }
-            return Ok(self.since(&start, Form::List(items)));
+            return self.nested(|parser| parser.lua_table(&start));
         }
         if self.accept("(") {
             let inner = self.expression()?;

@@ -2,7 +2,7 @@
 //!
 //! The `lexer` and the `parser` serve both languages, from the operator table; `js` and `lua` hold
 //! what differs, and build one `syntax`. `lower` then runs that program on unknown inputs, and what
-//! it records is the graph.
+//! it records is the graph. `script` does so for a whole script that draws a tunnel.
 
 mod builtins;
 mod js;
@@ -10,13 +10,17 @@ mod lexer;
 mod lower;
 mod lua;
 mod parser;
+mod script;
 mod state;
 mod syntax;
 
 use std::fmt::Display;
 use std::ops::Range;
 
-use crate::graph::Formula;
+use lower::Lowering;
+pub use script::{Script, Setting};
+
+use crate::graph::{Formula, Graph};
 use crate::operator::Language;
 
 const MAX_NESTING: usize = 256;
@@ -61,21 +65,37 @@ impl Refusal {
 }
 
 pub fn read(language: Language, source: &str) -> Result<Formula> {
+    on_a_deep_stack(source, || read_here(language, source))
+}
+
+pub fn read_script(source: &str, knobs: script::Knobs) -> Result<Script> {
+    on_a_deep_stack(source, || {
+        let program = parser::Parser::new(Language::Lua, source)?.lua_program()?;
+        let script =
+            Lowering::new(Language::Lua, Some(script::Reading::new(knobs))).script(program, &(0..source.len()))?;
+        within_limit(&script.graph).map(|()| script)
+    })
+}
+
+fn on_a_deep_stack<T: Send>(source: &str, read: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     if source.len() > MAX_SOURCE {
         return refuse(format!("a formula is limited to {} MiB", MAX_SOURCE >> 20), &(0..0));
     }
     let reader = std::thread::Builder::new().stack_size(STACK);
-    let outcome =
-        std::thread::scope(|scope| reader.spawn_scoped(scope, || read_here(language, source)).ok()?.join().ok());
+    let outcome = std::thread::scope(|scope| reader.spawn_scoped(scope, read).ok()?.join().ok());
     outcome.unwrap_or_else(|| refuse("there is no memory to read this", &(0..0)))
 }
 
 fn read_here(language: Language, source: &str) -> Result<Formula> {
     let mut parser = parser::Parser::new(language, source)?;
     let program = if language == Language::Lua { parser.lua_program()? } else { parser.js_program()? };
-    let formula = lower::lower(language, program, &(0..source.len()))?;
-    if formula.graph.nodes().len() > MAX_OPERATIONS {
+    let formula = Lowering::new(language, None).formula(program, &(0..source.len()))?;
+    within_limit(&formula.graph).map(|()| formula)
+}
+
+fn within_limit(graph: &Graph) -> Result<()> {
+    if graph.nodes().len() > MAX_OPERATIONS {
         return refuse(format!("a formula is limited to {MAX_OPERATIONS} operations"), &(0..0));
     }
-    Ok(formula)
+    Ok(())
 }

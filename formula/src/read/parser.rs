@@ -194,6 +194,10 @@ impl<'a> Parser<'a> {
             let start = self.span();
             let link = if self.accept("(") {
                 Link::Call(self.until(")", Self::expression)?)
+            } else if self.language == Language::Lua && self.peek() == "{" {
+                Link::Call(vec![self.lua_operand()?])
+            } else if self.language == Language::Lua && matches!(self.ahead(0).kind, Kind::Text(_)) {
+                Link::Call(vec![self.word()?])
             } else if self.accept("[") {
                 let index = if self.language == Language::Js { self.js_sequence()? } else { self.expression()? };
                 self.expect("]")?;

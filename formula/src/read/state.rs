@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::Span;
 use super::syntax::Function;
 use crate::graph::Id;
 
@@ -22,6 +23,11 @@ pub(super) enum Thing {
     Builtin(&'static str),
     /// A string's `charCodeAt` or `byte`.
     CodeOf(Arc<[u16]>),
+    /// Any other Lua table.
+    Record(Rc<[(Option<String>, Thing, Span)]>),
+    /// What a script's `rgb`, `hsl` and `js` give.
+    Color(&'static str, Rc<[Id]>),
+    Js(Arc<[u16]>),
 }
 
 #[derive(Clone)]

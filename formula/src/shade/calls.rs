@@ -38,6 +38,10 @@ impl Tracer<'_> {
                 match self.world.callee(function, arguments.as_deref())? {
                     Callee::Lua(function) => self.closure_of(function)?,
                     Callee::Returned(results) => return Ok(path.put(at, results.into_iter().map(Thing::Known))),
+                    Callee::Doubtful(why) => {
+                        (at + 1..path.top).try_for_each(|slot| self.slot(path, slot).map(drop))?;
+                        return Err(Stop::Fails(why.into()));
+                    }
                     Callee::Intrinsic(intrinsic) => {
                         let arguments =
                             (at + 1..path.top).map(|slot| self.slot(path, slot)).collect::<Outcome<Vec<_>>>()?;
@@ -99,6 +103,11 @@ impl Tracer<'_> {
                 let place = [self.number(x)?, self.number(y)?].map(|coordinate| self.floats(coordinate));
                 let id = self.steps.add(Code::Sample(self.world.picture(canvas)?), &place);
                 Number::new(id, Facts::whole(Kinds::INT, 0.0, u32::MAX.into()), true)
+            }
+            (Intrinsic::Channel, &[Thing::Number(bytes), Thing::Known(Known::Value(Value::Int(shift)))]) => {
+                let id = self.steps.add(Code::Channel(shift as u32), &[self.numbers[bytes].id]);
+                self.steps.all[id].magnitude = 1.0;
+                Number::new(id, Facts { may_have_fraction: true, ..Facts::whole(Kinds::FLOAT, 0.0, 1.0) }, false)
             }
             _ => return Err(Stop::ERROR),
         };

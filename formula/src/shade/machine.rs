@@ -172,17 +172,17 @@ impl<'a> Machine<'a> {
             Code::Float(Cos) => each!(Cos, |a, _| if takes_sine(a) => sine(a, 1)),
             Code::Float(Exp) => each!(Exp, |a, _| if takes_exp(a) => exp(a)),
             Code::Float(Log) => each!(Log, |a, _| if takes_log(a) => log(a)),
-            Code::Float(Atan2) => each!(Atan2, |a, b| if takes_atan2(a, b) => atan2(a, b)),
+            Code::Float(Atan2) => each!(Atan2, |a, b| if takes_atan2(a, b) => atan2::<12>(a, b)),
             Code::Float(Pow) => each!(Pow, |a, b| if takes_pow(a, b) => pow(a, b)),
             Code::Float(Fmod) => each!(Fmod, |a, b| if takes_fmod(a, b) => fmod(a, b)),
             Code::Float(Rem) => each!(Rem, |a, b| if takes_fmod(a, b) => modulo(a, b)),
             Code::Float(op) => each!(on_floats of op, [Add Sub Mul Div Neg Abs Sqrt]),
             Code::Int(op) => each!(on_ints of op, [Add Sub Mul Neg BitNot BitAnd BitOr BitXor Shl Shr]),
             Code::MulAdd => each!(|a, b, c| a * b + c),
-            Code::Rough(op) => {
-                let added = if op == Cos { 0.5 } else { 0.0 };
-                each!(|a, _, _| rough_sine(a, added))
-            }
+            Code::Wrap => each!(|a, b, c| a - (a * c).floor() * b),
+            Code::RoughSine => each!(|a, b, c| rough_sine(a * b + c)),
+            Code::RoughAtan2 => each!(Atan2, |a, b| if takes_atan2(a, b) => atan2::<4>(a, b)),
+            Code::Channel(shift) => each!(|a, _, _| from_byte((a.to_bits() >> shift & 255) as i64)),
             Code::ToInt => each!(|a, _, _| stored(to_int(a))),
             Code::ToFloat => each!(|a, _, _| a.to_bits() as i64 as f64),
             Code::SmallToFloat => each!(|a, _, _| to_float(a.to_bits() as i64)),

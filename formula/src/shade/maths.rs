@@ -3,7 +3,7 @@
 //! Each function is within a few units of the last place for the arguments that its `takes_` twin accepts. None
 //! but `fmod` fuses a multiply with an add, which a processor may lack, and that one is exact.
 
-use std::f64::consts::{FRAC_1_PI, FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, LN_2, LOG2_E, PI, SQRT_2};
+use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, LN_2, LOG2_E, PI, SQRT_2};
 
 /// Below this, adding `MAGIC` rounds a float and leaves the integer in its low bits.
 pub(super) const SMALL: f64 = (1u64 << 51) as f64;
@@ -49,6 +49,13 @@ pub(super) fn to_float(small: i64) -> f64 {
     f64::from_bits(MAGIC.to_bits().wrapping_add(small as u64)) - MAGIC
 }
 
+/// Exactly `byte / 255`, with no division.
+#[inline(always)]
+pub(super) fn from_byte(byte: i64) -> f64 {
+    const HIGH: f64 = f64::from_bits((1.0_f64 / 255.0).to_bits() >> 16 << 16);
+    to_float(byte) * HIGH + to_float(byte) * ((1.0 - HIGH * 255.0) / 255.0)
+}
+
 #[inline(always)]
 fn flipped(number: f64, if_odd: u64) -> f64 {
     f64::from_bits(number.to_bits() ^ if_odd << 63)
@@ -71,9 +78,9 @@ pub(super) fn sine(x: f64, quarters_added: u64) -> f64 {
     flipped(if quarter & 1 == 0 { sine } else { cosine }, quarter >> 1)
 }
 
-/// Within 4e-6. With half a turn of π added, it is the cosine.
+/// `sin(turns * π)`, within 4e-6.
 #[inline(always)]
-pub(super) fn rough_sine(x: f64, added: f64) -> f64 {
+pub(super) fn rough_sine(turns: f64) -> f64 {
     const TERMS: [f64; 5] = {
         let (taylor, mut terms, mut index, mut power) = (series::<4>(3, 2, -1.0, true), [PI; 5], 0, PI);
         while index < 4 {
@@ -83,7 +90,6 @@ pub(super) fn rough_sine(x: f64, added: f64) -> f64 {
         }
         terms
     };
-    let turns = x * FRAC_1_PI + added;
     let shifted = turns + MAGIC;
     let rest = turns - (shifted - MAGIC);
     flipped(rest * polynomial(rest * rest, TERMS), shifted.to_bits())
@@ -94,15 +100,16 @@ pub(super) fn takes_atan2(y: f64, x: f64) -> bool {
     (1e-290..1e290).contains(&(x.abs() + y.abs()))
 }
 
+/// Twelve terms give all digits, and four give seven.
 #[inline(always)]
-pub(super) fn atan2(y: f64, x: f64) -> f64 {
+pub(super) fn atan2<const TERMS: usize>(y: f64, x: f64) -> f64 {
     let is_steep = y.abs() > x.abs();
     let (low, high) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
     let (slope, angle) = if low > 0.25 * high { (0.5, ATAN_HALF) } else { (0.0, 0.0) };
     let (slope, angle) = if low > 0.72 * high { (1.0, FRAC_PI_4) } else { (slope, angle) };
     let rest = (low - slope * high) / (high + slope * low);
     let angle =
-        angle + (rest + rest * (rest * rest) * polynomial(rest * rest, const { series::<12>(3, 2, -1.0, false) }));
+        angle + (rest + rest * (rest * rest) * polynomial(rest * rest, const { series::<TERMS>(3, 2, -1.0, false) }));
     let angle = if is_steep { FRAC_PI_2 - angle } else { angle };
     (if x < 0.0 { PI - angle } else { angle }).copysign(y)
 }
@@ -184,14 +191,15 @@ mod tests {
                 (found - expected).abs() <= expected.abs() * units * f64::EPSILON
             };
             assert!((sine(wide, 0) - wide.sin()).abs() < 3e-16 && (sine(wide, 1) - wide.cos()).abs() < 3e-16, "{wide}");
-            assert!((rough_sine(wide, 0.0) - wide.sin()).abs() < 5e-6 && (rough_sine(x, 0.5) - x.cos()).abs() < 4e-6);
-            assert!(close(atan2(y, x), y.atan2(x), 3.0) && close(exp(x), x.exp(), 2.0), "{x} {y}");
+            assert!((rough_sine(wide / PI) - wide.sin()).abs() < 5e-6 && (atan2::<4>(y, x) - y.atan2(x)).abs() < 3e-8);
+            assert!(close(atan2::<12>(y, x), y.atan2(x), 3.0) && close(exp(x), x.exp(), 2.0), "{x} {y}");
             assert!(close(log(wide.abs()), wide.abs().ln(), 3.0) && close(pow(x.abs(), y), x.abs().powf(y), 256.0));
             assert_eq!(fmod(wide, y), wide % y);
         }
         for (y, x) in [-7.0, -0.0, 0.0, 7.0].into_iter().flat_map(|y| [(y, 7.0), (y, -7.0), (7.0, y)]) {
-            assert_eq!(atan2(y, x).to_bits(), f64::atan2(y, x).to_bits());
+            assert_eq!(atan2::<12>(y, x).to_bits(), f64::atan2(y, x).to_bits());
         }
+        assert!((0..256).all(|byte| from_byte(byte) == byte as f64 / 255.0));
         assert_eq!([sine(FRAC_PI_2, 0), sine(0.0, 1), sine(0.0, 0), exp(0.0), log(1.0)], [1.0, 1.0, 0.0, 1.0, 0.0]);
     }
 }

@@ -45,6 +45,8 @@ pub enum Intrinsic {
     Pack,
     /// A canvas and a place, to four bytes.
     Sample,
+    /// One of those, by a constant shift, from 0 to 1.
+    Channel,
     Error,
 }
 
@@ -54,6 +56,8 @@ pub enum Callee {
     Intrinsic(Intrinsic),
     /// It was pure and its arguments were known, so it has been called.
     Returned(Vec<Known>),
+    /// It is pure, but cannot be called with these arguments, for this reason.
+    Doubtful(String),
 }
 
 /// The script, as it is while `shade` is called. An error ends the sentence "it runs slowly, since it…".

@@ -215,6 +215,7 @@ impl Tracer<'_> {
         let (a, b, known) = (self.floats(left), self.floats(right), right.value.map(Value::number));
         match (op, known) {
             (Div, _) if let Some(divisor) = right.power_of_two() => self.with_constant(Mul, a, 1.0 / divisor),
+            (Sub, Some(known)) => self.with_constant(Add, a, -known),
             (Deg, _) => self.with_constant(Mul, a, 180.0 / PI),
             (Rad, _) => self.with_constant(Mul, a, PI / 180.0),
             (Atan, _) => self.with_constant(Atan2, a, 1.0),
@@ -222,7 +223,11 @@ impl Tracer<'_> {
                 let quotient = self.in_floats(Div, left, right);
                 self.float_step(Floor, quotient, quotient)
             }
-            (Rem, _) if left.is_int() && right.is_int() || right.power_of_two().is_some() => {
+            (Rem, _) if let Some(divisor) = right.power_of_two() => {
+                let inverse = self.steps.float(1.0 / divisor);
+                self.steps.add(Code::Wrap, &[a, b, inverse])
+            }
+            (Rem, _) if left.is_int() && right.is_int() => {
                 let (times, against) = (self.in_floats(FloorDiv, left, right), self.float_step(Neg, b, b));
                 let against = known.map_or(against, |divisor| self.steps.float(-divisor));
                 self.steps.add(Code::MulAdd, &[times, against, a])

@@ -24,8 +24,12 @@ pub(super) enum Code {
     Float(Op),
     Int(Op),
     MulAdd,
-    /// `Sin` or `Cos`, where five digits are enough.
-    Rough(Op),
+    /// `a % b`, for a power of two, whose inverse is `c`.
+    Wrap,
+    /// `sin((a * b + c) * π)`, to five digits.
+    RoughSine,
+    /// To seven digits.
+    RoughAtan2,
     /// Of a small whole number.
     ToInt,
     ToFloat,
@@ -33,6 +37,7 @@ pub(super) enum Code {
     LookUp(usize),
     Pack(i64),
     Sample(usize),
+    Channel(u32),
     /// A column that is filled by `Assign`s, each under its guard.
     Variable,
     Assign,

@@ -61,8 +61,11 @@ impl Tracer<'_> {
         match thing {
             Thing::Number(index) => Ok(self.numbers[index]),
             Thing::Known(Known::Value(value)) if thing.is_number() => Ok(self.constant(value)),
+            Thing::Known(Known::Object(object)) if self.world.is_plain(object) => {
+                Err(Stop::Fails("does arithmetic on a string".into()))
+            }
             Thing::Known(Known::Object(_)) | Thing::Picked(..) => {
-                Err(Stop::Refuses("does arithmetic on a string or a table".into()))
+                Err(Stop::Refuses("does arithmetic on a table".into()))
             }
             _ => Err(Stop::ERROR),
         }

@@ -1,5 +1,6 @@
 //! Runs bytecode on all pixels at once. The path that is furthest behind goes first, so paths meet as soon as they can.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
@@ -23,18 +24,18 @@ const MOST_TURNS: usize = 1024;
 #[derive(Clone)]
 pub(super) enum Stop {
     /// This path's pixels are left to Lua.
-    Fails(&'static str),
+    Fails(Cow<'static, str>),
     /// All pixels are.
     Refuses(String),
     Refused(Obstacle),
-    /// The instruction must be tried for each variant of what is in this slot.
-    Splits(usize, usize),
+    /// The instruction must be tried for each variant of this mixture.
+    Splits(usize),
     /// No pixel is left on this path.
     Ends,
 }
 
 impl Stop {
-    pub const ERROR: Self = Self::Fails("raises an error");
+    pub const ERROR: Self = Self::Fails(Cow::Borrowed("raises an error"));
 }
 
 impl From<String> for Stop {
@@ -163,7 +164,7 @@ impl<'a> Tracer<'a> {
         let Thing::Mixture(index) = path.stack[slot] else { return Ok(path.stack[slot]) };
         match *self.variants(index)? {
             [(_, only)] => Ok(only),
-            _ => Err(Stop::Splits(slot, index)),
+            _ => Err(Stop::Splits(index)),
         }
     }
 
@@ -228,15 +229,20 @@ impl<'a> Tracer<'a> {
         match outcome {
             Ok(next) => frame.go(path, place, next),
             Err(Stop::Ends) => {}
-            Err(Stop::Fails(why)) => self.doubt(path.guard, why),
+            Err(Stop::Fails(why)) => self.doubt(path.guard, &why),
             Err(Stop::Refuses(why)) => return Err(Stop::Refused(self.obstacle(&why))),
-            Err(Stop::Splits(slot, mixture)) => {
+            Err(Stop::Splits(mixture)) => {
                 let (variants, mut rest) = (self.variants(mixture)?, path.guard);
                 for (index, &(mask, thing)) in variants.iter().enumerate() {
                     [path.guard, rest] =
                         if index + 1 < variants.len() { self.steps.fork(rest, mask) } else { [rest; 2] };
-                    path.stack[slot] = thing;
-                    self.attempt(frame, path.clone(), place)?;
+                    let mut split = path.clone();
+                    split
+                        .stack
+                        .iter_mut()
+                        .filter(|slot| **slot == Thing::Mixture(mixture))
+                        .for_each(|slot| *slot = thing);
+                    self.attempt(frame, split, place)?;
                 }
             }
             Err(refused) => return Err(refused),

@@ -1,57 +1,81 @@
 //! Makes steps cheaper where that changes nothing, or nothing that can be seen.
 
-use super::steps::{Code, Id, Steps};
-use crate::operator::Op::{self, *};
+use std::f64::consts::FRAC_1_PI;
 
-/// A rough sine may move a channel by this many times its own error, which comes to a thirtieth of a level.
-const MOST_GAIN: f64 = 32.0;
-const ROUGHLY_REDUCIBLE: f64 = 1e9;
+use super::steps::{ALL, Code, Id, Steps};
+use crate::operator::Op::*;
+
+/// How far one step may move a channel: a thirtieth of a level.
+const UNSEEN: f64 = 1.3e-4;
+const ROUGH_SINE_ERROR: f64 = 4e-6;
+const ROUGH_ATAN_ERROR: f64 = 3e-8;
 
 /// `order` holds the steps that are needed, as they run.
 pub(super) fn tune(steps: &mut Steps, order: &[Id]) {
-    roughen(steps, order);
-    fuse(steps, order);
+    let gains = gains(steps, order);
+    let mut uses = vec![0; steps.all.len()];
+    order.iter().flat_map(|&id| steps.all[id].operands).for_each(|operand| uses[operand] += 1);
+    for &id in order {
+        if let Some((code, operands)) = rougher(steps, id, gains[id]).or_else(|| fused(steps, id, &uses)) {
+            (steps.all[id].code, steps.all[id].operands) = (code, operands);
+        }
+    }
 }
 
-/// A step's gain is the most that a change in it can move a channel. It is infinite before a floor or a comparison.
-fn roughen(steps: &mut Steps, order: &[Id]) {
+fn constant(steps: &Steps, id: Id) -> Option<f64> {
+    if let Code::Constant(bits) = steps.all[id].code { Some(f64::from_bits(bits)) } else { None }
+}
+
+/// The most that a change in each step can move a channel. It is infinite before a floor or a comparison.
+fn gains(steps: &Steps, order: &[Id]) -> Vec<f64> {
     let mut gains = vec![0.0; steps.all.len()];
-    for &id in order.iter().rev() {
-        let step = steps.all[id];
-        let (gain, [a, b, _]) = (gains[step.target], step.operands.map(|id| steps.all[id]));
-        let divisor = if let Code::Constant(bits) = b.code { Some(f64::from_bits(bits)) } else { None };
-        let slopes = match (step.code, divisor) {
-            (Code::Float(Neg | Abs | Sin | Cos), _) => [gain, 0.0, 0.0],
-            (Code::Float(Add | Sub | Min | Max) | Code::Assign | Code::Spread, _) => [gain, gain, 0.0],
-            (Code::Float(Mul), _) => [gain * b.magnitude, gain * a.magnitude, 0.0],
-            (Code::Float(Div), Some(divisor)) => [gain / divisor.abs(), 0.0, 0.0],
-            (Code::Pack(_), _) => [1.0; 3],
+    for step in order.iter().rev().map(|&id| &steps.all[id]) {
+        let (gain, [a, b, _]) = (gains[step.target], step.operands);
+        let slopes = match step.code {
+            Code::Float(Neg | Abs | Sin | Cos) | Code::Channel(_) | Code::Assign | Code::Spread => [gain, 0.0, 0.0],
+            Code::Float(Add | Sub | Min | Max) | Code::Sample(_) => [gain, gain, 0.0],
+            Code::Float(Mul) => [gain * steps.all[b].magnitude, gain * steps.all[a].magnitude, 0.0],
+            Code::Float(Div) if let Some(divisor) = constant(steps, b) => [gain / divisor.abs(), 0.0, 0.0],
+            Code::Pack(_) => [1.0; 3],
             _ => [f64::INFINITY; 3],
         };
         step.operands.into_iter().zip(slopes).for_each(|(operand, slope)| gains[operand] += slope);
-        match (step.code, divisor) {
-            _ if !(gain <= MOST_GAIN && step.magnitude.max(a.magnitude) < ROUGHLY_REDUCIBLE) => {}
-            (Code::Float(op @ (Sin | Cos)), _) => steps.all[id].code = Code::Rough(op),
-            (Code::Float(Div), Some(divisor)) if (1.0 / divisor).is_normal() => {
-                (steps.all[id].code, steps.all[id].operands[1]) = (Code::Float(Mul), steps.float(1.0 / divisor));
-            }
-            _ => {}
+    }
+    gains
+}
+
+fn rougher(steps: &mut Steps, id: Id, gain: f64) -> Option<(Code, [Id; 3])> {
+    let (step, is_unseen) = (steps.all[id], |error: f64| error * gain < UNSEEN);
+    let ([a, b, _], inner) = (step.operands, steps.all[step.operands[0]]);
+    match step.code {
+        Code::Float(op @ (Sin | Cos)) if is_unseen(ROUGH_SINE_ERROR) && inner.magnitude < 1e9 => {
+            // A constant factor and a constant term cost nothing here.
+            let [first, second, third] = inner.operands.map(|id| constant(steps, id));
+            let (angle, factor, term) = match (inner.code, first, second, third) {
+                (Code::Float(Add), _, Some(term), _) => (inner.operands[0], 1.0, term),
+                (Code::Float(Mul), _, Some(factor), _) => (inner.operands[0], factor, 0.0),
+                (Code::MulAdd, _, Some(factor), Some(term)) => (inner.operands[0], factor, term),
+                _ => (a, 1.0, 0.0),
+            };
+            let (angle, factor, term) = if term.abs() < 1e9 { (angle, factor, term) } else { (a, 1.0, 0.0) };
+            let added = if op == Cos { 0.5 } else { 0.0 };
+            Some((Code::RoughSine, [angle, steps.float(factor * FRAC_1_PI), steps.float(term * FRAC_1_PI + added)]))
         }
+        Code::Float(Atan2) if is_unseen(ROUGH_ATAN_ERROR) => Some((Code::RoughAtan2, step.operands)),
+        Code::Float(Div) if is_unseen(step.magnitude * f64::EPSILON) => {
+            let inverse = constant(steps, b).map(f64::recip).filter(|inverse| inverse.is_normal())?;
+            Some((Code::Float(Mul), [a, steps.float(inverse), ALL]))
+        }
+        _ => None,
     }
 }
 
 /// A product that is only added is never stored. It is still rounded.
-fn fuse(steps: &mut Steps, order: &[Id]) {
-    let mut uses = vec![0; steps.all.len()];
-    order.iter().flat_map(|&id| steps.all[id].operands).for_each(|operand| uses[operand] += 1);
-    for &id in order {
-        let (step, [a, b, _]) = (steps.all[id], steps.all[id].operands);
-        for (product, other) in [(b, a), (a, b)].into_iter().filter(|_| step.code == Code::Float(Op::Add)) {
-            let inner = steps.all[product];
-            if inner.code == Code::Float(Mul) && uses[product] == 1 && inner.varies == step.varies {
-                (steps.all[id].code, steps.all[id].operands) =
-                    (Code::MulAdd, [inner.operands[0], inner.operands[1], other]);
-            }
-        }
-    }
+fn fused(steps: &Steps, id: Id, uses: &[usize]) -> Option<(Code, [Id; 3])> {
+    let (step, [a, b, _]) = (steps.all[id], steps.all[id].operands);
+    [(b, a), (a, b)].into_iter().filter(|_| step.code == Code::Float(Add)).find_map(|(product, other)| {
+        let (inner, [left, right, _]) = (steps.all[product], steps.all[product].operands);
+        let is_alone = inner.code == Code::Float(Mul) && uses[product] == 1 && inner.varies == step.varies;
+        is_alone.then_some((Code::MulAdd, [left, right, other]))
+    })
 }

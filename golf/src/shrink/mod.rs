@@ -8,8 +8,8 @@ mod edit;
 mod reach;
 mod rules;
 mod screen;
-mod tighten;
-mod tree;
+pub(crate) mod tighten;
+pub(crate) mod tree;
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::tree::{Kind, Tree, with_sameness};
 
 /// Without comments, and without needless space, semicolons and brackets. Only `within` is looked at.
-pub(super) fn tighten(text: &str, within: Range<usize>) -> Option<String> {
+pub(crate) fn tighten(text: &str, within: Range<usize>) -> Option<String> {
     let tree = Tree::parse(text)?;
     let touches = |span: &Range<usize>| span.start <= within.end && within.start <= span.end;
     // Removals are marked in place, so that spans stay valid.

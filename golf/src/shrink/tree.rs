@@ -13,7 +13,7 @@ use oxc_span::{ContentEq, GetSpan, SourceType, Span};
 const HEAD: &str = "function u(t){";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Number(f64),
     Boolean(bool),
     Text,
@@ -63,15 +63,17 @@ struct Entry {
     children: Vec<usize>,
 }
 
-pub(super) struct Tree {
+pub(crate) struct Tree {
     pub text: String,
     pub comments: Vec<Range<usize>>,
+    /// Where each starts. In `{ x }` a variable starts there too.
+    pub property_names: Vec<usize>,
     /// In the order of the text, each before its children.
     entries: Vec<Entry>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
+pub(crate) struct Node<'a> {
     tree: &'a Tree,
     pub id: usize,
 }
@@ -96,7 +98,7 @@ impl Tree {
     pub fn parse(text: &str) -> Option<Self> {
         let allocator = Allocator::default();
         let program = parse(&allocator, text, true)?;
-        let tree = Self { text: text.into(), comments: Vec::new(), entries: Vec::new() };
+        let tree = Self { text: text.into(), comments: Vec::new(), property_names: Vec::new(), entries: Vec::new() };
         let mut builder = Builder { tree, open: Vec::new() };
         builder.tree.comments = program.comments.iter().map(|comment| builder.place(comment.span)).collect();
         builder.visit_program(&program);
@@ -255,6 +257,9 @@ impl Builder {
 impl<'a> Visit<'a> for Builder {
     fn enter_node(&mut self, node: AstKind<'a>) {
         let (id, parent) = (self.tree.entries.len(), self.open.iter().rev().find_map(|&open| open));
+        if let AstKind::IdentifierName(_) | AstKind::AssignmentTargetPropertyIdentifier(_) = node {
+            self.tree.property_names.push(self.place(node.span()).start);
+        }
         let kind = kind(node);
         self.open.push(kind.map(|_| id));
         if let Some(kind) = kind {

@@ -193,16 +193,15 @@ fn literal(value: &Value) -> Reading<Ink> {
 
 /// Tells the compiler of `shade` how colours are held.
 pub(super) fn install_shading(lua: &Lua, host: &Rc<Host>) -> Result<()> {
-    let (host, intrinsic) = (host.clone(), || lua.create_function(|_, ()| Ok(())));
+    let (host, given) = (host.clone(), lua.create_table()?);
     let hex =
         lua.create_function(|_, color: Value| Ok(literal(&color).map_err(mlua::Error::runtime)?.color.to_hex()))?;
     let palette = lua.create_function(move |_, ()| {
         Ok(host.palette.borrow().clone().map(|colors| colors.into_iter().map(encode).collect::<Vec<_>>()))
     })?;
-    shading::install(
-        lua,
-        (intrinsic()?, intrinsic()?, hex, palette, OPAQUE, SWEETIE_16.map(|hex| encode(Color::hex(hex)))),
-    )
+    given.raw_set("hex", hex).and(given.raw_set("palette", palette)).and(given.raw_set("opaque", OPAQUE))?;
+    given.raw_set("sweetie", SWEETIE_16.map(|hex| encode(Color::hex(hex))))?;
+    shading::install(lua, given)
 }
 
 fn css(text: &str) -> Reading<Ink> {

@@ -5,7 +5,7 @@ pub(super) mod bands;
 mod world;
 
 use adit_formula::internal::shade::{Obstacle, Program, compile};
-use mlua::{Function, IntoLuaMulti, Lua, Result, Table, Value};
+use mlua::{Function, Lua, Result, Table, Value};
 
 use super::offscreen::Handle;
 use crate::geometry::Area;
@@ -19,8 +19,11 @@ pub(super) struct Compiled {
 }
 
 /// Before the script runs, while the globals are our own.
-pub(super) fn install(lua: &Lua, arguments: impl IntoLuaMulti) -> Result<()> {
-    let parts: mlua::MultiValue = lua.load(include_str!("stand_ins.lua")).set_name("=shade").call(arguments)?;
+pub(super) fn install(lua: &Lua, given: Table) -> Result<()> {
+    for intrinsic in ["pack", "sample", "channel"] {
+        given.raw_set(intrinsic, lua.create_function(|_, ()| Ok(()))?)?;
+    }
+    let parts: mlua::MultiValue = lua.load(include_str!("stand_ins.lua")).set_name("=shade").call(given)?;
     lua.set_named_registry_value(KEY, lua.create_sequence_from(parts)?)
 }
 

@@ -1,9 +1,16 @@
 -- What `shade` traces in place of native functions, and around a script's own.
 
----@type fun(r: number, g: number, b: number, added: integer): integer, fun(canvas: Canvas, x: number, y: number): integer
-local pack, texel = ...
----@type fun(color: Color): integer, fun(): Color[]?, integer, Color[]
-local hex, own_palette, OPAQUE, PALETTE = select(3, ...)
+---@class Given
+---@field pack fun(r: number, g: number, b: number, added: integer): integer
+---@field sample fun(canvas: Canvas, x: number, y: number): integer
+---@field channel fun(bytes: integer, shift: integer): number
+---@field hex fun(color: Color): integer
+---@field palette fun(): Color[]?
+---@field sweetie Color[]
+---@field opaque integer
+local given = ...
+local pack, texel, channel, hex, own_palette = given.pack, given.sample, given.channel, given.hex, given.palette
+local PALETTE, OPAQUE = given.sweetie, given.opaque
 
 local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, math.min
 local byte, error, type = string.byte, error, type
@@ -12,7 +19,7 @@ local MADE = OPAQUE >> 48 << 48
 
 ---A name is an intrinsic's, and a function stands in.
 ---@type table<function, string|function>
-local traced = { [pack] = "pack", [texel] = "sample", [type] = "type", [error] = "error" }
+local traced = { [pack] = "pack", [texel] = "sample", [channel] = "channel", [type] = "type", [error] = "error" }
 ---These are called for real, if no argument depends on the pixel.
 ---@type table<function, boolean>
 local pure = {}
@@ -48,8 +55,8 @@ traced[hsl] = function(h, s, l)
   h, l = h % 1 * 6, min(max(l, 0.0), 1.0)
   local reach = min(max(s, 0.0), 1.0) * min(l, 1 - l)
   ---@param ramp number
-  local function channel(ramp) return l + reach * min(max(ramp, -1.0), 1.0) end
-  return pack(channel(abs(h - 3) * 2 - 3), channel(3 - abs(h - 2) * 2), channel(3 - abs(h - 4) * 2), OPAQUE)
+  local function part(ramp) return l + reach * min(max(ramp, -1.0), 1.0) end
+  return pack(part(abs(h - 3) * 2 - 3), part(3 - abs(h - 2) * 2), part(3 - abs(h - 4) * 2), OPAQUE)
 end
 
 ---@param index number
@@ -64,7 +71,7 @@ traced[pal] = from_palette
 ---@param y number
 traced[sample] = function(canvas, x, y)
   local bytes = texel(canvas, x, y)
-  return (bytes & 255) / 255, (bytes >> 8 & 255) / 255, (bytes >> 16 & 255) / 255, (bytes >> 24) / 255
+  return channel(bytes, 0), channel(bytes, 8), channel(bytes, 16), channel(bytes, 24)
 end
 
 for _, read in ipairs { fft, ffts, ffti } do

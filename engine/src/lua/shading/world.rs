@@ -129,6 +129,7 @@ fn intrinsic(name: &str) -> Option<Intrinsic> {
     match name {
         "pack" => Some(Intrinsic::Pack),
         "sample" => Some(Intrinsic::Sample),
+        "channel" => Some(Intrinsic::Channel),
         "type" => Some(Intrinsic::Type),
         "error" => Some(Intrinsic::Error),
         _ => Language::Lua.operators().iter().find_map(in_maths),
@@ -184,10 +185,12 @@ impl World for ScriptWorld<'_> {
         let (is_pure, traced) = self.roles.entry(function).or_insert_with(role).clone();
         let is_plain = |known: &Known| !matches!(*known, Known::Object(object) if !self.is_plain(object));
         match (arguments.filter(|arguments| is_pure && arguments.iter().all(is_plain)), traced) {
-            (Some(arguments), _) => self.call(function, arguments).map(Callee::Returned),
+            (Some(arguments), _) => Ok(self.call(function, arguments).map_or_else(Callee::Doubtful, Callee::Returned)),
             (_, Value::String(name)) if let Some(it) = intrinsic(&name.to_string_lossy()) => Ok(Callee::Intrinsic(it)),
             (_, traced @ Value::Function(_)) => Ok(Callee::Lua(self.object(traced))),
-            _ if is_pure => Err(format!("calls {} with what depends on the pixel", self.name_of(value))),
+            _ if is_pure && arguments.is_none() => {
+                Ok(Callee::Doubtful(format!("calls {} with what depends on the pixel", self.name_of(value))))
+            }
             _ => Err(format!("calls {}", self.name_of(value))),
         }
     }

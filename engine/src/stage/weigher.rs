@@ -1,0 +1,34 @@
+//! Packs the editor's text on a thread that yields to the picture, for the status line.
+
+use std::sync::mpsc::{self, Receiver, Sender};
+use std::thread;
+
+/// Gives the bytes of a script as a JS1k entry, if it can be one.
+pub type Weigh = Box<dyn Fn(&str) -> Option<usize> + Send>;
+
+pub(super) struct Weigher {
+    texts: Sender<String>,
+    weights: Receiver<Option<usize>>,
+    pub bytes: Option<usize>,
+}
+
+impl Weigher {
+    pub fn start(weigh: Weigh) -> Self {
+        let ((texts, waiting), (done, weights)) = (mpsc::channel::<String>(), mpsc::channel());
+        thread::spawn(move || {
+            // On Linux this is the thread's own priority, and that of the threads that it starts.
+            #[cfg(target_os = "linux")]
+            rustix::process::nice(19).ok();
+            waiting.iter().try_for_each(|text| done.send(weigh(&waiting.try_iter().last().unwrap_or(text))))
+        });
+        Self { texts, weights, bytes: None }
+    }
+
+    pub fn ask(&self, text: &str) {
+        self.texts.send(text.into()).ok();
+    }
+
+    pub fn update(&mut self) {
+        self.bytes = self.weights.try_iter().last().unwrap_or(self.bytes);
+    }
+}

@@ -1,0 +1,105 @@
+//! Chooses phrases: greedily, and then by annealing. Each set is priced by its cheapest spelling.
+
+use std::collections::BinaryHeap;
+
+use proptest::prelude::Rng;
+use proptest::test_runner::{RngAlgorithm, TestRng};
+
+use super::phrases::{Dictionary, Phrase, Text};
+
+/// Moves, times the text's length. It is no clock, so that the result can be repeated.
+const WORK: usize = 900_000_000;
+const MOST_MOVES_A_CHARACTER: usize = 400;
+const MOST_CANDIDATES: usize = 1500;
+/// In bytes.
+const TEMPERATURES: [f64; 2] = [0.55, 0.12];
+
+/// `costs` are the stub's, for each number of phrases that it can have.
+pub(super) fn best<'a>(text: &'a Text, costs: &[u32], seed: Option<u64>) -> Dictionary<'a> {
+    let mut candidates = text.maximal_phrases();
+    candidates.sort_by_key(|&phrase| std::cmp::Reverse(most_saved(text, phrase)));
+    candidates.truncate(MOST_CANDIDATES);
+    let greedy = greedy(text, &candidates, costs);
+    match seed {
+        Some(seed) if !candidates.is_empty() => anneal(greedy, &candidates, costs, seed),
+        _ => greedy,
+    }
+}
+
+fn most_saved(text: &Text, phrase: Phrase) -> i64 {
+    (text.places(phrase).len().min(text.characters.len() / phrase.length) as i64 - 1) * (phrase.length as i64 - 1) - 2
+}
+
+fn price(dictionary: &mut Dictionary, costs: &[u32]) -> i64 {
+    costs.get(dictionary.phrases.len()).map_or(i64::from(u32::MAX), |stub| i64::from(stub + dictionary.size()))
+}
+
+/// A phrase seldom saves more once others are there, so an old saving serves as a bound.
+fn greedy<'a>(text: &'a Text, candidates: &[Phrase], costs: &[u32]) -> Dictionary<'a> {
+    let mut dictionary = Dictionary::new(text);
+    let mut heap: BinaryHeap<(i64, Phrase)> = candidates.iter().map(|&it| (most_saved(text, it), it)).collect();
+    let mut size = i64::from(dictionary.size());
+    let mut best = (price(&mut dictionary, costs), 0);
+    while let Some((_, phrase)) =
+        heap.pop().filter(|&(bound, _)| bound > 0 && dictionary.phrases.len() + 1 < costs.len())
+    {
+        dictionary.toggle(phrase);
+        let saving = size - i64::from(dictionary.size());
+        if saving > 0 && heap.peek().is_none_or(|next| saving >= next.0) {
+            size -= saving;
+            best = best.min((price(&mut dictionary, costs), dictionary.phrases.len()));
+        } else {
+            dictionary.toggle(phrase);
+            heap.push((saving, phrase));
+        }
+    }
+    dictionary.phrases[best.1..].to_vec().into_iter().for_each(|phrase| dictionary.toggle(phrase));
+    dictionary
+}
+
+fn anneal<'a>(mut dictionary: Dictionary<'a>, candidates: &[Phrase], costs: &[u32], seed: u64) -> Dictionary<'a> {
+    let mut random =
+        TestRng::from_seed(RngAlgorithm::XorShift, [seed + 1, 0x9e37_79b9].map(u64::to_le_bytes).as_flattened());
+    let length = dictionary.text.characters.len();
+    let (moves, mut now) = ((WORK / length).min(length * MOST_MOVES_A_CHARACTER), price(&mut dictionary, costs));
+    let mut best = (now, dictionary.clone());
+    for step in 0..moves {
+        let [hot, cold] = TEMPERATURES;
+        let temperature = hot + (cold - hot) * step as f64 / moves as f64;
+        let changes = propose(&dictionary, candidates, &mut random);
+        changes.iter().flatten().for_each(|&phrase| dictionary.toggle(phrase));
+        let next = price(&mut dictionary, costs);
+        if (next - now) as f64 <= -temperature * (f64::from(random.next_u32()) / f64::from(u32::MAX)).ln() {
+            now = next;
+            if now < best.0 {
+                best = (now, dictionary.clone());
+            }
+        } else {
+            changes.iter().flatten().for_each(|&phrase| dictionary.toggle(phrase));
+        }
+    }
+    best.1
+}
+
+/// A phrase to drop, one to add, or both.
+fn propose(dictionary: &Dictionary, candidates: &[Phrase], random: &mut TestRng) -> [Option<Phrase>; 2] {
+    let (text, mut below) = (dictionary.text, |count: usize| random.next_u32() as usize % count.max(1));
+    let (old, any) =
+        (dictionary.phrases.get(below(dictionary.phrases.len())).copied(), candidates[below(candidates.len())]);
+    // One that overlaps it, at one of its places.
+    let model = old.unwrap_or(any);
+    let start = text.places(model)[below(text.places(model).len())];
+    let (from, to) = match below(3) {
+        0 => ((start + below(7)).saturating_sub(3), start + model.length),
+        1 => (start, (start + model.length + below(7)).saturating_sub(3)),
+        _ => ((start + below(model.length + 4)).saturating_sub(4), start + below(model.length + 5)),
+    };
+    let near = text.phrase(from, to.saturating_sub(from));
+    match below(10) {
+        0 => [old, None],
+        1 | 2 => [None, Some(any)],
+        3 => [None, near.or(Some(any))],
+        4 | 5 => [old, Some(any)],
+        _ => [old, near.or(Some(any))],
+    }
+}

@@ -1,0 +1,90 @@
+//! From a Lua script that draws a tunnel to a JS1k entry.
+//!
+//! The formula crate reads the script's settings. `fields` has `shorten` port each, `engine` puts them in a tunnel
+//! that has only the features in use, and the result is crushed. The `page` plays it.
+
+mod engine;
+mod fields;
+mod page;
+mod shorten;
+
+use std::path::Path;
+
+use adit_dweet::internal::{Dweet, Remark, Settings};
+use adit_formula::internal::read_script;
+
+pub use page::page;
+
+use crate::crush::Crush;
+use crate::diff::{Picture, Program};
+use crate::error::{Result, trouble};
+use crate::pack::on_a_deep_stack;
+use crate::shrink::tighten::tighten;
+use crate::source::shown;
+
+/// What a script's text does not say.
+pub trait Surroundings: Sync {
+    /// A knob's value.
+    fn knob(&self, name: &str, default: f64, range: [f64; 2]) -> f64;
+    /// The file and the text of a named formula, in `shapeshifters` or `switchers`.
+    fn formula(&self, folder: &str, name: &str) -> Option<(String, String)>;
+}
+
+pub struct Entry {
+    pub packed: String,
+    /// What that runs.
+    pub code: String,
+    /// Each field's name and JavaScript.
+    parts: Vec<(&'static str, String)>,
+    plain: String,
+    /// The seconds after which it repeats.
+    pub length: Option<f64>,
+}
+
+/// A quick one is not searched or annealed, and so a little longer.
+pub fn export(file: &Path, text: &str, surroundings: &dyn Surroundings, is_quick: bool) -> Result<Entry> {
+    let file = file.display().to_string();
+    let script = read_script(text, &|name, default, range| surroundings.knob(name, default, range));
+    let script = script.map_err(|refusal| shown(&refusal, text, Some(&file)))?;
+    let mut fields = fields::Fields::new(&script, [&file, text], surroundings, is_quick)?;
+    let loose = engine::write(&mut fields)?;
+    let tight = |code: &str| tighten(code, 0..code.len()).unwrap_or(code.into());
+    let (plain, parts) = on_a_deep_stack(|| {
+        Ok((tight(&loose), fields.parts.iter().map(|(name, code)| (*name, tight(code))).collect()))
+    })?;
+    let crushed = Crush { renames: true, context: None, is_quick }.run(&plain)?;
+    Ok(Entry { packed: crushed.packed, code: crushed.code, parts, plain, length: script.length })
+}
+
+impl Entry {
+    /// Each part, its bytes, and about how many the packed entry would lose without it. They add up to the whole.
+    pub fn costs(&self) -> Result<Vec<(&'static str, usize, usize)>> {
+        let size = |code: &str| Ok(Crush { is_quick: true, ..Crush::default() }.run(code)?.packed.len());
+        let (mut rest, mut costs) = (self.plain.clone(), Vec::new());
+        let (whole, mut packed) = (size(&rest)?, self.packed.len());
+        for (name, code) in self.parts.iter().filter(|(_, code)| code.len() > 4) {
+            let without = rest.replacen(code, "", 1);
+            let left = (size(&without)? * self.packed.len() / whole).min(packed);
+            costs.push((*name, rest.len() - without.len(), packed - left));
+            (rest, packed) = (without, left);
+        }
+        costs.insert(0, ("engine", rest.len(), packed));
+        Ok(costs)
+    }
+}
+
+/// What an entry shows at this frame, in our own browser.
+pub fn entry_picture(entry: &Program, settings: Settings, [width, height]: [usize; 2], frame: u64) -> Result<Picture> {
+    on_a_deep_stack(|| {
+        let failed = |fault| trouble(entry.describe(&fault));
+        let mut page = Dweet::load_entry(&entry.text, settings, [width, height])
+            .or_else(|fault| trouble(entry.describe(&fault)))?;
+        page.step(frame).or_else(failed)?;
+        page.take_remarks()
+            .into_iter()
+            .try_for_each(|it| if let Remark::Warning(fault) = it { failed(fault) } else { Ok(()) })?;
+        let mut pixels = vec![0; width * height];
+        page.show(&mut pixels, width);
+        Ok(Picture { width, pixels })
+    })
+}

@@ -1,0 +1,132 @@
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use adit_engine::internal::{Job, Knob, Reel, Size, Span, Turns, read_beside, write_whole};
+use adit_golf::internal::{Entry, Error, JS1K_LIMIT, Picture, Program, Surroundings, entry_picture, export, page};
+use anyhow::{Result, bail};
+use clap::Args;
+use serde_json::json;
+
+use crate::builtins::builtins;
+use crate::options::Options;
+use crate::render::FPS;
+use crate::report::{self, Progress};
+
+/// What counts as the same picture.
+const MATCH: f64 = 0.15;
+const PICTURES: u32 = 16;
+const USUAL_SECONDS: f64 = 120.0;
+
+/// Turn a script that draws a tunnel into a JS1k entry, checked against the script's own pictures
+#[derive(Args)]
+#[command(after_help = "Example:\n  adit export tunnel-1k --js1k -o entry.js")]
+#[command(mut_arg("js1k", |flag| flag.required(true).help("For the JS1k shim, within 1,024 bytes")))]
+#[command(mut_arg("size", |flag| flag.help("The size at which pictures are compared [default: 960x540]")))]
+pub struct Export {
+    /// A .lua script, or a built-in one's name
+    script: PathBuf,
+    /// Ends in .js; a page that plays it is written beside it, as .html
+    #[arg(short, long, value_name = "OUT.js")]
+    output: PathBuf,
+    #[command(flatten)]
+    options: Options,
+    /// Report as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+/// A script's knobs, and the files beside it.
+pub struct Beside {
+    pub folder: Option<PathBuf>,
+    pub turns: Turns,
+}
+
+impl Surroundings for Beside {
+    fn knob(&self, name: &str, default: f64, [min, max]: [f64; 2]) -> f64 {
+        let knob = Knob { name: name.into(), default, min, max, choices: Vec::new() };
+        knob.asked(&self.turns).unwrap_or(default).max(min).min(max)
+    }
+
+    fn formula(&self, folder: &str, name: &str) -> Option<(String, String)> {
+        let relative = format!("{folder}/{name}.lua");
+        let own = self.folder.as_ref().and_then(|folder| read_beside(folder, &relative));
+        own.or_else(|| Some((format!("(built in) {relative}"), builtins().script(&relative)?.into())))
+    }
+}
+
+impl Export {
+    /// Whether it fits.
+    pub fn run(self) -> Result<bool> {
+        if !self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("js")) {
+            bail!("{}: the output must end in .js", self.output.display());
+        }
+        let mut job = self.options.job(&self.script, Span::At(0.0), FPS)?;
+        job.size = self.options.size.unwrap_or(Size::clamped(960, 540));
+        let (name, folder) = (job.launch.spec.name.clone(), job.launch.spec.folder());
+        let text = match &folder {
+            Some(_) if name.to_lowercase().ends_with(".lua") => Program::read(Path::new(&name))?.text,
+            None if let Some(text) = builtins().script(&format!("{name}.lua")) => text.into(),
+            _ => bail!("{name}: only a Lua script can be exported"),
+        };
+        // Lua's own errors are the clearer ones.
+        picture(&job)?;
+        let turns = job.launch.saved_turns.clone().into_iter().chain(job.turns.clone()).collect();
+        let entry = export(Path::new(&name), &text, &Beside { folder, turns }, false)?;
+        let (distance, costs, bytes) = (self.compare(&entry, &mut job)?, entry.costs()?, entry.packed.len());
+
+        let html = self.output.with_extension("html");
+        let title = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
+        write_whole(&html, |mut file| file.write_all(page(&title, &entry.packed).as_bytes()))?;
+        write_whole(&self.output, |mut file| file.write_all(entry.packed.as_bytes()))?;
+        if self.json {
+            let parts: Vec<_> = costs
+                .iter()
+                .map(|(name, plain, packed)| json!({ "name": name, "plain": plain, "packed": packed }))
+                .collect();
+            let files = [&self.output, &html].map(|file| file.to_string_lossy());
+            report::result(
+                json!({ "bytes": bytes, "fits": bytes <= JS1K_LIMIT, "parts": parts, "distance": distance, "files": files }),
+            )?;
+        } else {
+            let rows = costs.into_iter().chain([("all", entry.code.len(), bytes)]);
+            let rows: String = rows.map(|(name, plain, packed)| format!("\n{name:<12}{plain:>6}{packed:>8}")).collect();
+            report::result(format!("part         plain  packed{rows}"))?;
+        }
+        let (js, html) = (self.output.display(), html.display());
+        report::remark(format!(
+            "wrote {js} and {html}; in {PICTURES} pictures it is at most {distance:.3} from the script"
+        ));
+        match JS1K_LIMIT.checked_sub(bytes) {
+            Some(left) => report::remark(format!("{left} of {JS1K_LIMIT} bytes are left")),
+            None => report::remark(format!("that is {} bytes more than {JS1K_LIMIT}", bytes - JS1K_LIMIT)),
+        }
+        Ok(bytes <= JS1K_LIMIT)
+    }
+
+    /// The largest distance between the packed entry's pictures and the script's.
+    fn compare(&self, entry: &Entry, job: &mut Job) -> Result<f64> {
+        let (program, mut worst) = (Program { name: "the entry".into(), text: entry.packed.clone() }, 0.0);
+        for index in 0..PICTURES {
+            let frame =
+                ((f64::from(index) + 0.37) / f64::from(PICTURES) * entry.length.unwrap_or(USUAL_SECONDS) * FPS) as u64;
+            job.span = Span::At(frame as f64 / FPS);
+            let sides = [job.size.width(), job.size.height()];
+            let distance = entry_picture(&program, self.options.allowance.dweet_settings(), sides, frame)?
+                .distance(&picture(job)?);
+            if distance > MATCH {
+                let message = format!(
+                    "at {:.2} s the entry is {distance:.2} from the script's picture, and a match is {MATCH}, so nothing was written",
+                    frame as f64 / FPS
+                );
+                return Err(Error::Misfit(message).into());
+            }
+            worst = distance.max(worst);
+        }
+        Ok(worst)
+    }
+}
+
+fn picture(job: &Job) -> Result<Picture> {
+    let pixels = Reel::load(job, &mut Progress::hidden())?.picture(0, &mut Progress::hidden())?;
+    Ok(Picture { width: job.size.width(), pixels })
+}

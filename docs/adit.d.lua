@@ -9,6 +9,7 @@
 ---@alias Curve fun(s: number): number, number, number
 ---@alias CenterLine Curve|userdata
 ---@alias Panel fun(j: integer, p: integer, t: number, a: number): Color|false|nil
+---@alias Shader fun(x: integer, y: integer): Color, number?, number?
 ---@alias Shapeshifter fun(j: integer, p: integer, t: number, a: number): number
 ---@alias Switcher fun(j: integer, p: integer, t: number, a: number): boolean|number|nil
 ---@alias Shape Shapeshifter|string|number|{[integer]: Shape, every: integer?}
@@ -303,6 +304,10 @@ function sample(canvas, x, y) end
 ---@param canvas Canvas
 ---@param settings? Blit
 function blit(canvas, settings) end
+
+---Colours every pixel in the clip. The function gets whole `x` and `y`, and returns red, green and blue from 0 to 1, or one colour. A pure one is compiled, and runs on all cores.
+---@param shader Shader
+function shade(shader) end
 
 ---Calls `draw`, and then draws the shapes that it added, as the camera sees them.
 ---@param camera Camera

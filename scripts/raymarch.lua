@@ -1,6 +1,6 @@
 -- A small raymarcher: a flight through a lattice of pipes and balls.
 size(384, 216)
-local STEPS, FAR, NEAR_ENOUGH = 40, 14, 0.004
+local STEPS, FAR, NEAR_ENOUGH = 30, 11, 0.004
 
 ---How far the nearest surface is.
 ---@param x number

@@ -12,9 +12,10 @@ mod table;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 
-/// Check, search, port and bake formulas; compare, shrink and pack dweets
+/// Check, search, port and bake formulas; compare and shrink dweets; pack dweets and JS1k entries
 #[derive(Args)]
-#[command(after_help = "A formula is JS text, lua: and Lua text, or a .js or .lua file.")]
+#[command(after_help = "A formula is JS text, lua: and Lua text, or a .js or .lua file.\n\n\
+                        Example:\n  adit golf check 'j>9&j<14' 'j%14>9'")]
 pub struct Golf {
     #[command(subcommand)]
     command: Command,

@@ -10,13 +10,17 @@ use serde_json::json;
 
 use crate::support::{Folder, Image, channels};
 
-const MATCH: f64 = 0.15;
+pub const MATCH: f64 = 0.15;
 const PAGE: &str = "<!doctype html><meta charset=utf-8><style>*{margin:0;overflow:hidden}canvas{width:100%;background:#fff}</style>\
     <canvas id=c width=1920 height=1080></canvas><script>\
     x=c.getContext('2d');S=Math.sin;C=Math.cos;T=Math.tan;R=(r,g,b,a=1)=>`rgba(${r|0},${g|0},${b|0},${a})`;";
 
-fn chromium(folder: &Folder, script: &str, flag: &str) -> String {
-    folder.write("page.html", format!("{PAGE}{}</script>", script.replace("</", "<\\/")));
+fn on_dwitter(folder: &Folder, script: &str, flag: &str) -> String {
+    chromium(folder, &format!("{PAGE}{}</script>", script.replace("</", "<\\/")), flag)
+}
+
+pub fn chromium(folder: &Folder, page: &str, flag: &str) -> String {
+    folder.write("page.html", page);
     let mut command = Command::new("chromium");
     command.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking".split(' '));
     // The window is taller than the page, as some of it goes to the browser's own bars.
@@ -29,9 +33,9 @@ fn chromium(folder: &Folder, script: &str, flag: &str) -> String {
     String::from_utf8(output.stdout).unwrap()
 }
 
-fn picture(image: &Image) -> Picture {
+pub fn picture(image: &Image) -> Picture {
     let rgba = |&pixel: &u32| u32::from_ne_bytes([channels(pixel)[0], channels(pixel)[1], channels(pixel)[2], 255]);
-    Picture { width: image.width, pixels: image.pixels[..1920 * 1080].iter().map(rgba).collect() }
+    Picture { width: image.width, pixels: image.pixels.iter().take(1920 * 1080).map(rgba).collect() }
 }
 
 fn distance_at_frame_30(source: &str) -> f64 {
@@ -41,7 +45,7 @@ fn distance_at_frame_30(source: &str) -> f64 {
          for(let $n=0;$n<=30;$n++){{time=$n&&$n/60+1e-6;frame=$n+1;try{{u(time)}}catch{{}}}}",
         json!(source)
     );
-    chromium(&folder, &script, "--screenshot=browser.png");
+    on_dwitter(&folder, &script, "--screenshot=browser.png");
     folder.write("a.js", source);
     let (ours, theirs) = (folder.render("a.js --frame 30 --size 1920x1080"), Image::open(&folder.path("browser.png")));
     assert!(theirs.count(|rgb| rgb != [255; 3]) > 0, "the browser drew nothing for {source}");
@@ -97,7 +101,7 @@ fn colours_and_arguments_are_read_as_chromium_reads_them() {
         json!(expressions)
     );
     let folder = Folder::new();
-    let page = chromium(&folder, &format!("document.documentElement.textContent={values}"), "--dump-dom");
+    let page = on_dwitter(&folder, &format!("document.documentElement.textContent={values}"), "--dump-dom");
     let theirs = page.split("<html>").nth(1).unwrap().split("</html>").next().unwrap();
     folder.write("a.js", format!("console.log({values})"));
     let ours = folder.try_render("a.js").ok().stdout;

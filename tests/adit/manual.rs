@@ -3,10 +3,25 @@
 use std::fs;
 use std::path::Path;
 
-use crate::support::{Folder, channels, printed};
+use crate::support::sound::{tone, wav};
+use crate::support::{ADIT, Folder, channels, printed};
 
 fn page(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
+}
+
+fn pages() -> impl Iterator<Item = String> {
+    let names = fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("docs")).unwrap();
+    let names = names.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
+    names.filter(|name| name.ends_with(".md")).chain(["README.md".into()])
+}
+
+/// The files that the manual takes a reader to have.
+fn with_props() -> Folder {
+    let folder = Folder::new();
+    folder.write("mine.lua", block(&page("README.md"), "lua"));
+    folder.write("song.wav", wav(44_100, 2, 3.0, |time, _| tone(110.0, time)));
+    folder
 }
 
 /// A page's first block of code in a language.
@@ -38,15 +53,15 @@ fn every_defined_name_exists_and_every_tunnel_field_has_an_effect() {
 
 #[test]
 fn every_whole_script_in_the_manual_draws() {
-    let text = page("README.md") + &page("docs/scripts.md") + &page("docs/space.md");
+    let text: String = pages().filter(|name| !name.ends_with("plugins.md")).map(|name| page(&name)).collect();
     let blocks = text.split("```lua\n").skip(1).filter_map(|rest| rest.split("```").next());
     let scripts: Vec<&str> = blocks.filter(|block| block.contains("function frame")).collect();
-    assert!(scripts.len() >= 3);
+    assert!(scripts.len() >= 10);
     for script in scripts {
-        assert!(
-            Folder::with_script(script).render("a.lua --frame 5").count(|rgb| rgb.iter().any(|&level| level > 60)) > 0,
-            "{script}"
-        );
+        let folder = with_props();
+        folder.write("a.lua", script);
+        assert!(folder.render("a.lua --frame 5").count(|rgb| rgb.iter().any(|&level| level > 60)) > 0, "{script}");
+        assert!(!folder.try_render("a.lua").stderr.contains("slowly"), "{script}");
     }
 }
 
@@ -83,4 +98,59 @@ fn the_golf_page_can_be_followed() {
     folder.write("switchers/ceiling.lua", block(&text, "lua"));
     folder.write("pairs.toml", block(&text, "toml"));
     follow(&text, &folder);
+}
+
+#[test]
+#[ignore = "needs ffmpeg and a shell"]
+fn every_command_in_the_manual_works() {
+    let path = format!("{}:{}", Path::new(ADIT).parent().unwrap().display(), std::env::var("PATH").unwrap());
+    let mut count = 0;
+    for (name, folder) in pages().map(|name| (name, with_props())) {
+        let text = page(&name);
+        let parts: Vec<&str> = text.split("```").collect();
+        for [before, block] in parts.as_chunks().0 {
+            let (language, code) = block.split_once('\n').unwrap();
+            if let Some((file, _)) = before.rsplit_once("ave this as `").and_then(|(_, rest)| rest.split_once('`')) {
+                folder.write(file, code);
+            }
+            // The plugin page has a test of its own.
+            for line in
+                code.lines().filter(|line| language == "sh" && line.starts_with("adit ") && !name.contains("plugins"))
+            {
+                let output = folder.program("sh", "-c").arg(line).env("PATH", &path).output().unwrap();
+                let said = String::from_utf8_lossy(&output.stderr);
+                assert!(output.status.success() || said.contains("cannot open a window"), "{name}: {line}\n{said}");
+                count += 1;
+            }
+        }
+    }
+    assert!(count >= 30, "{count}");
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    for name in pages() {
+        for link in
+            page(&name).split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|it| !it.contains("://"))
+        {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { name.clone().into() } else { Path::new(&name).with_file_name(file) };
+            let text = fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join(target)).expect(link);
+            let headings = String::from_utf8_lossy(&text).to_lowercase().replace(' ', "-");
+            assert!(heading.is_empty() || headings.contains(&format!("#-{heading}\n")), "{name}: {link}");
+        }
+    }
+}
+
+#[test]
+fn the_help_of_every_command_has_an_example() {
+    let help = |command: &str| Folder::new().run(&format!("{command} --help")).ok().stdout;
+    for parent in ["", "golf"] {
+        let listing = help(parent);
+        let lines = listing.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
+        let names = lines.filter(|line| !line.starts_with("   ")).filter_map(|line| line.split_whitespace().next());
+        for command in names.filter(|&name| name != "help").map(|name| format!("{parent} {name}")) {
+            assert!(help(&command).contains(&format!("  adit {}", command.trim())), "{command}");
+        }
+    }
 }

@@ -35,7 +35,7 @@ fn the_caret_is_under_what_lies_outside_the_subset() {
         ("lua:j!=p", "!", "read as Lua"),
         ("lua:while j do end", "while", "loop"),
         ("lua:local x = j return x +", "", "ends where a value"),
-        ("lua:({x=1}).x", "=", "plain list"),
+        ("lua:({x=1}).y", ".y", "cannot use 'y'"),
         ("lua:io.read()", ".read", "cannot use 'read'"),
     ] {
         let (found, said) = refusal(text);

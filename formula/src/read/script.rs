@@ -28,7 +28,7 @@ pub enum Setting {
     List(Vec<Setting>, Option<f64>),
 }
 
-/// Its variables are `j`, `p`, `t`, `u` for the angle, `x` for the distance, and `T` for the time.
+/// Its variables are `j`, `p`, `t`, `u` for the angle, `x` for the distance, and `w` for the time.
 pub struct Script {
     pub graph: Graph,
     pub variables: Vec<Variable>,
@@ -66,7 +66,7 @@ impl<'a> Lowering<'a> {
         else {
             return refuse("an entry needs a `function frame(time)`, which alone calls tunnel", &(0..0));
         };
-        let (time, before) = (self.input("T", None, whole), self.state.clone());
+        let (time, before) = (self.input("w", None, whole), self.state.clone());
         let step = frame.function.parameters.get(1).map(|step| self.input("dt", None, &step.span));
         self.call(&frame, [time.clone()].into_iter().chain(step).collect(), whole)?;
         let first = frame.function.parameters.first().map_or(0..0, |parameter| parameter.span.clone());
@@ -86,7 +86,7 @@ impl<'a> Lowering<'a> {
         for (node, _) in self.graph.nodes().iter().zip(needed).filter(|(_, is_needed)| *is_needed) {
             if let Node::Input(index) = *node
                 && let Variable { name, span, position: None } = &self.variables[index]
-                && (name != "T" || span != whole)
+                && (name != "w" || span != whole)
             {
                 return refuse(format!("an entry cannot use '{name}'"), span);
             }

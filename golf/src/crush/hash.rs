@@ -2,86 +2,116 @@
 
 use super::rename::{parsed, words};
 use crate::error::Result;
-use crate::shrink::tree::Kind;
+use crate::shrink::tree::{Kind, Node, Tree};
 
-/// Those of browsers that our own context lacks.
-const OTHER_MEMBERS: &str = "canvas createConicGradient createImageData createLinearGradient createPattern \
-    createRadialGradient direction drawFocusIfNeeded fontKerning fontStretch fontVariantCaps getContextAttributes \
-    getImageData getTransform imageSmoothingQuality isContextLost lang measureText mozImageSmoothingEnabled \
-    mozTextStyle putImageData textRendering webkitBackingStorePixelRatio webkitImageSmoothingEnabled webkitLineDash \
-    webkitLineDashOffset wordSpacing";
+/// Those that the host makes in JavaScript, and that every browser has.
+const MORE_MEMBERS: &str = "canvas createImageData createLinearGradient createPattern createRadialGradient \
+    getImageData measureText putImageData";
+/// Those that only some browsers have. They take short names too, but are never replaced.
+const RARE_MEMBERS: &str = "createConicGradient direction drawFocusIfNeeded filter fontKerning fontStretch \
+    fontVariantCaps getContextAttributes getTransform imageSmoothingQuality isContextLost lang letterSpacing \
+    mozImageSmoothingEnabled mozTextStyle reset textRendering webkitBackingStorePixelRatio \
+    webkitImageSmoothingEnabled webkitLineDash webkitLineDashOffset wordSpacing";
+const TAKEN: &str = "a b c d do if in for let new top try var NaN";
 const INDICES: usize = 20;
-const MOST_VERSIONS: usize = 3;
+const MOST_VERSIONS: usize = 4;
 
-/// The short name, which is nothing if it would hold "undefined".
-fn short(name: &str, indices: &[usize]) -> Option<String> {
-    let letter = |index: &usize| name.get(*index..=*index);
-    Some(letter(&indices[0])?.to_owned() + &indices[1..].iter().filter_map(letter).collect::<String>())
+/// What the loop stores under each short name.
+#[derive(Clone, Copy, PartialEq)]
+enum Store {
+    /// `c.fillRect()` becomes `c.fc()`.
+    Method,
+    /// `x.fillStyle` becomes `x[c.fy]`, whatever `x` is.
+    Name,
+    /// It becomes `x[fy]`.
+    GlobalName,
+}
+
+struct Use<'a> {
+    name: &'a str,
+    dot: usize,
+    is_context_call: bool,
+}
+
+/// A letter that is missing reads "undefined", unless it is in brackets.
+fn short(name: &str, indices: &[usize], has_brackets: bool) -> String {
+    indices
+        .iter()
+        .map(|&index| name.get(index..=index).unwrap_or(if has_brackets { "" } else { "undefined" }))
+        .collect()
+}
+
+/// One of the program's own, if it cannot be seen before it is set: reading a global that nothing declares would throw.
+fn loop_variable(tree: &Tree, context: &str) -> Option<String> {
+    let is_declared =
+        |node: Node| node.kind() == Kind::Binding && !node.ancestors().any(|it| it.kind() == Kind::Parameters);
+    let is_tested = |node: Node| node.parent().is_some_and(|parent| parent.kind() == Kind::Unary("typeof"));
+    let is_safe = |name: &String| name != context && !tree.mentions(name).any(|it| is_declared(it) || is_tested(it));
+    let names = ('e'..='z').chain('A'..='Z').map(String::from).filter(is_safe);
+    names.max_by_key(|name| (tree.text.matches(&format!("for({name}")).count(), tree.mentions(name).count()))
 }
 
 /// The most promising rewrites. A short name is used only if no other member has it, so the loop's order does not matter.
 pub(super) fn hashed(code: &str, context: &str) -> Result<Vec<String>> {
-    let tree = parsed(code)?;
+    let (tree, rare) = (parsed(code)?, || RARE_MEMBERS.split_whitespace());
     let mut members: Vec<&str> = adit_dweet::internal::context_members().map(|(name, _)| name).collect();
-    members.extend(OTHER_MEMBERS.split_whitespace());
+    members.extend(MORE_MEMBERS.split_whitespace().chain(rare()));
     members.sort();
     members.dedup();
-    // Each use's name, where that stands, and whether it is called.
-    let uses = tree.mentions(context).filter_map(|node| {
-        let member = node.parent().filter(|parent| parent.kind() == Kind::Member)?;
-        let name = member.text().strip_prefix(context)?.strip_prefix('.').filter(|name| members.contains(name))?;
-        Some((name, node.span().end, member.place() == 0 && member.parent()?.kind() == Kind::Call))
+    let uses = tree.of_kind(Kind::Member).filter_map(|member| {
+        let (before, name) = member.text().rsplit_once('.')?;
+        let is_context_call = before == context && member.place() == 0 && member.parent()?.kind() == Kind::Call;
+        let is_usable = members.contains(&name) && !before.ends_with('?') && rare().all(|rare| rare != name);
+        is_usable.then_some(Use { name, dot: member.span().start + before.len(), is_context_call })
     });
-    let uses: Vec<(&str, usize, bool)> = uses.collect();
-    let key = "ijklmnpqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
-        .chars()
-        .map(String::from)
-        .find(|key| words(code).all(|word| word != key));
-    let Some(key) = key.filter(|_| !uses.is_empty() && !tree.is_ever_assigned(context)) else { return Ok(Vec::new()) };
-    let mut names: Vec<(&str, bool)> = uses.iter().map(|&(name, _, is_called)| (name, is_called)).collect();
-    names.sort();
-    names.dedup();
+    let mut uses: Vec<Use> = uses.collect();
+    uses.sort_by_key(|it| std::cmp::Reverse(it.dot));
+    let is_given = tree.mentions(context).next().is_some_and(|first| !first.is_target());
+    let Some(key) = loop_variable(&tree, context).filter(|_| is_given) else { return Ok(Vec::new()) };
+    let taken: Vec<&str> = words(code).chain(TAKEN.split(' ')).filter(|word| word.len() <= 3).collect();
 
-    let pairs = (0..4).flat_map(|first| (0..INDICES).map(move |second| vec![first, second]));
+    let pairs = (0..3).flat_map(|first| (0..INDICES).map(move |second| vec![first, second]));
     let triples = pairs.clone().flat_map(|pair| (pair[1] + 1..INDICES).map(move |third| vec![pair[0], pair[1], third]));
+    let hashes: Vec<_> = pairs.chain(triples).flat_map(|indices| [(indices.clone(), false), (indices, true)]).collect();
     let mut versions = Vec::new();
-    // The loop stores either each method, or each member's name.
-    for stores_names in [false, true] {
-        let mut ranked = Vec::new();
-        for indices in pairs.clone().chain(triples.clone()) {
-            let shorts: Vec<Option<String>> = members.iter().map(|member| short(member, &indices)).collect();
-            let is_sure = |it: &String| {
-                shorts.iter().flatten().filter(|other| *other == it).count() == 1 && !members.contains(&&**it)
-            };
-            let usable = names.iter().filter(|(_, is_called)| stores_names || *is_called);
-            let new: Vec<(&str, String)> =
-                usable.filter_map(|&(name, _)| Some((name, short(name, &indices).filter(is_sure)?))).collect();
-            // Without brackets, a letter that is missing reads "undefined".
-            let is_missing = |index: usize| new.iter().any(|(name, _)| name.len() <= index);
+    for store in [Store::Method, Store::Name, Store::GlobalName] {
+        let uses: Vec<&Use> = uses.iter().filter(|it| it.is_context_call || store != Store::Method).collect();
+        let mut names: Vec<&str> = uses.iter().map(|it| it.name).collect();
+        names.sort();
+        names.dedup();
+        let rated = hashes.iter().filter_map(|(indices, has_brackets)| {
+            let shorts: Vec<String> = members.iter().map(|member| short(member, indices, *has_brackets)).collect();
+            let is_sure = |it: &String| it.len() <= 3 && shorts.iter().filter(|other| *other == it).count() == 1;
+            let new = names.iter().map(|&name| (name, short(name, indices, *has_brackets)));
+            let new: Vec<_> = new.filter(|(name, short)| is_sure(short) && name.len() > short.len() + 2).collect();
             let letter = |&index: &usize| {
-                if is_missing(index) { format!("[{key}[{index}]]") } else { format!("{key}[{index}]") }
+                if *has_brackets && index > 2 { format!("[{key}[{index}]]") } else { format!("{key}[{index}]") }
             };
             let letters = indices.iter().map(letter).collect::<Vec<_>>().join("+");
-            let saved: usize = new
-                .iter()
-                .map(|(name, short)| name.len().saturating_sub(short.len() + usize::from(stores_names)))
-                .sum();
-            ranked.push((letters.len() as isize - saved as isize, letters, new));
-        }
+            let saved: usize = new.iter().map(|(name, short)| name.len() - short.len() - 1).sum();
+            let off_limits = if store == Store::GlobalName { &taken } else { &members };
+            (!shorts.iter().any(|short| off_limits.contains(&&**short))).then_some((
+                letters.len() as isize - saved as isize,
+                letters,
+                new,
+            ))
+        });
+        let mut ranked: Vec<_> =
+            rated.filter(|_| store == Store::GlobalName || !tree.is_ever_assigned(context)).collect();
         ranked.sort();
         for (_, letters, new) in ranked.into_iter().take(MOST_VERSIONS) {
             let mut code = code.to_owned();
-            for &(name, dot, is_called) in uses.iter().rev() {
-                match new.iter().find(|(old, _)| *old == name) {
-                    Some((_, short)) if stores_names => {
-                        code.replace_range(dot..=dot + name.len(), &format!("[{context}.{short}]"))
-                    }
-                    Some((_, short)) if is_called => code.replace_range(dot + 1..=dot + name.len(), short),
-                    _ => {}
-                }
+            for (it, (_, short)) in uses.iter().filter_map(|it| Some((it, new.iter().find(|new| new.0 == it.name)?))) {
+                let spelt = match store {
+                    Store::Method => format!(".{short}"),
+                    Store::Name => format!("[{context}.{short}]"),
+                    Store::GlobalName => format!("[{short}]"),
+                };
+                code.replace_range(it.dot..=it.dot + it.name.len(), &spelt);
             }
-            let value = if stores_names { key.clone() } else { format!("{context}[{key}]") };
-            versions.push(format!("for({key} in {context}){context}[{letters}]={value};{code}"));
+            let owner = if store == Store::GlobalName { "this" } else { context };
+            let value = if store == Store::Method { format!("{context}[{key}]") } else { key.clone() };
+            versions.push(format!("for({key} in {context}){owner}[{letters}]={value};{code}"));
         }
     }
     Ok(versions)

@@ -74,6 +74,7 @@ pub(super) enum Symbol {
 pub(super) struct Dictionary<'a> {
     pub text: &'a Text,
     pub phrases: Vec<Phrase>,
+    pub occurrences: usize,
     /// The lengths of the phrases that start at each place.
     starts: Vec<Vec<u8>>,
     /// The bytes that it takes to spell the rest, from each place.
@@ -83,7 +84,7 @@ pub(super) struct Dictionary<'a> {
 impl<'a> Dictionary<'a> {
     pub fn new(text: &'a Text) -> Self {
         let length = text.characters.len();
-        Self { text, phrases: Vec::new(), starts: vec![Vec::new(); length], rest: vec![0; length + 1] }
+        Self { text, phrases: Vec::new(), occurrences: 0, starts: vec![Vec::new(); length], rest: vec![0; length + 1] }
     }
 
     /// Adds it, or removes it if it is there.
@@ -93,7 +94,10 @@ impl<'a> Dictionary<'a> {
             Some(index) => drop(self.phrases.swap_remove(index)),
             None => self.phrases.push(phrase),
         }
-        for &place in self.text.places(phrase) {
+        let places = self.text.places(phrase);
+        self.occurrences =
+            if found.is_some() { self.occurrences - places.len() } else { self.occurrences + places.len() };
+        for &place in places {
             match found {
                 Some(_) => self.starts[place].retain(|&known| known != length),
                 None => self.starts[place].push(length),

@@ -7,9 +7,9 @@ use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use super::phrases::{Dictionary, Phrase, Text};
 
-/// Moves, times the text's length. It is no clock, so that the result can be repeated.
-const WORK: usize = 900_000_000;
-const MOST_MOVES_A_CHARACTER: usize = 400;
+/// In characters and occurrences that are looked at. It is no clock, so that the result can be repeated.
+const WORK: usize = 2_400_000_000;
+const MOST_WORK_A_CHARACTER_SQUARED: usize = 1000;
 const MOST_CANDIDATES: usize = 1500;
 /// In bytes.
 const TEMPERATURES: [f64; 2] = [0.55, 0.12];
@@ -61,11 +61,12 @@ fn anneal<'a>(mut dictionary: Dictionary<'a>, candidates: &[Phrase], costs: &[u3
     let mut random =
         TestRng::from_seed(RngAlgorithm::XorShift, [seed + 1, 0x9e37_79b9].map(u64::to_le_bytes).as_flattened());
     let length = dictionary.text.characters.len();
-    let (moves, mut now) = ((WORK / length).min(length * MOST_MOVES_A_CHARACTER), price(&mut dictionary, costs));
-    let mut best = (now, dictionary.clone());
-    for step in 0..moves {
+    let (budget, mut now) = (WORK.min(length * length * MOST_WORK_A_CHARACTER_SQUARED), price(&mut dictionary, costs));
+    let (mut best, mut spent) = ((now, dictionary.clone()), 0);
+    while spent < budget {
+        spent += length + dictionary.occurrences;
         let [hot, cold] = TEMPERATURES;
-        let temperature = hot + (cold - hot) * step as f64 / moves as f64;
+        let temperature = hot + (cold - hot) * spent as f64 / budget as f64;
         let changes = propose(&dictionary, candidates, &mut random);
         changes.iter().flatten().for_each(|&phrase| dictionary.toggle(phrase));
         let next = price(&mut dictionary, costs);

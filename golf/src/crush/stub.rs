@@ -1,4 +1,4 @@
-//! The loop that expands the phrases. Each stands before its token, at the front of the string.
+//! The loop that expands the phrases: it splits the string at a token, and joins it again with the piece at one end.
 
 use super::phrases::Symbol;
 
@@ -34,7 +34,7 @@ impl Stubs {
     pub fn new(code: &str) -> Self {
         let quote = ['`', '\'', '"'].into_iter().min_by_key(|&quote| escaped(code, quote).len()).unwrap_or('`');
         // The program sees these variables, so they are ones that it does not name, if there are any.
-        let words: Vec<&str> = code.split(|c: char| !c.is_alphanumeric() && !"_$".contains(c)).collect();
+        let words: Vec<&str> = super::rename::words(code).collect();
         let mut names: Vec<char> = VARIABLES.chars().collect();
         names.sort_by_key(|name| words.contains(&&*name.to_string()));
         let is_free = |byte: u8| !code.as_bytes().contains(&byte);
@@ -66,17 +66,39 @@ impl Stubs {
         self.best.iter().map(|(finder, tokens)| self.around(finder, tokens, "").len() as u32).collect()
     }
 
-    /// Each phrase may use the tokens of those before it.
+    /// The phrases come first, shortest first, and then the text.
     pub fn wrap(&self, spelt: &[Vec<Symbol>]) -> String {
-        let ((finder, tokens), mut text) = (&self.best[spelt.len() - 1], String::new());
-        for (index, symbols) in spelt.iter().enumerate() {
-            text.extend(symbols.iter().map(|&symbol| match symbol {
-                Symbol::Plain(character) => character,
-                Symbol::Token(token) => tokens[token],
-            }));
-            text.extend(tokens.get(index));
+        let (text, phrases) = spelt.split_last().map_or((&[][..], spelt), |(text, phrases)| (text, phrases));
+        let mut order = Vec::new();
+        as_met(text, phrases, &mut order);
+        let (finder, tokens) = &self.best[order.len()];
+        // That loop meets the tokens as they first stood, so each phrase must come before any use of it.
+        let is_in_front = matches!(finder, Finder::Below(_));
+        if is_in_front {
+            order.sort();
         }
-        self.around(finder, tokens, &text)
+        let token = |phrase: usize| tokens[order.iter().position(|&known| known == phrase).unwrap_or(0)];
+        let written = |symbols: &[Symbol]| -> String {
+            symbols
+                .iter()
+                .map(|&it| match it {
+                    Symbol::Plain(plain) => plain,
+                    Symbol::Token(phrase) => token(phrase),
+                })
+                .collect()
+        };
+        let whole = match is_in_front {
+            true => order
+                .iter()
+                .map(|&it| format!("{}{}", written(&phrases[it]), token(it)))
+                .chain([written(text)])
+                .collect(),
+            false => order
+                .iter()
+                .rev()
+                .fold(written(text), |whole, &it| format!("{whole}{}{}", token(it), written(&phrases[it]))),
+        };
+        self.around(finder, tokens, &whole)
     }
 
     fn around(&self, finder: &Finder, tokens: &[char], text: &str) -> String {
@@ -84,7 +106,7 @@ impl Stubs {
         let (text, split) = (quoted(text), format!("with({s}.split({g})){s}="));
         match finder {
             Finder::List => {
-                format!("{s}={text};for({g} of{}){split}join(shift());eval({s})", quoted(&String::from_iter(tokens)))
+                format!("{s}={text};for({g} of{}){split}join(pop());eval({s})", quoted(&String::from_iter(tokens)))
             }
             Finder::Below(lowest) => {
                 format!(
@@ -92,7 +114,19 @@ impl Stubs {
                     quoted(&lowest.to_string())
                 )
             }
-            Finder::Class(class) => format!("for({s}={text};{g}=/[{class}]/.exec({s});){split}join(shift());eval({s})"),
+            Finder::Class(class) => format!("for({s}={text};{g}=/[{class}]/.exec({s});){split}join(pop());eval({s})"),
+        }
+    }
+}
+
+/// The phrases in the order in which expanding the leftmost token meets them.
+fn as_met(symbols: &[Symbol], phrases: &[Vec<Symbol>], order: &mut Vec<usize>) {
+    for &symbol in symbols {
+        if let Symbol::Token(phrase) = symbol
+            && !order.contains(&phrase)
+        {
+            order.push(phrase);
+            as_met(&phrases[phrase], phrases, order);
         }
     }
 }

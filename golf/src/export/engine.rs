@@ -1,6 +1,6 @@
 //! The tunnel in Canvas 2D, with only what a script uses.
 //!
-//! Formulas have `j`, `p`, `t`, `u` for the angle, `x` for the distance and `T` for the time. The engine keeps to
+//! Formulas have `j`, `p`, `t`, `u` for the angle, `x` for the distance and `w` for the time. The engine keeps to
 //! capitals from the alphabet's end, which the printer is last to take for itself: `Z` counts layers, `S` is
 //! a layer's scale, `U` its fade and `V` its outline.
 
@@ -8,10 +8,8 @@ use super::fields::{Color, Fields, Use};
 use crate::error::Result;
 
 pub(super) fn write(fields: &mut Fields) -> Result<String> {
-    let mut frame = String::from("requestAnimationFrame(_);T/=1e3;");
-    if let Some(length) = fields.script.length {
-        frame = frame.replace("T/=1e3", &format!("T=T/1e3%{length}"));
-    }
+    let seconds = fields.script.length.map_or("w/=1e3".into(), |length| format!("w=w/1e3%{length}"));
+    let mut frame = format!("requestAnimationFrame(_);{seconds};");
     frame += &format!("t={};", fields.position()?);
     let layers = fields.count("layers", 24.0)?.named("$", &mut frame);
     let sides = fields.count("sides", 24.0)?.named("Y", &mut frame);
@@ -53,7 +51,7 @@ pub(super) fn write(fields: &mut Fields) -> Result<String> {
              {{{layer}{before}for(j=0;j<{sides};j++){{{point}if(!Q){{{each}}}}}if(Q){{{fill}}}else{{{gate}}}{clip}}}"
         )
     };
-    Ok(format!("with(Math)with(c)(_=T=>{{{frame}}})(0)").replace("Math.", ""))
+    Ok(format!("with(Math)with(c)(_=w=>{{{frame}}})(0)").replace("Math.", ""))
 }
 
 /// Adds the point to the outline, and leaves it in `X` and `R`.

@@ -94,7 +94,7 @@ impl<'a> Fields<'a> {
     }
 
     fn code(&mut self, name: &str, formula: Formula, kind: Use) -> Result<Code> {
-        if kind == Use::Whole && formula.variables.iter().any(|variable| variable.name != "T") {
+        if kind == Use::Whole && formula.variables.iter().any(|variable| variable.name != "w") {
             return Err(self.refuse(name, &format!("{name} cannot be a function")));
         }
         self.shortener.code(formula, kind).map_err(|error| self.refuse(name, &format!("{name}: {error}")))

@@ -56,7 +56,7 @@ impl Shortener {
         let most_inputs = Some(if is_quick { 1 << 12 } else { MOST_INPUTS });
         let check = Check { comparison: Comparison::Absolute(1e-6), most_inputs, ..Check::default() };
         let mut shortener = Self { check, seconds, is_quick };
-        shortener.declare(&[format!("T=0.0..{seconds:?}"), "x=1e-9..1024.0".into()])?;
+        shortener.declare(&[format!("w=0.0..{seconds:?}"), "x=1e-9..1024.0".into()])?;
         Ok(shortener)
     }
 

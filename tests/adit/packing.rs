@@ -1,0 +1,118 @@
+//! The JS1k packer, and entries as effects.
+
+use adit_golf::internal::Crush;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
+use rquickjs::context::EvalOptions;
+
+use crate::support::Folder;
+
+const PIECES: &[&str] = &[
+    "'",
+    "\"",
+    "`",
+    "\\",
+    "\\\\",
+    "$&",
+    "$'",
+    "${",
+    "$",
+    "{",
+    "}",
+    "\n",
+    "\r",
+    "\t",
+    "\0",
+    "\u{1}",
+    "é",
+    "\u{2028}",
+    "😀",
+    "]",
+    "^",
+    "-",
+    "/",
+    "_",
+    "G",
+    " ",
+    "null",
+    "</script>",
+    "Math.sin(",
+    "for(i=0;i<9;i++)",
+    "`a${`b${c}`}`",
+    "c.fillRect(x,y,9,9);",
+];
+/// It uses what renaming and hashing could break: shorthands, templates, code in a string, and `with`.
+const ENTRY: &str = "x=3;Q=5;K=40;o={x,W:2};({x:J,W:Z}=o);({Q}={Q:7});V=9;setTimeout('V+=20');\
+    setInterval(F=>{with(o)Y=W;c.fillStyle=`rgb(${J*`${K}`} ${Q*9} ${V})`;c.fillRect(0,0,a.width,a.height);c.globalAlpha=.5;\
+    for(I=0;I<9;I++){c.beginPath();c.strokeStyle='red';c.lineWidth=Y+Z;c.moveTo(I*9,0);c.lineTo(I*9+ ++J-J--,K);\
+    c.quadraticCurveTo(9,9,I,K);c.bezierCurveTo(1,2,3,4,K,K);c.stroke();c.beginPath();c.moveTo(0,I*9);c.lineTo(K,I*9);\
+    c.stroke();c.strokeRect(I,I,K,K);c.translate(1,1);c.beginPath();c.moveTo(K,I*9);c.lineTo(K,I*19);c.stroke()}\
+    c.resetTransform();c.globalAlpha=1},16)";
+
+/// What QuickJS's `eval` is given.
+fn evaluated(packed: &str) -> String {
+    let context = rquickjs::Context::full(&rquickjs::Runtime::new().unwrap()).unwrap();
+    let mut sloppy = EvalOptions::default();
+    sloppy.strict = false;
+    context.with(|ctx| ctx.eval_with_options(format!("eval=text=>text;{packed}"), sloppy).unwrap())
+}
+
+fn text() -> impl Strategy<Value = String> {
+    let piece = prop_oneof![3 => proptest::sample::select(PIECES).prop_map(String::from), 1 => "[ -~]{1,3}"];
+    (vec(vec(piece, 1..5), 1..25), vec(any::<prop::sample::Index>(), 0..150))
+        .prop_map(|(words, order)| order.iter().map(|index| index.get(&words).concat()).collect())
+}
+
+proptest! {
+    #![proptest_config(Config { cases: 200, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+
+    #[test]
+    fn any_text_comes_back_exactly_and_never_grows(text in text()) {
+        let packed = Crush { is_quick: true, ..Crush::default() }.run(&text).unwrap().packed;
+        prop_assert!(packed == text && text.len() < 600 || packed.len() < text.len() && evaluated(&packed) == text, "{packed:?}");
+    }
+}
+
+#[test]
+fn a_text_with_every_character_or_with_one_is_packed_or_left() {
+    let all: String = (0..128).map(char::from).collect();
+    assert_eq!(Crush::default().run(&all.repeat(3)).unwrap().packed, all.repeat(3));
+    let packed = Crush::default().run(&"a".repeat(16_384)).unwrap().packed;
+    assert!(packed.len() < 200 && evaluated(&packed) == "a".repeat(16_384));
+    assert!(Crush::default().run(&"a".repeat(16_385)).is_err());
+}
+
+#[test]
+fn a_packed_entry_unpacks_and_draws_the_same_with_any_option() {
+    let folder = Folder::new();
+    folder.write("plain.js", ENTRY);
+    let picture = folder.render("plain.js --js1k --frame 3");
+    assert_eq!(picture.at(159, 89), 0x783f1d);
+    for flags in ["", "--rename --hash-context"] {
+        let packed = folder.run(&format!("golf pack plain.js --js1k {flags}")).ok().stdout;
+        folder.write("packed.js", &packed);
+        let code = folder.run("golf unpack packed.js").ok().stdout;
+        assert!(packed.len() < ENTRY.len() && (code.trim_end() == ENTRY) == flags.is_empty(), "{code}");
+        assert_eq!(folder.render("packed.js --js1k --frame 3"), picture);
+    }
+    folder.write("long.js", (0..400).map(|n| format!("{};", n * n * 7919 % 1009)).collect::<String>());
+    let outcome = folder.run("golf pack long.js --js1k");
+    assert!(outcome.status == Some(1) && outcome.stderr.contains("more than JS1k's 1024"), "{outcome:?}");
+    folder.write("broken.js", "for(;;");
+    folder.run("golf pack broken.js --js1k --rename").refused(&["syntax error"]);
+}
+
+#[test]
+fn an_entry_has_the_shim_and_its_own_loop() {
+    let folder = Folder::new();
+    folder.write(
+        "a.js",
+        "n=0;setInterval(_=>n++,5);(f=ms=>{requestAnimationFrame(f);last=ms})(0);\
+         setTimeout(_=>console.log(a.width,a.height,innerWidth,c.canvas==a,d==document,typeof S,b.style==a.style,n,last|0),990)",
+    );
+    assert_eq!(
+        folder.try_render("a.js --js1k --frame 60").ok().stdout,
+        "160 90 160 true true undefined true 200 983\n"
+    );
+}

@@ -5,9 +5,9 @@ use std::rc::Rc;
 
 use super::script::Reading;
 use super::state::{Closure, Scope, State, Thing};
-use super::syntax::{Expression, Form, Function, Link, Statement};
+use super::syntax::{Expression, Function, Statement};
 use super::{MAX_NESTING, Result, Span, refuse};
-use crate::graph::{Formula, Graph, Id, Node, Table, Variable};
+use crate::graph::{Formula, Graph, Id, Node, Variable};
 use crate::operator::{Language, Op};
 use crate::value::Value;
 
@@ -25,7 +25,7 @@ pub(super) struct Lowering<'a> {
     /// How many branches it is in.
     pub conditions: usize,
     /// The nodes that may give a JS string.
-    texts: HashSet<Id>,
+    pub texts: HashSet<Id>,
     cells_made: usize,
     steps: usize,
     depth: usize,
@@ -125,7 +125,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lua raises an error even in a value that is then dropped.
-    fn evaluated(&mut self, thing: &Thing) {
+    pub fn evaluated(&mut self, thing: &Thing) {
         match thing {
             _ if self.language != Language::Lua => {}
             Thing::Scalar(id) if !self.graph[*id].operands().is_empty() => self.state.failure = self.after_failure(*id),
@@ -143,7 +143,7 @@ impl<'a> Lowering<'a> {
         id
     }
 
-    fn merge(&mut self, condition: Id, yes: Thing, no: Thing, span: &Span) -> Result<Thing> {
+    pub fn merge(&mut self, condition: Id, yes: Thing, no: Thing, span: &Span) -> Result<Thing> {
         Ok(match (yes, no) {
             (yes, no) if yes == no => yes,
             (Thing::Scalar(yes), Thing::Scalar(no)) => Thing::Scalar(self.choose(condition, yes, no)),
@@ -172,7 +172,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// Runs the side for true and the side for false, and merges what they changed.
-    fn branch<T>(
+    pub fn branch<T>(
         &mut self,
         condition: Id,
         span: &Span,
@@ -213,12 +213,12 @@ impl<'a> Lowering<'a> {
         self.global(name).unwrap_or_else(|| self.input(name, None, span))
     }
 
-    fn get(&mut self, name: &str, scope: &Scope, span: &Span) -> Thing {
+    pub fn get(&mut self, name: &str, scope: &Scope, span: &Span) -> Thing {
         let known = scope.get(name).map_or_else(|| self.state.globals.get(name), |cell| self.state.cells.get(cell));
         known.cloned().unwrap_or_else(|| self.unassigned(name, span))
     }
 
-    fn set(&mut self, name: &str, scope: &Scope, thing: Thing) {
+    pub fn set(&mut self, name: &str, scope: &Scope, thing: Thing) {
         match scope.get(name) {
             Some(&cell) => self.state.cells.insert(cell, thing),
             None => self.state.globals.insert(name.into(), thing),
@@ -317,7 +317,7 @@ impl<'a> Lowering<'a> {
     }
 
     /// In Lua, a call at the end of a list gives all its values.
-    fn values(&mut self, expressions: &[Expression], scope: &Scope) -> Result<Vec<Thing>> {
+    pub fn values(&mut self, expressions: &[Expression], scope: &Scope) -> Result<Vec<Thing>> {
         let mut things = Vec::new();
         for (index, expression) in expressions.iter().enumerate() {
             match self.expression(expression, scope)? {
@@ -329,118 +329,14 @@ impl<'a> Lowering<'a> {
         Ok(things)
     }
 
-    fn stored_values(&mut self, expressions: &[Expression], scope: &Scope) -> Result<Vec<Thing>> {
+    pub fn stored_values(&mut self, expressions: &[Expression], scope: &Scope) -> Result<Vec<Thing>> {
         let things = self.values(expressions, scope)?;
         things.iter().for_each(|thing| self.evaluated(thing));
         Ok(things)
     }
 
-    fn number(&mut self, expression: &Expression, scope: &Scope) -> Result<Id> {
+    pub fn number(&mut self, expression: &Expression, scope: &Scope) -> Result<Id> {
         let thing = self.expression(expression, scope)?;
         self.scalar(&thing, &expression.span)
-    }
-
-    fn expression(&mut self, expression: &Expression, scope: &Scope) -> Result<Thing> {
-        let span = &expression.span;
-        self.deeper(span, |this| match &expression.form {
-            Form::Constant(value) => Ok(this.scalar_of(*value)),
-            Form::Name(name) => Ok(this.get(name, scope, span)),
-            Form::Text(units) => Ok(Thing::Text(units.clone())),
-            Form::Function(function) => {
-                Ok(Thing::Closure(Closure { function: function.clone(), scope: scope.clone() }))
-            }
-            Form::List(items) => {
-                let things = this.values(items, scope)?;
-                match things.iter().map(|thing| this.scalar(thing, span)).collect() {
-                    Err(_) if this.script.is_some() => {
-                        Ok(Thing::Record(things.into_iter().map(|it| (None, it, span.clone())).collect()))
-                    }
-                    ids => ids.map(Thing::List),
-                }
-            }
-            Form::Record(fields) => {
-                let field = |(name, value): &(Option<String>, Expression)| {
-                    let thing = this.expression(value, scope).map(|thing| this.first(thing))?;
-                    this.evaluated(&thing);
-                    Ok((name.clone(), thing, value.span.clone()))
-                };
-                fields.iter().map(field).collect::<Result<_>>().map(Thing::Record)
-            }
-            Form::Prefix(op, operand) => this.number(operand, scope).map(|id| Thing::Scalar(this.apply(*op, id, id))),
-            Form::Chain(first, links) => {
-                let start = this.expression(first, scope)?;
-                links
-                    .iter()
-                    .try_fold(start, |left, (link, at)| this.link(left, link, scope, [&(span.start..at.start), at]))
-            }
-            Form::Ternary(parts) => {
-                let condition = this.number(&parts[0], scope)?;
-                let [yes, no] =
-                    this.branch(condition, span, |this, truth| this.expression(&parts[2 - usize::from(truth)], scope))?;
-                this.merge(condition, yes, no, span)
-            }
-            Form::Assign(name, value) => {
-                this.expression(value, scope).inspect(|thing| this.set(name, scope, thing.clone()))
-            }
-            Form::Postfix(name, op) => {
-                let old = this.get(name, scope, span);
-                let (old, one) = (this.scalar(&old, span)?, this.graph.constant(Value::Float(1.0)));
-                let old = this.apply(Op::Plus, old, old);
-                let new = this.apply(*op, old, one);
-                this.set(name, scope, Thing::Scalar(new));
-                Ok(Thing::Scalar(old))
-            }
-            Form::Sequence(items) => {
-                let last = items.iter().try_fold(Thing::Values(Vec::new()), |_, item| this.expression(item, scope))?;
-                Ok(this.first(last))
-            }
-        })
-    }
-
-    fn link(&mut self, left: Thing, link: &Link, scope: &Scope, [left_span, span]: [&Span; 2]) -> Result<Thing> {
-        let left = self.first(left);
-        match link {
-            Link::Member(name) => self.member(left, name, span),
-            Link::Index(index) => {
-                let index = self.expression(index, scope)?;
-                let is_text = matches!(left, Thing::Text(_));
-                let entry = self.index(left, index, span)?;
-                if let (Thing::Scalar(id), true) = (&entry, is_text) {
-                    self.texts.insert(*id);
-                }
-                Ok(entry)
-            }
-            Link::Infix(op, right) => {
-                let (a, mut b) = (self.scalar(&left, left_span)?, None);
-                if op.is_lazy() {
-                    let nil = self.graph.constant(Value::Nil);
-                    let condition = if *op == Op::Coalesce { self.apply(Op::StrictEq, a, nil) } else { a };
-                    let side = |this: &mut Self, truth| {
-                        (truth != (*op == Op::Or)).then(|| this.number(right, scope)).transpose()
-                    };
-                    b = self.branch(condition, span, side)?.into_iter().flatten().next();
-                }
-                let b = b.map_or_else(|| self.number(right, scope), Ok)?;
-                if *op == Op::Add && (self.texts.contains(&a) || self.texts.contains(&b)) {
-                    return refuse("this joins strings: put + before the string to make a number", span);
-                }
-                Ok(Thing::Scalar(self.apply(*op, a, b)))
-            }
-            Link::Call(arguments) => {
-                let may_drop_some = matches!(left, Thing::Closure(_) | Thing::Builtin("select"));
-                let arguments =
-                    if may_drop_some { self.stored_values(arguments, scope)? } else { self.values(arguments, scope)? };
-                match (left, &arguments[..]) {
-                    (Thing::Closure(closure), _) => self.deeper(span, |this| this.call(&closure, arguments, span)),
-                    (Thing::Builtin(name), _) => self.call_builtin(name, &arguments, span),
-                    (Thing::CodeOf(units), [index]) => self.look_up(Table::Codes(units), index, span),
-                    _ if self.script.is_some() => refuse(
-                        "an entry can call only tunnel, param, rgb, hsl, js, math and its own functions",
-                        left_span,
-                    ),
-                    _ => refuse("a formula can call only its own functions and those of the maths library", left_span),
-                }
-            }
-        }
     }
 }

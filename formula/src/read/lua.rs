@@ -137,8 +137,9 @@ impl Parser<'_> {
     fn lua_table(&mut self, start: &Span) -> Result<Expression> {
         let mut fields = Vec::new();
         while !self.accept("}") {
-            let name =
-                (self.ahead(1).text == "=").then(|| self.name().inspect(|_| drop(self.advance()))).transpose()?;
+            let name = (self.ahead(1).text == "=")
+                .then(|| self.name().and_then(|name| self.expect("=").map(|()| name)))
+                .transpose()?;
             fields.push((name, self.expression()?));
             if !(self.accept(",") || self.accept(";") || self.peek() == "}") {
                 return refuse("a table in a formula holds values, which may have names", &self.span());

@@ -37,7 +37,10 @@ impl Tracer<'_> {
                 let arguments: Option<Vec<Known>> = path.stack[at + 1..path.top].iter().map(known).collect();
                 match self.world.callee(function, arguments.as_deref())? {
                     Callee::Lua(function) => self.closure_of(function)?,
-                    Callee::Returned(results) => return Ok(path.put(at, results.into_iter().map(Thing::Known))),
+                    Callee::Returned(results) => {
+                        path.put(at, results.into_iter().map(Thing::Known));
+                        return Ok(());
+                    }
                     Callee::Doubtful(why) => {
                         (at + 1..path.top).try_for_each(|slot| self.slot(path, slot).map(drop))?;
                         return Err(Stop::Fails(why.into()));
@@ -45,7 +48,8 @@ impl Tracer<'_> {
                     Callee::Intrinsic(intrinsic) => {
                         let arguments =
                             (at + 1..path.top).map(|slot| self.slot(path, slot)).collect::<Outcome<Vec<_>>>()?;
-                        return Ok(path.put(at, [self.intrinsic(intrinsic, &arguments)?]));
+                        path.put(at, [self.intrinsic(intrinsic, &arguments)?]);
+                        return Ok(());
                     }
                 }
             }

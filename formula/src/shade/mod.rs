@@ -1,6 +1,6 @@
 //! Compiles a Lua function of a pixel, anew for each frame, so that all else that it reads is a constant.
 //!
-//! `trace` runs the function's `bytecode` on an unknown x and y, down both sides of each branch and round each
+//! `trace` has `execute` run the `bytecode` on an unknown x and y, down both sides of each branch and round each
 //! loop. Its `things` are known values or `numbers`; `tables` and `calls` ask the script's [`World`]. It records
 //! `steps`, each under the mask of the pixels that reach it. `tune` cheapens those, `schedule` makes them a
 //! [`Program`], and a [`Machine`] runs that on columns of pixels, with our own `maths`.
@@ -9,6 +9,7 @@
 
 mod bytecode;
 mod calls;
+mod execute;
 mod machine;
 mod maths;
 mod numbers;

@@ -135,7 +135,7 @@ impl<'a> Dictionary<'a> {
     pub fn spelt(mut self) -> Vec<Vec<Symbol>> {
         self.phrases.sort_by_key(|phrase| (phrase.length, phrase.rank));
         let spans: Vec<_> =
-            self.phrases.iter().map(|&phrase| self.span(phrase)).chain([0..self.starts.len()]).collect();
+            self.phrases.iter().map(|&phrase| self.span(phrase)).chain(std::iter::once(0..self.starts.len())).collect();
         let symbols = |span: Range<usize>| {
             self.spell(span.clone());
             let (mut symbols, mut place) = (Vec::new(), span.start);

@@ -53,7 +53,9 @@ fn greedy<'a>(text: &'a Text, candidates: &[Phrase], costs: &[u32]) -> Dictionar
             heap.push((saving, phrase));
         }
     }
-    dictionary.phrases[best.1..].to_vec().into_iter().for_each(|phrase| dictionary.toggle(phrase));
+    while let Some(&phrase) = dictionary.phrases.get(best.1) {
+        dictionary.toggle(phrase);
+    }
     dictionary
 }
 

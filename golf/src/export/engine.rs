@@ -4,7 +4,9 @@
 //! capitals from the alphabet's end, which the printer is last to take for itself: `Z` counts layers, `S` is
 //! a layer's scale, `U` its fade and `V` its outline.
 
-use super::fields::{Color, Fields, Use};
+use super::colors::Color;
+use super::fields::Fields;
+use super::shorten::Use;
 use crate::error::Result;
 
 pub(super) fn write(fields: &mut Fields) -> Result<String> {

@@ -3,7 +3,7 @@
 use adit_formula::internal::{Formula, Id, Language, Node, Op, Refusal, Script, Setting, Value};
 
 use super::Surroundings;
-use super::shorten::{Code, Shortener};
+use super::shorten::{Code, Shortener, Use};
 use crate::error::{Error, Result};
 use crate::source::{Source, shown};
 
@@ -12,22 +12,6 @@ const NAMES: &str = "t shape lights layers sides arc length clip background cent
 /// The ranges that formulas are ported for hold for this many seconds.
 const LONGEST_RUN: f64 = 3600.0;
 const MOST_COUNTED: f64 = 1024.0;
-
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Use {
-    /// It holds for the whole tunnel, and so is no function.
-    Whole,
-    Layer,
-    /// It is clamped to between 0 and 1.
-    Level,
-    /// As a switcher is read.
-    Brightness,
-}
-
-pub(super) struct Color {
-    pub code: String,
-    pub has_alpha: bool,
-}
 
 pub(super) struct Fields<'a> {
     pub script: &'a Script,
@@ -70,11 +54,11 @@ impl<'a> Fields<'a> {
         )
     }
 
-    fn get(&self, name: &str) -> Option<&'a Setting> {
+    pub fn get(&self, name: &str) -> Option<&'a Setting> {
         self.script.fields.iter().find(|field| field.0 == name).map(|field| &field.1)
     }
 
-    fn constant(&self, name: &str) -> Result<Option<Value>> {
+    pub fn constant(&self, name: &str) -> Result<Option<Value>> {
         match self.get(name) {
             None => Ok(None),
             Some(Setting::Numbers(ids)) if let Some(value) = self.script.graph.value_of(ids[0]) => Ok(Some(value)),
@@ -83,7 +67,7 @@ impl<'a> Fields<'a> {
     }
 
     /// `change` may add to the graph.
-    fn formula(&self, id: Id, change: impl FnOnce(&mut dyn FnMut(Op, Id, f64) -> Id, Id) -> Id) -> Formula {
+    pub fn formula(&self, id: Id, change: impl FnOnce(&mut dyn FnMut(Op, Id, f64) -> Id, Id) -> Id) -> Formula {
         let mut graph = self.script.graph.clone();
         let mut apply = |op, left, right| {
             let right = graph.constant(Value::Float(right));
@@ -93,14 +77,14 @@ impl<'a> Fields<'a> {
         Formula::new(Language::Lua, &graph, &[id], &self.script.variables)
     }
 
-    fn code(&mut self, name: &str, formula: Formula, kind: Use) -> Result<Code> {
+    pub fn code(&mut self, name: &str, formula: Formula, kind: Use) -> Result<Code> {
         if kind == Use::Whole && formula.variables.iter().any(|variable| variable.name != "w") {
             return Err(self.refuse(name, &format!("{name} cannot be a function")));
         }
         self.shortener.code(formula, kind).map_err(|error| self.refuse(name, &format!("{name}: {error}")))
     }
 
-    fn noted(&mut self, name: &'static str, code: Code) -> Code {
+    pub fn noted(&mut self, name: &'static str, code: Code) -> Code {
         self.parts.push((name, code.code.replace("Math.", "")));
         code
     }
@@ -137,7 +121,7 @@ impl<'a> Fields<'a> {
         });
         let code = self.code("t", formula.clone(), Use::Whole)?;
         let [low, high] = self.shortener.reach(&formula);
-        if !(high - low < 1e9) {
+        if high.max(-low) > 1e9 {
             return Err(self.refuse("t", "t is NaN, or goes too far"));
         }
         self.goes_back = low < 0.0;
@@ -190,47 +174,6 @@ impl<'a> Fields<'a> {
         let mut axis =
             |name, id| self.code("center", self.formula(id, |_, id| id), Use::Layer).map(|code| self.noted(name, code));
         Ok([axis("center's x", ids[0])?, axis("center's y", ids[1])?])
-    }
-
-    pub fn color(&mut self, name: &'static str, kind: Use, default: u32) -> Result<Color> {
-        let constant = |[r, g, b, a]: [u8; 4]| {
-            let bytes = if a == 255 { vec![r, g, b] } else { vec![r, g, b, a] };
-            let is_short = bytes.iter().all(|byte| byte % 17 == 0);
-            let digits =
-                bytes.iter().map(|byte| if is_short { format!("{:x}", byte / 17) } else { format!("{byte:02x}") });
-            Color { code: format!("'#{}'", digits.collect::<String>()), has_alpha: a < 255 }
-        };
-        let hex = |hex: u32| constant((hex << 8 | 255).to_be_bytes());
-        let color = match self.get(name) {
-            None => return Ok(hex(default)),
-            Some(Setting::Text(text)) if let Ok(color) = csscolorparser::parse(text) => constant(color.to_rgba8()),
-            Some(Setting::Numbers(ids)) => match self.code(name, self.formula(ids[0], |_, id| id), kind)? {
-                Code { value: Some(value), .. } if self.constant(name)? != Some(Value::Bool(false)) => {
-                    hex(value as u32)
-                }
-                Code { value: None, code } => {
-                    Color { code: format!("'#'+(1<<24|({code})).toString(16).slice(1)"), has_alpha: false }
-                }
-                _ => return Err(self.refuse(name, "an entry cannot keep its last frame")),
-            },
-            Some(Setting::Color(space, ids)) => {
-                let mut parts = Vec::new();
-                let units =
-                    if *space == "hsl" { [(360.0, " "), (100.0, "%"), (100.0, "%")] } else { [(255.0, " "); 3] };
-                for (index, (&id, (scale, unit))) in ids.iter().zip(units.into_iter().chain([(1.0, "")])).enumerate() {
-                    let formula = self.formula(id, |apply, id| if index < 3 { apply(Op::Mul, id, scale) } else { id });
-                    let Code { code, value } = self.code(name, formula, kind)?;
-                    let part =
-                        value.map_or(format!("${{{code}}}"), |value| Code::of((value * 100.0).round() / 100.0).code);
-                    parts.push(format!("{}{part}{unit}", if index == 3 { "/" } else { "" }));
-                }
-                // A browser closes the bracket.
-                Color { code: format!("`{space}({}`", parts.concat().trim_end()), has_alpha: ids.len() > 3 }
-            }
-            _ => return Err(self.refuse(name, &format!("{name} must be 0xRRGGBB, a CSS colour, rgb() or hsl()"))),
-        };
-        self.noted(name, Code { code: color.code.clone(), value: None });
-        Ok(color)
     }
 
     fn in_js(&mut self, name: &str, text: &str, kind: Use) -> Result<Code> {

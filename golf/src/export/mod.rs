@@ -3,6 +3,7 @@
 //! The formula crate reads the script's settings. `fields` has `shorten` port each, `engine` puts them in a tunnel
 //! that has only the features in use, and the result is crushed. The `page` plays it.
 
+mod colors;
 mod engine;
 mod fields;
 mod page;

@@ -4,7 +4,6 @@ use std::time::Duration;
 
 use adit_formula::internal::{Formula, Graph, Kinds, Language, Node, Op, Value, print};
 
-use super::fields::Use;
 use crate::check::{Check, Verdict};
 use crate::comparison::Comparison;
 use crate::error::{Error, Result};
@@ -17,6 +16,17 @@ const LONGEST_SEARCHED: usize = 7;
 const SEARCH_TIME: Duration = Duration::from_secs(2);
 const MOST_INPUTS: u128 = 1 << 22;
 const SAMPLES: u32 = 10_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Use {
+    /// It holds for the whole tunnel, and so is no function.
+    Whole,
+    Layer,
+    /// It is clamped to between 0 and 1.
+    Level,
+    /// As a switcher is read.
+    Brightness,
+}
 
 #[derive(Clone)]
 pub(super) struct Code {

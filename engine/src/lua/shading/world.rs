@@ -168,7 +168,10 @@ impl World for ScriptWorld<'_> {
     fn entries(&mut self, table: Object) -> Answer<Vec<(i64, Known)>> {
         let (table, mut entries) = (self.plain_table(table)?.clone(), Vec::new());
         let listed = table.for_each(|key: Value, value: Value| match key {
-            Value::Integer(key) => Ok(entries.push((key, self.known(value)))),
+            Value::Integer(key) => {
+                entries.push((key, self.known(value)));
+                Ok(())
+            }
             Value::Number(_) => Err(mlua::Error::runtime("")),
             _ => Ok(()),
         });

@@ -1,0 +1,115 @@
+//! Lowers expressions.
+
+use super::lower::Lowering;
+use super::state::{Closure, Scope, Thing};
+use super::syntax::{Expression, Form, Link};
+use super::{Result, Span, refuse};
+use crate::graph::Table;
+use crate::operator::Op;
+use crate::value::Value;
+
+impl Lowering<'_> {
+    pub fn expression(&mut self, expression: &Expression, scope: &Scope) -> Result<Thing> {
+        let span = &expression.span;
+        self.deeper(span, |this| match &expression.form {
+            Form::Constant(value) => Ok(this.scalar_of(*value)),
+            Form::Name(name) => Ok(this.get(name, scope, span)),
+            Form::Text(units) => Ok(Thing::Text(units.clone())),
+            Form::Function(function) => {
+                Ok(Thing::Closure(Closure { function: function.clone(), scope: scope.clone() }))
+            }
+            Form::List(items) => {
+                let things = this.values(items, scope)?;
+                match things.iter().map(|thing| this.scalar(thing, span)).collect() {
+                    Err(_) if this.script.is_some() => {
+                        Ok(Thing::Record(things.into_iter().map(|it| (None, it, span.clone())).collect()))
+                    }
+                    ids => ids.map(Thing::List),
+                }
+            }
+            Form::Record(fields) => {
+                let field = |(name, value): &(Option<String>, Expression)| {
+                    let thing = this.expression(value, scope).map(|thing| this.first(thing))?;
+                    this.evaluated(&thing);
+                    Ok((name.clone(), thing, value.span.clone()))
+                };
+                fields.iter().map(field).collect::<Result<_>>().map(Thing::Record)
+            }
+            Form::Prefix(op, operand) => this.number(operand, scope).map(|id| Thing::Scalar(this.apply(*op, id, id))),
+            Form::Chain(first, links) => {
+                let start = this.expression(first, scope)?;
+                links
+                    .iter()
+                    .try_fold(start, |left, (link, at)| this.link(left, link, scope, [&(span.start..at.start), at]))
+            }
+            Form::Ternary(parts) => {
+                let condition = this.number(&parts[0], scope)?;
+                let [yes, no] =
+                    this.branch(condition, span, |this, truth| this.expression(&parts[2 - usize::from(truth)], scope))?;
+                this.merge(condition, yes, no, span)
+            }
+            Form::Assign(name, value) => {
+                this.expression(value, scope).inspect(|thing| this.set(name, scope, thing.clone()))
+            }
+            Form::Postfix(name, op) => {
+                let old = this.get(name, scope, span);
+                let (old, one) = (this.scalar(&old, span)?, this.graph.constant(Value::Float(1.0)));
+                let old = this.apply(Op::Plus, old, old);
+                let new = this.apply(*op, old, one);
+                this.set(name, scope, Thing::Scalar(new));
+                Ok(Thing::Scalar(old))
+            }
+            Form::Sequence(items) => {
+                let last = items.iter().try_fold(Thing::Values(Vec::new()), |_, item| this.expression(item, scope))?;
+                Ok(this.first(last))
+            }
+        })
+    }
+
+    fn link(&mut self, left: Thing, link: &Link, scope: &Scope, [left_span, span]: [&Span; 2]) -> Result<Thing> {
+        let left = self.first(left);
+        match link {
+            Link::Member(name) => self.member(left, name, span),
+            Link::Index(index) => {
+                let index = self.expression(index, scope)?;
+                let is_text = matches!(left, Thing::Text(_));
+                let entry = self.index(left, index, span)?;
+                if let (Thing::Scalar(id), true) = (&entry, is_text) {
+                    self.texts.insert(*id);
+                }
+                Ok(entry)
+            }
+            Link::Infix(op, right) => {
+                let (a, mut b) = (self.scalar(&left, left_span)?, None);
+                if op.is_lazy() {
+                    let nil = self.graph.constant(Value::Nil);
+                    let condition = if *op == Op::Coalesce { self.apply(Op::StrictEq, a, nil) } else { a };
+                    let side = |this: &mut Self, truth| {
+                        (truth != (*op == Op::Or)).then(|| this.number(right, scope)).transpose()
+                    };
+                    b = self.branch(condition, span, side)?.into_iter().flatten().next();
+                }
+                let b = b.map_or_else(|| self.number(right, scope), Ok)?;
+                if *op == Op::Add && (self.texts.contains(&a) || self.texts.contains(&b)) {
+                    return refuse("this joins strings: put + before the string to make a number", span);
+                }
+                Ok(Thing::Scalar(self.apply(*op, a, b)))
+            }
+            Link::Call(arguments) => {
+                let may_drop_some = matches!(left, Thing::Closure(_) | Thing::Builtin("select"));
+                let arguments =
+                    if may_drop_some { self.stored_values(arguments, scope)? } else { self.values(arguments, scope)? };
+                match (left, &arguments[..]) {
+                    (Thing::Closure(closure), _) => self.deeper(span, |this| this.call(&closure, arguments, span)),
+                    (Thing::Builtin(name), _) => self.call_builtin(name, &arguments, span),
+                    (Thing::CodeOf(units), [index]) => self.look_up(Table::Codes(units), index, span),
+                    _ if self.script.is_some() => refuse(
+                        "an entry can call only tunnel, param, rgb, hsl, js, math and its own functions",
+                        left_span,
+                    ),
+                    _ => refuse("a formula can call only its own functions and those of the maths library", left_span),
+                }
+            }
+        }
+    }
+}

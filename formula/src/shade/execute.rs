@@ -1,0 +1,194 @@
+//! One instruction, on one path.
+
+use super::Known;
+use super::bytecode::{Instruction, Source};
+use super::calls::{Closure, Upvalue};
+use super::steps::Id;
+use super::tables::Table;
+use super::things::{NIL, Thing};
+use super::trace::{Frame, Outcome, Path, Stop, Tracer};
+use crate::operator::Op;
+use crate::value::Value;
+
+impl Tracer<'_> {
+    fn locate(frame: &Frame, source: Source) -> Upvalue {
+        match source {
+            Source::Register(register) => Upvalue::Slot(frame.base + register),
+            Source::Upvalue(index) => frame.closure.upvalues[index],
+            Source::Constant(known) => Upvalue::Known(known),
+        }
+    }
+
+    fn unread(frame: &Frame, path: &Path, source: Source) -> Thing {
+        match Self::locate(frame, source) {
+            Upvalue::Slot(slot) => path.stack[slot],
+            Upvalue::Known(known) => Thing::Known(known),
+        }
+    }
+
+    fn read(&mut self, frame: &Frame, path: &Path, source: Source) -> Outcome<Thing> {
+        match Self::locate(frame, source) {
+            Upvalue::Slot(slot) => self.slot(path, slot),
+            Upvalue::Known(known) => Ok(Thing::Known(known)),
+        }
+    }
+
+    fn test(&mut self, op: Op, a: Thing, b: Thing) -> Outcome<Result<Id, bool>> {
+        if op != Op::Eq || a.is_number() && b.is_number() {
+            let (a, b) = (self.number(a)?, self.number(b)?);
+            return Ok(self.compare(op, a, b));
+        }
+        let is_plain = |thing| match thing {
+            Thing::Known(Known::Object(object)) => self.world.is_plain(object),
+            _ => !matches!(thing, Thing::Picked(..)),
+        };
+        let has_value = [a, b].iter().any(|it| matches!(it, Thing::Known(Known::Value(_)) | Thing::Number(_)));
+        if a == b || has_value || is_plain(a) && is_plain(b) {
+            Ok(Err(a == b))
+        } else {
+            Err(Stop::Refuses("compares tables".into()))
+        }
+    }
+
+    /// Returns where this path goes on. If a test splits it, the part for which that is false waits.
+    fn branch(
+        &mut self,
+        frame: &mut Frame,
+        path: &mut Path,
+        test: Result<Id, bool>,
+        [place, yes, no]: [usize; 3],
+    ) -> usize {
+        if let Ok(condition) = test {
+            let [taken, guard] = self.steps.fork(path.guard, condition);
+            frame.go(Path { guard, ..path.clone() }, place, no);
+            path.guard = taken;
+        }
+        if test == Err(false) { no } else { yes }
+    }
+
+    /// Returns the next instruction. It reads all that may split the path before it changes anything.
+    pub fn execute(&mut self, frame: &mut Frame, path: &mut Path, place: usize) -> Outcome<usize> {
+        use Instruction as I;
+        let (base, next) = (frame.base, place + 1);
+        match frame.closure.prototype.code[place] {
+            I::Nothing => {}
+            I::Unsupported(why) => return Err(Stop::Refuses(why.into())),
+            I::Jump(to) => return Ok(to),
+            I::Copy { to, from, skips } => {
+                path.stack[base + to] = Self::unread(frame, path, from);
+                return Ok(next + usize::from(skips));
+            }
+            I::Clear { first, last } => path.stack[base + first..=base + last].fill(NIL),
+            I::SetUpvalue { index, from } => match frame.closure.upvalues[index] {
+                Upvalue::Slot(slot) => path.stack[slot] = path.stack[base + from],
+                Upvalue::Known(_) => return Err(Stop::Refuses("sets a variable from outside".into())),
+            },
+            instruction @ (I::Get { to, table, key } | I::Method { to, object: table, key }) => {
+                let (table, key) = (self.read(frame, path, table)?, self.read(frame, path, key)?);
+                path.stack[base + to] = self.get(table, key)?;
+                if let I::Method { .. } = instruction {
+                    path.stack[base + to + 1] = table;
+                }
+            }
+            I::Set { table, key, value } => {
+                let (table, key) = (self.read(frame, path, table)?, self.read(frame, path, key)?);
+                self.set(table, key, Self::unread(frame, path, value))?;
+            }
+            I::SetList { table, count, before } => {
+                let first = base + table + 1;
+                for (key, slot) in (before as i64 + 1..).zip(first..count.map_or(path.top, |count| first + count)) {
+                    self.set(path.stack[first - 1], Thing::of(Value::Int(key)), path.stack[slot])?;
+                }
+            }
+            I::NewTable { to } => {
+                path.stack[base + to] = Thing::Table(self.tables.len());
+                self.tables.push(Table { guard: path.guard, fields: Vec::new() });
+            }
+            I::Length { to, of } => {
+                path.stack[base + to] = self.read(frame, path, of).and_then(|of| self.length(of))?
+            }
+            I::Apply { to, op: Op::Not, operands: [of, _] } => {
+                path.stack[base + to] = Thing::of(Value::Bool(!self.read(frame, path, of)?.is_true()));
+            }
+            I::Apply { to, op, operands: [a, b] } => {
+                let (a, b) = (self.read(frame, path, a)?, self.read(frame, path, b)?);
+                let (a, b) = (self.number(a)?, self.number(b)?);
+                path.stack[base + to] = self.arithmetic(op, a, b).map(|number| self.thing(number))?;
+            }
+            I::Compare { op, operands: [a, b], wanted } => {
+                let (a, b) = (self.read(frame, path, a)?, self.read(frame, path, b)?);
+                let test = self.test(op, a, b)?;
+                return Ok(self.branch(
+                    frame,
+                    path,
+                    test,
+                    [place, next + usize::from(!wanted), next + usize::from(wanted)],
+                ));
+            }
+            I::Test { to, from, wanted } => match self.slot(path, base + from)? {
+                thing if thing.is_true() == wanted => path.stack[base + to] = thing,
+                _ => return Ok(next + 1),
+            },
+            I::Call { at, arguments, results } => {
+                path.top = arguments.map_or(path.top, |count| base + at + 1 + count);
+                self.call_for(path, base + at, results)?;
+            }
+            I::CallIterator { at, results } => {
+                let triple = path.stack[base + at..][..3].to_vec();
+                self.slot(path, base + at)?;
+                path.put(base + at + 4, triple);
+                self.call_for(path, base + at + 4, Some(results))?;
+            }
+            I::Iterate { at, body } => {
+                path.stack[base + at + 2] = self.slot(path, base + at + 4)?;
+                return Ok(if path.stack[base + at + 2] == NIL { next } else { body });
+            }
+            I::Return { first, count } => {
+                let results = path.stack[base + first..count.map_or(path.top, |count| base + first + count)].to_vec();
+                path.put(base - 1, results);
+                frame.returned.push(std::mem::take(path));
+                return Err(Stop::Ends);
+            }
+            I::Count { at, is_turn, body, exit } => {
+                let test = self.count(path, base + at, is_turn)?;
+                return Ok(self.branch(frame, path, test, [place, body, exit]));
+            }
+            I::Closure { to, index } => {
+                let prototype = frame.closure.prototype.inner[index].clone();
+                let upvalues = prototype.captures.iter().map(|&source| Self::locate(frame, source)).collect();
+                path.stack[base + to] = Thing::Closure(self.closures.len());
+                self.open_closures.push(self.closures.len());
+                self.closures.push(Closure { prototype, upvalues, is_stale: false });
+            }
+            I::Close { first } => self.close(base + first),
+        }
+        Ok(next)
+    }
+
+    fn call_for(&mut self, path: &mut Path, at: usize, results: Option<usize>) -> Outcome<()> {
+        self.call(path, at)?;
+        let missing = results.map_or(0, |count| (at + count).saturating_sub(path.top));
+        path.put(path.top, std::iter::repeat_n(NIL, missing));
+        Ok(())
+    }
+
+    /// Starts or turns a numeric `for`, and tests whether it goes on.
+    fn count(&mut self, path: &mut Path, at: usize, is_turn: bool) -> Outcome<Result<Id, bool>> {
+        let things = [self.slot(path, at)?, self.slot(path, at + 1)?, self.slot(path, at + 2)?];
+        let [mut counter, limit, step] = [self.number(things[0])?, self.number(things[1])?, self.number(things[2])?];
+        if step.facts.may_be_zero() {
+            return Err(Stop::Refuses("has a loop whose step may be 0".into()));
+        }
+        if is_turn || !step.is_int() {
+            let added = if is_turn { step } else { self.constant(Value::Float(0.0)) };
+            counter = self.arithmetic(Op::Add, counter, added)?;
+        }
+        path.stack[at] = self.thing(counter);
+        path.stack[at + 3] = path.stack[at];
+        Ok(if step.facts.low > 0.0 {
+            self.compare(Op::Le, counter, limit)
+        } else {
+            self.compare(Op::Le, limit, counter)
+        })
+    }
+}

@@ -2,13 +2,15 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use adit_engine::internal::{Job, Knob, Reel, Size, Span, Turns, read_beside, write_whole};
-use adit_golf::internal::{Entry, Error, JS1K_LIMIT, Picture, Program, Surroundings, entry_picture, export, page};
+use adit_golf::internal::{
+    Effort, Entry, Error, JS1K_LIMIT, Picture, Program, Surroundings, entry_picture, export, page,
+};
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
 
 use crate::builtins::builtins;
-use crate::options::Options;
+use crate::options::{Options, within};
 use crate::render::FPS;
 use crate::report::{self, Progress};
 
@@ -28,6 +30,9 @@ pub struct Export {
     /// Ends in .js; a page that plays it is written beside it, as .html
     #[arg(short, long, value_name = "OUT.js")]
     output: PathBuf,
+    /// How far the entry's pictures may be from the script's: 0 is the same, and 1 is as far as a blank one
+    #[arg(long, default_value_t = MATCH, value_parser = |text: &str| within(text, 0.0, 1e3))]
+    tolerance: f64,
     #[command(flatten)]
     options: Options,
     /// Report as JSON
@@ -71,8 +76,26 @@ impl Export {
         // Lua's own errors are the clearer ones.
         picture(&job)?;
         let turns = job.launch.saved_turns.clone().into_iter().chain(job.turns.clone()).collect();
-        let entry = export(Path::new(&name), &text, &Beside { folder, turns }, false)?;
-        let (distance, costs, bytes) = (self.compare(&entry, &mut job)?, entry.costs()?, entry.packed.len());
+        let beside = Beside { folder, turns };
+        let mut attempt = |effort| -> Result<_> {
+            let entry = export(Path::new(&name), &text, &beside, effort)?;
+            Ok((self.compare(&entry, &mut job)?, entry))
+        };
+        let ((distance, time), entry) = match attempt(Effort::Shortest)? {
+            ((distance, _), entry) if distance > self.tolerance && entry.has_gates() => attempt(Effort::Faithful)?,
+            found => found,
+        };
+        if distance > self.tolerance {
+            return Err(Error::Misfit(format!(
+                "at {time:.2} s the entry is {distance:.3} from the script's picture, which is over {}, so nothing was written\n\
+                 The usual causes are faint fills, which a browser rounds to 8 bits, and strong halos. \
+                 With --tolerance {:.2} it is written, and you can judge it by eye",
+                self.tolerance,
+                distance + 0.01
+            ))
+            .into());
+        }
+        let (costs, bytes) = (entry.costs()?, entry.packed.len());
 
         let html = self.output.with_extension("html");
         let title = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
@@ -103,9 +126,9 @@ impl Export {
         Ok(bytes <= JS1K_LIMIT)
     }
 
-    /// The largest distance between the packed entry's pictures and the script's.
-    fn compare(&self, entry: &Entry, job: &mut Job) -> Result<f64> {
-        let (program, mut worst) = (Program { name: "the entry".into(), text: entry.packed.clone() }, 0.0);
+    /// The largest distance between the packed entry's pictures and the script's, and its time.
+    fn compare(&self, entry: &Entry, job: &mut Job) -> Result<(f64, f64)> {
+        let (program, mut worst) = (Program { name: "the entry".into(), text: entry.packed.clone() }, (0.0, 0.0));
         for index in 0..PICTURES {
             let frame =
                 ((f64::from(index) + 0.37) / f64::from(PICTURES) * entry.length.unwrap_or(USUAL_SECONDS) * FPS) as u64;
@@ -113,14 +136,7 @@ impl Export {
             let sides = [job.size.width(), job.size.height()];
             let distance = entry_picture(&program, self.options.allowance.dweet_settings(), sides, frame)?
                 .distance(&picture(job)?);
-            if distance > MATCH {
-                let message = format!(
-                    "at {:.2} s the entry is {distance:.2} from the script's picture, and a match is {MATCH}, so nothing was written",
-                    frame as f64 / FPS
-                );
-                return Err(Error::Misfit(message).into());
-            }
-            worst = distance.max(worst);
+            worst = if distance > worst.0 { (distance, frame as f64 / FPS) } else { worst };
         }
         Ok(worst)
     }

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use adit_engine::internal::{Editing, Group, Programme, Spec};
-use adit_golf::internal::{Crush, DWEET_LIMIT, JS1K_LIMIT, export};
+use adit_golf::internal::{Crush, DWEET_LIMIT, Effort, JS1K_LIMIT, export};
 use anyhow::Result;
 use clap::Args;
 
@@ -46,7 +46,7 @@ impl Live {
         let (beside, name) = (Beside { folder: launch.spec.folder(), turns }, path.clone());
         let weigh = move |text: &str| match is_dweet {
             true => Some(Crush { is_quick: true, ..Crush::default() }.run(text.trim()).ok()?.packed.len()),
-            false => Some(export(&name, text, &beside, true).ok()?.packed.len()),
+            false => Some(export(&name, text, &beside, Effort::Quick).ok()?.packed.len()),
         };
         let is_dweet_only = is_dweet && !launch.spec.is_entry;
         let editing = Editing {

@@ -39,7 +39,7 @@ pub mod internal {
     pub use crate::diff::{Cause, Diff, Divergence, Finding, Listener, Picture, Program, RATE, moment};
     pub use crate::domain::{Domain, Range};
     pub use crate::error::Error;
-    pub use crate::export::{Entry, Surroundings, entry_picture, export, page};
+    pub use crate::export::{Effort, Entry, Surroundings, entry_picture, export, page};
     pub use crate::pack::{DWEET_LIMIT, length, pack, unpack};
     pub use crate::pairs::{Pair, read_pairs};
     pub use crate::port::{Ported, port};

@@ -64,7 +64,10 @@ pub fn unpack(program: &Program, settings: Settings) -> Result<Option<String>> {
             if !text.starts_with("eval") && !text.rsplit([';', ',', ')']).any(|last| last.starts_with("eval")) {
                 break;
             }
+            // What a crusher's loop holds is the program itself, whatever that does.
+            let is_crushed = text.contains("=join(");
             match adit_dweet::internal::unpack(text, settings).or_else(|fault| trouble(program.describe(&fault)))? {
+                Some(text) if is_crushed => return Ok(Some(text)),
                 Some(text) => inner = Some(text),
                 None => break,
             }

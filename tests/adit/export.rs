@@ -6,7 +6,7 @@ use crate::browser::{MATCH, chromium, picture};
 use crate::support::{Folder, Image};
 
 /// Each uses other features of the engine.
-const SCRIPTS: [&str; 3] = [
+const SCRIPTS: [&str; 4] = [
     "local function wave(p, speed) return sin(p / speed) end
      function frame(time)
        tunnel { t = time * param('speed', 2) - 9, sides = 9, arc = 2 * pi, layers = 16, roll = function(p) return wave(p, 7) end,
@@ -21,6 +21,13 @@ const SCRIPTS: [&str; 3] = [
          lights = { 'sparkle', 'rings' }, light_size = 0.06 }
      end",
     "function frame(time) tunnel { clip = false, sides = 5 + time % 9, arc = 5 + sin(time), color = 0xff4000, opacity = 0.1 } end",
+    "local COLORS = { '#fff', rgb(1, 1, 0.6), hsl(0.5, 1, 0.9) }
+     function frame(time)
+       local shape = 'hexagon'
+       if time > 10 then shape = { 'star', 'square', every = 3 } end
+       tunnel { shape = shape, color = function(p) return COLORS[p % 3 + 1] end, opacity = 0.12, gate = function(p) return p % 4 == 0 end,
+         gate_color = function(p) return p % 8 == 0 and 'black' or '#008' end, gate_width = 0.08 }
+     end",
 ];
 
 fn exported(folder: &Folder, script: &str) -> Value {
@@ -111,6 +118,7 @@ fn an_entry_that_is_too_long_or_looks_wrong_has_status_1() {
     let outcome = folder.run("export a.lua --js1k -o e.js --size 320x180");
     assert!(outcome.status == Some(1) && outcome.stderr.contains("nothing was written"), "{outcome:?}");
     assert_eq!(folder.names("."), ["a.lua"]);
+    exported(&folder, "a.lua --size 320x180 --tolerance 9");
 }
 
 #[test]

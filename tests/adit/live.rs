@@ -227,6 +227,30 @@ fn a_mistake_is_marked_and_the_last_good_picture_stays() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn escape_closes_what_is_open_before_it_gives_the_keyboard_away() {
+    let stage = live(BLUE);
+    stage.xdotool("key ctrl+space Escape F1 Escape ctrl+f Escape");
+    stage.type_text("_ = '");
+    stage.xdotool("key ctrl+space Tab");
+    stage.type_text("', 5");
+    stage.xdotool("key F10 ctrl+Up F10 Return");
+    assert_eq!(saved(&stage), format!("_ = 'cave', 5\n{BLUE}"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_status_line_has_the_packed_size_of_what_can_be_exported() {
+    let stage =
+        Stage::open(Folder::with_script("function frame() tunnel { layers = 0 } end"), "live a.lua --size 1280x720");
+    let has_long_status = || stage.area(770, 690, (60, 30)).count(|[r, ..]| r > 100) > 0;
+    eventually("the packed size", || has_long_status().then_some(()));
+    stage.xdotool("key End Left Left Left");
+    stage.type_text("pix(0, 0) ");
+    eventually("it to go", || (!has_long_status()).then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_dweet_is_edited_too() {
     let stage = Stage::open(Folder::new(), "live a.js --size 640x360");
     eventually("the template", || (stage.picture().count(|[r, ..]| r > 200) > 1000).then_some(()));

@@ -104,6 +104,24 @@ fn a_packed_entry_unpacks_and_draws_the_same_with_any_option() {
 }
 
 #[test]
+fn the_options_keep_what_a_program_sees() {
+    let folder = Folder::new();
+    let padding = "c.createLinearGradient(0,0,1,1);c.quadraticCurveTo(1,1,1,1);c.globalCompositeOperation='xor';c.bezierCurveTo(1,1,1,1,1,1);\
+                   c.createRadialGradient(1,1,1,1,1,1);c.getImageData(0,0,1,1);c.measureText(1);c.strokeText(1,1,1);c.setLineDash([]);";
+    for (code, said) in [
+        ("with(Math)for(i=0;i<2;i++)console.log(E*i|0)", "0\n2\n"),
+        ("with(c)console.log(a.width)", "160\n"),
+        ("console.log(self.i);for(i=0;i<0;);", "undefined\n"),
+        ("x=5;eval('0\\nx++');console.log(x)", "6\n"),
+    ] {
+        folder.write("a.js", format!("{padding}{padding}{code}"));
+        folder.write("b.js", folder.run("golf pack a.js --js1k --rename --hash-context").ok().stdout);
+        assert_eq!(folder.try_render("b.js --js1k").ok().stdout, said);
+        assert!(folder.run("golf unpack b.js").ok().stdout.contains("console.log"), "{code}");
+    }
+}
+
+#[test]
 fn an_entry_has_the_shim_and_its_own_loop() {
     let folder = Folder::new();
     folder.write(

@@ -37,6 +37,7 @@ const SETTING: &str = "local T, G, P = {}, {}, {}
     for i = 0, 40 do T[i], G[i], P[i] = i % 3 == 0 and i or sin(i), {}, { r = i / 40, 0.5, i % 2 == 0 }
       for j = 1, 9 do G[i][j] = (i * j % 7) / 7 end end
     local C = canvas(13, 7) paint(C, function() for i = 0, 90 do pix(i % 13, i // 13, i * 0x1b3d5 & 0xffffff) end end)
+    local N, E, S = { [rgb(0, 0, 0)] = 0.2, [rgb(0, 0, 1 / 255)] = 0.6 }, { [math.maxinteger] = 1 }, { '#.#', '.#' }
     K = time * 3 + 1
     local function two(a, b) if a > b then return b, a end return a, b end";
 
@@ -58,7 +59,13 @@ fn each_kind_of_function_is_compiled_and_agrees() {
         "local sum = 0 local function add(n) sum = sum + n end for i, n in ipairs { x, y, 3 } do add(n * i) end return sum / 400, 0, 0",
         "local f = x > 80 and sin or two return f(y / 9, 1), type(f) == 'function' and 1 or 0, ('adit!'):byte(x % 5 + 1) / 128",
         "return atan(-(y - 45), x - 80) / 7 + 0.5, asin(x / 80 - 1) % 1, floor(atan(y - 45, x - 80) / pi * 4) % 2",
-        "return x / 10 % 0.1 * 10, fmod(x - 80, 7) / 14 + 0.5, (x / 160) ^ 2.2 + select(1, 0) + log(y + 1) / 99 + 2 ^ (x % 3) // 4",
+        "return x / 10 % 0.1 * 10, fmod(x - 80, 7) / 14 + 0.5, (x / 160) ^ 2.2 + log(y + 1) / 99 + 2 ^ (x % 3) // 4",
+        "return assert(x / W, y / H, math.modf(x / 7) * 374761393 * 668265263 % 251 / 251)",
+        "return hsl(sqrt(x / W - 0.3), sqrt(y / H - 0.3), 0.5)",
+        "return rgb(x / W, 0, 0, x % 3 / 2) == rgb(x / W, 0, 0, 0.5) and 1 or 0, math.tointeger(x / 3) and 1 or 0, 0",
+        "return N[rgb(0, 0, x % 3 / 255)] or 0, E[x] or 0, 0",
+        "return floor((y * y) ^ 1.5) % 2, floor(x ^ (1 / 3)) / 5, 0",
+        "local i = x % 6 - 2 return S[y % 2 + 1]:sub(i, i) == '#' and 'red' or 'navy'",
         "return rgb(table.unpack(G[x % 41], 1, 3))",
     ] {
         for flags in ["--at 0.2 --audio m.wav", "--at 10000"] {
@@ -93,9 +100,13 @@ fn any_other_function_works_with_one_notice_that_names_its_line() {
         ("local _ = setmetatable({}, {})", "calls setmetatable"),
         ("local n = 0 while n < x * 40 do n = n + 1 end", "1,024 times"),
         ("local _ = floor(x * 1e30)", "huge number"),
+        ("x = (x * 73856093 ~ y) * 6364136223846793005 % max(7, y / 4) * 7", "huge number"),
+        ("table.insert({}, x)", "calls insert"),
+        ("if x == 3 and y > 9 and tonumber(y) then return sample(screen, x, y - 9) end", "calls tonumber"),
+        ("if x == 3 and tonumber(y) then T[1] = y end x = T[1] or x", "calls tonumber"),
     ] {
         let function = format!("function(x, y)\n{body}\nreturn x / 160, y / 90, 0 end");
-        let (_, said) = agrees("local T = {}", &function, "--frame 1");
+        let (_, said) = agrees("local T = {} cls 'teal'", &function, "--frame 1");
         assert!(said.matches(SLOWLY).count() == 1 && said.contains("a.lua:3") && said.contains(words), "{said}");
     }
 }
@@ -108,6 +119,7 @@ fn an_error_in_one_pixel_is_lua_s_own() {
         ("return (x + y) / 2 & 1", "a.lua:2: number has no integer representation"),
         ("if x == 9 and y == 80 then error 'mine' end return 0", "a.lua:2: mine"),
         ("return 1, x < 99 and 1 or nil, y < 50 and 0", "blue must be a number, not false"),
+        ("local t = {} t[0 / 0] = 1 return 0", "a.lua:2: table index is NaN"),
         ("return x - 1", "at 0, 0, a single result must be within"),
         ("size(9, 9) return 0", "may not change the size"),
         ("while true do end", "time limit"),

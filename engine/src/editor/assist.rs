@@ -61,7 +61,9 @@ impl Editor {
     fn words_at(&self, start: usize) -> Vec<&Word> {
         let last = syntax::before(&self.tokens.1, start).last();
         let places = match last.map(|token| (token, self.spelling(token))) {
-            Some((token, _)) if token.span.end > start && token.kind == Kind::Text => vec![Place::Quoted],
+            Some((token, text)) if token.kind == Kind::Text && (token.span.end > start || text.len() == 1) => {
+                vec![Place::Quoted]
+            }
             Some((token, _)) if token.span.end > start => Vec::new(),
             Some((_, ".")) => vec![Place::Member, Place::Anywhere],
             _ => vec![Place::Anywhere],

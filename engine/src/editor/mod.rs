@@ -31,6 +31,7 @@ pub(crate) use syntax::Language;
 pub(crate) use view::Marks;
 
 use crate::display::Glyphs;
+use crate::geometry::Size;
 use assist::Completion;
 use buffer::Buffer;
 use clipboard::Clipboard;
@@ -99,10 +100,13 @@ impl Editor {
         (self.provisional, self.completion, self.has_moved) = (None, None, true);
     }
 
-    /// Closes the find prompt, and returns whether it was open.
+    /// Closes the list or the find prompt, and returns whether one was open.
     pub fn leave(&mut self) -> bool {
-        self.completion = None;
-        std::mem::take(&mut self.search.is_open)
+        self.completion.take().is_some() | std::mem::take(&mut self.search.is_open)
+    }
+
+    pub fn text_size(&self, window: Size) -> usize {
+        view::text_size(window, self.zoom)
     }
 
     /// Brings the tokens and the rows up to date.

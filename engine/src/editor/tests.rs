@@ -164,7 +164,7 @@ proptest! {
             }
             if index % 3 == 0 {
                 editor.hint();
-                editor.draw(&mut Sheet { pixels, size }, &Marks { error_line: Some(1), has_keyboard: true, foot: 9 });
+                editor.draw(&mut Sheet { pixels, size }, &Marks { error_line: Some(1), has_keyboard: true, margin: 0, foot: 9 });
             }
         }
         (0..200).for_each(|_| editor.buffer.redo());

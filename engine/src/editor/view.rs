@@ -28,6 +28,12 @@ pub(crate) struct Marks {
     pub has_keyboard: bool,
     /// The pixels at the foot of the window that are not the editor's.
     pub foot: usize,
+    /// And those at its right.
+    pub margin: usize,
+}
+
+pub(super) fn text_size(window: Size, zoom: i32) -> usize {
+    (window.height() as f64 / SIZES_IN_HEIGHT * ZOOM_STEP.powi(zoom)).max(SMALLEST_TEXT).round() as usize
 }
 
 impl Editor {
@@ -60,8 +66,7 @@ impl Editor {
 
     /// Lays the text out for a window, and scrolls to the cursor if that has moved.
     pub(super) fn fit(&mut self, size: Size, foot: usize) {
-        let text_size = size.height() as f64 / SIZES_IN_HEIGHT * ZOOM_STEP.powi(self.zoom);
-        self.glyphs.set_size(text_size.max(SMALLEST_TEXT).round() as usize);
+        self.glyphs.set_size(text_size(size, self.zoom));
         let [across, down] = self.glyphs.cell;
         self.refresh();
         self.layout.columns = (size.width() / across).saturating_sub(self.gutter() + 1);
@@ -78,7 +83,7 @@ impl Editor {
     }
 
     pub fn draw(&mut self, sheet: &mut Sheet, marks: &Marks) {
-        self.fit(sheet.size, marks.foot);
+        self.fit(Size::clamped(sheet.size.width().saturating_sub(marks.margin), sheet.size.height()), marks.foot);
         let shown = self.top..self.layout.rows.len().min(self.top + self.page);
         shown.clone().for_each(|row| self.draw_row(sheet, row, marks));
         let (row, column) = self.layout.locate(self.text(), self.buffer.cursor());

@@ -91,8 +91,8 @@ impl Chunks {
 
     fn compile(&self, lua: &Lua, file: String, bytes: &[u8]) -> Result<Function> {
         let refuse = |why: &str| Err(Error::external(Problem::new(why).in_file(&file)));
-        if bytes.starts_with(b"\x1bLua") {
-            return refuse("this is bytecode, and only source text is run");
+        if bytes.starts_with(b"\x1b") {
+            return refuse("this is bytecode, or starts with a terminal's colour code; only source text is run");
         }
         let mut source = match source_text(bytes) {
             Ok(source) => source,

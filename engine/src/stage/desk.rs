@@ -15,6 +15,7 @@ use crate::effect::files::Wanted;
 
 const PAUSE: Duration = Duration::from_millis(400);
 const HURRY: Duration = Duration::from_secs(60);
+const SMALLEST_TEXT: usize = 11;
 const MOST_ROWS_A_LINE: usize = 2;
 
 pub struct Editing {
@@ -46,6 +47,8 @@ pub(super) struct Desk {
     /// The text's characters and bytes.
     length: [usize; 2],
     begun: Instant,
+    /// For the foot, which follows the zoom.
+    glyphs: Glyphs,
     weigher: Option<(usize, Weigher)>,
 }
 
@@ -57,6 +60,7 @@ impl Desk {
         let (seen, begun) = ((u64::MAX, Instant::now()), Instant::now());
         Ok(Self {
             weigher: settings.packing.take().map(|(limit, weigh)| (limit, Weigher::start(weigh))),
+            glyphs: Glyphs::default(),
             settings,
             language,
             document,
@@ -114,7 +118,6 @@ impl Desk {
         self.grant(request, log);
         if let Some(text) = act.take_good_draft().as_deref().map(String::from_utf8_lossy) {
             self.document.remember(&text);
-            self.weigher.iter().for_each(|(_, weigher)| weigher.ask(&text));
         }
         self.weigher.iter_mut().for_each(|(_, weigher)| weigher.update());
         let typed = self.revision();
@@ -135,6 +138,7 @@ impl Desk {
         if is_due {
             if self.ran.replace(revision) != Some(revision) {
                 act.run_draft(Wanted::Script(self.settings.path.clone()), text.as_bytes().into());
+                self.weigher.iter().for_each(|(_, weigher)| weigher.ask(text));
             }
             self.is_urgent = false;
         }
@@ -183,8 +187,12 @@ impl Desk {
         parts
     }
 
-    pub fn draw(&mut self, sheet: &mut Sheet, glyphs: &mut Glyphs, status: &[(Tone, String)], error: Option<&Problem>) {
-        let ([across, down], width, height) = (glyphs.cell, sheet.size.width(), sheet.size.height());
+    /// `margin` is kept free at the right.
+    pub fn draw(&mut self, sheet: &mut Sheet, margin: usize, status: &[(Tone, String)], error: Option<&Problem>) {
+        let (glyphs, width, height) = (&mut self.glyphs, sheet.size.width(), sheet.size.height());
+        let fitting = width * 5 / 3 / status.iter().map(|(_, part)| part.chars().count() + 3).sum::<usize>().max(1);
+        glyphs.set_size((self.editor.text_size(sheet.size) * 5 / 6).min(fitting).max(SMALLEST_TEXT));
+        let [across, down] = glyphs.cell;
         let is_own = |problem: &&Problem| problem.file.as_deref() == self.settings.path.to_str();
         let error_line = error.filter(is_own).and_then(|problem| problem.line);
         let error = error.map(|problem| match error_line {
@@ -200,9 +208,9 @@ impl Desk {
         let rows: Vec<(Tone, String)> = lines.flat_map(wrapped).collect();
 
         let foot = (rows.len() + 1) * down + across;
-        self.editor.draw(sheet, &Marks { error_line, has_keyboard: self.has_keyboard, foot });
+        self.editor.draw(sheet, &Marks { error_line, has_keyboard: self.has_keyboard, foot, margin });
         let top = height.saturating_sub(foot);
-        sheet.shade([0, top], [width, foot]);
+        (0..2).for_each(|_| sheet.shade([0, top], [width, foot]));
         for (index, (tone, row)) in rows.iter().enumerate() {
             sheet.text(glyphs, [across, top + across / 2 + index * down], row, tone.ink());
         }

@@ -80,6 +80,10 @@ impl KnobPanel {
         ((x - self.origin[0] as f64) / self.cell[0] as f64 - (NAME_COLUMNS + 2) as f64) / BAR_COLUMNS as f64
     }
 
+    pub fn width(&self, glyphs: &Glyphs) -> usize {
+        usize::from(self.is_open) * (COLUMNS + 1) * glyphs.cell[0]
+    }
+
     /// Returns the height that it takes.
     pub fn draw(&mut self, sheet: &mut Sheet, glyphs: &mut Glyphs, act: &Act) -> usize {
         let (knobs, [across, down]) = (act.knobs(), glyphs.cell);

@@ -58,6 +58,7 @@ impl Cells {
     }
 
     /// Finds the cells of row `y`, once the last row's are drained. The edges come layer by layer.
+    #[inline(always)]
     pub fn collect(&mut self, edges: &[Edge], y: usize) {
         self.cells.clear();
         let row_top = y as i32 * FULL;
@@ -69,6 +70,7 @@ impl Cells {
         }
     }
 
+    #[inline(always)]
     fn cross(&mut self, edge: &Edge, from: f32, to: f32, height: i32) {
         let (left, right) = if from < to { (from, to) } else { (to, from) };
         let last_column = self.latest.len() as i32 - 1;
@@ -107,11 +109,14 @@ impl Cells {
     }
 
     /// Visits each column that has cells, from left to right.
-    #[inline]
+    #[inline(always)]
     pub fn drain(&mut self, mut visit: impl FnMut(usize, Column)) {
-        self.occupied.drain(|x| {
-            visit(x, Column { cells: &self.cells, next: std::mem::replace(&mut self.latest[x], NO_CELL) });
-        });
+        self.occupied.drain(
+            #[inline(always)]
+            |x| {
+                visit(x, Column { cells: &self.cells, next: std::mem::replace(&mut self.latest[x], NO_CELL) });
+            },
+        );
     }
 }
 
@@ -158,7 +163,7 @@ impl Bits {
     }
 
     /// Visits the members in rising order, and removes them.
-    #[inline]
+    #[inline(always)]
     pub fn drain(&mut self, mut visit: impl FnMut(usize)) {
         for (index, word) in self.0.iter_mut().enumerate() {
             let mut word = std::mem::take(word);

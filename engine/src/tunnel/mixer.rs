@@ -28,6 +28,7 @@ impl Mixer {
         Self { row, gate: vec![f32x4::ZERO; chunks], gate_columns: Vec::new(), hard_edges }
     }
 
+    #[inline(always)]
     pub fn draw_row(&mut self, ornaments: &[Ornament], y: usize, sweep: &Sweep, pixels: &mut [Pixel]) {
         let y = y as f32;
         let mut open_gate: Option<&Ornament> = None;
@@ -52,6 +53,7 @@ impl Mixer {
         self.row.store(pixels);
     }
 
+    #[inline(always)]
     fn add_light(&mut self, light: Ornament, y: f32, columns: Range<usize>, sweep: &Sweep, pixels: &[Pixel]) {
         for (columns, share) in sweep.visible(light.layer, columns) {
             for chunk in chunks(&columns) {
@@ -61,6 +63,7 @@ impl Mixer {
         }
     }
 
+    #[inline(always)]
     fn trace_segment(&mut self, segment: Ornament, y: f32, columns: Range<usize>) {
         for chunk in chunks(&columns) {
             self.gate[chunk] = self.gate[chunk].fast_max(segment.strength(xs(chunk), y, self.hard_edges));
@@ -68,6 +71,7 @@ impl Mixer {
         self.gate_columns.push(columns);
     }
 
+    #[inline(always)]
     fn blend_gate(&mut self, gate: &Ornament, sweep: &Sweep, pixels: &[Pixel]) {
         let (above, alpha) = (gate.levels, Levels::splat(gate.levels.to_array()[3] / 255.0));
         let over = |below: Levels, strength: f32| {
@@ -126,13 +130,17 @@ impl FloatRow {
         }
     }
 
+    #[inline(always)]
     fn store(&mut self, pixels: &mut [Pixel]) {
-        self.loaded.drain(|chunk| {
-            let (packed, rest) = (pack_four(self.chunks[chunk]), &mut pixels[chunk * LANES..]);
-            match rest.first_chunk_mut() {
-                Some(whole) => *whole = packed,
-                None => rest.copy_from_slice(&packed[..rest.len()]),
-            }
-        });
+        self.loaded.drain(
+            #[inline(always)]
+            |chunk| {
+                let (packed, rest) = (pack_four(self.chunks[chunk]), &mut pixels[chunk * LANES..]);
+                match rest.first_chunk_mut() {
+                    Some(whole) => *whole = packed,
+                    None => rest.copy_from_slice(&packed[..rest.len()]),
+                }
+            },
+        );
     }
 }

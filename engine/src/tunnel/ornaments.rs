@@ -127,6 +127,7 @@ impl Ornament {
     }
 
     /// The columns that it can touch in row `y`.
+    #[inline(always)]
     pub fn columns(&self, y: f32, width: usize) -> Range<usize> {
         let down = y - self.y;
         let (left, right) = match self.form {

@@ -9,6 +9,7 @@ use super::scene::Scene;
 use super::sweep::{Fills, Sweep};
 use crate::canvas::Canvas;
 use crate::geometry::{Area, clip_polygon, sides};
+use crate::simd::widest;
 
 const BAND_ROWS: usize = 16;
 
@@ -35,9 +36,18 @@ impl Scene {
             let ornaments: Vec<Ornament> = ornaments.iter().copied().filter(touches).collect();
             for (y, row) in (top..).zip(rows.chunks_exact_mut(stride)) {
                 let row = &mut row[area.left..area.right];
-                cells.collect(&edges, y);
-                sweep.fill_row(cells, &fills, row);
-                mixer.draw_row(&ornaments, y, sweep, row);
+                widest(
+                    #[inline(always)]
+                    || cells.collect(&edges, y),
+                );
+                widest(
+                    #[inline(always)]
+                    || sweep.fill_row(cells, &fills, row),
+                );
+                widest(
+                    #[inline(always)]
+                    || mixer.draw_row(&ornaments, y, sweep, row),
+                );
             }
         });
     }

@@ -67,16 +67,20 @@ impl Sweep {
         Self { windings: vec![0; layers], depth: 0, runs: Vec::new(), shares: Vec::new() }
     }
 
+    #[inline(always)]
     pub fn fill_row(&mut self, cells: &mut Cells, fills: &Fills, row: &mut [Pixel]) {
         self.windings.fill(0);
         self.depth = 0;
         self.runs.clear();
         self.shares.clear();
         let mut done = 0;
-        cells.drain(|x, column| match column.only() {
-            Some(cell) => self.cross(fills, row, &mut done, x, std::iter::once(cell)),
-            None => self.cross(fills, row, &mut done, x, column),
-        });
+        cells.drain(
+            #[inline(always)]
+            |x, column| match column.only() {
+                Some(cell) => self.cross(fills, row, &mut done, x, std::iter::once(cell)),
+                None => self.cross(fills, row, &mut done, x, column),
+            },
+        );
         self.write(fills, row, done..row.len());
     }
 
@@ -148,6 +152,7 @@ impl Sweep {
         self.depth += self.windings[self.depth..].iter().take_while(|winding| winding.abs() >= fills.whole).count();
     }
 
+    #[inline(always)]
     fn write(&mut self, fills: &Fills, row: &mut [Pixel], columns: Range<usize>) {
         self.deepen(fills);
         let first_share = self.shares.len();

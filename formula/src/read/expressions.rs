@@ -72,12 +72,18 @@ impl Lowering<'_> {
             Link::Member(name) => self.member(left, name, span),
             Link::Index(index) => {
                 let index = self.expression(index, scope)?;
+                if let Thing::Record(entries) = &left {
+                    return self.entry(entries, &index, span);
+                }
                 let is_text = matches!(left, Thing::Text(_));
                 let entry = self.index(left, index, span)?;
                 if let (Thing::Scalar(id), true) = (&entry, is_text) {
                     self.texts.insert(*id);
                 }
                 Ok(entry)
+            }
+            Link::Infix(op @ (Op::And | Op::Or), right) if self.script.is_some() => {
+                self.either(left, *op, right, scope)
             }
             Link::Infix(op, right) => {
                 let (a, mut b) = (self.scalar(&left, left_span)?, None);
@@ -104,7 +110,7 @@ impl Lowering<'_> {
                     (Thing::Builtin(name), _) => self.call_builtin(name, &arguments, span),
                     (Thing::CodeOf(units), [index]) => self.look_up(Table::Codes(units), index, span),
                     _ if self.script.is_some() => refuse(
-                        "an entry can call only tunnel, param, rgb, hsl, js, math and its own functions",
+                        "an entry can call only tunnel, param, rgb, hsl, js, math and its own functions; tunnel has a background",
                         left_span,
                     ),
                     _ => refuse("a formula can call only its own functions and those of the maths library", left_span),

@@ -26,6 +26,7 @@ pub(super) struct Lowering<'a> {
     pub conditions: usize,
     /// The nodes that may give a JS string.
     pub texts: HashSet<Id>,
+    last_condition: Span,
     cells_made: usize,
     steps: usize,
     depth: usize,
@@ -37,8 +38,8 @@ impl<'a> Lowering<'a> {
         let no = graph.constant(Value::Bool(false));
         let state =
             State { cells: BTreeMap::new(), globals: BTreeMap::new(), has_returned: no, result: None, failure: no };
-        let (variables, conditions, texts, cells_made, steps, depth) = Default::default();
-        Self { language, graph, variables, state, script, conditions, texts, cells_made, steps, depth }
+        let (variables, conditions, texts, last_condition, cells_made, steps, depth) = Default::default();
+        Self { language, graph, variables, state, script, conditions, texts, last_condition, cells_made, steps, depth }
     }
 
     pub fn formula(mut self, program: Rc<Function>, whole: &Span) -> Result<Formula> {
@@ -102,7 +103,7 @@ impl<'a> Lowering<'a> {
     pub fn scalar(&mut self, thing: &Thing, span: &Span) -> Result<Id> {
         match self.first(thing.clone()) {
             Thing::Scalar(id) => Ok(id),
-            Thing::Color(..) => refuse("a number is needed here; choose between colours with if", span),
+            Thing::Color(..) | Thing::Choice(..) => refuse("a number is needed here, not a colour or a name", span),
             Thing::Text(_) | Thing::List(_) | Thing::Record(_) => {
                 refuse("a number is needed here; a string or a list can only be indexed", span)
             }
@@ -167,6 +168,7 @@ impl<'a> Lowering<'a> {
                         .collect::<Result<_>>()?,
                 )
             }
+            (yes, no) if self.script.is_some() => self.choice(condition, yes, no),
             _ => return refuse("in a formula, only numbers may depend on a condition", span),
         })
     }
@@ -277,7 +279,7 @@ impl<'a> Lowering<'a> {
                         this.state.result.take_if(|_| !has_returned);
                         this.deeper(&(0..0), |this| this.statements(&statements[index..], scope.clone()))
                     };
-                    return self.branch(sometimes, &(0..0), rest).map(drop);
+                    return self.branch(sometimes, &self.last_condition.clone(), rest).map(drop);
                 }
             }
         }
@@ -300,6 +302,7 @@ impl<'a> Lowering<'a> {
             Statement::If(condition, sides) => {
                 let id = self.number(condition, scope)?;
                 self.evaluated(&Thing::Scalar(id));
+                self.last_condition = condition.span.clone();
                 let side = |this: &mut Self, truth: bool| {
                     this.deeper(&condition.span, |this| this.statements(&sides[usize::from(!truth)], scope.clone()))
                 };

@@ -5,6 +5,7 @@
 //! it records is the graph. `script` does so for a whole script that draws a tunnel.
 
 mod builtins;
+mod choices;
 mod expressions;
 mod js;
 mod lexer;

@@ -24,6 +24,8 @@ pub enum Setting {
     Js(String),
     /// `rgb` or `hsl`, and its arguments.
     Color(&'static str, Vec<Id>),
+    /// A condition, and the settings for true and for false.
+    Choice(Id, Box<[Setting; 2]>),
     /// With its `every`.
     List(Vec<Setting>, Option<f64>),
 }
@@ -78,6 +80,10 @@ impl<'a> Lowering<'a> {
         while let Some(setting) = settings.pop() {
             match setting {
                 Setting::Numbers(ids) | Setting::Color(_, ids) => used.extend(ids),
+                Setting::Choice(condition, sides) => {
+                    used.push(*condition);
+                    settings.extend(sides.iter());
+                }
                 Setting::List(entries, _) => settings.extend(entries),
                 _ => {}
             }
@@ -175,6 +181,12 @@ impl<'a> Lowering<'a> {
                     Thing::Closure(_) => refuse("this function returns a function", span),
                     other => this.setting(&other, false, span),
                 }
+            }
+            Thing::Choice(condition, sides) => {
+                let sides =
+                    [this.setting(&sides[0], is_of_points, span)?, this.setting(&sides[1], is_of_points, span)?];
+                let [yes, no] = [true, false].map(|truth| this.graph.constant(Value::Bool(truth)));
+                Ok(Setting::Choice(this.graph.add(Node::Select(this.language, [*condition, yes, no])), sides.into()))
             }
             Thing::Text(units) => Ok(Setting::Text(text(units))),
             Thing::Js(units) => Ok(Setting::Js(text(units))),

@@ -28,6 +28,8 @@ pub(super) enum Thing {
     /// What a script's `rgb`, `hsl` and `js` give.
     Color(&'static str, Rc<[Id]>),
     Js(Arc<[u16]>),
+    /// In a script: a condition, and what it gives when true and when false.
+    Choice(Id, Rc<[Thing; 2]>),
 }
 
 #[derive(Clone)]

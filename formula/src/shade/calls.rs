@@ -43,8 +43,9 @@ impl Tracer<'_> {
                     }
                     Callee::Doubtful(why) => {
                         (at + 1..path.top).try_for_each(|slot| self.slot(path, slot).map(drop))?;
-                        return Err(Stop::Fails(why.into()));
+                        return Err(Stop::Lost(why));
                     }
+                    Callee::Failed => return Err(Stop::Fails),
                     Callee::Intrinsic(intrinsic) => {
                         let arguments =
                             (at + 1..path.top).map(|slot| self.slot(path, slot)).collect::<Outcome<Vec<_>>>()?;
@@ -54,7 +55,7 @@ impl Tracer<'_> {
                 }
             }
             Thing::Picked(..) => return Err(Stop::Refuses("calls a table".into())),
-            _ => return Err(Stop::ERROR),
+            _ => return Err(Stop::Fails),
         };
         if closure.is_stale {
             return Err(Stop::Refuses("calls a function that has outlived its locals".into()));
@@ -113,7 +114,7 @@ impl Tracer<'_> {
                 self.steps.all[id].magnitude = 1.0;
                 Number::new(id, Facts { may_have_fraction: true, ..Facts::whole(Kinds::FLOAT, 0.0, 1.0) }, false)
             }
-            _ => return Err(Stop::ERROR),
+            _ => return Err(Stop::Fails),
         };
         Ok(self.thing(number))
     }
@@ -125,7 +126,7 @@ impl Tracer<'_> {
         });
         let given = arguments.iter().rposition(|&thing| thing != NIL).map_or(0, |last| last + 1);
         let takes = |&(count, op): &(usize, Op)| count <= given || matches!(op, Op::Min | Op::Max) && given > 0;
-        let (count, op) = rows.filter(takes).max_by_key(|row| row.0).ok_or(Stop::ERROR)?;
+        let (count, op) = rows.filter(takes).max_by_key(|row| row.0).ok_or(Stop::Fails)?;
         let used = if matches!(op, Op::Min | Op::Max) { arguments } else { &arguments[..count] };
         let first = self.number(used[0])?;
         if count == 1 {

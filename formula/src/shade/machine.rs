@@ -38,9 +38,9 @@ pub struct Machine<'a> {
     corner: [usize; 2],
     top: usize,
     doubted: Mask,
-    /// The pixels that are left to Lua, and the number of one of the reasons.
+    /// The pixels that are left to Lua, and the gravest reason: whether it is blind, and its number.
     pub left_out: Vec<[u16; 2]>,
-    pub reason: usize,
+    pub reason: Option<(bool, usize)>,
 }
 
 impl<'a> Machine<'a> {
@@ -100,7 +100,10 @@ impl<'a> Machine<'a> {
                 Code::Meet(true) => self.masks[target] = guard & self.masks[a],
                 Code::Meet(false) => self.masks[target] = guard & !self.masks[a],
                 Code::Join => self.masks[target] |= guard,
-                Code::Doubt(reason) => (self.doubted, self.reason) = (self.doubted | guard, reason),
+                Code::Doubt(reason) => {
+                    self.doubted |= guard;
+                    self.reason = self.reason.max(Some((self.program.doubts[reason].is_blind, reason)));
+                }
                 Code::FloatTest(_) | Code::IntTest(_) => {
                     self.masks[target] = test(simd, code, self.column(a), self.column(b))
                 }

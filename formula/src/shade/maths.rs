@@ -142,11 +142,12 @@ pub(super) fn log(x: f64) -> f64 {
     exponent * LN_2_HIGH + (2.0 * (ratio + tail) + exponent * LN_2_LOW)
 }
 
-/// Whole powers are often exact, and may then be floored.
+/// A result that may be exact is left out, since it may be floored.
 #[inline(always)]
 pub(super) fn takes_pow(x: f64, power: f64) -> bool {
     let is_in_reach = (1e-18..1e18).contains(&x) & (power.abs() < 16.0) & (power.floor() != power);
-    is_in_reach | (x.to_bits() == 0) & (power > 0.0)
+    let parts = pow(x, power) * 1024.0;
+    is_in_reach & ((parts - (parts + 0.5).floor()).abs() > parts * 1e-12) | (x.to_bits() == 0) & (power > 0.0)
 }
 
 /// It loses a place for each doubling of the result's logarithm.

@@ -57,6 +57,7 @@ pub enum Callee {
     Intrinsic(Intrinsic),
     /// It was pure and its arguments were known, so it has been called.
     Returned(Vec<Known>),
+    Failed,
     /// It is pure, but cannot be called with these arguments, for this reason.
     Doubtful(String),
 }
@@ -84,6 +85,8 @@ pub struct Obstacle {
     pub why: String,
     /// Each call's chunk and line, innermost first.
     pub stack: Vec<(Arc<str>, usize)>,
+    /// What these pixels go on to do has not been traced. If there are any, no pixel's result can be trusted.
+    pub is_blind: bool,
 }
 
 /// `wrapper(function, x, y)` must give an integer. The program holds for these columns and rows only.

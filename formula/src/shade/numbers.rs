@@ -120,7 +120,7 @@ impl Tracer<'_> {
     /// As a bit operator takes it.
     pub fn integer(&mut self, number: Number) -> Outcome<Number> {
         if let Some(value) = number.value {
-            return value.integer().map(|whole| self.constant(Value::Int(whole))).ok_or(Stop::ERROR);
+            return value.integer().map(|whole| self.constant(Value::Int(whole))).ok_or(Stop::Fails);
         } else if number.is_int() {
             return Ok(number);
         }
@@ -139,6 +139,8 @@ impl Tracer<'_> {
         let is_below = left.high < right.low || op == Le && are_small && left.high == right.low;
         if let (Some(a), Some(b)) = (a.value, b.value) {
             Err(apply(Lua, op, a, b).is_on())
+        } else if a.id == b.id && is_ordered {
+            Err(op != Lt)
         } else if left.low > right.high || op == Lt && are_small && left.low == right.high {
             Err(false)
         } else if is_below && is_ordered {
@@ -158,7 +160,7 @@ impl Tracer<'_> {
             return Some(apply(Lua, op, a, b))
                 .filter(|&it| it != Value::Error)
                 .map(|it| self.constant(it))
-                .ok_or(Stop::ERROR);
+                .ok_or(Stop::Fails);
         }
         let (a, b) = match op {
             Floor | Ceil if a.is_int() => return Ok(a),
@@ -181,6 +183,10 @@ impl Tracer<'_> {
             };
             let left = self.bits(a);
             return Ok(Number::new(self.steps.add(Code::Int(op), &[left, right]), facts, true));
+        }
+        for huge in [a, b].into_iter().filter(|it| facts.kinds.has(Kinds::INT) && it.is_bits && !it.is_small()) {
+            let id = self.floats(huge);
+            self.below(Number::new(id, huge.facts, false), SMALL);
         }
         let mut result = Number::new(self.in_floats(op, a, b), facts, false);
         let is_signed = a.facts.low < 0.0 || b.facts.low < 0.0;

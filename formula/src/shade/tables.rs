@@ -65,7 +65,7 @@ impl Tracer<'_> {
             (Thing::Known(Known::Object(object)), Thing::Number(key)) => self.index(Owner::Object(object), None, key),
             (Thing::Picked(listing, row), Thing::Number(key)) => self.index(Owner::Listing(listing), Some(row), key),
             (Thing::Picked(listing, row), Thing::Known(key)) => self.ask(listing, row, Question::Key(key)),
-            (Thing::Known(Known::Value(_)) | Thing::Number(_), _) => Err(Stop::ERROR),
+            (Thing::Known(Known::Value(_)) | Thing::Number(_), _) => Err(Stop::Fails),
             _ => Err(Stop::Refuses("has a table or a function as a key".into())),
         }
     }
@@ -88,7 +88,7 @@ impl Tracer<'_> {
                 let refusal = || Stop::Refuses("takes the length of a table that may have holes".into());
                 is_sequence.then_some(Thing::of(Value::Int(count))).ok_or_else(refusal)
             }
-            _ => Err(Stop::ERROR),
+            _ => Err(Stop::Fails),
         }
     }
 
@@ -98,8 +98,8 @@ impl Tracer<'_> {
             return Err(Stop::Refuses("sets a key that depends on the pixel".into()));
         };
         let (made, guard) = (self.tables[index].guard, self.steps.guard);
-        if key == Known::Value(Value::Nil) {
-            return Err(Stop::ERROR);
+        if matches!(key, Known::Value(value) if value.number().is_nan()) {
+            return Err(Stop::Fails);
         } else if made != guard {
             let [_, others] = self.steps.fork(made, guard);
             value = self.mixture(made, [(guard, value), (others, old)].into_iter());
@@ -139,7 +139,7 @@ impl Tracer<'_> {
     fn index(&mut self, owner: Owner, row: Option<usize>, key: usize) -> Outcome<Thing> {
         let (listing, key, guard) = (self.listing(owner, Question::Indices)?, self.numbers[key], self.steps.guard);
         let (first, span) = (self.listings[listing].first_key, self.listings[listing].span as i64);
-        let [first, last, span] = [first, first + span - 1, span].map(|number| self.constant(Value::Int(number)));
+        let [first, last, span] = [first, first + (span - 1), span].map(|number| self.constant(Value::Int(number)));
         let mut tests = vec![self.compare(Op::Le, first, key), self.compare(Op::Le, key, last)];
         if key.facts.may_have_fraction {
             let floor = self.steps.add(Code::Float(Op::Floor), &[key.id; 2]);
@@ -150,7 +150,8 @@ impl Tracer<'_> {
         }
         let inside = tests.into_iter().flatten().fold(guard, |mask, test| self.steps.fork(mask, test)[0]);
         let as_float = Number::new(self.floats(key), Facts { kinds: Kinds::FLOAT, ..key.facts }, false);
-        let mut place = self.arithmetic(Op::Sub, as_float, first)?;
+        let place = self.arithmetic(Op::Sub, if key.is_bits { key } else { as_float }, first)?;
+        let mut place = Number::new(self.floats(place), Facts { kinds: Kinds::FLOAT, ..place.facts }, false);
         if let Some(row) = row {
             let start = self.arithmetic(Op::Mul, self.numbers[row], span)?;
             place = self.arithmetic(Op::Add, start, place)?;

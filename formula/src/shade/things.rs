@@ -62,12 +62,12 @@ impl Tracer<'_> {
             Thing::Number(index) => Ok(self.numbers[index]),
             Thing::Known(Known::Value(value)) if thing.is_number() => Ok(self.constant(value)),
             Thing::Known(Known::Object(object)) if self.world.is_plain(object) => {
-                Err(Stop::Fails("does arithmetic on a string".into()))
+                Err(Stop::Lost("does arithmetic on a string".into()))
             }
             Thing::Known(Known::Object(_)) | Thing::Picked(..) => {
                 Err(Stop::Refuses("does arithmetic on a table".into()))
             }
-            _ => Err(Stop::ERROR),
+            _ => Err(Stop::Fails),
         }
     }
 

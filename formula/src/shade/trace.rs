@@ -1,6 +1,5 @@
 //! Runs bytecode on all pixels at once. The path that is furthest behind goes first, so paths meet as soon as they can.
 
-use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
@@ -21,19 +20,17 @@ const MOST_TURNS: usize = 1024;
 
 #[derive(Clone)]
 pub(super) enum Stop {
-    /// This path's pixels are left to Lua.
-    Fails(Cow<'static, str>),
-    /// All pixels are.
+    /// This path's pixels raise an error, which is left to Lua.
+    Fails,
+    /// This path cannot be followed, but it may be that no pixel takes it.
+    Lost(String),
+    /// All pixels are left to Lua.
     Refuses(String),
     Refused(Obstacle),
     /// The instruction must be tried for each variant of this mixture.
     Splits(usize),
     /// No pixel is left on this path.
     Ends,
-}
-
-impl Stop {
-    pub const ERROR: Self = Self::Fails(Cow::Borrowed("raises an error"));
 }
 
 impl From<String> for Stop {
@@ -150,7 +147,7 @@ impl<'a> Tracer<'a> {
 
     fn obstacle(&self, why: &str) -> Obstacle {
         let stack = self.calls.iter().rev().map(|(function, place)| (function.chunk.clone(), function.lines[*place]));
-        Obstacle { why: why.into(), stack: stack.collect() }
+        Obstacle { why: why.into(), stack: stack.collect(), is_blind: false }
     }
 
     pub fn doubt(&mut self, mask: Id, why: &str) {
@@ -227,7 +224,8 @@ impl<'a> Tracer<'a> {
         match outcome {
             Ok(next) => frame.go(path, place, next),
             Err(Stop::Ends) => {}
-            Err(Stop::Fails(why)) => self.doubt(path.guard, &why),
+            Err(Stop::Fails) => self.doubt(path.guard, "raises an error"),
+            Err(Stop::Lost(why)) => self.steps.doubt(path.guard, Obstacle { is_blind: true, ..self.obstacle(&why) }),
             Err(Stop::Refuses(why)) => return Err(Stop::Refused(self.obstacle(&why))),
             Err(Stop::Splits(mixture)) => {
                 let (variants, mut rest) = (self.variants(mixture)?, path.guard);

@@ -46,7 +46,11 @@ fn loop_variable(tree: &Tree, context: &str) -> Option<String> {
     let is_declared =
         |node: Node| node.kind() == Kind::Binding && !node.ancestors().any(|it| it.kind() == Kind::Parameters);
     let is_tested = |node: Node| node.parent().is_some_and(|parent| parent.kind() == Kind::Unary("typeof"));
-    let is_safe = |name: &String| name != context && !tree.mentions(name).any(|it| is_declared(it) || is_tested(it));
+    let is_safe = |name: &String| {
+        name != context
+            && !tree.of_kind(Kind::Member).any(|it| it.text().ends_with(&format!(".{name}")))
+            && !tree.mentions(name).any(|it| is_declared(it) || is_tested(it))
+    };
     let names = ('e'..='z').chain('A'..='Z').map(String::from).filter(is_safe);
     names.max_by_key(|name| (tree.text.matches(&format!("for({name}")).count(), tree.mentions(name).count()))
 }
@@ -66,7 +70,12 @@ pub(super) fn hashed(code: &str, context: &str) -> Result<Vec<String>> {
     });
     let mut uses: Vec<Use> = uses.collect();
     uses.sort_by_key(|it| std::cmp::Reverse(it.dot));
-    let is_given = tree.mentions(context).next().is_some_and(|first| !first.is_target());
+    // The loop goes first, where it needs the context, and would undo a "use strict".
+    let is_given = match tree.mentions(context).next() {
+        Some(first) if ["a", "c"].contains(&context) => !first.is_target(),
+        first => first.is_some() && !tree.is_ever_assigned(context),
+    } && !code.contains("use strict");
+    let has_with = tree.of_kind(Kind::With).next().is_some();
     let Some(key) = loop_variable(&tree, context).filter(|_| is_given) else { return Ok(Vec::new()) };
     let taken: Vec<&str> = words(code).chain(TAKEN.split(' ')).filter(|word| word.len() <= 3).collect();
 
@@ -89,8 +98,10 @@ pub(super) fn hashed(code: &str, context: &str) -> Result<Vec<String>> {
             };
             let letters = indices.iter().map(letter).collect::<Vec<_>>().join("+");
             let saved: usize = new.iter().map(|(name, short)| name.len() - short.len() - 1).sum();
-            let off_limits = if store == Store::GlobalName { &taken } else { &members };
-            (!shorts.iter().any(|short| off_limits.contains(&&**short))).then_some((
+            let hides = |short: &str| {
+                (store == Store::GlobalName || has_with) && taken.contains(&short) || members.contains(&short)
+            };
+            (!shorts.iter().any(|short| hides(short))).then_some((
                 letters.len() as isize - saved as isize,
                 letters,
                 new,

@@ -1,7 +1,7 @@
 //! Gives one-letter variables the letters that the text holds anyway, which frees theirs as tokens.
 
 use crate::error::{Result, trouble};
-use crate::shrink::tree::Tree;
+use crate::shrink::tree::{Kind, Node, Tree};
 
 const LETTERS: &str = "$ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
 /// The shim's own.
@@ -11,8 +11,16 @@ pub(super) fn parsed(code: &str) -> Result<Tree> {
     Tree::parse(code).map_or_else(|| trouble("renaming and hashing need JavaScript with no syntax error"), Ok)
 }
 
+/// In a string of code, a word may follow an escape such as `\n`.
 pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|c: char| !c.is_alphanumeric() && !"_$".contains(c))
+    let is_gap = |c: char| !c.is_alphanumeric() && !"_$".contains(c);
+    text.split(is_gap).chain(text.split('\\').skip(1).filter_map(move |after| after.get(1..)?.split(is_gap).next()))
+}
+
+/// The variable of a `for … in` counts, and so does any in a pattern.
+fn is_set(variable: Node) -> bool {
+    variable.is_target()
+        || variable.parent().is_some_and(|parent| matches!(parent.kind(), Kind::Statement | Kind::Other))
 }
 
 /// A few ways to do it. A letter that is also a word elsewhere, as a property or in a string of code, is left alone.
@@ -24,8 +32,16 @@ pub(super) fn renamed(code: &str) -> Result<Vec<String>> {
     let places: Vec<usize> = variables.filter(|&start| !is_shorthand(start)).collect();
     places.iter().for_each(|&place| rest[place] = b' ');
     let rest = String::from_utf8_lossy(&rest);
-    let is_movable =
-        |letter: &u8| !GIVEN.as_bytes().contains(letter) && !words(&rest).any(|word| word.as_bytes() == [*letter]);
+    // A variable that is never set is the page's, and `with(Math)` has an E.
+    let is_given = |name: &str| {
+        GIVEN.contains(name)
+            || tree.mentions(name).next().is_some() && !tree.mentions(name).any(is_set)
+            || name == "E" && tree.of_kind(Kind::With).next().is_some()
+    };
+    let is_pinned = |name: &str| is_given(name) || words(&rest).any(|word| word == name);
+    let movable: Vec<u8> =
+        LETTERS.chars().filter(|letter| !is_pinned(&letter.to_string())).map(|it| it as u8).collect();
+    let is_movable = |letter: &u8| movable.contains(letter);
     let uses = |letter: u8| places.iter().filter(|&&place| code.as_bytes()[place] == letter).count();
     let old: Vec<u8> = LETTERS.bytes().filter(is_movable).filter(|&letter| uses(letter) > 0).collect();
 

@@ -9,7 +9,7 @@ use super::fields::Fields;
 use super::shorten::Use;
 use crate::error::Result;
 
-pub(super) fn write(fields: &mut Fields) -> Result<String> {
+pub(super) fn write(fields: &mut Fields, is_faithful: bool) -> Result<String> {
     let seconds = fields.script.length.map_or("w/=1e3".into(), |length| format!("w=w/1e3%{length}"));
     let mut frame = format!("requestAnimationFrame(_);{seconds};");
     frame += &format!("t={};", fields.position()?);
@@ -41,16 +41,17 @@ pub(super) fn write(fields: &mut Fields) -> Result<String> {
     let point = format!("u={angle};R={};{}", fields.turns("shape")?.unwrap_or("1".into()), place(fields)?);
     let clip = if clips { "clip(V)" } else { "" };
     let (layers, sides, [before, each]) = (layers.code, sides.code, lights);
-    frame += &if blend == "lighter" {
+    frame += &if blend == "lighter" && !is_faithful {
         format!(
             "globalCompositeOperation='lighter';for(Z=0;Z++<{layers};){{{layer}{before}for(j=0;j<{sides};j++){{{point}{each}}}{gate}{fill}{clip}}}"
         )
     } else {
-        // A far fill would cover near lights, so all fills go first.
+        // A far fill would cover near lights and gates, so all fills go first.
+        let gate = if is_faithful { format!("globalCompositeOperation='source-over';{gate}") } else { gate };
         let blend = if blend.is_empty() { "source-over" } else { blend };
         format!(
-            "for(Q=2;Q--;restore())for(save(),globalCompositeOperation=Q?'{blend}':'lighter',Z=0;Z++<{layers};)\
-             {{{layer}{before}for(j=0;j<{sides};j++){{{point}if(!Q){{{each}}}}}if(Q){{{fill}}}else{{{gate}}}{clip}}}"
+            "for(Q=2;Q--;restore())for(save(),Z=0;Z++<{layers};)\
+             {{globalCompositeOperation=Q?'{blend}':'lighter';{layer}{before}for(j=0;j<{sides};j++){{{point}if(!Q){{{each}}}}}if(Q){{{fill}}}else{{{gate}}}{clip}}}"
         )
     };
     Ok(format!("with(Math)with(c)(_=w=>{{{frame}}})(0)").replace("Math.", ""))
@@ -65,7 +66,7 @@ fn place(fields: &mut Fields) -> Result<String> {
     Ok(format!("{turn}V.lineTo(X={x},R={});", y.map_or("-S*R*cos(u)".into(), |y| format!("S*({y}-R*cos(u))"))))
 }
 
-/// What runs once for a layer, and what for each point. A halo is three fainter discs.
+/// What runs once for a layer, and what for each point. A halo is four fainter discs.
 fn lights(fields: &mut Fields) -> Result<[String; 2]> {
     let Some(level) = fields.turns("lights")? else { return Ok(Default::default()) };
     let Color { code: color, .. } = fields.color("light_color", Use::Layer, 0xa8d4ff)?;
@@ -75,11 +76,11 @@ fn lights(fields: &mut Fields) -> Result<[String; 2]> {
         Some(0.0) => format!("beginPath();arc(X,R,{radius},0,7);globalAlpha=U*({level});fill();"),
         _ => {
             let alpha = if glow.value == Some(1.0) {
-                "U*C/W**3".into()
+                "U*C/W**2.6".into()
             } else {
-                format!("U*C*min(1,W>1?({})/W**3:1)", glow.code)
+                format!("U*C*min(1,W>1?({})/W**2.6:1)", glow.code)
             };
-            format!("for(C=({level}),W=5;C&&--W;fill())beginPath(),arc(X,R,W*{radius},0,7),globalAlpha={alpha};")
+            format!("for(C=({level}),W=6;C&&--W;fill())beginPath(),arc(X,R,W*{radius},0,7),globalAlpha={alpha};")
         }
     };
     Ok([format!("fillStyle={color};"), each])

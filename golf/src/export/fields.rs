@@ -176,6 +176,10 @@ impl<'a> Fields<'a> {
         Ok([axis("center's x", ids[0])?, axis("center's y", ids[1])?])
     }
 
+    pub fn chosen(&mut self, name: &str, condition: Id, kind: Use, [yes, no]: [String; 2]) -> Result<String> {
+        Ok(format!("({})?({yes}):({no})", self.code(name, self.formula(condition, |_, id| id), kind)?.code))
+    }
+
     fn in_js(&mut self, name: &str, text: &str, kind: Use) -> Result<Code> {
         let source = Source::new(Language::Js, text).map_err(|error| self.refuse(name, &error.to_string()))?;
         self.of_points(name, source, kind)
@@ -213,6 +217,10 @@ impl<'a> Fields<'a> {
         Ok(match setting {
             Setting::Numbers(ids) => self.code(name, self.formula(ids[0], |_, id| id), kind)?.code,
             Setting::Js(text) => self.in_js(name, text, kind)?.code,
+            Setting::Choice(condition, sides) => {
+                let codes = [self.turn(name, &sides[0])?, self.turn(name, &sides[1])?];
+                self.chosen(name, *condition, Use::Layer, codes)?
+            }
             Setting::Text(named) => {
                 let missing = || {
                     self.refuse(name, &format!("there is no {folder}/{named}.lua, and a native one cannot be exported"))

@@ -42,13 +42,21 @@ pub struct Entry {
     pub length: Option<f64>,
 }
 
-/// A quick one is not searched or annealed, and so a little longer.
-pub fn export(file: &Path, text: &str, surroundings: &dyn Surroundings, is_quick: bool) -> Result<Entry> {
-    let file = file.display().to_string();
+#[derive(Clone, Copy, PartialEq)]
+pub enum Effort {
+    /// Not searched or annealed, and so a little longer.
+    Quick,
+    Shortest,
+    /// Gates cover what is behind them, which takes a second pass.
+    Faithful,
+}
+
+pub fn export(file: &Path, text: &str, surroundings: &dyn Surroundings, effort: Effort) -> Result<Entry> {
+    let (file, is_quick) = (file.display().to_string(), effort == Effort::Quick);
     let script = read_script(text, &|name, default, range| surroundings.knob(name, default, range));
     let script = script.map_err(|refusal| shown(&refusal, text, Some(&file)))?;
     let mut fields = fields::Fields::new(&script, [&file, text], surroundings, is_quick)?;
-    let loose = engine::write(&mut fields)?;
+    let loose = engine::write(&mut fields, effort == Effort::Faithful)?;
     let tight = |code: &str| tighten(code, 0..code.len()).unwrap_or(code.into());
     let (plain, parts) = on_a_deep_stack(|| {
         Ok((tight(&loose), fields.parts.iter().map(|(name, code)| (*name, tight(code))).collect()))
@@ -58,6 +66,10 @@ pub fn export(file: &Path, text: &str, surroundings: &dyn Surroundings, is_quick
 }
 
 impl Entry {
+    pub fn has_gates(&self) -> bool {
+        self.parts.iter().any(|(name, _)| *name == "gate")
+    }
+
     /// Each part, its bytes, and about how many the packed entry would lose without it. They add up to the whole.
     pub fn costs(&self) -> Result<Vec<(&'static str, usize, usize)>> {
         let size = |code: &str| Ok(Crush { is_quick: true, ..Crush::default() }.run(code)?.packed.len());

@@ -43,21 +43,22 @@ fn shade(call: &Call) -> Result<MultiValue> {
     }
     // A function that may read the canvas must see it as it was, so its picture waits here.
     let mut draft = call.host.scratch.take();
-    let is_direct = compiled.as_ref().is_ok_and(|compiled| !compiled.canvases.iter().any(Handle::is_active));
+    let is_direct = compiled.as_ref().is_ok_and(|Compiled { program, canvases }| {
+        !canvases.iter().any(Handle::is_active) && !program.doubts.iter().any(|doubt| doubt.is_blind)
+    });
     draft.resize(if is_direct { draft.len() } else { rows.len() }, 0);
-    let (places, obstacle): (Box<dyn Iterator<Item = [usize; 2]>>, _) = match &compiled {
-        Ok(compiled @ Compiled { program, .. }) => {
-            let (places, reason) = match is_direct {
-                true => compiled.run(&mut canvas.borrow_mut().pixels_to_draw(true)[rows.clone()], area),
-                false => compiled.run(&mut draft, area),
-            };
-            let is_noticeable = places.len() * NOTICEABLE > area.rect().area() as usize;
-            (
-                Box::new(places.into_iter().map(|it| it.map(usize::from))),
-                program.doubts.get(reason).filter(|_| is_noticeable),
-            )
+    let left_out = compiled.as_ref().map(|compiled| match is_direct {
+        true => compiled.run(&mut canvas.borrow_mut().pixels_to_draw(true)[rows.clone()], area),
+        false => compiled.run(&mut draft, area),
+    });
+    let (places, obstacle): (Box<dyn Iterator<Item = [usize; 2]>>, _) = match left_out {
+        Err(obstacle) | Ok((_, Some(obstacle @ Obstacle { is_blind: true, .. }))) => {
+            (Box::new(all_of(area)), Some(obstacle))
         }
-        Err(obstacle) => (Box::new(all_of(area)), Some(obstacle)),
+        Ok((places, obstacle)) => {
+            let is_noticeable = places.len() * NOTICEABLE > area.rect().area() as usize;
+            (Box::new(places.into_iter().map(|it| it.map(usize::from))), obstacle.filter(|_| is_noticeable))
+        }
     };
     // An error speaks for itself, so one pixel is tried before the notice.
     let mut notice = obstacle;
@@ -83,7 +84,7 @@ fn all_of(area: Area) -> impl Iterator<Item = [usize; 2]> {
     (area.top..area.bottom).flat_map(move |y| (area.left..area.right).map(move |x| [x, y]))
 }
 
-fn tell(call: &Call, shader: &Function, Obstacle { why, stack }: &Obstacle) {
+fn tell(call: &Call, shader: &Function, Obstacle { why, stack, .. }: &Obstacle) {
     let stack = stack.iter().map(|(chunk, line)| Frame { chunk: chunk.to_string(), line: Some(*line) });
     call.host
         .warn_at(stack.chain([Frame::of(shader)]), format!("shade: this runs slowly, in plain Lua, since it {why}"));

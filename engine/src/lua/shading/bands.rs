@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use adit_formula::internal::shade::{Column, LANES as COLUMN, Machine};
+use adit_formula::internal::shade::{Column, LANES as COLUMN, Machine, Obstacle};
 
 use super::Compiled;
 use crate::canvas::{Sampler, Wrap};
@@ -15,12 +15,12 @@ use crate::simd::*;
 const BANDS_A_THREAD: usize = 6;
 const TILE_ROWS: usize = 8;
 
-/// The pixels that are left to Lua, in order, and the number of one of the reasons.
-pub(in crate::lua) type LeftOut = (Vec<[u16; 2]>, usize);
+/// The pixels that are left to Lua, in order, and the gravest reason.
+pub(in crate::lua) type LeftOut<'a> = (Vec<[u16; 2]>, Option<&'a Obstacle>);
 
 impl Compiled {
     /// `rows` are those of the area.
-    pub fn run(&self, rows: &mut [Pixel], area: Area) -> LeftOut {
+    pub fn run(&self, rows: &mut [Pixel], area: Area) -> LeftOut<'_> {
         with_samplers(&self.canvases, &[], &mut |samplers| {
             let (height, threads) = (area.bottom - area.top, rayon::current_num_threads());
             let band_rows = height.div_ceil(threads * BANDS_A_THREAD).next_multiple_of(TILE_ROWS).min(COLUMN);
@@ -36,10 +36,10 @@ impl Compiled {
                     .for_each(|(band, rows)| machine.band(area.top + band * band_rows, rows, stride, opaque));
                 (machine.left_out, machine.reason)
             });
-            let (mut places, reason) = (Vec::new(), shares.iter().map(|share| share.1).max().unwrap_or(0));
+            let (mut places, reason) = (Vec::new(), shares.iter().filter_map(|share| share.1).max());
             shares.into_iter().for_each(|share| places.extend(share.0));
             places.sort_unstable_by_key(|&[x, y]| [y, x]);
-            (places, reason)
+            (places, reason.map(|(_, number)| &program.doubts[number]))
         })
     }
 }

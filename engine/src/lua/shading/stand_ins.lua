@@ -13,7 +13,7 @@ local pack, texel, channel, hex, own_palette = given.pack, given.sample, given.c
 local PALETTE, OPAQUE = given.sweetie, given.opaque
 
 local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, math.min
-local byte, error, type = string.byte, error, type
+local byte, sub, error, type = string.byte, string.sub, error, type
 local BINS = 1024
 local MADE = OPAQUE >> 48 << 48
 
@@ -32,7 +32,7 @@ for name in ("abs acos asin atan ceil cos deg exp floor fmod log max min rad sin
 end
 for _, member in ipairs {
   rgb, hsl, pal, fft, ffts, ffti, beat, track, param, key, keyp, mouse, hex, own_palette,
-  next, pairs, select, tonumber, table.unpack, byte, string.len, string.sub,
+  next, pairs, tonumber, table.unpack, byte, string.len, sub,
 } do pure[member] = true end
 
 ---@generic F: function
@@ -43,20 +43,30 @@ local function for_real(body)
   return body
 end
 
+---NaN counts as 0.
+---@param part number
+local function unit(part) return min(max(0.0, part), 1.0) end
+
 ---@param r number
 ---@param g number
 ---@param b number
-traced[rgb] = function(r, g, b) return pack(r, g, b, OPAQUE) end
+---@param a? number
+local function made(r, g, b, a)
+  if a == nil then return pack(r, g, b, OPAQUE) end
+  return pack(r, g, b, MADE + (1 << 40)) + (floor(unit(a) * 0xffff + 0.5) << 24)
+end
+traced[rgb] = made
 
 ---@param h number
 ---@param s number
 ---@param l number
-traced[hsl] = function(h, s, l)
-  h, l = h % 1 * 6, min(max(l, 0.0), 1.0)
-  local reach = min(max(s, 0.0), 1.0) * min(l, 1 - l)
+---@param a? number
+traced[hsl] = function(h, s, l, a)
+  h, l = max(0.0, h % 1) * 6, unit(l)
+  local reach = unit(s) * min(l, 1 - l)
   ---@param ramp number
   local function part(ramp) return l + reach * min(max(ramp, -1.0), 1.0) end
-  return pack(part(abs(h - 3) * 2 - 3), part(3 - abs(h - 2) * 2), part(3 - abs(h - 4) * 2), OPAQUE)
+  return made(part(abs(h - 3) * 2 - 3), part(3 - abs(h - 2) * 2), part(3 - abs(h - 4) * 2), a)
 end
 
 ---@param index number
@@ -92,16 +102,23 @@ for _, read in ipairs { fft, ffts, ffti } do
   end
 end
 
----@param text string
-local bytes_of = for_real(function(text)
-  local bytes = {}
-  for index = 1, #text do bytes[index], bytes[-index] = byte(text, index), byte(text, -index) end
-  return bytes
-end)
----@param text string
----@param index? integer
----@param last? integer
-traced[byte] = function(text, index, last) return last and error() or bytes_of(text)[index and index | 0 or 1] end
+for _, read in ipairs { byte, sub } do
+  ---@param text string
+  local each = for_real(function(text)
+    local all = {}
+    for index = 1, #text do all[index], all[-index] = read(text, index, index), read(text, -index, -index) end
+    return all
+  end)
+  local several = for_real(function(...) return read(...) end)
+  ---@param text string
+  ---@param first? integer
+  ---@param last? integer
+  traced[read] = function(text, first, last)
+    if read == byte and not last then return each(text)[first and first | 0 or 1] end
+    if read == sub and first == last then return each(text)[first | 0] or "" end
+    return several(text, first, last)
+  end
+end
 
 ---@param list any[]
 ---@param index integer
@@ -123,12 +140,15 @@ traced[table.unpack] = unpacked
 
 ---@param number number
 traced[math.modf] = function(number)
-  local whole = (number < 0 and ceil(number) or floor(number)) + 0.0
-  return whole, number - whole
+  local whole = number < 0 and ceil(number) or floor(number)
+  return whole, number + 0.0 - whole
 end
 
+---@param number number
+traced[math.tointeger] = function(number) return number // 1 == number and floor(number) or nil end
+
 ---@param holds any
-traced[assert] = function(holds) return holds or error() end
+traced[assert] = function(holds, second, third, fourth) return holds or error(), second, third, fourth end
 
 ---Gives `0xRRGGBB` in the low bits.
 ---@param shader Shader

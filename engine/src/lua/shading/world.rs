@@ -82,18 +82,20 @@ impl<'a> ScriptWorld<'a> {
                 Value::Nil => self.plain_table(object).map(|_| Value::Nil),
                 value => Ok(value),
             },
-            Value::String(_) => {
-                self.lua.globals().raw_get::<Table>("string").and_then(|it| it.raw_get(key)).map_err(failed)
-            }
+            Value::String(_) => match self.lua.type_metatable::<mlua::LuaString>().map(|it| it.raw_get("__index")) {
+                Some(Ok(Value::Table(methods))) => methods.raw_get(key).map_err(failed),
+                _ => Err("uses a metatable".into()),
+            },
             Value::UserData(data) => mlua::ObjectLike::get(data, key).map_err(failed),
             _ => Err("raises an error".into()),
         }
     }
 
     fn name_of(&self, function: &Value) -> String {
-        let mut globals = self.lua.globals().pairs::<String, Value>().flatten().collect::<Vec<_>>();
-        globals.retain(|(_, value)| value == function);
-        globals.pop().map_or("a native function".into(), |(name, _)| name)
+        let globals = self.lua.globals();
+        let libraries = ["string", "table", "math", "utf8"].into_iter().filter_map(|name| globals.raw_get(name).ok());
+        let named = |table: Table| table.pairs::<String, Value>().flatten().find(|(_, value)| value == function);
+        [globals.clone()].into_iter().chain(libraries).find_map(named).map_or("a library function".into(), |it| it.0)
     }
 
     fn call(&mut self, function: Object, arguments: &[Known]) -> Answer<Vec<Known>> {
@@ -181,14 +183,15 @@ impl World for ScriptWorld<'_> {
     fn callee(&mut self, function: Object, arguments: Option<&[Known]>) -> Answer<Callee> {
         let value = &self.objects[function];
         let role = || {
-            let is_lua = value.as_function().is_some_and(|function| function.info().what != "C");
-            let traced = self.traced.raw_get::<Option<Value>>(value).ok().flatten().or(is_lua.then(|| value.clone()));
-            (self.pure.raw_get(value).unwrap_or(false), traced.unwrap_or(Value::Nil))
+            let is_pure = self.pure.raw_get(value).unwrap_or(false);
+            let is_own = !is_pure && value.as_function().is_some_and(|function| function.info().what != "C");
+            let traced = self.traced.raw_get::<Option<Value>>(value).ok().flatten().or(is_own.then(|| value.clone()));
+            (is_pure, traced.unwrap_or(Value::Nil))
         };
         let (is_pure, traced) = self.roles.entry(function).or_insert_with(role).clone();
         let is_plain = |known: &Known| !matches!(*known, Known::Object(object) if !self.is_plain(object));
         match (arguments.filter(|arguments| is_pure && arguments.iter().all(is_plain)), traced) {
-            (Some(arguments), _) => Ok(self.call(function, arguments).map_or_else(Callee::Doubtful, Callee::Returned)),
+            (Some(arguments), _) => Ok(self.call(function, arguments).map_or(Callee::Failed, Callee::Returned)),
             (_, Value::String(name)) if let Some(it) = intrinsic(&name.to_string_lossy()) => Ok(Callee::Intrinsic(it)),
             (_, traced @ Value::Function(_)) => Ok(Callee::Lua(self.object(traced))),
             _ if is_pure && arguments.is_none() => {

@@ -3,7 +3,7 @@
 use std::time::Instant;
 
 use super::{FRAME, Show};
-use crate::display::Input;
+use crate::display::{Input, Key, Press};
 use crate::effect::{Keys, Mouse, write_knobs};
 use crate::stage::commands::Command;
 use crate::stage::desk::Desk;
@@ -16,6 +16,7 @@ impl Show {
         for input in inputs {
             self.view.touches += 1;
             let command = match input {
+                Input::Press(Press { key: Key::Escape, .. }) if self.view.shows_help => Some(Command::Help),
                 Input::Press(press) if self.desk.as_mut().is_some_and(|desk| desk.take_first(press)) => {
                     self.show_pointer();
                     continue;

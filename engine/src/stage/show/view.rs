@@ -85,7 +85,12 @@ impl Show {
         self.window.present(|sheet| {
             screen.compose(act.picture(), old_part, sheet);
             if let Some(desk) = self.desk.as_mut().filter(|desk| !desk.is_hidden) {
-                desk.draw(sheet, glyphs, &composition.status, act.error());
+                desk.draw(
+                    sheet,
+                    self.knobs.width(glyphs).min(sheet.size.width() / 2),
+                    &composition.status,
+                    act.error(),
+                );
             }
             let mut taken = self.knobs.draw(sheet, glyphs, act);
             composition.panels.iter().for_each(|panel| panel.draw(sheet, glyphs, &mut taken));

@@ -3,10 +3,10 @@
 use mlua::{Function, Lua};
 
 use crate::support::Folder;
-use crate::{FRAMES, frame_time, median, milliseconds, row};
+use crate::{FRAMES, by_turns, frame_time, median, milliseconds, row};
 
 /// Lua takes half a second over each.
-const SLOW_FRAMES: usize = 7;
+const SLOW_FRAMES: usize = 3;
 const PLASMA: &str = "
     local sin, sqrt = math.sin, math.sqrt
     local function plasma(time) return function(x, y)
@@ -31,28 +31,21 @@ fn in_stock_lua(script: &str, frames: usize) -> f64 {
 pub fn rows() {
     let plasma = format!("local cos = math.cos {PLASMA}");
     let folder = Folder::with_script(&format!("{plasma} function frame(time) shade(plasma(time)) end"));
-    let ours = frame_time(&folder, "a.lua", 2);
-    row(
-        "a plasma by `shade`",
-        2,
-        ours,
-        "Lua 5.4, one thread",
-        in_stock_lua(&format!("{plasma} {EVERY_PIXEL}"), SLOW_FRAMES),
-    );
+    let (shaded, plain) = (|| frame_time(&folder, "a.lua", 2), format!("{plasma} {EVERY_PIXEL}"));
+    let (ours, theirs) = by_turns(shaded, || in_stock_lua(&plain, SLOW_FRAMES));
+    row("a plasma by `shade`", 2, ours, "Lua 5.4, one thread", theirs);
     let timed =
         format!("for n = 1, {SLOW_FRAMES} do local t = os.clock() kept = frame(n / 60) print(os.clock() - t) end");
-    folder.write("jit.lua", format!("{plasma} {EVERY_PIXEL} {timed}"));
-    let seconds = String::from_utf8(folder.tool("luajit", "jit.lua")).unwrap();
-    row(
-        "the same",
-        2,
-        ours,
-        "LuaJIT, one thread",
-        median(seconds.lines().map(|it| it.parse().unwrap()).collect()) * 1e3,
-    );
+    folder.write("jit.lua", format!("{plain} {timed}"));
+    let (ours, theirs) = by_turns(shaded, || {
+        let seconds = String::from_utf8(folder.tool("luajit", "jit.lua")).unwrap();
+        median(seconds.lines().map(|line| line.parse().unwrap()).collect()) * 1e3
+    });
+    row("the same", 2, ours, "LuaJIT, one thread", theirs);
 
     let each = |body: &str| format!("function frame() for y = 0, 135 do for x = 0, 239 do {body} end end end");
-    let ours = frame_time(&Folder::with_script(&format!("size(240, 136) {}", each("pix(x, y, x ~ y)"))), "a.lua", 1);
-    let theirs = in_stock_lua(&format!("screen = {{}} {}", each("screen[y * 240 + x + 1] = x ~ y")), FRAMES);
+    let folder = Folder::with_script(&format!("size(240, 136) {}", each("pix(x, y, x ~ y)")));
+    let stored = format!("screen = {{}} {}", each("screen[y * 240 + x + 1] = x ~ y"));
+    let (ours, theirs) = by_turns(|| frame_time(&folder, "a.lua", 1), || in_stock_lua(&stored, FRAMES));
     row("`pix(x, y, x ~ y)` over 240×136", 1, ours, "Lua 5.4, into a table", theirs);
 }

@@ -16,6 +16,7 @@ use std::time::Instant;
 use support::Folder;
 
 const FRAMES: usize = 300;
+const TURNS: usize = 7;
 
 fn milliseconds(work: impl FnOnce()) -> f64 {
     let start = Instant::now();
@@ -33,6 +34,12 @@ fn frame_time(folder: &Folder, effect: &str, threads: usize) -> f64 {
     let report = folder.run(&format!("bench {effect} --to {} --threads {threads} --json", FRAMES / 60)).ok().stdout;
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
     report["median_ms"].as_f64().unwrap() - report["handover_ms"].as_f64().unwrap()
+}
+
+/// The two sides take turns, since a machine's speed drifts.
+fn by_turns(mut ours: impl FnMut() -> f64, mut theirs: impl FnMut() -> f64) -> (f64, f64) {
+    let (ours, theirs) = (0..TURNS).map(|_| (ours(), theirs())).unzip();
+    (median(ours), median(theirs))
 }
 
 fn row(work: &str, threads: usize, ours: f64, peer: &str, theirs: f64) {

@@ -5,7 +5,7 @@ use vello_cpu::kurbo::Rect;
 use vello_cpu::{PixmapMut, RasterizerSettings, RenderContext, RenderMode, RenderSettings, Resources};
 
 use crate::support::{Folder, channels};
-use crate::{FRAMES, frame_time, median, milliseconds, row};
+use crate::{FRAMES, by_turns, frame_time, median, milliseconds, row};
 
 const SCALE: f64 = 1920.0 / 1984.0;
 
@@ -31,9 +31,17 @@ pub fn rows() {
     let (folder, mut pixels) = (Folder::new(), vec![0; 1920 * 1080 * 4]);
     for (threads, num_threads) in [(1, 0), (2, 2)] {
         let mut context = RenderContext::new_with(1920, 1080, RenderSettings { num_threads, ..Default::default() });
-        let times = (0..FRAMES).map(|frame| milliseconds(|| draw(&mut context, frame as f64 / 60.0, &mut pixels)));
-        let theirs = median(times.collect());
-        row("the native `shattered`", threads, frame_time(&folder, "shattered", threads), "vello_cpu", theirs);
+        let (ours, theirs) = by_turns(
+            || frame_time(&folder, "shattered", threads),
+            || {
+                median(
+                    (0..FRAMES)
+                        .map(|frame| milliseconds(|| draw(&mut context, frame as f64 / 60.0, &mut pixels)))
+                        .collect(),
+                )
+            },
+        );
+        row("the native `shattered`", threads, ours, "vello_cpu", theirs);
     }
     let ours = folder.render(&format!("shattered --size 1920x1080 --frame {}", FRAMES - 1));
     let levels =

@@ -242,7 +242,7 @@ fn escape_closes_what_is_open_before_it_gives_the_keyboard_away() {
 fn the_status_line_has_the_packed_size_of_what_can_be_exported() {
     let stage =
         Stage::open(Folder::with_script("function frame() tunnel { layers = 0 } end"), "live a.lua --size 1280x720");
-    let has_long_status = || stage.area(770, 690, (60, 30)).count(|[r, ..]| r > 100) > 0;
+    let has_long_status = || stage.area(680, 696, (60, 20)).count(|[r, ..]| r > 100) > 0;
     eventually("the packed size", || has_long_status().then_some(()));
     stage.xdotool("key End Left Left Left");
     stage.type_text("pix(0, 0) ");

@@ -8,12 +8,15 @@ use super::api;
 use super::explain::explain;
 use super::host::Host;
 
+const GLOBAL_SLOTS: usize = 2048;
+
 pub(super) fn standard_libraries() -> Result<Lua> {
     Lua::new_with(StdLib::COROUTINE | StdLib::TABLE | StdLib::STRING | StdLib::UTF8 | StdLib::MATH, LuaOptions::new())
 }
 
 pub(super) fn new(host: &Rc<Host>) -> Result<Lua> {
     let lua = standard_libraries()?;
+    spread_globals(&lua)?;
     let (follower, explainer) = (host.clone(), host.clone());
     let follow = lua.create_function(move |_, thread: Value| {
         if let Value::Thread(thread) = thread {
@@ -30,4 +33,12 @@ pub(super) fn new(host: &Rc<Host>) -> Result<Lua> {
     lua.globals().raw_set("screen", host.canvases.screen())?;
     lua.set_memory_limit(host.context.limits.memory)?;
     Ok(lua)
+}
+
+/// In a roomy table, a global is found at the first try.
+fn spread_globals(lua: &Lua) -> Result<()> {
+    let globals = lua.create_table_with_capacity(0, GLOBAL_SLOTS)?;
+    lua.globals().for_each(|name: Value, value: Value| globals.raw_set(name, value))?;
+    globals.raw_set("_G", &globals)?;
+    lua.set_globals(globals)
 }

@@ -174,8 +174,13 @@ pub(super) fn opaque_pixel(host: &Host, number: Numeric) -> Option<Pixel> {
     match number {
         Numeric::Int(hex @ 0..=0xff_ffff) if host.palette.borrow().is_none() => Some(opaque(hex as u32)),
         Numeric::Int(bits) if bits >> ALPHA_SHIFT == OPAQUE >> ALPHA_SHIFT => Some(opaque(bits as u32)),
-        _ => numeric(host, number).map(|ink| ink.color).filter(|color| color.alpha() == 1.0).map(Color::to_pixel),
+        _ => other_pixel(host, number),
     }
+}
+
+#[inline(never)]
+fn other_pixel(host: &Host, number: Numeric) -> Option<Pixel> {
+    numeric(host, number).map(|ink| ink.color).filter(|color| color.alpha() == 1.0).map(Color::to_pixel)
 }
 
 /// A colour in which a plain number is `0xRRGGBB`.

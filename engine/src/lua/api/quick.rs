@@ -143,8 +143,9 @@ fn draw<const N: usize>(
 #[inline(always)]
 fn pix(host: &Host, arguments: &[Slot]) -> Done {
     if let [x, y, color] = arguments
-        && let Some(pixel) = colors::opaque_pixel(host, color.numeric()?)
-        && host.context.canvas.borrow_mut().put(x.place()?, y.place()?, pixel)
+        && [x.tag, y.tag, color.tag] == [INTEGER; 3]
+        && let Some(pixel) = colors::opaque_pixel(host, Numeric::Int(color.bits))
+        && host.context.canvas.borrow_mut().put(x.bits as usize, y.bits as usize, pixel)
     {
         return Some(None);
     }
@@ -153,6 +154,12 @@ fn pix(host: &Host, arguments: &[Slot]) -> Done {
 
 #[inline(never)]
 fn any_pix(host: &Host, arguments: &[Slot]) -> Done {
+    if let [x, y, color] = arguments
+        && let Some(pixel) = colors::opaque_pixel(host, color.numeric()?)
+        && host.context.canvas.borrow_mut().put(x.place()?, y.place()?, pixel)
+    {
+        return Some(None);
+    }
     if arguments.len() == 2 {
         let pixel = host.context.canvas.borrow_mut().pixel(numbers(arguments).map(|[x, y]| Point::new(x, y))?);
         return Some(Some(pixel.map_or(0, |pixel| colors::plain_number(host, pixel)) as i64));

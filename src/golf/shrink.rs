@@ -52,7 +52,9 @@ impl Shrink {
             false => report::result(text)?,
         }
         let notes = [
-            shrunk.is_partly_unseen.then_some("it uses what adit does not support, so only exact steps were tried"),
+            shrunk
+                .is_partly_unseen
+                .then_some("it uses input, the date or something unsupported, so only exact steps were tried"),
             shrunk.ran_out_of_time.then_some("the search was stopped by --time"),
         ];
         notes.into_iter().flatten().for_each(report::remark);

@@ -137,6 +137,9 @@ fn shrink_keeps_what_no_run_reached() {
         ("k=77;x.fillRect(0,0,9,t>1e5?k:9)", "77"),
         ("k=77;x.fillRect(0,0,9,9+(t>1e5)*k)", "77"),
         ("x.fillStyle='tan';onclick=e=>x.fillRect(e.x,0,9,9)", "fillStyle='tan'"),
+        ("k=t?k:0;x.fillRect(0,0,9,9+k*(k-1));c.onclick=e=>k++", "k*(k-1)"),
+        ("k=t?k:0;t||addEventListener('keyup',e=>k++);x.fillRect(0,0,9,9+k*(k-1))", "k*(k-1)"),
+        ("x.fillRect(0,0,9,(new Date().getMonth()+1)*9)", "+1)*9"),
         ("x.fillRect(0,0,9,9);x.fillRect(t-1e5,0,9,9)", "t-1e5"),
         ("c.style.transform='scale(1.00)';k=5;x.fillRect(0,0,9,9)", "scale(1.00)"),
     ] {

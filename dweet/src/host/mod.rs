@@ -162,6 +162,11 @@ impl Dweet {
         self.host.world.has_read.get()
     }
 
+    /// Whether it listens for input or has read the date, so that another visit may go another way.
+    pub fn varies_by_visit(&self) -> bool {
+        !matches!(self.call("varies", ()), Ok(Ok(false)))
+    }
+
     /// The value of an expression, as text.
     pub fn ask(&mut self, expression: &str) -> Result<String, Fault> {
         self.call("ask", (expression,))?

@@ -23,7 +23,8 @@
   };
 
   // The clock follows the frames, in UTC.
-  const date = () => FIRST_DAY + Math.floor(now);
+  let hasReadDate = false;
+  const date = () => ((hasReadDate = true), FIRST_DAY + Math.floor(now));
   const dates = Date.prototype;
   for (const name of Object.getOwnPropertyNames(dates)) if (/^[gs]etUTC/.test(name)) dates[name.replace("UTC", "")] = dates[name];
   const parts = (day) => day.toUTCString().replace(",", "").split(" ");
@@ -98,6 +99,7 @@
   });
   c.addEventListener = addEventListener;
   for (const type of "click mousedown mouseup mousemove keydown keyup keypress".split(" ")) page[`on${type}`] = c[`on${type}`] = null;
+  const hasHandler = (owner) => Object.keys(owner).some((name) => name.startsWith("on") && typeof owner[name] === "function");
 
   const print = (...values) => help.print(values.map(String).join(" "));
   const browser = {
@@ -167,6 +169,7 @@
       send(type, { key, code, keyCode, which: keyCode });
       if (type === "keydown" && key.length === 1) send("keypress", { key, code, keyCode: key.charCodeAt(), which: key.charCodeAt() });
     },
+    varies: () => hasReadDate || listeners.length > 0 || [c, body, document, page].some(hasHandler),
     ask: (expression) => String(evaluate(expression)),
     unpack(source) {
       let inner;

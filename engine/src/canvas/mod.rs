@@ -10,6 +10,7 @@ mod painter;
 mod sampler;
 pub(crate) mod scale;
 mod shapes;
+mod store;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -25,25 +26,8 @@ use marks::{Form, Mark};
 use painter::Painter;
 use rayon::prelude::*;
 pub(crate) use sampler::{Sampler, Wrap};
+pub(crate) use store::Store;
 pub use text::{Align, Text};
-
-/// Memory for pixels.
-pub(crate) trait Store {
-    /// Makes room for at least `count` pixels, and keeps those that are there.
-    fn reserve(&mut self, count: usize) -> io::Result<()>;
-    fn pixels(&mut self) -> &mut [Pixel];
-}
-
-impl Store for Vec<Pixel> {
-    fn reserve(&mut self, count: usize) -> io::Result<()> {
-        self.resize(count.max(self.len()), 0);
-        Ok(())
-    }
-
-    fn pixels(&mut self) -> &mut [Pixel] {
-        self
-    }
-}
 
 /// Where a finished frame is, and how to show it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -62,7 +46,7 @@ enum Backdrop {
 }
 
 pub struct Canvas {
-    stores: [Box<dyn Store>; 2],
+    stores: [Store; 2],
     current: usize,
     backdrop: Backdrop,
     size: Size,
@@ -78,7 +62,7 @@ pub struct Canvas {
 impl Canvas {
     /// A black canvas.
     pub fn new(size: Size) -> Self {
-        Self::open([Box::new(vec![0; size.pixel_count()]), Box::new(Vec::new())], size, Backdrop::Black)
+        Self::open([Store::Own(vec![0; size.pixel_count()]), Store::Own(Vec::new())], size, Backdrop::Black)
     }
 
     pub(crate) fn transparent(size: Size, fixed: bool) -> Self {
@@ -86,13 +70,13 @@ impl Canvas {
     }
 
     /// A canvas that carries on from the picture of size `last` in the second store, if there is one.
-    pub(crate) fn in_stores(mut stores: [Box<dyn Store>; 2], size: Size, last: Option<Size>) -> io::Result<Self> {
+    pub(crate) fn in_stores(mut stores: [Store; 2], size: Size, last: Option<Size>) -> io::Result<Self> {
         stores[0].reserve(size.pixel_count())?;
         stores[1].reserve(last.map_or(0, Size::pixel_count))?;
         Ok(Self::open(stores, size, last.map_or(Backdrop::Black, Backdrop::LastFrame)))
     }
 
-    fn open(stores: [Box<dyn Store>; 2], size: Size, backdrop: Backdrop) -> Self {
+    fn open(stores: [Store; 2], size: Size, backdrop: Backdrop) -> Self {
         let painter = Painter::default();
         Self {
             stores,
@@ -223,8 +207,12 @@ impl Canvas {
     pub(crate) fn put(&mut self, x: usize, y: usize, pixel: Pixel) -> bool {
         let Area { left, top, right, bottom } = self.clip_area;
         let is_ready = self.drawn && matches!(self.backdrop, Backdrop::Nothing) && self.painter.is_empty();
-        if is_ready && (left..right).contains(&x) && (top..bottom).contains(&y) {
-            self.stores[self.current & 1].pixels()[y * self.size.width() + x] = pixel;
+        if is_ready
+            && (left..right).contains(&x)
+            && (top..bottom).contains(&y)
+            && let Some(slot) = self.stores[self.current & 1].pixels().get_mut(y * self.size.width() + x)
+        {
+            *slot = pixel;
         }
         is_ready
     }

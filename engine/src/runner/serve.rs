@@ -7,7 +7,6 @@ use std::time::Instant;
 use std::{process, thread};
 
 use super::protocol::{self, Reply, Request, Start};
-use super::shared::SharedStore;
 use crate::canvas::{Canvas, Store};
 use crate::dweet::Player;
 use crate::effect::{Builtins, Context, Effect, Memo, Problem, Saved, Spec, Timeline};
@@ -104,7 +103,7 @@ fn load(spec: &Spec, context: &Rc<Context>, mut saved: Saved) -> Result<Box<dyn 
 }
 
 fn canvas(start: &Start) -> io::Result<Canvas> {
-    let store = |slot: usize| SharedStore::open(&start.slots[slot]).map(|store| Box::new(store) as Box<dyn Store>);
+    let store = |slot: usize| Store::shared(&start.slots[slot]);
     Canvas::in_stores([store(0)?, store(1)?], start.inputs.size, start.picture)
 }
 

@@ -4,14 +4,12 @@
 //! and only between a request and its reply. A slot grows but never shrinks, so a map stays valid.
 #![allow(unsafe_code)]
 
-use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
 use std::sync::Arc;
 
-use memmap2::{Mmap, MmapMut};
+use memmap2::Mmap;
 
-use crate::canvas::{Store, scale};
+use crate::canvas::scale;
 use crate::color::Pixel;
 use crate::geometry::Size;
 use crate::memory_file::MemoryFile;
@@ -38,7 +36,7 @@ impl Picture {
     }
 }
 
-/// The stage's end.
+/// The stage's end. The runner's is a canvas's store.
 pub(super) struct Slot {
     pub memory: MemoryFile,
     map: Option<Arc<Mmap>>,
@@ -59,33 +57,5 @@ impl Slot {
         }
         let map = self.map.clone().filter(fits).ok_or(io::ErrorKind::UnexpectedEof)?;
         Ok(Picture { map, size })
-    }
-}
-
-/// The runner's end.
-pub(super) struct SharedStore {
-    file: File,
-    map: Option<MmapMut>,
-}
-
-impl SharedStore {
-    pub fn open(path: &Path) -> io::Result<Self> {
-        Ok(Self { file: File::options().read(true).write(true).open(path)?, map: None })
-    }
-}
-
-impl Store for SharedStore {
-    fn reserve(&mut self, count: usize) -> io::Result<()> {
-        if count > self.pixels().len() {
-            let length = self.file.metadata()?.len().max((count * size_of::<Pixel>()) as u64);
-            self.file.set_len(length)?;
-            // SAFETY: the file never shrinks, and only this process writes to it from here on.
-            self.map = Some(unsafe { MmapMut::map_mut(&self.file) }?);
-        }
-        Ok(())
-    }
-
-    fn pixels(&mut self) -> &mut [Pixel] {
-        self.map.as_deref_mut().map_or(&mut [], bytemuck::cast_slice_mut)
     }
 }

@@ -72,9 +72,11 @@ impl<'a> Machine<'a> {
                         }
                     }
                 });
-                let places = lanes(self.doubted).map(|lane| [left + lane % width, self.corner[1] + lane / width]);
-                let inside = places.filter(|&[x, y]| x < end && y < self.corner[1] + rows.len() / stride);
-                self.left_out.extend(inside.map(|place| place.map(|it| it as u16)));
+                if self.doubted != 0 {
+                    let places = lanes(self.doubted).map(|lane| [left + lane % width, self.corner[1] + lane / width]);
+                    let inside = places.filter(|&[x, y]| x < end && y < self.corner[1] + rows.len() / stride);
+                    self.left_out.extend(inside.map(|place| place.map(|it| it as u16)));
+                }
             }
         }
     }
@@ -161,8 +163,9 @@ impl<'a> Machine<'a> {
             }
             Code::Assign if guard == Mask::MAX => *out = *a,
             Code::Assign => {
-                for ((old, new), bits) in out.as_chunks_mut().0.iter_mut().zip(a.as_chunks().0).zip(guard.to_le_bytes())
-                {
+                // Or else the compiler splits the guard before every step, whatever its code.
+                let bytes = std::hint::black_box(guard).to_le_bytes();
+                for ((old, new), bits) in out.as_chunks_mut().0.iter_mut().zip(a.as_chunks().0).zip(bytes) {
                     let chosen = mask64x8::from_bitmask(simd, bits.into());
                     *old = *chosen.select(f64x8::simd_from(simd, *new), f64x8::simd_from(simd, *old));
                 }

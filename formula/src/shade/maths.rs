@@ -78,21 +78,16 @@ pub(super) fn sine(x: f64, quarters_added: u64) -> f64 {
     flipped(if quarter & 1 == 0 { sine } else { cosine }, quarter >> 1)
 }
 
-/// `sin(turns * π)`, within 4e-6.
+/// `sin(turns * π)`, within 6e-7, by the odd polynomial of degree 7 whose worst error is least.
 #[inline(always)]
 pub(super) fn rough_sine(turns: f64) -> f64 {
-    const TERMS: [f64; 5] = {
-        let (taylor, mut terms, mut index, mut power) = (series::<4>(3, 2, -1.0, true), [PI; 5], 0, PI);
-        while index < 4 {
-            power *= PI * PI;
-            terms[index + 1] = taylor[index] * power;
-            index += 1;
-        }
-        terms
-    };
+    const TERMS: [f64; 4] = [3.141_582_022, -5.167_142_804, 2.541_899_093, -0.554_636_359];
     let shifted = turns + MAGIC;
     let rest = turns - (shifted - MAGIC);
-    flipped(rest * polynomial(rest * rest, TERMS), shifted.to_bits())
+    let square = rest * rest;
+    // In two halves, which the processor works on at once.
+    let [low, high] = [TERMS[0] + TERMS[1] * square, TERMS[2] + TERMS[3] * square];
+    flipped(rest, shifted.to_bits()) * (low + high * (square * square))
 }
 
 #[inline(always)]
@@ -192,7 +187,7 @@ mod tests {
                 (found - expected).abs() <= expected.abs() * units * f64::EPSILON
             };
             assert!((sine(wide, 0) - wide.sin()).abs() < 3e-16 && (sine(wide, 1) - wide.cos()).abs() < 3e-16, "{wide}");
-            assert!((rough_sine(wide / PI) - wide.sin()).abs() < 5e-6 && (atan2::<4>(y, x) - y.atan2(x)).abs() < 3e-8);
+            assert!((rough_sine(wide / PI) - wide.sin()).abs() < 2e-6 && (atan2::<4>(y, x) - y.atan2(x)).abs() < 3e-8);
             assert!(close(atan2::<12>(y, x), y.atan2(x), 3.0) && close(exp(x), x.exp(), 2.0), "{x} {y}");
             assert!(close(log(wide.abs()), wide.abs().ln(), 3.0) && close(pow(x.abs(), y), x.abs().powf(y), 256.0));
             assert_eq!(fmod(wide, y), wide % y);

@@ -7,7 +7,7 @@ use crate::operator::Op::*;
 
 /// How far one step may move a channel: a thirtieth of a level.
 const UNSEEN: f64 = 1.3e-4;
-const ROUGH_SINE_ERROR: f64 = 4e-6;
+const ROUGH_SINE_ERROR: f64 = 2e-6;
 const ROUGH_ATAN_ERROR: f64 = 3e-8;
 
 /// `order` holds the steps that are needed, as they run.

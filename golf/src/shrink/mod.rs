@@ -48,7 +48,7 @@ pub struct Shrunk {
     /// What the full diff said, if any step was taken.
     pub finding: Option<Finding>,
     pub ran_out_of_time: bool,
-    /// Whether only exact steps were tried, as it uses what adit does not support.
+    /// Whether only exact steps were tried, as it uses input, the date or something unsupported.
     pub is_partly_unseen: bool,
 }
 

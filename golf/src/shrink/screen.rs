@@ -20,7 +20,7 @@ pub(super) struct Screen {
     mode: Mode,
     tolerance: Option<f64>,
     shots: Vec<(Record, Picture)>,
-    /// Whether it uses something that adit does not support, whose effect no run can show.
+    /// Whether it uses input, the date or something unsupported, whose effect no run here can show.
     pub is_partly_unseen: bool,
 }
 
@@ -44,7 +44,8 @@ impl Screen {
             // A margin, since `diff` looks at other frames.
             tolerance: tolerance.map(|tolerance| tolerance * 0.6),
             shots,
-            is_partly_unseen: warnings(&mut dweet).iter().any(|fault| fault.message.contains("not supported")),
+            is_partly_unseen: dweet.varies_by_visit()
+                || warnings(&mut dweet).iter().any(|fault| fault.message.contains("not supported")),
         })
     }
 

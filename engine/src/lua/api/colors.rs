@@ -169,18 +169,18 @@ pub(super) fn numeric(host: &Host, number: Numeric) -> Option<Ink> {
     if is_index { Some(from_palette(host, number.number()).into()) } else { number.literal() }
 }
 
+/// Of the opaque colours, those that need no palette.
 #[inline(always)]
-pub(super) fn opaque_pixel(host: &Host, number: Numeric) -> Option<Pixel> {
-    match number {
-        Numeric::Int(hex @ 0..=0xff_ffff) if host.palette.borrow().is_none() => Some(opaque(hex as u32)),
-        Numeric::Int(bits) if bits >> ALPHA_SHIFT == OPAQUE >> ALPHA_SHIFT => Some(opaque(bits as u32)),
-        _ => other_pixel(host, number),
-    }
+pub(super) fn plain_pixel(host: &Host, bits: i64) -> Option<Pixel> {
+    let is_hex = (0..=0xff_ffff).contains(&bits) && host.palette.try_borrow().is_ok_and(|own| own.is_none());
+    (is_hex || bits >> ALPHA_SHIFT == OPAQUE >> ALPHA_SHIFT).then(|| opaque(bits as u32))
 }
 
-#[inline(never)]
-fn other_pixel(host: &Host, number: Numeric) -> Option<Pixel> {
-    numeric(host, number).map(|ink| ink.color).filter(|color| color.alpha() == 1.0).map(Color::to_pixel)
+pub(super) fn opaque_pixel(host: &Host, number: Numeric) -> Option<Pixel> {
+    match number {
+        Numeric::Int(bits) if let Some(pixel) = plain_pixel(host, bits) => Some(pixel),
+        _ => numeric(host, number).map(|ink| ink.color).filter(|color| color.alpha() == 1.0).map(Color::to_pixel),
+    }
 }
 
 /// A colour in which a plain number is `0xRRGGBB`.

@@ -57,7 +57,9 @@ macro_rules! quick {
 pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> Result<()> {
     // A process runs one script, whose state is never closed.
     HOST.set(Some(&**Box::leak(Box::new(host.clone()))));
-    for (name, enter) in quick![pix rect line circ rgb hsl pal] {
+    for (name, enter) in
+        quick![rect line circ rgb hsl pal].into_iter().chain([("pix", enter_pix as ffi::lua_CFunction)])
+    {
         let general: Function = lua.globals().raw_get(name)?;
         // SAFETY: the general function is on the stack, and becomes the closure's one upvalue.
         let quick: Function = unsafe { lua.exec_raw(general, |state| ffi::lua_pushcclosure(state, enter, 1)) }?;
@@ -66,18 +68,38 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> Result<()> {
     Ok(())
 }
 
+/// The commonest call of all calls nothing, and so saves no registers.
+unsafe extern "C-unwind" fn enter_pix(state: *mut ffi::lua_State) -> c_int {
+    #[inline(never)]
+    unsafe extern "C-unwind" fn otherwise(state: *mut ffi::lua_State) -> c_int {
+        // SAFETY: as below.
+        unsafe { attempt(state, pix) }
+    }
+    // SAFETY: Lua calls this, as the closure that `install` makes.
+    unsafe { if whole_pix(arguments(state)).is_some() { 0 } else { otherwise(state) } }
+}
+
+/// # Safety
+/// `state` is running a C function, which does not call Lua while it holds these.
+#[inline(always)]
+unsafe fn arguments<'a>(state: *mut ffi::lua_State) -> &'a [Slot] {
+    // SAFETY: a call's arguments lie between its function and the top.
+    unsafe {
+        let State { top, call, .. } = *state.cast::<State>();
+        let (first, count) = ((*call).add(1), top.offset_from_unsigned(*call) - 1);
+        debug_assert_eq!(count, ffi::lua_gettop(state) as usize);
+        std::slice::from_raw_parts(first, count)
+    }
+}
+
 /// # Safety
 /// `state` is running a C closure whose first upvalue is a function.
 #[inline(always)]
 unsafe fn attempt(state: *mut ffi::lua_State, quick: impl Fn(&Host, &[Slot]) -> Done) -> c_int {
-    // SAFETY: a call's arguments lie between its function and the top, and `quick` does not call Lua. A C function
-    // has room for 20 more values. Nothing here needs dropping when the general function raises an error.
+    // SAFETY: `quick` does not call Lua. A C function has room for 20 more values. Nothing here needs dropping when
+    // the general function raises an error.
     unsafe {
-        let State { top, call, .. } = *state.cast::<State>();
-        let first = (*call).add(1);
-        let arguments = std::slice::from_raw_parts(first, top.offset_from_unsigned(first));
-        debug_assert_eq!(arguments.len(), ffi::lua_gettop(state) as usize);
-        match HOST.get().and_then(|host| quick(host, arguments)) {
+        match HOST.get().and_then(|host| quick(host, arguments(state))) {
             Some(None) => 0,
             Some(Some(result)) => {
                 ffi::lua_pushinteger(state, result);
@@ -141,19 +163,13 @@ fn draw<const N: usize>(
 }
 
 #[inline(always)]
-fn pix(host: &Host, arguments: &[Slot]) -> Done {
-    if let [x, y, color] = arguments
-        && [x.tag, y.tag, color.tag] == [INTEGER; 3]
-        && let Some(pixel) = colors::opaque_pixel(host, Numeric::Int(color.bits))
-        && host.context.canvas.borrow_mut().put(x.bits as usize, y.bits as usize, pixel)
-    {
-        return Some(None);
-    }
-    any_pix(host, arguments)
+fn whole_pix(arguments: &[Slot]) -> Option<()> {
+    let (host, [x, y, color @ Slot { tag: INTEGER, .. }]) = (HOST.get()?, arguments) else { return None };
+    let pixel = colors::plain_pixel(host, color.bits).filter(|_| x.tag == INTEGER && y.tag == INTEGER)?;
+    host.context.canvas.try_borrow_mut().ok()?.put(x.bits as usize, y.bits as usize, pixel).then_some(())
 }
 
-#[inline(never)]
-fn any_pix(host: &Host, arguments: &[Slot]) -> Done {
+fn pix(host: &Host, arguments: &[Slot]) -> Done {
     if let [x, y, color] = arguments
         && let Some(pixel) = colors::opaque_pixel(host, color.numeric()?)
         && host.context.canvas.borrow_mut().put(x.place()?, y.place()?, pixel)

@@ -99,7 +99,7 @@
   });
   c.addEventListener = addEventListener;
   for (const type of "click mousedown mouseup mousemove keydown keyup keypress".split(" ")) page[`on${type}`] = c[`on${type}`] = null;
-  const hasHandler = (owner) => Object.keys(owner).some((name) => name.startsWith("on") && typeof owner[name] === "function");
+  const hasHandler = (owner) => entries(Object.getOwnPropertyDescriptors(owner)).some(([name, { value }]) => /^on/.test(name) && typeof value === "function");
 
   const print = (...values) => help.print(values.map(String).join(" "));
   const browser = {

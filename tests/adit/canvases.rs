@@ -65,6 +65,20 @@ fn canvases_count_towards_the_memory_limit_until_they_are_dropped() {
 }
 
 #[test]
+fn small_canvases_take_no_memory_past_the_limit() {
+    let painted = "kept = {} function frame() for i = 1, 100 do
+        kept[i] = canvas(4, 4)
+        paint(kept[i], function() for j = 1, 20000 do rect(0, 0, 2, 2, j) end end)
+    end end";
+    let report = Folder::with_script(painted).run("bench a.lua --size 16x16 --to 0.01 --timeout 60 --json").ok().stdout;
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    assert!(report["peak_memory_mib"].as_f64().unwrap() < 64.0, "{report}");
+
+    let many = "kept = {} function frame() for i = 1, 1e5 do kept[i] = canvas(1, 1) end end";
+    Folder::with_script(many).try_render("a.lua --memory 32").refused(&["a.lua:1", "memory limit"]);
+}
+
+#[test]
 fn an_error_in_paint_leaves_the_screen_as_the_target() {
     assert_eq!(drawn("pcall(paint, canvas(2, 2), error) cls(W)").at(9, 9), 160);
 }

@@ -173,10 +173,12 @@ fn mixed(below: Pixel, ink: Pixel, kept: u32) -> Pixel {
 }
 
 pub(super) fn draw(marks: &[Mark], pixels: &mut [Pixel], width: usize) {
+    // Each band looks through all of these, so they are kept small.
+    let reaches: Vec<_> = marks.iter().map(|mark| [mark.area.top as u16, mark.area.bottom as u16]).collect();
     let draw_rows = |top: usize, pixels: &mut [Pixel]| {
         let band: Range<usize> = top..top + pixels.len() / width;
-        dispatch!(level(), simd => for mark in marks {
-            let rows = mark.area.top.max(band.start)..mark.area.bottom.min(band.end);
+        dispatch!(level(), simd => for (mark, &[first, end]) in marks.iter().zip(&reaches) {
+            let rows = band.start.max(first.into())..band.end.min(end.into());
             let done = if rows.is_empty() { continue } else { mark.draw_even_rows(rows.clone(), pixels, [top, width]) };
             for y in rows.filter(|y| !done.contains(y)) {
                 mark.draw_row(simd, y, &mut pixels[(y - top) * width..][..width]);

@@ -120,6 +120,14 @@ impl Canvas {
         self.drawn = false;
     }
 
+    /// A painter's queues can be far larger than a canvas, so canvases that take turns share one.
+    pub(crate) fn hand_painter_to(&mut self, next: &mut Self) {
+        if !self.painter.is_empty() {
+            self.pixels();
+        }
+        next.painter = std::mem::take(&mut self.painter);
+    }
+
     pub(crate) fn end_frame(&mut self) -> Finished {
         if self.backdrop == Backdrop::LastFrame(self.size) && self.painter.is_empty() {
             self.current ^= 1;

@@ -12,7 +12,8 @@ use crate::geometry::{Area, Point, Size, clip_polygon, sides};
 
 /// A batch ends once its outlines are this many pixels long, which bounds vello's memory.
 const BATCH_LENGTH: f64 = 250_000.0;
-const MOST_MARKS: usize = 4096;
+/// Each batch fetches the picture from memory anew.
+const MOST_MARKS: usize = 32_768;
 /// A few marks among polygons are drawn as polygons. After this many in a row, the batch ends.
 const MARKS_AMONG_POLYGONS: usize = 32;
 const HALF_COVERED: u8 = 127;

@@ -56,7 +56,7 @@ pub(super) struct Canvases {
 }
 
 fn bytes(size: Size) -> usize {
-    size.pixel_count() * size_of::<Pixel>()
+    size.pixel_count() * size_of::<Pixel>() + size_of::<Slot>()
 }
 
 impl Canvases {
@@ -118,8 +118,11 @@ impl Canvases {
     /// Returns the slot that was active.
     fn activate(&self, slot: &Rc<Slot>) -> Rc<Slot> {
         let before = self.active.replace(slot.clone());
-        before.canvas.swap(&self.context.canvas);
-        slot.canvas.swap(&self.context.canvas);
+        if !Rc::ptr_eq(&before, slot) {
+            self.context.canvas.borrow_mut().hand_painter_to(&mut slot.canvas.borrow_mut());
+            before.canvas.swap(&self.context.canvas);
+            slot.canvas.swap(&self.context.canvas);
+        }
         before
     }
 }

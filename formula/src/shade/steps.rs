@@ -26,7 +26,7 @@ pub(super) enum Code {
     MulAdd,
     /// `a % b`, for a power of two, whose inverse is `c`.
     Wrap,
-    /// `sin((a * b + c) * π)`, to five digits.
+    /// `sin((a * b + c) * π)`, to six digits.
     RoughSine,
     /// To seven digits.
     RoughAtan2,

@@ -18,7 +18,7 @@ pub(super) const GROUP: usize = 256;
 const TABLED: std::ops::Range<i32> = -128..384;
 const TABLED_LANES: usize = 8;
 const LARGEST_MEMO: usize = 1 << 13;
-const PAIRS_WORTH_A_TABLE: usize = 2_000_000;
+const PAIRS_WORTH_A_TABLE: usize = 200_000;
 
 /// Which contexts of a group are still in the running.
 pub(super) type Live = [u64; GROUP / 64];
@@ -76,7 +76,7 @@ impl<'a> Group<'a> {
     pub fn with_memo<T>(&self, work: impl FnOnce(&Memo) -> T) -> T {
         let memos = || self.memos.lock().unwrap_or_else(PoisonError::into_inner);
         let spare = memos().pop();
-        let slots = (self.pairs / 64).next_power_of_two().min(LARGEST_MEMO);
+        let slots = (self.pairs / 8).next_power_of_two().min(LARGEST_MEMO);
         let memo = spare.unwrap_or_else(|| Memo(vec![Cell::default(); slots]));
         let outcome = work(&memo);
         memos().push(memo);
@@ -108,7 +108,7 @@ impl<'a> Group<'a> {
     fn recalled(&self, memo: &Memo, live: Live, lane: usize, value: f64) -> Live {
         // Asking a few is quicker than looking up what they said.
         if live.iter().map(|word| word.count_ones()).sum::<u32>() <= 2 {
-            return self.tried(live, lane, value);
+            return self.tried_singly(live, lane, value);
         }
         let question = (lane, value.to_bits());
         let slot =
@@ -126,9 +126,34 @@ impl<'a> Group<'a> {
         std::array::from_fn(|word| live[word] & answer.accepting[word])
     }
 
+    fn tried_singly(&self, mut live: Live, lane: usize, value: f64) -> Live {
+        let (bank, language) = (self.bank, self.bank.grammar.language);
+        for (word, contexts) in live.iter_mut().zip(self.contexts.chunks(64)) {
+            let mut rest = std::mem::take(word);
+            while rest != 0 {
+                let place = rest.trailing_zeros() as usize;
+                rest &= rest - 1;
+                let value = contexts[place].steps.iter().rev().fold(value, |hole, step| {
+                    let Some(op) = step.op else { return hole };
+                    let known = step.known(bank, lane);
+                    let (a, b) = if step.side() == Some(0) { (known, hole) } else { (hole, known) };
+                    specialised!(|language, op| compute(language, op, a, b))
+                });
+                *word |= u64::from(self.is_goal(lane, value)) << place;
+            }
+        }
+        live
+    }
+
+    #[inline(always)]
+    fn is_goal(&self, lane: usize, value: f64) -> bool {
+        let has_failed = value.is_nan() && self.bank.grammar.language == Language::Lua;
+        self.bank.lanes.accepts(lane, value) && !has_failed
+    }
+
     fn tried(&self, mut live: Live, lane: usize, value: f64) -> Live {
         let (bank, language) = (self.bank, self.bank.grammar.language);
-        let (mut places, mut values) = ([0; 64], [0.0; 64]);
+        let (mut places, mut values) = ([0_u8; 64], [0.0; 64]);
         for (word, (contexts, alike)) in live.iter_mut().zip(self.contexts.chunks(64).zip(self.alike.chunks(64))) {
             let mut rest = std::mem::take(word);
             while rest != 0 {
@@ -136,20 +161,19 @@ impl<'a> Group<'a> {
                 let (mut batch, mut count) = (rest & alike[first], 0);
                 rest &= !batch;
                 while batch != 0 {
-                    (places[count], values[count]) = (batch.trailing_zeros() as usize, value);
+                    (places[count], values[count]) = (batch.trailing_zeros() as u8, value);
                     (batch, count) = (batch & (batch - 1), count + 1);
                 }
                 for (depth, step) in contexts[first].steps.iter().enumerate().rev() {
                     let (Some(op), side) = (step.op, step.side()) else { continue };
                     specialised!(|language, op| for (&place, hole) in places[..count].iter().zip(&mut values) {
-                        let known = contexts[place].steps[depth].known(bank, lane);
+                        let known = contexts[usize::from(place)].steps[depth].known(bank, lane);
                         let (a, b) = if side == Some(0) { (known, *hole) } else { (*hole, known) };
                         *hole = compute(language, op, a, b);
                     });
                 }
                 for (&place, &value) in places[..count].iter().zip(&values) {
-                    let has_failed = value.is_nan() && language == Language::Lua;
-                    *word |= u64::from(bank.lanes.accepts(lane, value) && !has_failed) << place;
+                    *word |= u64::from(self.is_goal(lane, value)) << place;
                 }
             }
         }

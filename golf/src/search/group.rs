@@ -2,23 +2,24 @@
 
 use std::cell::Cell;
 use std::hash::BuildHasher;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 use adit_formula::internal::Language;
 use adit_formula::specialised;
-use rayon::prelude::*;
 use rustc_hash::FxBuildHasher;
 
-use super::bank::Bank;
+use super::bank::{Bank, HEAD};
 use super::context::Context;
 use super::grammar::compute;
+use super::prune::may_accept;
 
 pub(super) const GROUP: usize = 256;
-/// Small whole numbers in the first lanes are so common that a group works them out at the start.
+/// Small whole numbers in the first lanes are so common that a group keeps a table of who accepts them.
 const TABLED: std::ops::Range<i32> = -128..384;
 const TABLED_LANES: usize = 8;
+/// Most contexts can be ruled out at once for all larger whole numbers, up to this one.
+const FAR: u32 = 1 << 30;
 const LARGEST_MEMO: usize = 1 << 13;
-const PAIRS_WORTH_A_TABLE: usize = 200_000;
 
 /// Which contexts of a group are still in the running.
 pub(super) type Live = [u64; GROUP / 64];
@@ -26,6 +27,11 @@ pub(super) type Live = [u64; GROUP / 64];
 #[inline(always)]
 pub(super) fn is_any(live: Live) -> bool {
     live.into_iter().fold(0, |any, word| any | word) != 0
+}
+
+#[inline(always)]
+fn both(a: Live, b: Live) -> Live {
+    std::array::from_fn(|word| a[word] & b[word])
 }
 
 /// Remembers which contexts have been asked about other values, and what they said.
@@ -43,7 +49,9 @@ struct Answer {
 pub(super) struct Group<'a> {
     pub bank: &'a Bank<'a>,
     pub contexts: &'a [Context],
-    table: Vec<Live>,
+    table: Vec<OnceLock<Live>>,
+    /// For each of the first lanes, those that may accept a whole number between the table and [`FAR`].
+    far: Vec<Live>,
     /// For each context, those in its word of [`Live`] that have its shape, and so are computed in one loop.
     alike: Vec<u64>,
     pairs: usize,
@@ -52,7 +60,6 @@ pub(super) struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    /// The table pays only if there is much to try.
     pub fn new(bank: &'a Bank<'a>, contexts: &'a [Context], pairs: usize) -> Self {
         let alike = contexts.chunks(64).flat_map(|word| {
             let bits = move |own: &Context| {
@@ -60,17 +67,19 @@ impl<'a> Group<'a> {
             };
             word.iter().map(bits)
         });
-        let mut group =
-            Self { bank, contexts, alike: alike.collect(), table: Vec::new(), pairs, memos: Mutex::default() };
-        let (all, lanes) = (
-            group.chosen(|_| true),
-            if pairs > PAIRS_WORTH_A_TABLE { TABLED_LANES.min(bank.lanes.goals.len()) } else { 0 },
-        );
-        let cell = |index: usize| {
-            group.tried(all, index / TABLED.len(), f64::from(TABLED.start + (index % TABLED.len()) as i32))
-        };
-        group.table = (0..lanes * TABLED.len()).into_par_iter().map(cell).collect();
-        group
+        let lanes = TABLED_LANES.min(bank.lanes.goals.len());
+        let magnitudes = [TABLED.start.unsigned_abs() + 1, FAR].map(f64::from);
+        Self {
+            bank,
+            contexts,
+            table: vec![OnceLock::new(); lanes * TABLED.len()],
+            far: (0..lanes)
+                .map(|lane| chosen(contexts, |context| may_accept(bank, context, lane, magnitudes)))
+                .collect(),
+            alike: alike.collect(),
+            pairs,
+            memos: Mutex::default(),
+        }
     }
 
     pub fn with_memo<T>(&self, work: impl FnOnce(&Memo) -> T) -> T {
@@ -83,26 +92,28 @@ impl<'a> Group<'a> {
         outcome
     }
 
-    pub fn chosen(&self, is_chosen: impl Fn(&Context) -> bool) -> Live {
-        let mut live = Live::default();
-        self.contexts
-            .iter()
-            .enumerate()
-            .for_each(|(index, context)| live[index / 64] |= u64::from(is_chosen(context)) << (index % 64));
-        live
-    }
-
     /// The live contexts that accept this value in this lane.
     #[inline(always)]
-    pub fn sift(&self, memo: &Memo, live: Live, lane: usize, value: f64) -> Live {
+    pub fn sift(&self, memo: &Memo, mut live: Live, lane: usize, value: f64) -> Live {
         let whole = value as i32;
-        if f64::from(whole).to_bits() == value.to_bits()
-            && TABLED.contains(&whole)
-            && let Some(accepting) = self.table.get(lane * TABLED.len() + (whole - TABLED.start) as usize)
-        {
-            return std::array::from_fn(|word| live[word] & accepting[word]);
+        if f64::from(whole).to_bits() == value.to_bits() && lane < self.far.len() {
+            if TABLED.contains(&whole) {
+                let cell = &self.table[lane * TABLED.len() + (whole - TABLED.start) as usize];
+                return both(live, *cell.get_or_init(|| self.tried(chosen(self.contexts, |_| true), lane, value)));
+            }
+            if whole.unsigned_abs() <= FAR {
+                live = both(live, self.far[lane]);
+            }
         }
-        self.recalled(memo, live, lane, value)
+        if is_any(live) { self.recalled(memo, live, lane, value) } else { live }
+    }
+
+    /// The live contexts that a comparison's result could satisfy.
+    pub fn sift_bits(&self, memo: &Memo, live: Live) -> Live {
+        (0..self.bank.lanes.goals.len().min(HEAD)).fold(live, |live, lane| {
+            let [off, on] = [0.0, 1.0].map(|bit| self.sift(memo, live, lane, bit));
+            std::array::from_fn(|word| off[word] | on[word])
+        })
     }
 
     fn recalled(&self, memo: &Memo, live: Live, lane: usize, value: f64) -> Live {
@@ -123,7 +134,7 @@ impl<'a> Group<'a> {
             answer.accepting = std::array::from_fn(|word| answer.accepting[word] | accepting[word]);
             slot.set(answer);
         }
-        std::array::from_fn(|word| live[word] & answer.accepting[word])
+        both(live, answer.accepting)
     }
 
     fn tried_singly(&self, mut live: Live, lane: usize, value: f64) -> Live {
@@ -179,6 +190,14 @@ impl<'a> Group<'a> {
         }
         live
     }
+}
+
+pub(super) fn chosen(contexts: &[Context], is_chosen: impl Fn(&Context) -> bool) -> Live {
+    let mut live = Live::default();
+    for (index, context) in contexts.iter().enumerate() {
+        live[index / 64] |= u64::from(is_chosen(context)) << (index % 64);
+    }
+    live
 }
 
 pub(super) fn members(live: Live) -> impl Iterator<Item = usize> {

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::bank::{Bank, DEPTH, HEAD, Reference, Row};
 use super::context::Context;
 use super::grammar::compute;
-use super::group::{GROUP, Group, Live, Memo, is_any, members};
+use super::group::{GROUP, Group, Live, Memo, chosen, is_any, members};
 use super::{Budget, Stop};
 
 const PAIRS_A_TASK: usize = 1 << 19;
@@ -78,9 +78,13 @@ impl Task {
         let (bank, language) = (group.bank, group.bank.grammar.language);
         let operator = self.operator.map(|index| &bank.grammar.operators[index]);
         let class = operator.map_or(bank.blocks[self.blocks[0]].class, |operator| operator.gives);
-        let live = Some(group.chosen(|context| context.admits(class))).filter(|&live| is_any(live))?;
         let (op, rows) =
             (operator.and_then(|operator| operator.op), self.blocks.map(|block| &bank.blocks[block].rows[..]));
+        let live = chosen(group.contexts, |context| context.admits(class));
+        let live = if op.is_some_and(Op::is_comparison) { group.sift_bits(memo, live) } else { live };
+        if !is_any(live) {
+            return None;
+        }
 
         let join = Join { group, memo, length, op, blocks: self.blocks, rows, lanes: bank.lanes.goals.len() };
         match op {

@@ -1,12 +1,13 @@
-//! Rules out an outermost operator that cannot give the goals, whatever its other operand is.
+//! Rules out operators that cannot give the goals, without trying their operands.
 
 use adit_formula::internal::{Language, Op};
 
 use super::bank::Bank;
+use super::context::Context;
 use super::grammar::{Operator, compute};
 use crate::comparison::Comparison;
 
-/// `known` is the value of the operand on one `side`, lane by lane.
+/// Whether an outermost operator can. `known` is the value of the operand on one `side`, lane by lane.
 pub(super) fn can_meet_goals(bank: &Bank, operator: &Operator, known: &[f64], side: usize) -> bool {
     let (Some(op), Comparison::Exact) = (operator.op, bank.lanes.comparison) else { return true };
     let lanes = bank.lanes.goals.iter().zip(known);
@@ -29,8 +30,33 @@ fn can_give(language: Language, op: Op, known: f64, side: usize, goal: f64) -> b
     }
 }
 
+/// Whether a context may accept, in this lane, a whole number with a magnitude in these bounds.
+pub(super) fn may_accept(bank: &Bank, context: &Context, lane: usize, magnitudes: [f64; 2]) -> bool {
+    let [least, _] = context.steps.iter().rev().fold(magnitudes, |hole, step| {
+        step.op.map_or(hole, |op| magnitudes_of(op, step.known(bank, lane), step.side(), hole))
+    });
+    let goal = bank.lanes.goals[lane];
+    !(bank.lanes.comparison == Comparison::Exact && goal.abs() < least)
+}
+
+/// Bounds a result by those of its hole. All but whole numbers of 32 bits get the widest bounds.
+fn magnitudes_of(op: Op, known: f64, side: Option<usize>, [least, most]: [f64; 2]) -> [f64; 2] {
+    let size = if side.is_some() { known.abs() } else { 0.0 };
+    let within = |distance: f64| [(least - distance).max(0.0), most + distance];
+    match op {
+        _ if !(size.fract() == 0.0 && size.max(most) < f64::from(i32::MAX)) => [0.0, f64::INFINITY],
+        Op::Neg | Op::Add | Op::Sub => within(size),
+        Op::BitNot | Op::BitXor => within(size + 1.0),
+        Op::BitOr if known >= 0.0 => within(size),
+        Op::Mul => [least * size, most * size],
+        _ => [0.0, f64::INFINITY],
+    }
+}
+
 #[cfg(test)]
 mod tests {
+    use adit_formula::internal::Syntax;
+
     use super::*;
 
     #[test]
@@ -46,6 +72,26 @@ mod tests {
                 let goal = compute(language, op, a, b);
                 let is_allowed = can_give(language, op, a, 0, goal) && can_give(language, op, b, 1, goal);
                 assert!(is_allowed || !goal.is_finite(), "{a} {op:?} {b} in {language}");
+            }
+        }
+    }
+
+    #[test]
+    fn results_keep_within_their_magnitudes() {
+        let holes = [0, 1, 2, 127, 128, 129, 255, 256, 384, 1 << 20, (1 << 30) - 1, i32::MAX].map(f64::from);
+        let signed = |numbers: &[f64]| numbers.iter().flat_map(|&number| [number, -number]).collect::<Vec<_>>();
+        let knowns = signed(&[&holes[..], &[0.5, 7.0, 99.0, 1e12, f64::INFINITY, f64::NAN]].concat());
+        for language in [Language::Js, Language::Lua] {
+            for (&(op, syntax), hole) in
+                language.operators().iter().flat_map(|row| signed(&holes).into_iter().map(move |hole| (row, hole)))
+            {
+                let sides = if matches!(syntax, Syntax::Prefix(_)) { vec![None] } else { vec![Some(0), Some(1)] };
+                for (side, &known) in sides.into_iter().flat_map(|side| knowns.iter().map(move |known| (side, known))) {
+                    let (a, b) = if side == Some(0) { (known, hole) } else { (hole, known) };
+                    let (result, [least, most]) =
+                        (compute(language, op, a, b).abs(), magnitudes_of(op, known, side, [hole.abs(); 2]));
+                    assert!(result.is_nan() || (least..=most).contains(&result), "{a} {op:?} {b} in {language}");
+                }
             }
         }
     }

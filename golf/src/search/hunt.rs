@@ -19,9 +19,10 @@ const BYTES_A_CONTEXT: usize = 512;
 /// The first expression of this length that meets the goal in every lane.
 pub(super) fn hunt(bank: &Bank, length: usize, budget: Budget) -> Result<Option<String>, Stop> {
     let mut by_hole = vec![Vec::new(); length + 1];
-    by_hole[length].push(Context::BARE);
-    for hole in (1..=length).rev() {
-        let (contexts, tasks) = (std::mem::take(&mut by_hole[hole]), tasks(bank, hole));
+    let are_all_listed = list_contexts(bank, &mut by_hole, budget);
+    // Short holes have many contexts, which share their work: so an answer among them comes soonest.
+    for (hole, contexts) in by_hole.iter().enumerate().filter(|(_, contexts)| !contexts.is_empty()) {
+        let tasks = tasks(bank, hole);
         let pairs: usize = tasks.iter().map(|task| task.rows[0].len() * task.rows[1].len()).sum();
         let try_group = |contexts: &[Context]| {
             let group = Group::new(bank, contexts, pairs);
@@ -33,14 +34,27 @@ pub(super) fn hunt(bank: &Bank, length: usize, budget: Budget) -> Result<Option<
         if let Some(outcome) = contexts.par_chunks(GROUP).with_max_len(1).find_map_first(try_group) {
             return outcome.map(Some);
         }
-        for context in contexts.iter().filter(|_| hole > bank.length) {
-            context.narrowed(bank, hole, |inner, context| by_hole[inner].push(context));
-            if by_hole.iter().map(Vec::len).sum::<usize>() * BYTES_A_CONTEXT > budget.memory / 4 {
+    }
+    are_all_listed.map(|()| None)
+}
+
+/// Lists contexts by the length of their hole, as far as memory allows. The last list is the bare hole's.
+fn list_contexts(bank: &Bank, by_hole: &mut [Vec<Context>], budget: Budget) -> Result<(), Stop> {
+    by_hole[by_hole.len() - 1].push(Context::BARE);
+    let mut count = 1;
+    for hole in (bank.length + 1..by_hole.len()).rev() {
+        let (shorter, rest) = by_hole.split_at_mut(hole);
+        for context in &rest[0] {
+            context.narrowed(bank, hole, |inner, context| {
+                shorter[inner].push(context);
+                count += 1;
+            });
+            if count * BYTES_A_CONTEXT > budget.memory / 4 {
                 return Err(Stop::Memory);
             }
         }
     }
-    Ok(None)
+    Ok(())
 }
 
 /// Rows of two blocks under an operator, or with no operator the rows of one.

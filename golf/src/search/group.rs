@@ -2,7 +2,8 @@
 
 use std::cell::Cell;
 use std::hash::BuildHasher;
-use std::sync::{Mutex, OnceLock, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use adit_formula::internal::Language;
 use adit_formula::specialised;
@@ -45,11 +46,18 @@ struct Answer {
     accepting: Live,
 }
 
+/// What the contexts that have been asked about a tabled value said. Threads share it, and only add bits.
+#[derive(Default)]
+struct Entry {
+    asked: [AtomicU64; GROUP / 64],
+    accepting: [AtomicU64; GROUP / 64],
+}
+
 /// Contexts with holes of one length, which are tried together.
 pub(super) struct Group<'a> {
     pub bank: &'a Bank<'a>,
     pub contexts: &'a [Context],
-    table: Vec<OnceLock<Live>>,
+    table: Vec<Entry>,
     /// For each of the first lanes, those that may accept a whole number between the table and [`FAR`].
     far: Vec<Live>,
     /// For each context, those in its word of [`Live`] that have its shape, and so are computed in one loop.
@@ -72,7 +80,7 @@ impl<'a> Group<'a> {
         Self {
             bank,
             contexts,
-            table: vec![OnceLock::new(); lanes * TABLED.len()],
+            table: (0..lanes * TABLED.len()).map(|_| Entry::default()).collect(),
             far: (0..lanes)
                 .map(|lane| chosen(contexts, |context| may_accept(bank, context, lane, magnitudes)))
                 .collect(),
@@ -98,8 +106,12 @@ impl<'a> Group<'a> {
         let whole = value as i32;
         if f64::from(whole).to_bits() == value.to_bits() && lane < self.far.len() {
             if TABLED.contains(&whole) {
-                let cell = &self.table[lane * TABLED.len() + (whole - TABLED.start) as usize];
-                return both(live, *cell.get_or_init(|| self.tried(chosen(self.contexts, |_| true), lane, value)));
+                let entry = &self.table[lane * TABLED.len() + (whole - TABLED.start) as usize];
+                let unasked = std::array::from_fn(|word| live[word] & !entry.asked[word].load(Ordering::Acquire));
+                if is_any(unasked) {
+                    self.enter(entry, unasked, lane, value);
+                }
+                return both(live, entry.accepting.each_ref().map(|word| word.load(Ordering::Relaxed)));
             }
             if whole.unsigned_abs() <= FAR {
                 live = both(live, self.far[lane]);
@@ -114,6 +126,16 @@ impl<'a> Group<'a> {
             let [off, on] = [0.0, 1.0].map(|bit| self.sift(memo, live, lane, bit));
             std::array::from_fn(|word| off[word] | on[word])
         })
+    }
+
+    #[cold]
+    fn enter(&self, entry: &Entry, unasked: Live, lane: usize, value: f64) {
+        let accepting = self.tried(unasked, lane, value);
+        for word in (0..unasked.len()).filter(|&word| unasked[word] != 0) {
+            // Whoever sees that a context was asked must also see its answer.
+            entry.accepting[word].fetch_or(accepting[word], Ordering::Relaxed);
+            entry.asked[word].fetch_or(unasked[word], Ordering::Release);
+        }
     }
 
     fn recalled(&self, memo: &Memo, live: Live, lane: usize, value: f64) -> Live {

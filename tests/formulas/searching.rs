@@ -101,6 +101,17 @@ fn no_shorter_formula_is_missed() {
 }
 
 #[test]
+fn large_values_on_the_way_to_small_ones_are_not_pruned() {
+    for known in ["j*997%23", "j*997>>11", "j*997&13", "j*997%23^5", "5-j*997%23", "~j*997%13", "j*997%23*11"] {
+        let formula = read(Language::Js, known).unwrap();
+        let table = (0..24).map(|j| ours(&formula, (j, 0, 0.0))[0].number()).collect();
+        let search = Search { literals: Some("5,11,13,23,997".into()), longest: known.len(), ..search(Language::Js) };
+        let (text, _) = run(&search, Target::Table(table)).best.unwrap();
+        assert!(text.len() <= known.len(), "{text} is longer than {known}");
+    }
+}
+
+#[test]
 fn answers_over_several_variables_hold_in_the_real_engines() {
     let engines = Engines::new();
     let inputs: Vec<_> = (0..24).flat_map(|j| (0..1000).step_by(7).map(move |p| (j, p, 0.0))).collect();

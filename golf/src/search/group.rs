@@ -35,6 +35,11 @@ fn both(a: Live, b: Live) -> Live {
     std::array::from_fn(|word| a[word] & b[word])
 }
 
+#[inline(always)]
+fn either(a: Live, b: Live) -> Live {
+    std::array::from_fn(|word| a[word] | b[word])
+}
+
 /// Remembers which contexts have been asked about other values, and what they said.
 pub(super) struct Memo(Vec<Cell<Answer>>);
 
@@ -122,10 +127,8 @@ impl<'a> Group<'a> {
 
     /// The live contexts that a comparison's result could satisfy.
     pub fn sift_bits(&self, memo: &Memo, live: Live) -> Live {
-        (0..self.bank.lanes.goals.len().min(HEAD)).fold(live, |live, lane| {
-            let [off, on] = [0.0, 1.0].map(|bit| self.sift(memo, live, lane, bit));
-            std::array::from_fn(|word| off[word] | on[word])
-        })
+        (0..self.bank.lanes.goals.len().min(HEAD))
+            .fold(live, |live, lane| either(self.sift(memo, live, lane, 0.0), self.sift(memo, live, lane, 1.0)))
     }
 
     #[cold]
@@ -151,9 +154,8 @@ impl<'a> Group<'a> {
             .unwrap_or(Answer { question, ..Answer::default() });
         let unasked: Live = std::array::from_fn(|word| live[word] & !answer.asked[word]);
         if is_any(unasked) {
-            let accepting = self.tried(unasked, lane, value);
-            answer.asked = std::array::from_fn(|word| answer.asked[word] | unasked[word]);
-            answer.accepting = std::array::from_fn(|word| answer.accepting[word] | accepting[word]);
+            answer.asked = either(answer.asked, unasked);
+            answer.accepting = either(answer.accepting, self.tried(unasked, lane, value));
             slot.set(answer);
         }
         both(live, answer.accepting)

@@ -11,6 +11,7 @@ use serde_json::json;
 
 use crate::builtins::builtins;
 use crate::options::{Options, within};
+use crate::overwriting::refuse_to_overwrite;
 use crate::render::FPS;
 use crate::report::{self, Progress};
 
@@ -65,6 +66,10 @@ impl Export {
         if !self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("js")) {
             bail!("{}: the output must end in .js", self.output.display());
         }
+        let html = self.output.with_extension("html");
+        for output in [&self.output, &html] {
+            refuse_to_overwrite(output, self.options.files().chain([&self.script]))?;
+        }
         let mut job = self.options.job(&self.script, Span::At(0.0), FPS)?;
         job.size = self.options.size.unwrap_or(Size::clamped(960, 540));
         let (name, folder) = (job.launch.spec.name.clone(), job.launch.spec.folder());
@@ -97,7 +102,6 @@ impl Export {
         }
         let (costs, bytes) = (entry.costs()?, entry.packed.len());
 
-        let html = self.output.with_extension("html");
         let title = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
         write_whole(&html, |mut file| file.write_all(page(&title, &entry.packed).as_bytes()))?;
         write_whole(&self.output, |mut file| file.write_all(entry.packed.as_bytes()))?;

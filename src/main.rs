@@ -9,6 +9,7 @@ mod list;
 mod live;
 mod new;
 mod options;
+mod overwriting;
 mod play;
 mod render;
 mod report;

@@ -98,6 +98,11 @@ impl Options {
         Ok(Launch { spec, limits, cues, saved_turns })
     }
 
+    /// The files that these flags name.
+    pub fn files(&self) -> impl Iterator<Item = &PathBuf> {
+        self.plugin.iter().chain(&self.audio).chain(&self.tracks)
+    }
+
     pub fn turns(&self) -> Turns {
         self.param.iter().cloned().collect()
     }

@@ -6,6 +6,7 @@ use clap::Args;
 use serde_json::json;
 
 use crate::options::{Options, Range, seconds};
+use crate::overwriting::refuse_to_overwrite;
 use crate::report::{self, Progress, TROUBLE};
 
 pub const FPS: f64 = 60.0;
@@ -42,6 +43,7 @@ pub struct Render {
 impl Render {
     pub fn run(self) -> Result<()> {
         let output = Output::new(&self.output)?;
+        refuse_to_overwrite(&self.output, self.options.files().chain([&self.effect]))?;
         let span = match (self.at, self.frame, self.range.from.or(self.range.to)) {
             (Some(time), ..) => Span::At(time),
             (_, Some(frame), _) => Span::Frame(frame),

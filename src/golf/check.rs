@@ -8,6 +8,7 @@ use clap::Args;
 use serde_json::{Map, Value as Json, json};
 
 use super::options::{Agreement, source};
+use crate::overwriting::refuse_to_overwrite;
 use crate::report;
 
 const TERMINAL_GRID: [usize; 2] = [72, 12];
@@ -44,6 +45,9 @@ impl Check {
             None if self.a.to_lowercase().ends_with(".toml") => return check_pairs(Path::new(&self.a), &check, json),
             None => bail!("check takes two formulas, or one .toml file of pairs"),
         };
+        if let Some(output) = &self.grid {
+            refuse_to_overwrite(output, self.agreement.ranges.files(&[&self.a, b]))?;
+        }
         let sources = [&source(&self.a)?, &source(b)?];
         let verdict = check.run(sources[0], sources[1])?;
         let grid = |most| verdict.difference().map(|difference| check.grid(sources, difference, most)).transpose();

@@ -22,6 +22,11 @@ pub struct Ranges {
 }
 
 impl Ranges {
+    /// What may be read, along with these formulas.
+    pub fn files(&self, formulas: &[&str]) -> Vec<PathBuf> {
+        formulas.iter().map(PathBuf::from).chain(self.tunnel.clone()).collect()
+    }
+
     pub fn domain(&self) -> Result<Domain> {
         let mut domain = Domain::default();
         if let Some(script) = &self.tunnel {
@@ -46,7 +51,7 @@ enum Reading {
 #[derive(Args)]
 pub struct Agreement {
     #[command(flatten)]
-    ranges: Ranges,
+    pub ranges: Ranges,
     /// How values are compared [default: exact]
     #[arg(long = "as", value_name = "HOW", conflicts_with = "tolerance")]
     reading: Option<Reading>,

@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use serde_json::json;
 
 use super::options::{Ranges, source};
+use crate::overwriting::refuse_to_overwrite;
 use crate::report;
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -57,6 +58,9 @@ pub struct Table {
 
 impl Table {
     pub fn run(self, json: bool) -> Result<()> {
+        if let Some(output) = &self.output {
+            refuse_to_overwrite(output, self.ranges.files(&[&self.a]))?;
+        }
         let rounding = match self.round {
             Rounding::Nearest => golf::Rounding::Nearest,
             Rounding::Floor => golf::Rounding::Floor,

@@ -17,6 +17,8 @@ const ELEMENTS_SHOWN: usize = 4;
 pub struct Record {
     pub(crate) calls: Vec<Call>,
     pub(crate) page: Page,
+    /// Whether a throw ended the frame, or a handler, early.
+    pub has_thrown: bool,
 }
 
 pub struct Call {

@@ -2,8 +2,9 @@
 //!
 //! The `host` runs a dweet on QuickJS, and binds the `canvas`. That turns calls into draws, with the
 //! help of `css` and `text`, and `raster` turns draws into pixels. The `journal` keeps a frame's draws
-//! for comparing. This crate has no public API.
+//! for comparing, and the `page` shows the canvas over its `backdrop`. This crate has no public API.
 
+mod backdrop;
 mod canvas;
 mod css;
 mod host;
@@ -17,7 +18,7 @@ mod world;
 /// What the other crates of adit use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::host::{Dweet, Event, STACK, Settings, context_members, unpack};
+    pub use crate::host::{Dweet, Event, STACK, Settings, context_members, decode};
     pub use crate::journal::{Call, Record};
     pub use crate::world::{Fault, Mode, Remark};
 }

@@ -3,6 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
+use crate::backdrop::Backdrop;
 use crate::css::Refusal;
 use crate::journal::{Call, Record};
 use crate::ledger::{Charge, Ledger};
@@ -40,11 +41,14 @@ pub(crate) struct World {
     calls: RefCell<Vec<Call>>,
     /// For the calls.
     charge: RefCell<Charge>,
-    throws: Cell<usize>,
+    throws_told: Cell<usize>,
+    /// Since the last record was taken.
+    has_thrown: Cell<bool>,
     /// Whether the program has looked at pixels.
     pub has_read: Cell<bool>,
     pub canvases: Cell<u64>,
     pub page: RefCell<Page>,
+    pub backdrop: RefCell<Backdrop>,
     pub remarks: RefCell<Vec<Remark>>,
     warned: RefCell<HashSet<String>>,
 }
@@ -55,12 +59,14 @@ impl World {
         Self {
             mode,
             charge: ledger.charge(0).into(),
-            throws: 0.into(),
+            throws_told: 0.into(),
+            has_thrown: false.into(),
             ledger,
             calls: RefCell::default(),
             has_read: false.into(),
             canvases: 0.into(),
             page: RefCell::default(),
+            backdrop: RefCell::default(),
             remarks: RefCell::default(),
             warned: RefCell::default(),
         }
@@ -83,15 +89,20 @@ impl World {
     pub fn take_record(&self) -> Record {
         self.charge.borrow_mut().set(0);
         let room = self.calls.borrow().len();
-        Record { calls: self.calls.replace(Vec::with_capacity(room)), page: self.page.borrow().clone() }
+        Record {
+            calls: self.calls.replace(Vec::with_capacity(room)),
+            page: self.page.borrow().clone(),
+            has_thrown: self.has_thrown.take(),
+        }
     }
 
     /// Some dweets throw something new in every frame, so only the first few are told.
     pub fn thrown(&self, message: String, line: Option<usize>) {
-        if self.throws.get() < MOST_THROWS {
+        self.has_thrown.set(true);
+        if self.throws_told.get() < MOST_THROWS {
             let known = self.warned.borrow().len();
             self.warn(format!("a frame ended early: {message}"), line);
-            self.throws.set(self.throws.get() + self.warned.borrow().len() - known);
+            self.throws_told.set(self.throws_told.get() + self.warned.borrow().len() - known);
         }
     }
 

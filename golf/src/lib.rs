@@ -17,6 +17,7 @@ mod diff;
 mod domain;
 mod error;
 mod export;
+mod javascript;
 mod likeness;
 mod pack;
 mod pairs;
@@ -26,6 +27,7 @@ mod search;
 mod shrink;
 mod source;
 mod table;
+mod unpack;
 
 pub use likeness::{assert_dweets_agree, assert_effects_look_alike};
 pub use property::{Golfed, Inputs, Outputs, assert_pairs};
@@ -36,16 +38,17 @@ pub mod internal {
     pub use crate::check::{Check, Difference, Grid, Proof, Verdict};
     pub use crate::comparison::Comparison;
     pub use crate::crush::{Crush, JS1K_LIMIT};
-    pub use crate::diff::{Cause, Diff, Divergence, Finding, Listener, Picture, Program, RATE, moment};
+    pub use crate::diff::{Agreement, Cause, Diff, Divergence, Finding, Listener, Picture, Program, RATE, moment};
     pub use crate::domain::{Domain, Range};
     pub use crate::error::Error;
     pub use crate::export::{Effort, Entry, Surroundings, entry_picture, export, page};
-    pub use crate::pack::{DWEET_LIMIT, length, pack, unpack};
+    pub use crate::pack::{DWEET_LIMIT, length, pack};
     pub use crate::pairs::{Pair, read_pairs};
     pub use crate::port::{Ported, port};
     pub use crate::search::{Found, Search, Stop, Target};
-    pub use crate::shrink::{Shrink, Shrunk, Step};
+    pub use crate::shrink::{Restriction, Shrink, Shrunk, Step, exact_steps};
     pub use crate::source::Source;
     pub use crate::table::{Baked, Cell, Format, Rounding, bake};
+    pub use crate::unpack::unpack;
     pub use adit_dweet::internal::Settings;
 }

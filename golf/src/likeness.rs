@@ -15,7 +15,7 @@ pub fn assert_dweets_agree(a: &str, b: &str) {
         false => Ok(Program { name: name.into(), text: given.into() }),
     };
     match program("A", a).and_then(|a| Diff::default().run([&a, &program("B", b)?], &mut ())) {
-        Ok(Finding::Same { .. }) => {}
+        Ok(Finding::Same(_)) => {}
         Ok(finding) => panic!("{finding}"),
         Err(error) => panic!("{error}"),
     }

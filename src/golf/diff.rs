@@ -3,12 +3,13 @@ use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::{self, Scope};
 
 use adit_engine::internal::{Job, Observer, Problem, Reel, Size, Span, write_png, write_whole};
-use adit_golf::internal::{self as golf, Finding, Picture, Program, RATE, moment};
+use adit_golf::internal::{self as golf, Agreement, Finding, Picture, Program, RATE, moment};
 use anyhow::{Result, bail};
 use clap::Args;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::options::{Options, within};
+use crate::overwriting::refuse_to_overwrite;
 use crate::render::FPS;
 use crate::report::{self, Progress};
 
@@ -47,6 +48,9 @@ impl Diff {
         if let Some(path) = self.output.as_ref().filter(|path| !ends_in(path, "png")) {
             bail!("{}: the output must end in .png", path.display());
         }
+        if let Some(output) = &self.output {
+            refuse_to_overwrite(output, self.options.files().chain([&self.a, &self.b]))?;
+        }
         let frames = (self.to * RATE as f64).round() as u64;
         let differing = match [&self.a, &self.b].into_iter().find(|path| !ends_in(path, "js")) {
             _ if self.pixels => self.by_pixels(frames, json)?,
@@ -64,16 +68,22 @@ impl Diff {
     }
 
     fn by_calls(&self, frames: u64, json: bool) -> Result<Option<[Picture; 2]>> {
-        let diff = golf::Diff { settings: self.options.allowance.dweet_settings(), frames, tolerance: None };
+        let diff = golf::Diff { settings: self.options.allowance.dweet_settings(), frames, ..golf::Diff::default() };
         let finding = diff.run([&Program::read(&self.a)?, &Program::read(&self.b)?], &mut Progress::new(json))?;
         match &finding {
             _ if !json => report::result(&finding)?,
-            Finding::Same { frames, later, .. } => {
-                report::result(json!({ "verdict": "same", "frames": frames, "later_frames": later }))?
+            Finding::Same(agreement) => {
+                let mut report = json!({ "verdict": "same" });
+                add_what_was_compared(&mut report, agreement);
+                report::result(report)?
             }
             Finding::Differs(at) => {
                 let (call, calls) = at.cause.as_ref().map(|cause| (cause.index + 1, &cause.calls)).unzip();
-                report::result(json!({ "verdict": "differs", "frame": at.frame, "call": call, "calls": calls }))?
+                let mut report = json!({ "verdict": "differs", "frame": at.frame, "call": call, "calls": calls });
+                if at.has_input {
+                    report["with_input"] = true.into();
+                }
+                report::result(report)?
             }
         }
         Ok(if let Finding::Differs(at) = finding { Some(at.pictures) } else { None })
@@ -109,6 +119,17 @@ impl Diff {
             }
         })?;
         Ok(differing.map(|(_, pictures)| pictures))
+    }
+}
+
+/// The counts that few dweets have are left out when they are 0.
+pub fn add_what_was_compared(report: &mut Value, agreement: &Agreement) {
+    report["frames"] = agreement.frames.into();
+    report["later_frames"] = agreement.later.into();
+    for (name, count) in [("input_frames", agreement.frames_with_input), ("thrown_frames", agreement.thrown)] {
+        if count > 0 {
+            report[name] = count.into();
+        }
     }
 }
 

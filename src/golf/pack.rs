@@ -74,9 +74,9 @@ impl Count {
 impl Pack {
     /// Whether it fits.
     pub fn run(self, json: bool) -> Result<bool> {
-        let program = Program::read(&self.file)?;
+        let program = Program::read_javascript(&self.file, self.allowance.dweet_settings())?;
         if self.js1k {
-            return self.crush(&program.text, json);
+            return self.crush(&program, json);
         }
         let (plain, packed) = (program.text.trim(), pack(&program, self.allowance.dweet_settings())?);
         let text = packed.as_deref().unwrap_or(plain);
@@ -91,13 +91,19 @@ impl Pack {
         Ok(length(text) <= DWEET_LIMIT)
     }
 
-    fn crush(self, plain: &str, json: bool) -> Result<bool> {
-        let packed = Crush { renames: self.rename, context: self.hash_context, is_quick: false }.run(plain)?.packed;
-        if json || std::io::stdout().is_terminal() { code(&packed, json) } else { report::bytes(packed.as_bytes()) }?;
-        report::remark(match packed == plain {
-            true => "packing would not make it shorter, so it is unchanged".into(),
-            false => format!("from {} bytes to {}", plain.len(), packed.len()),
-        });
+    fn crush(self, program: &Program, json: bool) -> Result<bool> {
+        let crush = Crush { renames: self.rename, context: self.hash_context, is_quick: false };
+        let crushed = crush.run_and_compare(program, self.allowance.dweet_settings())?;
+        let (plain, packed) = (&program.text, &crushed.packed);
+        if json || std::io::stdout().is_terminal() { code(packed, json) } else { report::bytes(packed.as_bytes()) }?;
+        match &crushed.remark {
+            Some(remark) => report::remark(remark),
+            None if packed == plain => report::remark("packing would not make it shorter, so it is unchanged"),
+            None => {}
+        }
+        if packed != plain {
+            report::remark(format!("from {} bytes to {}", plain.len(), packed.len()));
+        }
         if packed.len() > JS1K_LIMIT {
             report::remark(format!("that is {} more than JS1k's {JS1K_LIMIT}", packed.len() - JS1K_LIMIT));
         }
@@ -107,7 +113,7 @@ impl Pack {
 
 impl Unpack {
     pub fn run(self, json: bool) -> Result<()> {
-        let program = Program::read(&self.file)?;
+        let program = Program::read_javascript(&self.file, self.allowance.dweet_settings())?;
         let inner = unpack(&program, self.allowance.dweet_settings())?;
         if inner.is_none() {
             report::remark(format!("{} is not packed, so it is unchanged", program.name));

@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use adit_golf::internal::{self as golf, Diff, Program, length};
+use adit_golf::internal::{self as golf, Diff, Program, RATE, length};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;
 
+use super::diff::add_what_was_compared;
 use crate::options::{Allowance, within};
 use crate::report::{self, Progress};
 
@@ -23,7 +24,10 @@ pub struct Shrink {
     /// How far pictures may move, as for diff [default: 0.03]
     #[arg(long, requires = "pixels", value_parser = |text: &str| within(text, 0.0, 1e3))]
     tolerance: Option<f64>,
-    /// Stop searching then; the diff of the result comes after
+    /// How far the result is compared with the original, frame by frame
+    #[arg(long, value_name = "SECONDS", default_value_t = 60.0, value_parser = |text: &str| within(text, 0.02, 86_400.0))]
+    to: f64,
+    /// Answer in about this long, the comparison included
     #[arg(long, value_name = "SECONDS", default_value_t = 30.0, value_parser = |text: &str| within(text, 0.0, 1e7))]
     time: f64,
     #[command(flatten)]
@@ -33,8 +37,9 @@ pub struct Shrink {
 impl Shrink {
     pub fn run(self, json: bool) -> Result<()> {
         let tolerance = self.pixels.then(|| self.tolerance.unwrap_or(USUAL_TOLERANCE));
-        let diff = Diff { settings: self.allowance.dweet_settings(), tolerance, ..Diff::default() };
-        let original = Program::read(&self.file)?;
+        let (settings, frames) = (self.allowance.dweet_settings(), (self.to * RATE as f64).round() as u64);
+        let diff = Diff { settings, frames, tolerance, ..Diff::default() };
+        let original = Program::read_javascript(&self.file, settings)?;
         let shrunk =
             golf::Shrink { diff, time: Duration::from_secs_f64(self.time) }.run(&original, &mut Progress::new(json))?;
 
@@ -46,20 +51,20 @@ impl Shrink {
             text = &step.text;
         }
         match json {
-            true => report::result(
-                json!({ "code": text, "length": length(text), "original_length": before, "steps": steps }),
-            )?,
+            true => {
+                let mut report =
+                    json!({ "code": text, "length": length(text), "original_length": before, "steps": steps });
+                shrunk.agreement.iter().for_each(|agreement| add_what_was_compared(&mut report, agreement));
+                report::result(report)?;
+            }
             false => report::result(text)?,
         }
-        let notes = [
-            shrunk
-                .is_partly_unseen
-                .then_some("it uses input, the date or something unsupported, so only exact steps were tried"),
-            shrunk.ran_out_of_time.then_some("the search was stopped by --time"),
-        ];
-        notes.into_iter().flatten().for_each(report::remark);
-        report::remark(match shrunk.finding {
-            Some(finding) => format!("from {before} characters to {}; {finding}", length(text)),
+        shrunk.restriction.inspect(|why| report::remark(format!("{why}, so only exact steps were tried")));
+        if shrunk.ran_out_of_time {
+            report::remark("the search was stopped by --time");
+        }
+        report::remark(match shrunk.agreement {
+            Some(agreement) => format!("from {before} characters to {}; {agreement}", length(text)),
             None => format!("found nothing shorter than its {before} characters"),
         });
         Ok(())

@@ -42,7 +42,8 @@ fn distance_at_frame_30(source: &str) -> f64 {
     let folder = Folder::new();
     let script = format!(
         "code={};try{{u=Function('t',code)}}catch{{(0,eval)(`function u(t){{${{code}}\\n}}`)}}\
-         for(let $n=0;$n<=30;$n++){{time=$n&&$n/60+1e-6;frame=$n+1;try{{u(time)}}catch{{}}}}",
+         frame=0;FPS=60;\
+         for(let $n=0,$dweet=u;$n<=30;$n++){{time=frame&&frame/FPS+1e-6;frame++;try{{$dweet(time)}}catch{{}}}}",
         json!(source)
     );
     on_dwitter(&folder, &script, "--screenshot=browser.png");
@@ -62,6 +63,31 @@ fn every_case_looks_as_it_does_in_chromium() {
     assert!(paths.len() > 25);
     let distances = paths.iter().map(|path| (path, distance_at_frame_30(&fs::read_to_string(path).unwrap())));
     assert_eq!(distances.filter(|(_, distance)| *distance > MATCH).collect::<Vec<_>>(), []);
+}
+
+const BACKGROUNDS: &[&str] = &[
+    "background='linear-gradient(red,blue'",
+    "background='linear-gradient(to top left,#000,#0f08 30%,40%,gold 0 70%,navy)'",
+    "background='repeating-linear-gradient(.1turn,red 0 2in,#0000 5in)#0ff'",
+    "background='radial-gradient(#fff,#000)'",
+    "background='radial-gradient(circle closest-side at right 20% top 30%,red,tan,#000)'",
+    "background='repeating-radial-gradient(40% 9% at 0 9in,red,blue 50%)'",
+    "background='conic-gradient(from 1rad at 30%,red,lime 90deg,blue 50%,red)'",
+    "background='repeating-conic-gradient(#000 0 25%,#fff 0 50%)0 0/25% 3in'",
+    "background='radial-gradient(red,#0000 70%)center/50% 40%no-repeat,linear-gradient(90deg,#000,#0f0)'",
+    "background='linear-gradient(red,blue)',s.backgroundSize='9% 300px',s.backgroundPosition='0 99px',s.backgroundRepeat='repeat-x'",
+    "backgroundImage='radial-gradient(red,#00f8)',s.backgroundColor='#0f0',s.backgroundSize='700px 400px',s.backgroundRepeat='round'",
+    "background='linear-gradient(red,blue),radial-gradient(#fff,#000)',s.backgroundBlendMode='difference'",
+    "backgroundBlendMode='difference',s.background='linear-gradient(red,blue),conic-gradient(#fff,#000)#0f0'",
+    "background='linear-gradient(red,blue)',s.background='linear-gradient(9,tan,red)',s.filter='invert(1)',c.height=700",
+];
+
+#[test]
+#[ignore = "needs Chromium"]
+fn css_backgrounds_look_as_they_do_in_chromium() {
+    let distance = |style| distance_at_frame_30(&format!("if(!t)s=c.style,s.{style};x.fillRect(99,99,99,99)"));
+    let distances = BACKGROUNDS.iter().map(|style| (style, distance(style)));
+    assert_eq!(distances.filter(|(_, distance)| *distance > MATCH / 3.0).collect::<Vec<_>>(), []);
 }
 
 const COLORS: &str = "red|RED| tan |#f0|#f008|#12345|#11223344|rgb(1,2,3|rgb(1 2 3/50%|rgb(1,2 3)|rgb(300,-4,2.5)|\
@@ -87,6 +113,8 @@ const EXPRESSIONS: &[&str] = &[
     "[x.reset(),x.scale(2,3),x.translate(1,NaN),x.translate(1,1),x.getTransform().e,x.getTransform().f]",
     "[x.reset(),x.rect(0,0,9,9),x.isPointInPath(4,4),x.isPointInPath(14,4)]",
     "[x.reset(),x.fillStyle='#f80',x.fillRect('1',[0],true,1),...x.getImageData(0,0,3,1).data]",
+    "[c.width=700,c.height=100,...['x','top','width','height','right','bottom'].map(k=>c.getBoundingClientRect()[k]/c.clientWidth*99|0)]",
+    "c.cloneNode().getBoundingClientRect().width",
     "[x.font='9in a',x.font,x.font='big',x.font]",
 ];
 

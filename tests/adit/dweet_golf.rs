@@ -79,6 +79,41 @@ fn diff_sees_what_is_not_a_call_s_argument() {
 }
 
 #[test]
+fn both_sides_get_the_same_clicks_moves_and_keys() {
+    let with = |handler: &str| format!("if(!t){{k=0;{handler}}}c.width=99;x.fillRect(k%90,0,9,9)");
+    for (a, b) in [
+        ("onclick=e=>k=k<1", "onclick=e=>k<=1"),
+        ("c.onmousemove=e=>k=e.x", "c.onmousemove=e=>k=e.y"),
+        ("onmousemove=e=>k+=e.buttons", "onmousemove=e=>0"),
+        ("onpointerdown=e=>k+=e.x<99", "onpointerdown=e=>k+=e.x<0"),
+        ("onwheel=e=>k+=e.deltaY>0", "0"),
+        ("onkeydown=e=>k+=e.key=='z'", "onkeydown=e=>k+=e.key=='y'"),
+        ("addEventListener('keyup',e=>k+=e.which==37)", "addEventListener('keydown',e=>k+=e.which==37)"),
+    ] {
+        assert_eq!(diff(&with(a), &with(b), "--to 2")["with_input"], true, "{a}");
+    }
+    let same = diff(&with("onclick=e=>k=e.x"), &with("onclick=_=>k=event.clientX"), "--to 2");
+    assert_eq!([&same["verdict"], &same["input_frames"]], [&json!("same"), &json!(120)]);
+}
+
+#[test]
+fn a_verdict_says_when_both_throw_in_most_frames() {
+    let [a, b] = [9, 99].map(|side| format!("t>.2&&missing();x.fillRect(0,0,9,t>.2?{side}:9)"));
+    let said = golf("diff a.js b.js --to 1", &[&a, &b]).0.stdout;
+    assert!(said.starts_with("same only up to a throw: both throw in 48 of 60 frames"), "{said}");
+    assert_eq!(diff(&a, &b, "--to 1")["thrown_frames"], 48);
+    assert!(golf("diff a.js b.js --to 0.3", &[&a, &b]).0.stdout.starts_with("same: "));
+}
+
+#[test]
+fn later_times_end_where_the_work_has_grown_too_large() {
+    let growing = "for(i=0;i<t**4;i++);x.fillRect(0,0,9,9)";
+    let said = golf("diff a.js b.js --to 1 --timeout 1", &[growing, growing]).0.ok().stdout;
+    assert!(said.ends_with("more would take too long\n"), "{said}");
+    golf("diff a.js b.js --to 1 --timeout 0.3", &["", "for(;t>9;);"]).0.refused(&["b.js", "time limit"]);
+}
+
+#[test]
 fn the_two_ports_of_the_shattered_tunnel_agree_under_each_experiment() {
     let folder = Folder::new();
     let plain = folder.render("shattered --at 1");
@@ -196,6 +231,19 @@ fn packing_fits_194_characters_and_unpacking_gives_them_back() {
     assert_eq!(golf("pack a.js --dweet", &["x.fill()"]).0.ok().stdout, "x.fill()\n");
     let escaping = golf("pack a.js --dweet", &[&padded("x.fillRect(0,0,k,k)}{k=9", 150)]).0;
     assert!(escaping.status == Some(1) && escaping.stderr.contains("closes its function"), "{escaping:?}");
+}
+
+#[test]
+fn an_emoji_means_the_same_when_packed_wherever_it_stands() {
+    for expression in
+        ["'a🌊b'.split(/🌊/).length", "String.raw`🌊`.length", "(𝑥=3,𝑥)", "'\\🌊'.length", "/[🌊]/.source.length"]
+    {
+        let source = format!("console.log({expression},'한')//{}", "-".repeat(110));
+        let (outcome, folder) = golf("pack a.js --dweet", &[&source]);
+        folder.write("b.js", outcome.ok().stdout);
+        assert!(folder.read("b.js").starts_with("eval("));
+        assert_eq!(folder.try_render("b.js").ok().stdout, folder.try_render("a.js").ok().stdout, "{expression}");
+    }
 }
 
 #[test]

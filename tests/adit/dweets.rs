@@ -26,6 +26,15 @@ fn a_dweet_steps_at_60_hz_whatever_the_frame_rate() {
 }
 
 #[test]
+fn the_page_s_globals_are_the_dweet_s_to_write() {
+    let said = |source| run(source, "--frame 2").ok().stdout.replace('\n', " ");
+    assert_eq!(said("u=frame;console.log(u)"), "1 2 3 ");
+    assert_eq!(said("u=frame;console.log(u)}{"), "1 2 3 ");
+    assert_eq!(said("FPS=2;console.log(t.toFixed(1))"), "0.0 0.5 1.0 ");
+    assert_eq!(said("frame+=59;console.log(t|0)"), "0 1 2 ");
+}
+
+#[test]
 fn the_canvas_is_kept_and_shown_over_white_at_the_page_s_width() {
     let kept = drawn("x.fillRect(frame*120,0,120,120)", "--frame 2");
     assert_eq!([5, 15, 35, 45].map(|x| kept.at(x, 5)), [0xffffff, 0, 0, 0xffffff]);

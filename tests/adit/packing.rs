@@ -112,12 +112,73 @@ fn the_options_keep_what_a_program_sees() {
         ("with(Math)for(i=0;i<2;i++)console.log(E*i|0)", "0\n2\n"),
         ("with(c)console.log(a.width)", "160\n"),
         ("console.log(self.i);for(i=0;i<0;);", "undefined\n"),
+        ("x=K=9;(Q=>{with(Q)K=x})({x:4});console.log(K,x)", "4 9\n"),
+        ("K=9;self[String.fromCharCode(75)]++;console.log(K)", "10\n"),
         ("x=5;eval('0\\nx++');console.log(x)", "6\n"),
     ] {
         folder.write("a.js", format!("{padding}{padding}{code}"));
         folder.write("b.js", folder.run("golf pack a.js --js1k --rename --hash-context").ok().stdout);
         assert_eq!(folder.try_render("b.js --js1k").ok().stdout, said);
         assert!(folder.run("golf unpack b.js").ok().stdout.contains("console.log"), "{code}");
+    }
+}
+
+#[test]
+fn a_program_whose_globals_eval_would_hide_is_left_as_it_is() {
+    let folder = Folder::new();
+    let padding = "c.fillRect(1,2,30,40);".repeat(9);
+    for (code, is_packed) in [
+        ("'use strict';function f(){console.log(1)}setTimeout('f()')", false),
+        ("'use strict';var k=1;console.log(self.k)", false),
+        ("'use strict';var a=a.width;console.log(a/160)", false),
+        ("let k=1;setTimeout('console.log(k)')", false),
+        ("'use strict';function f(){console.log(1)}setTimeout(f)", true),
+        ("var k=1;let n=k;setTimeout('console.log(k)')", true),
+    ] {
+        folder.write("a.js", format!("{code};{padding}"));
+        let outcome = folder.run("golf pack a.js --js1k").ok();
+        assert_eq!(outcome.stderr.contains("left unpacked: under eval"), !is_packed, "{outcome:?}");
+        folder.write("b.js", outcome.stdout);
+        assert_eq!(folder.try_render("b.js --js1k --frame 1").ok().stdout, "1\n", "{code}");
+    }
+}
+
+#[test]
+fn only_javascript_is_packed() {
+    let folder = Folder::new();
+    folder.write("a.LUA", "x = 1");
+    folder.write("cart.js", "\nfunction TIC() for i=0,9 do pix(i,i,i) end end");
+    for command in ["pack FILE --js1k", "pack FILE --dweet", "unpack FILE", "shrink FILE"] {
+        folder.run(&format!("golf {}", command.replace("FILE", "a.LUA"))).refused(&["a.LUA is Lua"]);
+        folder.run(&format!("golf {}", command.replace("FILE", "cart.js"))).refused(&["cart.js:2", "syntax error"]);
+    }
+}
+
+#[test]
+fn unpacking_keeps_all_that_is_not_the_decoder() {
+    let folder = Folder::new();
+    let decoder =
+        |code: &str, extra: &str| format!("_='{code}~console.log';for(i of'~')with(_.split(i))_=join(pop({extra}))");
+    for (packed, expected) in [
+        (format!("{};with(Math)eval(_)", decoder("~(PI|0)", "")), "with(Math){console.log(PI|0)}"),
+        (format!("{};setInterval(_,33)", decoder("~(t++)", "t=0")), "t=0;setInterval(()=>{console.log(t++)},33)"),
+        (
+            format!("{};setInterval(_,33)", decoder("var n=(n|0)+1;~(n)", "")),
+            "setInterval(`var n=(n|0)+1;console.log(n)`,33)",
+        ),
+        (
+            format!("M=Math;{};eval(_),console.log(2)", decoder("~(M.E|0)", "")),
+            "M=Math;console.log(M.E|0);console.log(2);",
+        ),
+        (format!("{};eval(_)", decoder("~(i.length)", "")), "i=\"~\";console.log(i.length)"),
+        ("s='console.log('+Math.random()+')';eval(s)".into(), "s='console.log('+Math.random()+')';eval(s)"),
+        ("f=_=>console.log(1);setInterval(f,33)".into(), "f=_=>console.log(1);setInterval(f,33)"),
+    ] {
+        folder.write("a.js", &packed);
+        folder.write("b.js", folder.run("golf unpack a.js").ok().stdout);
+        assert_eq!(folder.read("b.js").trim_end(), expected);
+        let [a, b] = ["a.js", "b.js"].map(|name| folder.try_render(&format!("{name} --js1k --frame 9")).ok().stdout);
+        assert!(a == b && !a.is_empty(), "{packed}");
     }
 }
 

@@ -1,14 +1,21 @@
 //! The CSS values that a canvas takes. The end of a string closes whatever is open, as in any CSS.
 
+mod background;
 mod color;
 mod filter;
 mod font;
+mod gradient;
+mod position;
 
 use cssparser::{ParseError, Parser, Token};
 
 pub(crate) use self::color::{color, serialize};
+pub(crate) use background::{Background, Layer, Repeat};
 pub(crate) use filter::filters;
 pub(crate) use font::{Font, font};
+pub(crate) use gradient::{Direction, Extent, Form, Gradient, Stop};
+
+const LONGEST_LIST: usize = 256;
 
 /// Why a value is not taken.
 #[derive(Clone, Debug, PartialEq)]
@@ -47,6 +54,35 @@ fn next<'i>(parser: &mut Parser<'i>) -> Parsed<Token<'i>> {
         Ok(Token::Function(name)) if name.eq_ignore_ascii_case("calc") => Err(Refusal::Unsupported("calc() in CSS")),
         token => token.cloned().map_err(|_| Refusal::Invalid),
     }
+}
+
+/// Takes the next word, if it is one of these.
+fn keyword<T: Copy>(parser: &mut Parser, choices: &[(&str, T)]) -> Parsed<T> {
+    parser.try_parse(|parser| {
+        let Token::Ident(word) = next(parser)? else { return Err(Refusal::Invalid) };
+        let choice = choices.iter().find(|(name, _)| word.eq_ignore_ascii_case(name));
+        choice.map(|&(_, value)| value).ok_or(Refusal::Invalid)
+    })
+}
+
+/// What `parse` reads, if that comes next. Something unsupported is still an error.
+fn optional<T>(parser: &mut Parser, parse: impl FnOnce(&mut Parser) -> Parsed<T>) -> Parsed<Option<T>> {
+    match parser.try_parse(parse) {
+        Err(Refusal::Invalid) => Ok(None),
+        parsed => parsed.map(Some),
+    }
+}
+
+/// One item or more, with commas between them.
+fn list<T>(parser: &mut Parser, mut item: impl FnMut(&mut Parser) -> Parsed<T>) -> Parsed<Vec<T>> {
+    let mut items = vec![item(parser)?];
+    while parser.try_parse(Parser::expect_comma).is_ok() {
+        if items.len() == LONGEST_LIST {
+            return Err(Refusal::Unsupported("a CSS list of more than 256 items"));
+        }
+        items.push(item(parser)?);
+    }
+    Ok(items)
 }
 
 fn degrees(value: f32, unit: &str) -> Parsed<f32> {

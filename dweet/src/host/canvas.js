@@ -97,5 +97,5 @@
   const canvas = (width = 300, height = 150) => make.canvas(elements, width >>> 0, height >>> 0);
   declare("OffscreenCanvas", {}, canvas);
 
-  return { help, attribute, publish, lacking, lack, canvas };
+  return { help, attribute, publish, lacking, canvas };
 };

@@ -23,7 +23,8 @@ pub(super) enum Excess {
 }
 
 pub(super) struct Guard {
-    pub settings: Settings,
+    pub memory: usize,
+    pub timeout: Cell<Duration>,
     deadline: Cell<Instant>,
     calls: Cell<u32>,
     /// Once set it stays, so a `catch` cannot get round it.
@@ -32,11 +33,12 @@ pub(super) struct Guard {
 
 impl Guard {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, deadline: Instant::now().into(), calls: 0.into(), excess: None.into() }
+        let Settings { timeout, memory } = settings;
+        Self { memory, timeout: timeout.into(), deadline: Instant::now().into(), calls: 0.into(), excess: None.into() }
     }
 
     pub fn arm(&self) {
-        self.deadline.set(Instant::now() + self.settings.timeout);
+        self.deadline.set(Instant::now() + self.timeout.get());
     }
 
     pub fn is_over(&self) -> bool {
@@ -49,7 +51,7 @@ impl Guard {
     /// Whether a native call may go on, and take this many more bytes.
     #[inline]
     pub fn allows(&self, world: &World, bytes: usize) -> bool {
-        if world.ledger.used().saturating_add(bytes) > self.settings.memory / 2 {
+        if world.ledger.used().saturating_add(bytes) > self.memory / 2 {
             self.excess.set(Some(Excess::Memory));
         }
         self.calls.set(self.calls.get().wrapping_add(1));
@@ -57,7 +59,7 @@ impl Guard {
     }
 
     pub fn complaint(&self) -> Option<String> {
-        let Settings { timeout, memory } = self.settings;
+        let (timeout, memory) = (self.timeout.get(), self.memory);
         self.excess.get().map(|excess| match excess {
             Excess::Time => format!("ran past the time limit of {} s (--timeout)", timeout.as_secs_f64()),
             Excess::Memory => format!("passed the memory limit of {} MiB (--memory)", memory >> 20),

@@ -12,6 +12,7 @@ mod objects;
 
 use std::cell::RefCell;
 use std::rc::Rc;
+use std::time::Duration;
 
 use rquickjs::context::EvalOptions;
 use rquickjs::function::IntoArgs;
@@ -49,26 +50,35 @@ pub struct Dweet {
 
 impl Dweet {
     pub fn load(source: &str, settings: Settings, mode: Mode) -> Result<Self, Fault> {
-        let mut dweet = Self::empty(settings, mode)?;
-        dweet.lines = source.lines().count();
-        dweet.preamble = 2;
-        if !dweet.call::<_, bool>("compile", (source,))?? {
-            dweet.preamble = 0;
-            dweet.call::<_, ()>("paste", (source,))??;
+        Self::empty(settings, mode)?.with_source(source)
+    }
+
+    /// Puts a dweet on an empty page.
+    pub fn with_source(mut self, source: &str) -> Result<Self, Fault> {
+        self.lines = source.lines().count();
+        self.preamble = 2;
+        if !self.call::<_, bool>("compile", (source,))?? {
+            self.preamble = 0;
+            self.call::<_, ()>("paste", (source,))??;
         }
-        dweet.take_record();
-        Ok(dweet)
+        self.take_record();
+        Ok(self)
     }
 
     /// A JS1k entry, on a canvas of this size. It runs its own loop.
-    pub fn load_entry(source: &str, settings: Settings, [width, height]: [usize; 2]) -> Result<Self, Fault> {
-        let mut entry = Self::empty(settings, Mode::Drawing)?;
-        entry.lines = source.lines().count();
-        entry.call::<_, ()>("enter", (source, width, height))??;
-        Ok(entry)
+    pub fn load_entry(source: &str, settings: Settings, size: [usize; 2]) -> Result<Self, Fault> {
+        Self::empty(settings, Mode::Drawing)?.with_entry(source, size)
     }
 
-    fn empty(settings: Settings, mode: Mode) -> Result<Self, Fault> {
+    /// Puts a JS1k entry on an empty page.
+    pub fn with_entry(mut self, source: &str, [width, height]: [usize; 2]) -> Result<Self, Fault> {
+        self.lines = source.lines().count();
+        self.call::<_, ()>("enter", (source, width, height))??;
+        Ok(self)
+    }
+
+    /// Dwitter's page, with no dweet on it yet.
+    pub fn empty(settings: Settings, mode: Mode) -> Result<Self, Fault> {
         let host = Host { world: World::new(mode).into(), guard: Guard::new(settings).into() };
         let cannot = |error| Fault {
             message: host.guard.complaint().unwrap_or(format!("cannot start JavaScript: {error}")),
@@ -144,7 +154,8 @@ impl Dweet {
 
     /// Fills a page of this width with what a visitor sees, as RGBA8.
     pub fn show(&mut self, page: &mut [u32], width: usize) {
-        self.host.world.page.borrow().show(self.canvas.borrow_mut().surface.bitmap(), page, width);
+        let (world, mut canvas) = (&self.host.world, self.canvas.borrow_mut());
+        world.page.borrow().show(canvas.surface.bitmap(), &mut world.backdrop.borrow_mut(), page, width);
         page.iter_mut().for_each(|pixel| *pixel = pixel.to_le());
     }
 
@@ -162,9 +173,18 @@ impl Dweet {
         self.host.world.has_read.get()
     }
 
-    /// Whether it listens for input or has read the date, so that another visit may go another way.
-    pub fn varies_by_visit(&self) -> bool {
-        !matches!(self.call("varies", ()), Ok(Ok(false)))
+    /// Whether it has a handler for any event.
+    pub fn listens(&self) -> bool {
+        !matches!(self.call("listens", ()), Ok(Ok(false)))
+    }
+
+    pub fn has_read_date(&self) -> bool {
+        !matches!(self.call("hasReadDate", ()), Ok(Ok(false)))
+    }
+
+    /// For each frame from now on.
+    pub fn set_timeout(&mut self, timeout: Duration) {
+        self.host.guard.timeout.set(timeout);
     }
 
     /// The value of an expression, as text.
@@ -173,12 +193,10 @@ impl Dweet {
     }
 }
 
-/// The program inside a packed one: what it hands to `eval`, if that is the first thing it does.
-pub fn unpack(source: &str, settings: Settings) -> Result<Option<String>, Fault> {
-    let dweet = Dweet::empty(settings, Mode::Blind)?;
-    dweet.host.world.take_record();
-    let inner = dweet.call::<_, Option<String>>("unpack", (source,))?.ok().flatten();
-    Ok(inner.filter(|_| dweet.host.world.take_record().calls().is_empty()))
+/// Runs a packer's code, which ends with an array, on a page that has no canvas, clock or random numbers.
+/// Gives each item that is a string, or nothing if the code throws.
+pub fn decode(source: &str, settings: Settings) -> Result<Option<Vec<Option<String>>>, Fault> {
+    Ok(Dweet::empty(settings, Mode::Blind)?.call("decode", (source,))?.ok())
 }
 
 fn install<'js>(ctx: &Ctx<'js>, host: &Host) -> rquickjs::Result<(Persistent<Object<'static>>, Rc<RefCell<Canvas>>)> {

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use kurbo::{Affine, Circle, Point};
+use rquickjs::context::EvalOptions;
 use rquickjs::{ArrayBuffer, Class, Result, Value};
 
 use super::call::Call;
@@ -106,6 +107,12 @@ pub(super) const HELPERS: &[Method] = &[
         }
         call.give(world.taken(outcome.unwrap_or(Err(Refusal::Invalid))).is_some())
     }),
+    // Unlike `eval`, this makes the declarations of strict code, and `let`, global.
+    ("script", 1, |call| {
+        let mut options = EvalOptions::default();
+        (options.strict, options.filename) = (false, Some("<input>".into()));
+        call.ctx().eval_with_options(call.text(0)?.to_string(), options)
+    }),
     ("unsupported", 1, |call| call.text(0).map(|what| call.host.world.unsupported(&what)).and_then(|()| call.give(()))),
     ("print", 1, |call| call.text(0).map(|text| call.host.world.print(&text)).and_then(|()| call.give(()))),
 ];
@@ -122,7 +129,7 @@ pub(super) fn resize(call: &Call, canvas: &RefCell<Canvas>, size @ [width, heigh
     let bytes = if width.max(height) > MAX_SIDE { 0 } else { width as usize * height as usize * size_of::<Pixel>() };
     if canvas.borrow().size != size {
         // A canvas and its context refer to each other, so only the collector frees one.
-        if call.host.world.ledger.used() + bytes > call.host.guard.settings.memory / 4 {
+        if call.host.world.ledger.used() + bytes > call.host.guard.memory / 4 {
             call.ctx().run_gc();
         }
         let area = canvas.borrow().surface.area;

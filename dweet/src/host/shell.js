@@ -1,5 +1,5 @@
 // Dwitter's page: its globals, a clock and random numbers that repeat, and events. It returns what the host calls.
-({ help, attribute, publish, lacking, lack, canvas }) => {
+({ help, attribute, publish, lacking, canvas }) => {
   const { assign, entries } = Object;
   const [page, evaluate, compile] = [globalThis, eval, Function];
   const [WIDTH, HEIGHT, FIRST_DAY] = [1920, 1080, Date.UTC(2026, 0, 1, 12)];
@@ -65,11 +65,18 @@
   }
 
   const listeners = [];
-  const addEventListener = (type, listener) => void (listeners.some((old) => old[0] === type && old[1] === listener) || listeners.push([type, listener]));
+  const placeOf = (type, listener) => listeners.findIndex((old) => old[0] === type && old[1] === listener);
+  const addEventListener = (type, listener) => void (placeOf(type, listener) < 0 && listeners.push([type, listener]));
+  const removeEventListener = (type, listener) => void (placeOf(type, listener) >= 0 && listeners.splice(placeOf(type, listener), 1));
+  const MODIFIERS = { shiftKey: false, ctrlKey: false, altKey: false, metaKey: false };
   function send(type, fields) {
-    const event = (page.event = { type, target: c, timeStamp: now, preventDefault() {}, ...fields });
-    for (const owner of [c, body, document, page]) owner[`on${type}`]?.(event);
-    for (const [wanted, listener] of [...listeners]) if (wanted === type) listener(event);
+    const event = (page.event = { type, target: c, timeStamp: now, preventDefault() {}, stopPropagation() {}, ...MODIFIERS, ...fields });
+    try {
+      for (const owner of [c, body, document, page]) if (typeof owner[`on${type}`] === "function") owner[`on${type}`](event);
+      for (const [wanted, listener] of [...listeners]) if (wanted === type) listener(event);
+    } finally {
+      page.event = undefined;
+    }
   }
 
   const style = new Proxy({}, {
@@ -85,9 +92,15 @@
   attribute(c, "style", () => style, (text) => (style.cssText = text));
   for (const name of ["clientWidth", "offsetWidth"]) attribute(c, name, () => WIDTH, () => {});
   for (const name of ["clientHeight", "offsetHeight"]) attribute(c, name, () => Math.round((WIDTH * c.height) / c.width), () => {});
+  HTMLCanvasElement.prototype.getBoundingClientRect = function getBoundingClientRect() {
+    // A browser lays out in 64ths of a pixel. Only `c` is on the page.
+    const onDwitter = [WIDTH, Math.floor((64 * WIDTH * c.height) / c.width) / 64];
+    const [width, height] = this !== c ? [0, 0] : isEntry ? [c.width, c.height] : onDwitter;
+    return { x: 0, y: 0, width, height, top: 0, right: width, bottom: height, left: 0 };
+  };
 
   const isHandler = (name) => typeof name !== "string" || name.startsWith("on");
-  const element = (title, members) => new Proxy({ addEventListener, ...members }, {
+  const element = (title, members) => new Proxy({ addEventListener, removeEventListener, ...members }, {
     get: (known, name) => (name in known || isHandler(name) ? known[name] : lacking(`${title}.${name}`)),
     set: (known, name, value) => ((isHandler(name) ? (known[name] = value) : lacking(`${title}.${name}`)), true),
   });
@@ -97,13 +110,13 @@
     getElementById: (id) => (`${id}` === "c" ? c : null),
     querySelector: (selector) => (/^(#c|canvas)$/.test(selector) ? c : lacking("document.querySelector")),
   });
-  c.addEventListener = addEventListener;
-  for (const type of "click mousedown mouseup mousemove keydown keyup keypress".split(" ")) page[`on${type}`] = c[`on${type}`] = null;
+  assign(c, { addEventListener, removeEventListener });
+  for (const type of "click mousedown mouseup mousemove pointerdown pointerup pointermove keydown keyup keypress".split(" ")) page[`on${type}`] = c[`on${type}`] = null;
   const hasHandler = (owner) => entries(Object.getOwnPropertyDescriptors(owner)).some(([name, { value }]) => /^on/.test(name) && typeof value === "function");
 
   const print = (...values) => help.print(values.map(String).join(" "));
   const browser = {
-    window: page, self: page, top: page, document, addEventListener, event: undefined, name: "", status: "", length: 0,
+    window: page, self: page, top: page, document, addEventListener, removeEventListener, event: undefined, name: "", status: "", length: 0,
     innerWidth: WIDTH, innerHeight: HEIGHT, devicePixelRatio: 1, screen: { width: WIDTH, height: HEIGHT },
     console: { log: print, info: print, warn: print, error: print, debug: print, clear() {} },
     fetch: () => (lacking("fetch"), new Promise(() => {})),
@@ -118,14 +131,21 @@
   for (const name of absent.split(/\s+/)) {
     Object.defineProperty(page, name, { get: () => lacking(name), set: (value) => publish(name, value), configurable: true });
   }
-  lack(c, "c.", "onwheel ondblclick oncontextmenu");
+  // The stage sends none of these, and says so. A diff sends them.
+  for (const name of ["onwheel", "ondblclick", "oncontextmenu"]) {
+    attribute(c, name, () => null, (value) => (lacking(`c.${name}`), Object.defineProperty(c, name, { value, writable: true })));
+  }
 
   const R = (r, g, b, a = 1) => `rgba(${r | 0},${g | 0},${b | 0},${a})`;
-  assign(page, { c, x: c.getContext("2d"), S: Math.sin, C: Math.cos, T: Math.tan, R, time: 0, frame: 0 });
+  assign(page, { c, x: c.getContext("2d"), S: Math.sin, C: Math.cos, T: Math.tan, R, time: 0, frame: 0, FPS: 60 });
 
   const PACKED = /^eval\((unescape\(escape`.*)\)\s*;?\s*$/s;
-  const KEYS = { left: ["ArrowLeft", 37], up: ["ArrowUp", 38], right: ["ArrowRight", 39], down: ["ArrowDown", 40], space: [" ", 32, "Space"] };
+  const KEYS = { left: ["ArrowLeft", 37], up: ["ArrowUp", 38], right: ["ArrowRight", 39], down: ["ArrowDown", 40], space: [" ", 32, "Space"], enter: ["Enter", 13], escape: ["Escape", 27], shift: ["Shift", 16, "ShiftLeft"] };
   let isEntry = false;
+  // The page's own reference, which leaves `u` free for use as a variable.
+  let dweet;
+  let nextFrame = 0;
+  let lastPlace;
   return {
     /** Whether the source is a function's body. */
     compile(source) {
@@ -133,35 +153,47 @@
       try {
         const packed = PACKED.exec(source);
         const body = packed ? evaluate(packed[1]) : source;
-        page.u = compile("t", body);
-        return `${page.u}`.endsWith(`${body}\n}`);
+        dweet = page.u = compile("t", body);
+        return `${dweet}`.endsWith(`${body}\n}`);
       } catch {
         return false;
       }
     },
-    paste: (source) => void evaluate(`function u(t){${source}\n}`),
+    paste(source) {
+      evaluate(`function u(t){${source}\n}`);
+      dweet = page.u;
+    },
     /** As JS1k's shim, in place of Dwitter's page. */
     enter(source, width, height) {
-      for (const name of ["x", "S", "C", "T", "R", "time", "frame"]) delete page[name];
+      for (const name of ["x", "S", "C", "T", "R", "time", "frame", "FPS"]) delete page[name];
       assign(page, { a: assign(c, { width, height }), b: body, c: c.getContext("2d"), d: document });
       assign(page, { innerWidth: width, innerHeight: height });
       isEntry = true;
-      evaluate(source);
+      help.script(source);
     },
     step(frame) {
       now = (frame * 1000) / 60;
       if (isEntry) return runTimers();
-      page.time = frame && frame / 60 + 1e-6;
-      page.frame = frame + 1;
+      // A dweet may write to `frame`, so a seek moves it and does not set it.
+      const skipped = frame - nextFrame;
+      nextFrame = frame + 1;
       try {
-        page.u(page.time);
+        if (skipped) page.frame = +page.frame + skipped;
+        page.time = page.frame ? page.frame / page.FPS + 1e-6 : 0;
+        page.frame++;
+        dweet(page.time);
       } finally {
         if (timers.size) runTimers();
       }
     },
     mouse(type, x, y, button, buttons) {
       const places = ["client", "page", "offset", "layer", "screen"].flatMap((name) => [[`${name}X`, x], [`${name}Y`, y]]);
-      send(type, { x, y, button, buttons, which: button + 1, ...Object.fromEntries(places) });
+      const [movementX, movementY] = lastPlace ? [x - lastPlace[0], y - lastPlace[1]] : [0, 0];
+      lastPlace = [x, y];
+      const fields = { x, y, movementX, movementY, button, buttons, which: button + 1, ...Object.fromEntries(places) };
+      if (type === "wheel") assign(fields, { deltaX: 0, deltaY: x % 2 ? 120 : -120, wheelDelta: x % 2 ? -120 : 120 });
+      if (type.startsWith("mouse")) send(type.replace("mouse", "pointer"), fields);
+      send(type, fields);
     },
     key(type, name) {
       const capital = name.toUpperCase();
@@ -169,17 +201,14 @@
       send(type, { key, code, keyCode, which: keyCode });
       if (type === "keydown" && key.length === 1) send("keypress", { key, code, keyCode: key.charCodeAt(), which: key.charCodeAt() });
     },
-    varies: () => hasReadDate || listeners.length > 0 || [c, body, document, page].some(hasHandler),
+    listens: () => listeners.length > 0 || [c, body, document, page].some(hasHandler),
+    hasReadDate: () => hasReadDate,
     ask: (expression) => String(evaluate(expression)),
-    unpack(source) {
-      let inner;
-      page.eval = (text) => {
-        throw (inner ??= text);
-      };
-      try {
-        compile("t", source)(0);
-      } catch {}
-      return typeof inner === "string" ? inner.toWellFormed() : null;
+    /** Runs code that can reach nothing which changes, and gives the strings in the array that it ends with. */
+    decode(source) {
+      for (const name of ["c", "x", "time", "frame", "document", "Date", "performance"]) delete page[name];
+      delete Math.random;
+      return evaluate(source).map((text) => (typeof text === "string" ? text.toWellFormed() : null));
     },
   };
 };

@@ -36,7 +36,7 @@ impl Blend {
     }
 
     /// Mixes in a run of source pixels, each as far as its coverage says.
-    pub(super) fn run(self, target: &mut [Pixel], source: &[Pixel], coverage: &[u8]) {
+    pub fn run(self, target: &mut [Pixel], source: &[Pixel], coverage: &[u8]) {
         let (alpha, gap) = (|pixel: Pixel| pixel >> 24, |pixel: Pixel| !pixel >> 24);
         let run = Run { target, source, coverage };
         match self {

@@ -114,7 +114,8 @@ impl Gradient {
 }
 
 impl Spread {
-    fn place(self, point: Point) -> Option<f64> {
+    /// How far along the gradient a point is.
+    pub fn place(self, point: Point) -> Option<f64> {
         match self {
             Self::Linear(from, to) => (from != to).then(|| (point - from).dot(to - from) / (to - from).hypot2()),
             Self::Conic(center, angle) => Some((((point - center).atan2() - angle) / TAU).rem_euclid(1.0)),

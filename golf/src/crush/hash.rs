@@ -1,8 +1,6 @@
 //! Lets a loop give the context's members short names, from a few of their letters.
 
-use super::rename::{parsed, words};
-use crate::error::Result;
-use crate::shrink::tree::{Kind, Node, Tree};
+use crate::javascript::{Exposure, Kind, Node, Tree, words};
 
 /// Those that the host makes in JavaScript, and that every browser has.
 const MORE_MEMBERS: &str = "canvas createImageData createLinearGradient createPattern createRadialGradient \
@@ -25,6 +23,13 @@ enum Store {
     Name,
     /// It becomes `x[fy]`.
     GlobalName,
+}
+
+/// A rewritten program.
+pub(super) struct Hashed {
+    pub code: String,
+    /// The short names that have one letter, which no variable may take.
+    pub letters: String,
 }
 
 struct Use<'a> {
@@ -56,8 +61,9 @@ fn loop_variable(tree: &Tree, context: &str) -> Option<String> {
 }
 
 /// The most promising rewrites. A short name is used only if no other member has it, so the loop's order does not matter.
-pub(super) fn hashed(code: &str, context: &str) -> Result<Vec<String>> {
-    let (tree, rare) = (parsed(code)?, || RARE_MEMBERS.split_whitespace());
+pub(super) fn hashed(exposure: &Exposure, context: &str) -> Vec<Hashed> {
+    let (tree, rare) = (exposure.tree, || RARE_MEMBERS.split_whitespace());
+    let code = tree.text.as_str();
     let mut members: Vec<&str> = adit_dweet::internal::context_members().map(|(name, _)| name).collect();
     members.extend(MORE_MEMBERS.split_whitespace().chain(rare()));
     members.sort();
@@ -65,7 +71,10 @@ pub(super) fn hashed(code: &str, context: &str) -> Result<Vec<String>> {
     let uses = tree.of_kind(Kind::Member).filter_map(|member| {
         let (before, name) = member.text().rsplit_once('.')?;
         let is_context_call = before == context && member.place() == 0 && member.parent()?.kind() == Kind::Call;
-        let is_usable = members.contains(&name) && !before.ends_with('?') && rare().all(|rare| rare != name);
+        let is_usable = members.contains(&name)
+            && !before.ends_with('?')
+            && rare().all(|rare| rare != name)
+            && !exposure.is_in_unknown_with(member);
         is_usable.then_some(Use { name, dot: member.span().start + before.len(), is_context_call })
     });
     let mut uses: Vec<Use> = uses.collect();
@@ -76,7 +85,7 @@ pub(super) fn hashed(code: &str, context: &str) -> Result<Vec<String>> {
         first => first.is_some() && !tree.is_ever_assigned(context),
     } && !code.contains("use strict");
     let has_with = tree.of_kind(Kind::With).next().is_some();
-    let Some(key) = loop_variable(&tree, context).filter(|_| is_given) else { return Ok(Vec::new()) };
+    let Some(key) = loop_variable(tree, context).filter(|_| is_given) else { return Vec::new() };
     let taken: Vec<&str> = words(code).chain(TAKEN.split(' ')).filter(|word| word.len() <= 3).collect();
 
     let pairs = (0..3).flat_map(|first| (0..INDICES).map(move |second| vec![first, second]));
@@ -101,16 +110,14 @@ pub(super) fn hashed(code: &str, context: &str) -> Result<Vec<String>> {
             let hides = |short: &str| {
                 (store == Store::GlobalName || has_with) && taken.contains(&short) || members.contains(&short)
             };
-            (!shorts.iter().any(|short| hides(short))).then_some((
-                letters.len() as isize - saved as isize,
-                letters,
-                new,
-            ))
+            let single: String = shorts.iter().filter(|short| short.len() == 1).map(String::as_str).collect();
+            let cost = letters.len() as isize - saved as isize;
+            (!shorts.iter().any(|short| hides(short))).then_some((cost, letters, new, single))
         });
         let mut ranked: Vec<_> =
             rated.filter(|_| store == Store::GlobalName || !tree.is_ever_assigned(context)).collect();
         ranked.sort();
-        for (_, letters, new) in ranked.into_iter().take(MOST_VERSIONS) {
+        for (_, letters, new, single) in ranked.into_iter().take(MOST_VERSIONS) {
             let mut code = code.to_owned();
             for (it, (_, short)) in uses.iter().filter_map(|it| Some((it, new.iter().find(|new| new.0 == it.name)?))) {
                 let spelt = match store {
@@ -122,8 +129,9 @@ pub(super) fn hashed(code: &str, context: &str) -> Result<Vec<String>> {
             }
             let owner = if store == Store::GlobalName { "this" } else { context };
             let value = if store == Store::Method { format!("{context}[{key}]") } else { key.clone() };
-            versions.push(format!("for({key} in {context}){owner}[{letters}]={value};{code}"));
+            let code = format!("for({key} in {context}){owner}[{letters}]={value};{code}");
+            versions.push(Hashed { code, letters: single });
         }
     }
-    Ok(versions)
+    versions
 }

@@ -1,18 +1,25 @@
 //! Packs JavaScript into a program that expands itself and runs the result.
 //!
 //! Repeated `phrases` become single characters that the text does not use. `search` anneals the set of phrases,
-//! and a `stub` undoes them. If asked, `hash` and `rename` first rewrite the program so that it packs better.
+//! and a `stub` undoes them. If asked, `hash` and `rename` first rewrite the program so that it packs better. One whose
+//! `globals` would be lost is left as it is.
 
+mod globals;
 mod hash;
 mod phrases;
 mod rename;
 mod search;
 mod stub;
 
+use std::time::{Duration, Instant};
+
+use adit_dweet::internal::Settings;
 use rayon::prelude::*;
 
+use crate::diff::{Diff, Finding, Program};
 use crate::error::{Result, trouble};
-use crate::pack::on_a_deep_stack;
+use crate::javascript::{Exposure, on_a_deep_stack};
+use hash::Hashed;
 use phrases::Text;
 use stub::Stubs;
 
@@ -21,6 +28,9 @@ pub const JS1K_LIMIT: usize = 1024;
 const LONGEST: usize = 16 << 10;
 /// So many chains are annealed, whatever the number of cores, so that the result is the same everywhere.
 const CHAINS: usize = 2;
+/// A rewritten program runs beside the original for so many frames, or for so long.
+const FRAMES_TRIED: u64 = 180;
+const TIME_TO_TRY: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Default)]
 pub struct Crush {
@@ -36,12 +46,35 @@ pub struct Crushed {
     pub packed: String,
     /// What that runs.
     pub code: String,
+    /// Why something that was asked for was not done.
+    pub remark: Option<String>,
 }
 
 impl Crush {
+    /// As `run`. If the options rewrote the program, it must draw what it drew before, or they are dropped.
+    pub fn run_and_compare(&self, program: &Program, settings: Settings) -> Result<Crushed> {
+        let crushed = self.run(&program.text)?;
+        let deadline = Some(Instant::now() + TIME_TO_TRY);
+        let diff = Diff { settings, frames: FRAMES_TRIED, deadline, are_entries: true, ..Diff::default() };
+        let agrees = |text: &str| {
+            let other = Program { text: text.into(), ..program.clone() };
+            matches!(diff.run([program, &other], &mut ()), Ok(Finding::Same(_)))
+        };
+        // A program that cannot run here, as with WebGL, does not even agree with itself.
+        if crushed.code == program.text || agrees(&crushed.packed) || !agrees(&program.text) {
+            return Ok(crushed);
+        }
+        let remark = Some("renaming or hashing changed what it draws, so it is packed without them".into());
+        Ok(Crushed { remark, ..Self { is_quick: self.is_quick, ..Self::default() }.run(&program.text)? })
+    }
+
     pub fn run(&self, code: &str) -> Result<Crushed> {
         if code.len() > LONGEST {
             return trouble(format!("the packer is limited to {} KiB", LONGEST >> 10));
+        }
+        let unchanged = |remark| Crushed { packed: code.into(), code: code.into(), remark };
+        if let Some(why) = on_a_deep_stack(|| Ok(globals::lost_under_eval(code)))? {
+            return Ok(unchanged(Some(format!("it is left unpacked: {why}"))));
         }
         let mut versions = on_a_deep_stack(|| self.versions(code))?;
         if versions.len() > 1 {
@@ -52,22 +85,28 @@ impl Crush {
         }
         let chains = (0..if self.is_quick { 1 } else { CHAINS }).into_par_iter().map(|chain| {
             let code = &versions[chain % versions.len()];
-            Crushed { packed: packed(code, (!self.is_quick).then_some(chain as u64)), code: code.clone() }
+            Crushed { packed: packed(code, (!self.is_quick).then_some(chain as u64)), code: code.clone(), remark: None }
         });
         let best = chains.min_by_key(|crushed| crushed.packed.len()).filter(|best| best.packed.len() < code.len());
-        Ok(best.unwrap_or(Crushed { packed: code.into(), code: code.into() }))
+        Ok(best.unwrap_or(unchanged(None)))
     }
 
     fn versions(&self, code: &str) -> Result<Vec<String>> {
-        let mut versions = vec![code.to_owned()];
-        if let Some(context) = &self.context {
-            versions.extend(hash::hashed(code, context)?);
+        if !self.renames && self.context.is_none() {
+            return Ok(vec![code.into()]);
         }
-        if self.renames {
-            let renamed = versions.iter().map(|version| rename::renamed(version)).collect::<Result<Vec<_>>>()?;
-            versions = renamed.concat();
+        let tree = rename::parsed(code)?;
+        let exposure = Exposure::new(&tree, self.context.as_deref().unwrap_or("c"));
+        let mut versions = vec![Hashed { code: code.into(), letters: String::new() }];
+        versions.extend(self.context.iter().flat_map(|context| hash::hashed(&exposure, context)));
+        if !self.renames {
+            return Ok(versions.into_iter().map(|version| version.code).collect());
         }
-        Ok(versions)
+        let movable = rename::movable_letters(&exposure);
+        let renamed = versions.iter().map(|version| {
+            rename::renamed(&version.code, &movable.replace(|letter| version.letters.contains(letter), ""))
+        });
+        Ok(renamed.collect::<Result<Vec<_>>>()?.concat())
     }
 }
 

@@ -24,7 +24,8 @@ pub(super) struct Phrase {
 impl Text {
     pub fn new(code: &str, quote: char) -> Self {
         let characters: Vec<char> = code.chars().collect();
-        let weights = characters.iter().map(|&c| super::stub::escaped(&c.to_string(), quote).len() as u32).collect();
+        let weights =
+            characters.iter().map(|&c| crate::javascript::escaped(&c.to_string(), quote).len() as u32).collect();
         let after = |place: usize| &characters[place..characters.len().min(place + LONGEST_PHRASE)];
         let (mut sorted, mut ranks): (Vec<usize>, _) = ((0..characters.len()).collect(), vec![0; characters.len()]);
         sorted.sort_by_key(|&place| after(place));

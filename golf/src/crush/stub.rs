@@ -1,6 +1,7 @@
 //! The loop that expands the phrases: it splits the string at a token, and joins it again with the piece at one end.
 
 use super::phrases::Symbol;
+use crate::javascript::{best_quote, escaped, words};
 
 /// A token is one byte, and not NUL.
 const CODES: std::ops::Range<u8> = 1..128;
@@ -25,16 +26,11 @@ pub(super) struct Stubs {
     best: Vec<(Finder, Vec<char>)>,
 }
 
-pub(super) fn escaped(text: &str, quote: char) -> String {
-    let text = text.replace('\\', "\\\\").replace(quote, &format!("\\{quote}")).replace('\r', "\\r");
-    if quote == '`' { text.replace("${", "\\${") } else { text.replace('\n', "\\n") }
-}
-
 impl Stubs {
     pub fn new(code: &str) -> Self {
-        let quote = ['`', '\'', '"'].into_iter().min_by_key(|&quote| escaped(code, quote).len()).unwrap_or('`');
+        let quote = best_quote(code);
         // The program sees these variables, so they are ones that it does not name, if there are any.
-        let words: Vec<&str> = super::rename::words(code).collect();
+        let words: Vec<&str> = words(code).collect();
         let mut names: Vec<char> = VARIABLES.chars().collect();
         names.sort_by_key(|name| words.contains(&&*name.to_string()));
         let is_free = |byte: u8| !code.as_bytes().contains(&byte);

@@ -4,22 +4,37 @@ use std::fmt;
 
 use adit_dweet::internal::Record;
 
-use super::{Picture, RATE};
+use super::{HOUR, Picture, RATE};
 
 pub enum Finding {
-    Same {
-        frames: u64,
-        /// How many later frames were sampled. None are, if a program keeps state.
-        later: usize,
-        /// Whether the calls differ, and only the pictures agree.
-        by_pictures: bool,
-    },
+    Same(Agreement),
     Differs(Box<Divergence>),
+}
+
+/// What was compared, and found the same.
+pub struct Agreement {
+    /// From the start.
+    pub frames: u64,
+    /// From the start again, with clicks, moves and keys. None run if neither program has a handler.
+    pub frames_with_input: u64,
+    /// How many later frames were sampled.
+    pub later: usize,
+    pub last_later_frame: u64,
+    /// Whether frames were left out for lack of time.
+    pub is_cut_short: bool,
+    /// Whether a frame depends on those before.
+    pub has_state: bool,
+    /// In how many of `frames` both programs threw.
+    pub thrown: u64,
+    /// Whether the calls differ, and only the pictures agree.
+    pub by_pictures: bool,
 }
 
 pub struct Divergence {
     /// The first frame that looks different.
     pub frame: u64,
+    /// Whether it took clicks, moves and keys to show it.
+    pub has_input: bool,
     pub cause: Option<Cause>,
     pub pictures: [Picture; 2],
 }
@@ -44,19 +59,51 @@ pub fn moment(frame: u64) -> String {
     format!("frame {frame} (t = {})", (frame as f64 / RATE as f64 * 1e3).round() / 1e3)
 }
 
+impl Agreement {
+    /// What follows a throw never ran, so the programs may differ there.
+    pub fn mostly_throws(&self) -> bool {
+        self.thrown * 2 > self.frames
+    }
+
+    /// Whether it went as far as a difference that took so many frames to show.
+    pub(crate) fn covers(&self, frames: u64) -> bool {
+        !self.is_cut_short || self.frames >= frames && (self.frames_with_input == 0 || self.frames_with_input >= frames)
+    }
+}
+
+impl fmt::Display for Agreement {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let Self { frames, frames_with_input, later, thrown, .. } = *self;
+        match self.mostly_throws() {
+            true => write!(f, "same only up to a throw: both throw in {thrown} of {frames} frames, and until then ")?,
+            false => write!(f, "same: ")?,
+        }
+        let how = if self.by_pictures { "different calls draw the same pictures" } else { "they draw the same" };
+        write!(f, "{how} in the first {frames} frames")?;
+        if frames_with_input > 0 {
+            write!(f, ", in {frames_with_input} with clicks, moves and keys")?;
+        }
+        if later > 0 {
+            let seconds = self.last_later_frame / RATE;
+            let end = if self.last_later_frame == HOUR { "an hour".into() } else { format!("{seconds} s") };
+            let jumps = if self.has_state { ", whose state skips the frames between" } else { "" };
+            write!(f, ", and in {later} later ones up to {end}{jumps}")?;
+        }
+        match (self.is_cut_short, self.has_state && later == 0) {
+            (true, _) => write!(f, "; more would take too long"),
+            (false, true) => write!(f, "; later times were not tried, as a frame depends on those before"),
+            (false, false) => Ok(()),
+        }
+    }
+}
+
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            &Self::Same { frames, later, by_pictures } => {
-                let how = if by_pictures { "different calls draw the same pictures" } else { "they draw the same" };
-                write!(f, "same: {how} in the first {frames} frames")?;
-                match later {
-                    0 => write!(f, "; later times were not tried, as a frame depends on those before"),
-                    _ => write!(f, ", and in {later} later ones up to an hour"),
-                }
-            }
+            Self::Same(agreement) => agreement.fmt(f),
             Self::Differs(divergence) => {
-                write!(f, "differs at {}", moment(divergence.frame))?;
+                let input = if divergence.has_input { " with clicks, moves and keys" } else { "" };
+                write!(f, "differs at {}{input}", moment(divergence.frame))?;
                 let Some(Cause { frame, index, calls }) = &divergence.cause else {
                     return write!(f, ", in the canvas's CSS or in what was drawn before the first frame");
                 };

@@ -2,7 +2,7 @@
 
 use adit_dweet::internal::Dweet;
 
-const PAGE: [usize; 2] = [1920, 1080];
+pub(super) const PAGE: [usize; 2] = [1920, 1080];
 /// Pictures are averaged down to about this width, so that anti-aliasing counts for little.
 const THUMBNAIL: usize = 240;
 /// A picture that deviates less than this from its background, of 255, shows nothing.

@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use adit_dweet::internal::Fault;
+use adit_dweet::internal::{Dweet, Fault, Mode, Settings};
 
-use crate::error::Result;
+use crate::error::{Result, trouble};
+use crate::javascript::on_a_deep_stack;
 use crate::source::read_text;
 
 #[derive(Clone)]
@@ -16,6 +17,21 @@ pub struct Program {
 impl Program {
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self { name: path.display().to_string(), text: read_text(path)?.trim_end().into() })
+    }
+
+    /// Refuses what is plainly not JavaScript: a Lua file, or text with a syntax error.
+    pub fn read_javascript(path: &Path, settings: Settings) -> Result<Self> {
+        let program = Self::read(path)?;
+        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("lua")) {
+            return trouble(format!("{} is Lua, and this takes JavaScript", program.name));
+        }
+        on_a_deep_stack(|| match Dweet::load(&program.text, settings, Mode::Blind) {
+            Err(fault) if fault.message.starts_with("SyntaxError") => {
+                trouble(format!("{}; JavaScript with no syntax error is needed", program.describe(&fault)))
+            }
+            _ => Ok(()),
+        })?;
+        Ok(program)
     }
 
     pub(crate) fn describe(&self, Fault { message, line }: &Fault) -> String {

@@ -1,24 +1,29 @@
 //! Two dweets, each on a thread of its own, that take the same orders.
 
-use std::sync::mpsc::{Receiver, Sender, channel};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread;
+use std::time::{Duration, Instant};
 
-use adit_dweet::internal::{Dweet, Fault, Mode, Record, Remark, STACK, Settings};
+use adit_dweet::internal::{Dweet, Fault, Mode, Record, Remark, STACK};
 
-use super::Program;
-use super::picture::Picture;
+use super::picture::{PAGE, Picture};
+use super::visitor::visit;
+use super::{Diff, Program, RATE};
 use crate::error::{Error, Result, trouble};
 
 #[derive(Clone, Copy)]
-struct Order {
-    /// With none, the picture is wanted.
-    frame: Option<u64>,
+enum Order {
+    Frame { frame: u64, has_input: bool },
+    Picture,
 }
 
 /// What one dweet did in a frame.
 pub(super) struct Frame {
     pub record: Record,
     pub has_read: bool,
+    /// Whether it was found to have a handler. That is asked in the first frames, and then once a second.
+    pub listens: bool,
+    pub took: Duration,
     pub warnings: Vec<Fault>,
 }
 
@@ -27,77 +32,115 @@ enum Answer {
     Picture(Picture),
 }
 
+/// Why two programs go no further.
+pub(super) enum Halt {
+    OutOfTime,
+    /// For each program, the limit that it passed or why it did not load. One has an error at least.
+    Failed([Option<Error>; 2]),
+}
+
 struct Remote<'a> {
     program: &'a Program,
     orders: Sender<Order>,
     answers: Receiver<std::result::Result<Answer, Fault>>,
 }
 
-pub(super) struct Duet<'a>([Remote<'a>; 2]);
+pub(super) struct Duet<'a> {
+    remotes: [Remote<'a>; 2],
+    has_input: bool,
+    /// No answer is awaited after this.
+    pub deadline: Option<Instant>,
+}
 
 pub(crate) fn warnings(dweet: &mut Dweet) -> Vec<Fault> {
     let warning = |remark| if let Remark::Warning(fault) = remark { Some(fault) } else { None };
     dweet.take_remarks().into_iter().filter_map(warning).collect()
 }
 
+fn obey(dweet: &mut Dweet, order: Order) -> std::result::Result<Answer, Fault> {
+    let Order::Frame { frame, has_input } = order else { return Ok(Answer::Picture(Picture::of(dweet))) };
+    let begun = Instant::now();
+    if has_input { visit(dweet, frame) } else { dweet.step(frame) }?;
+    Ok(Answer::Frame(Frame {
+        took: begun.elapsed(),
+        record: dweet.take_record(),
+        has_read: dweet.has_read(),
+        listens: (frame < 4 || frame.is_multiple_of(RATE)) && dweet.listens(),
+        warnings: warnings(dweet),
+    }))
+}
+
 impl<'a> Remote<'a> {
-    fn start(program: &'a Program, settings: Settings, mode: Mode) -> Result<Self> {
+    fn start(program: &'a Program, diff: Diff, mode: Mode) -> Result<Self> {
         let ((orders, heard), (answer, answers)) = (channel::<Order>(), channel());
         let text = program.text.clone();
-        let serve = move || match Dweet::load(&text, settings, mode) {
-            Err(fault) => drop(answer.send(Err(fault))),
-            Ok(mut dweet) => {
-                let mut obey = |order: Order| {
-                    let Some(frame) = order.frame else { return Ok(Answer::Picture(Picture::of(&mut dweet))) };
-                    dweet.step(frame)?;
-                    let (record, has_read) = (dweet.take_record(), dweet.has_read());
-                    Ok(Answer::Frame(Frame { record, has_read, warnings: warnings(&mut dweet) }))
-                };
-                heard.iter().try_for_each(|order| answer.send(obey(order)).ok());
+        let serve = move || {
+            let load =
+                |page: Dweet| if diff.are_entries { page.with_entry(&text, PAGE) } else { page.with_source(&text) };
+            match Dweet::empty(diff.settings, mode).and_then(load) {
+                Err(fault) => drop(answer.send(Err(fault))),
+                Ok(mut dweet) => drop(heard.iter().try_for_each(|order| answer.send(obey(&mut dweet, order)).ok())),
             }
         };
         thread::Builder::new().stack_size(STACK).spawn(serve).or_else(trouble)?;
         Ok(Self { program, orders, answers })
     }
 
-    fn answer(&self) -> Result<Answer> {
-        let answer = self.answers.recv().or_else(|_| trouble(format!("{} stopped", self.program.name)))?;
-        answer.map_err(|fault| Error::Trouble(self.program.describe(&fault)))
+    /// Nothing, if the deadline comes first.
+    fn answer(&self, deadline: Option<Instant>) -> Option<Result<Answer>> {
+        let patience = deadline.map_or(Some(Duration::MAX), |end| end.checked_duration_since(Instant::now()))?;
+        match self.answers.recv_timeout(patience) {
+            Ok(answer) => Some(answer.map_err(|fault| Error::Trouble(self.program.describe(&fault)))),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => Some(trouble(format!("{} stopped", self.program.name))),
+        }
     }
 }
 
 impl<'a> Duet<'a> {
-    pub fn start([a, b]: [&'a Program; 2], settings: Settings, mode: Mode) -> Result<Self> {
-        Ok(Self([Remote::start(a, settings, mode)?, Remote::start(b, settings, mode)?]))
+    pub fn start([a, b]: [&'a Program; 2], diff: Diff, mode: Mode, has_input: bool) -> Result<Self> {
+        Ok(Self { remotes: [Remote::start(a, diff, mode)?, Remote::start(b, diff, mode)?], has_input, deadline: None })
     }
 
     fn order(&self, order: Order) {
         // One that has stopped says why in its answer.
-        self.0.iter().for_each(|remote| remote.orders.send(order).unwrap_or(()));
+        self.remotes.iter().for_each(|remote| remote.orders.send(order).unwrap_or(()));
+    }
+
+    fn answers(&self) -> std::result::Result<[Answer; 2], Halt> {
+        match self.remotes.each_ref().map(|remote| remote.answer(self.deadline)) {
+            [Some(Ok(a)), Some(Ok(b))] => Ok([a, b]),
+            [None, None | Some(Ok(_))] | [Some(Ok(_)), None] => Err(Halt::OutOfTime),
+            answers => Err(Halt::Failed(answers.map(|answer| answer?.err()))),
+        }
     }
 
     /// Starts a frame, which `frames` waits for. Several may be under way.
     pub fn begin(&self, frame: u64) {
-        self.order(Order { frame: Some(frame) });
+        self.order(Order::Frame { frame, has_input: self.has_input });
     }
 
-    pub fn frames(&self) -> Result<[Frame; 2]> {
-        match [self.0[0].answer()?, self.0[1].answer()?] {
+    pub fn frames(&self) -> std::result::Result<[Frame; 2], Halt> {
+        match self.answers()? {
             [Answer::Frame(a), Answer::Frame(b)] => Ok([a, b]),
-            _ => trouble("a picture came in place of a frame"),
+            _ => Err(out_of_step()),
         }
     }
 
-    pub fn step(&self, frame: u64) -> Result<[Frame; 2]> {
+    pub fn step(&self, frame: u64) -> std::result::Result<[Frame; 2], Halt> {
         self.begin(frame);
         self.frames()
     }
 
-    pub fn pictures(&self) -> Result<[Picture; 2]> {
-        self.order(Order { frame: None });
-        match [self.0[0].answer()?, self.0[1].answer()?] {
+    pub fn pictures(&self) -> std::result::Result<[Picture; 2], Halt> {
+        self.order(Order::Picture);
+        match self.answers()? {
             [Answer::Picture(a), Answer::Picture(b)] => Ok([a, b]),
-            _ => trouble("a frame came in place of a picture"),
+            _ => Err(out_of_step()),
         }
     }
+}
+
+fn out_of_step() -> Halt {
+    Halt::Failed([None, Some(Error::Trouble("frames and pictures came out of order".into()))])
 }

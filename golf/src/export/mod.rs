@@ -19,8 +19,7 @@ pub use page::page;
 use crate::crush::Crush;
 use crate::diff::{Picture, Program};
 use crate::error::{Result, trouble};
-use crate::pack::on_a_deep_stack;
-use crate::shrink::tighten::tighten;
+use crate::javascript::{on_a_deep_stack, tighten};
 use crate::source::shown;
 
 /// What a script's text does not say.

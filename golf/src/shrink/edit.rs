@@ -1,16 +1,34 @@
 //! A change to a dweet's text.
 
+use std::collections::HashMap;
 use std::ops::Range;
 
-use super::tighten::tighten;
-use super::tree::{Kind, Node};
+use crate::javascript::{Kind, Node, Tree, tighten};
 
+#[derive(Clone)]
+struct Part {
+    span: Range<usize>,
+    text: String,
+    /// The node that it replaces, if it replaces a whole one.
+    node: Option<usize>,
+}
+
+/// With no parts, it only tightens the text.
 #[derive(Clone, Default)]
-pub(super) struct Edit(Vec<(Range<usize>, String)>);
+pub(super) struct Edit(Vec<Part>);
+
+/// A text with an edit's parts in it.
+struct Spliced {
+    text: String,
+    /// From the first part to the last.
+    changed: Range<usize>,
+    /// Where the text that replaces each node stands.
+    replacements: HashMap<usize, Range<usize>>,
+}
 
 impl Edit {
     pub fn at(span: Range<usize>, text: impl Into<String>) -> Self {
-        Self(vec![(span, text.into())])
+        Self(vec![Part { span, text: text.into(), node: None }])
     }
 
     pub fn insert(place: usize, text: impl Into<String>) -> Self {
@@ -18,7 +36,7 @@ impl Edit {
     }
 
     pub fn replace(node: Node, text: impl Into<String>) -> Self {
-        Self::at(node.span(), text)
+        Self(vec![Part { span: node.span(), text: text.into(), node: Some(node.id) }])
     }
 
     /// Brackets keep the new expression whole, and go again if it can do without.
@@ -46,12 +64,12 @@ impl Edit {
     }
 
     pub fn touches(&self, span: &Range<usize>) -> bool {
-        self.0.iter().any(|(own, _)| own.start < span.end && span.start < own.end)
+        self.0.iter().any(|part| part.span.start < span.end && span.start < part.span.end)
     }
 
     /// It stays the same while other parts of the text change, so a failed edit is not tried again.
     pub fn key(&self, text: &str) -> String {
-        let part = |(span, new): &(Range<usize>, String)| {
+        let part = |Part { span, text: new, .. }: &Part| {
             let (start, end) = (span.start.saturating_sub(3), span.end + 3);
             format!("{}\0{new}\0", &text[text.floor_char_boundary(start)..text.ceil_char_boundary(end)])
         };
@@ -60,16 +78,53 @@ impl Edit {
 
     /// The new text, tightened. Nothing, if the parts overlap or it does not parse.
     pub fn apply(&self, text: &str) -> Option<String> {
-        let mut parts: Vec<_> = self.0.iter().collect();
-        parts.sort_by_key(|(span, _)| (span.start, span.end));
-        let (mut changed, mut done) = (String::new(), 0);
-        for (span, new) in &parts {
-            changed.extend([text.get(done..span.start)?, new]);
-            done = span.end;
-        }
-        let within = parts.first()?.0.start..changed.len();
-        tighten(&(changed + text.get(done..)?), within)
+        let spliced = self.splice(text)?;
+        tighten(&spliced.text, spliced.changed)
     }
+
+    /// Nothing, as well, unless the new text reads back as the old tree with only the replaced nodes changed.
+    pub fn apply_exactly(&self, tree: &Tree) -> Option<String> {
+        let spliced = self.splice(&tree.text)?;
+        let is_read_back = spliced.reads_as(tree.root(), Tree::parse(&spliced.text)?.root());
+        let replaces_nodes = self.0.iter().all(|part| part.node.is_some());
+        (replaces_nodes && is_read_back).then(|| tighten(&spliced.text, spliced.changed))?
+    }
+
+    fn splice(&self, old: &str) -> Option<Spliced> {
+        let mut parts: Vec<_> = self.0.iter().collect();
+        parts.sort_by_key(|part| (part.span.start, part.span.end));
+        let (mut text, mut done, mut replacements) = (String::new(), 0, HashMap::new());
+        for part in &parts {
+            text.push_str(old.get(done..part.span.start)?);
+            replacements.extend(part.node.map(|node| (node, text.len()..text.len() + part.text.len())));
+            text.push_str(&part.text);
+            done = part.span.end;
+        }
+        let changed = parts.first().map_or(0..old.len(), |first| first.span.start..text.len());
+        text.push_str(old.get(done..)?);
+        Some(Spliced { text, changed, replacements })
+    }
+}
+
+impl Spliced {
+    fn reads_as(&self, old: Node, new: Node) -> bool {
+        if let Some(place) = self.replacements.get(&old.id) {
+            // One node must be all that was printed, and no more.
+            let printed = self.text[place.clone()].trim();
+            return place.contains(&new.span().start)
+                && [printed, printed.trim_end_matches(';')].contains(&new.text())
+                && old.is_statement() == new.is_statement();
+        }
+        let [old_parts, new_parts] = [significant_children(old), significant_children(new)];
+        old.kind() == new.kind()
+            && old_parts.len() == new_parts.len()
+            && old_parts.into_iter().zip(new_parts).all(|(old, new)| self.reads_as(old, new))
+    }
+}
+
+fn significant_children(node: Node<'_>) -> Vec<Node<'_>> {
+    let is_list = matches!(node.kind(), Kind::Body | Kind::Block);
+    node.children().into_iter().filter(|child| !is_list || child.kind() != Kind::Empty).collect()
 }
 
 impl FromIterator<Edit> for Edit {

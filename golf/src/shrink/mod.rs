@@ -1,168 +1,195 @@
 //! Golfs a dweet.
 //!
-//! The `rules` look at its `tree`, and offer each `edit` that might be shorter once `tighten`ed. One is
-//! taken if it passes the `screen`, and keeps off what no run could `reach`. In the end the result must
-//! pass a full diff: a step that fails it is barred, and the search goes on from before that step.
+//! The `rules` look at its tree, and offer each `edit` that might be shorter. The `search` takes one if it passes the
+//! `screen`, and keeps off the `guards`. Those come from what runs did not `reach`, from a `probe` for state, and from
+//! the `flow` of values. In the end the result must pass a full diff: a step that fails it is barred, and the search
+//! goes on from before that step.
 
 mod edit;
+mod flow;
+mod guards;
+mod probe;
 mod reach;
 mod rules;
 mod screen;
-pub(crate) mod tighten;
-pub(crate) mod tree;
+mod search;
 
 use std::collections::HashSet;
+use std::fmt;
 use std::time::{Duration, Instant};
 
-use crate::diff::{Diff, Finding, Listener, Program};
+use crate::diff::{Agreement, Diff, Finding, Listener, Program, WithoutRepeats};
 use crate::error::{Result, trouble};
-use crate::pack::{length, on_a_deep_stack, pack, unpack};
-use rules::{Answers, Context, RULES, Rule, Trust};
+use crate::javascript::on_a_deep_stack;
+use crate::pack::{length, packed};
+use crate::unpack::unpack;
+use rules::Answers;
 use screen::Screen;
-use tree::Tree;
+use search::Search;
+pub use search::{Step, exact_steps};
 
 /// In characters.
 const LONGEST: usize = 8192;
 /// How often the search goes on after a step has failed the full diff.
 const RETRIES: usize = 4;
-/// What messages call the shrunk program.
-const RESULT: &str = "the shrunk dweet";
+/// One run of the screen may take this part of the time.
+const SCREEN_SHARE: f64 = 0.03;
+/// The least and the most of the time left that are kept for the diff.
+const DIFF_SHARES: [f64; 2] = [0.25, 0.6];
+/// If the time runs out before a result passes, exact steps get this much more, and so does their diff.
+const GRACE_SHARE: f64 = 0.08;
 
 pub struct Shrink {
     /// What the result must pass. With a tolerance, steps that change the picture a little are tried too.
     pub diff: Diff,
-    /// For the search. The last diff takes what it needs.
+    /// For the search and the diff together.
     pub time: Duration,
 }
 
-#[derive(Clone)]
-pub struct Step {
-    pub name: &'static str,
-    /// The program after it.
-    pub text: String,
-    key: String,
+/// Why runs cannot show that a step is right.
+#[derive(Clone, Copy)]
+pub enum Restriction {
+    Unrepeatable,
+    Throws,
+    OutOfTime,
 }
 
 pub struct Shrunk {
     pub steps: Vec<Step>,
-    /// What the full diff said, if any step was taken.
-    pub finding: Option<Finding>,
+    /// What the full diff compared, if any step was taken.
+    pub agreement: Option<Agreement>,
     pub ran_out_of_time: bool,
-    /// Whether only exact steps were tried, as it uses input, the date or something unsupported.
-    pub is_partly_unseen: bool,
+    /// With one, only exact steps were taken.
+    pub restriction: Option<Restriction>,
 }
 
-struct Search<'a> {
-    screen: &'a Screen,
-    answers: &'a Answers,
-    deadline: Instant,
-    allows_loss: bool,
-    failed: HashSet<String>,
-    steps: Vec<Step>,
+/// Holds the steps against the original.
+struct Judge<'a> {
+    original: &'a Program,
+    was_packed: bool,
+    listener: WithoutRepeats<'a>,
+}
+
+enum Judgement {
+    Agrees(Agreement),
+    /// A diff of so many frames shows it.
+    Fails {
+        frames: u64,
+    },
+}
+
+impl fmt::Display for Restriction {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.write_str(match self {
+            Self::Unrepeatable => "it uses input, the date or something unsupported",
+            Self::Throws => "it throws in most frames",
+            Self::OutOfTime => "--time is too short to check other steps on it",
+        })
+    }
 }
 
 impl Shrink {
     pub fn run(&self, original: &Program, listener: &mut (dyn Listener + Send)) -> Result<Shrunk> {
+        let deadline = Instant::now() + self.time;
         let inner = unpack(original, self.diff.settings)?;
         let start = inner.as_deref().unwrap_or(original.text.trim());
         if length(start) > LONGEST {
             return trouble(format!("{} is longer than the limit of {LONGEST} characters", original.name));
         }
         on_a_deep_stack(|| {
-            let screen = Screen::new(original, self.diff.settings, self.diff.tolerance)?;
-            let unpacked = inner.clone().map(|text| Step { name: "unpack", text, key: String::new() });
-            let mut search = Search {
+            let screen =
+                Screen::new(original, self.diff.settings, self.diff.tolerance, self.time.mul_f64(SCREEN_SHARE))?;
+            let search = Search {
                 screen: &screen,
                 answers: &Answers::default(),
-                deadline: Instant::now() + self.time,
+                start,
                 allows_loss: self.diff.tolerance.is_some(),
+                is_exact_only: screen.restriction.is_some(),
                 failed: HashSet::new(),
-                steps: unpacked.into_iter().collect(),
+                steps: inner.iter().map(|text| Step::exact("unpack", text.clone())).collect(),
             };
-            let (mut retries, mut ran_out_of_time) = (0, false);
-            loop {
-                if retries <= RETRIES {
-                    search.go_on(start);
-                    ran_out_of_time |= Instant::now() > search.deadline;
-                }
-                let steps = self.finished(original, search.steps.clone(), inner.is_some());
-                let finding = steps.last().map(|last| self.judge(self.diff, original, last, listener)).transpose();
-                let diff = match finding {
-                    Ok(Some(Finding::Differs(at))) => Diff { frames: self.diff.frames.min(at.frame + 1), ..self.diff },
-                    Err(error) if !error.to_string().starts_with(RESULT) => return Err(error),
-                    Err(_) => self.diff,
-                    Ok(finding) => {
-                        return Ok(Shrunk {
-                            steps,
-                            finding,
-                            ran_out_of_time,
-                            is_partly_unseen: screen.is_partly_unseen,
-                        });
-                    }
-                };
-                let passes =
-                    |step: &Step| matches!(self.judge(diff, original, step, listener), Ok(Finding::Same { .. }));
-                let good = search.steps[..search.steps.len().saturating_sub(1)].partition_point(passes);
-                search.failed.extend(search.steps.drain(good..).next().map(|step| step.key));
-                retries += 1;
-            }
+            let judge = Judge { original, was_packed: inner.is_some(), listener: WithoutRepeats::new(listener) };
+            Ok(self.shrink(search, judge, deadline))
         })
     }
 
-    fn judge(&self, diff: Diff, original: &Program, step: &Step, listener: &mut dyn Listener) -> Result<Finding> {
-        diff.run([original, &Program { name: RESULT.into(), text: step.text.clone() }], listener)
+    fn shrink(&self, mut search: Search, mut judge: Judge, deadline: Instant) -> Shrunk {
+        let diff = Diff { deadline: Some(deadline), always_jumps: true, ..self.diff };
+        let mut shrunk = Shrunk {
+            steps: Vec::new(),
+            agreement: None,
+            ran_out_of_time: false,
+            restriction: search.screen.restriction,
+        };
+        // After a step has failed at some frame, no result is trusted on fewer frames than that.
+        let mut needed = 0;
+        for attempt in 0.. {
+            if attempt <= RETRIES {
+                shrunk.ran_out_of_time |= !search.go_on(self.end_of_search(search.screen, deadline));
+            }
+            let steps = judge.finished(&search.steps);
+            let Some(last) = steps.last() else { return shrunk };
+            let frames = match judge.judge(diff, last) {
+                Judgement::Agrees(agreement) if agreement.mostly_throws() && !search.is_exact_only => {
+                    shrunk.restriction = Some(Restriction::Throws);
+                    break;
+                }
+                Judgement::Agrees(agreement) if !agreement.covers(needed) => break,
+                Judgement::Agrees(agreement) => return Shrunk { steps, agreement: Some(agreement), ..shrunk },
+                Judgement::Fails { frames } => frames,
+            };
+            needed = needed.max(frames);
+            let shorter_diff = Diff { frames: diff.frames.min(frames), ..diff };
+            let passes =
+                |step: &Step| matches!(judge.judge(shorter_diff, step), Judgement::Agrees(it) if it.covers(frames));
+            let good = search.steps[..search.steps.len() - 1].partition_point(passes);
+            if Instant::now() >= deadline {
+                break;
+            }
+            search.failed.extend(search.steps.drain(good..).next().map(|step| step.key));
+        }
+        shrunk.restriction = shrunk.restriction.or(Some(Restriction::OutOfTime));
+        self.exactly(search, judge, shrunk, deadline)
     }
 
-    /// What came packed is packed again. No steps are left if the end is no shorter than the start.
-    fn finished(&self, original: &Program, mut steps: Vec<Step>, was_packed: bool) -> Vec<Step> {
-        if let Some(last) = steps.last().filter(|_| was_packed)
-            && let Ok(Some(text)) = pack(&Program { text: last.text.clone(), ..original.clone() }, self.diff.settings)
-        {
-            steps.push(Step { name: "pack", text, key: String::new() });
+    /// Starts again from the first step that is not exact, and takes no more such.
+    fn exactly(&self, mut search: Search, mut judge: Judge, shrunk: Shrunk, deadline: Instant) -> Shrunk {
+        let with_grace = || deadline.max(Instant::now() + self.time.mul_f64(GRACE_SHARE));
+        search.steps.truncate(search.steps.iter().take_while(|step| step.is_exact).count());
+        search.is_exact_only = true;
+        search.go_on(with_grace());
+        let (steps, diff) = (judge.finished(&search.steps), Diff { deadline: Some(with_grace()), ..self.diff });
+        match steps.last().map(|last| judge.judge(diff, last)) {
+            Some(Judgement::Agrees(agreement)) => Shrunk { steps, agreement: Some(agreement), ..shrunk },
+            _ => shrunk,
         }
-        let is_shorter = steps.last().is_some_and(|last| length(&last.text) < length(original.text.trim()));
-        if is_shorter { steps } else { Vec::new() }
+    }
+
+    fn end_of_search(&self, screen: &Screen, deadline: Instant) -> Instant {
+        let left = deadline.saturating_duration_since(Instant::now());
+        // Twice what its frames should take, as it may have to run them again.
+        let wanted = 2.0 * screen.frame_time.as_secs_f64() * self.diff.frames as f64 / left.as_secs_f64().max(1e-9);
+        deadline - left.mul_f64(wanted.clamp(DIFF_SHARES[0], DIFF_SHARES[1]))
     }
 }
 
-impl Search<'_> {
-    /// Takes steps until no rule has one. After each, the rules are asked again from the first.
-    fn go_on(&mut self, start: &str) {
-        while let Some(tree) = Tree::parse(self.steps.last().map_or(start, |step| &step.text)) {
-            let context = Context::new(&tree, self.screen, self.answers, self.deadline);
-            let Some(step) = RULES.iter().find_map(|rule| self.step_by(rule, &context)) else { break };
-            self.steps.push(step);
+impl Judge<'_> {
+    fn judge(&mut self, diff: Diff, step: &Step) -> Judgement {
+        let shrunk = Program { name: "the shrunk dweet".into(), text: step.text.clone() };
+        match diff.run([self.original, &shrunk], &mut self.listener) {
+            Ok(Finding::Same(agreement)) => Judgement::Agrees(agreement),
+            Ok(Finding::Differs(at)) => Judgement::Fails { frames: at.frame + 1 },
+            // It passed a limit that the original keeps.
+            Err(_) => Judgement::Fails { frames: diff.frames },
         }
     }
 
-    fn step_by(&mut self, rule: &Rule, context: &Context) -> Option<Step> {
-        let is_barred = match rule.trust {
-            Trust::Exact => false,
-            Trust::Calls | Trust::Pictures => self.screen.is_partly_unseen,
-            Trust::Lossy => self.screen.is_partly_unseen || !self.allows_loss,
-        };
-        let (old, has_time) = (&context.tree.text, || Instant::now() < self.deadline);
-        if is_barred || !has_time() {
-            return None;
-        }
-        let mut steps: Vec<Step> = Vec::new();
-        for edit in (rule.offer)(context).iter().take_while(|_| has_time()) {
-            let key = edit.key(old);
-            if !self.failed.contains(&key)
-                && let Some(text) = edit.apply(old).filter(|text| length(text) < length(old))
-                && (rule.trust == Trust::Exact || !context.guarded().iter().any(|span| edit.touches(span)))
-            {
-                steps.push(Step { name: rule.name, text, key });
-            }
-        }
-        steps.sort_by_key(|step| length(&step.text));
-        steps.into_iter().take_while(|_| has_time()).find(|step| {
-            let looks = self.allows_loss || rule.trust == Trust::Pictures;
-            let passes = self.screen.has_same_calls(&step.text) || looks && self.screen.has_same_pictures(&step.text);
-            if !passes {
-                self.failed.insert(step.key.clone());
-            }
-            passes
-        })
+    /// What came packed is packed again. No steps are left if the end is no shorter than the start.
+    fn finished(&self, steps: &[Step]) -> Vec<Step> {
+        let mut steps = steps.to_vec();
+        let repacked = steps.last().filter(|_| self.was_packed).and_then(|last| packed(&last.text));
+        steps.extend(repacked.map(|text| Step::exact("pack", text)));
+        let is_shorter = steps.last().is_some_and(|last| length(&last.text) < length(self.original.text.trim()));
+        if is_shorter { steps } else { Vec::new() }
     }
 }

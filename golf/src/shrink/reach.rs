@@ -1,24 +1,16 @@
-//! Finds what no run reached, and all that it depends on. Runs say nothing of that, so only exact steps may touch it.
+//! Finds what no run reached, and each test or bound that no run saw go both ways.
 
-use std::ops::Range;
+use std::collections::HashSet;
 
+use super::probe::instrumented;
 use super::screen::Screen;
-use super::tree::{Kind, Node, Tree};
+use crate::javascript::{Kind, Node, Tree};
 
-/// The program, with each node's text passed through `wrap`.
-pub(super) fn instrumented(tree: &Tree, wrap: &dyn Fn(Node, String) -> String) -> String {
-    fn spell(text: &str, node: Node, wrap: &dyn Fn(Node, String) -> String) -> String {
-        let (mut spelt, mut done) = (String::new(), node.span().start);
-        for child in node.children() {
-            // A shorthand property is two nodes in one place.
-            if let Some(between) = text.get(done..child.span().start).filter(|_| !child.span().is_empty()) {
-                spelt.extend([between, &spell(text, child, wrap)]);
-                done = child.span().end;
-            }
-        }
-        wrap(node, spelt + text.get(done..node.span().end).unwrap_or_default())
-    }
-    spell(&tree.text, tree.root(), wrap)
+pub(super) struct Unseen<'a> {
+    /// Code that did not run, and comparisons that always gave one answer.
+    pub code: Vec<Node<'a>>,
+    /// The operands of a `%`, `&`, `min`, `max` or `abs` that it never changed, or never let through.
+    pub operands: Vec<Node<'a>>,
 }
 
 /// An expression that is evaluated only sometimes.
@@ -39,59 +31,63 @@ fn is_marked_statement(node: Node) -> bool {
     node.is_statement() && !matches!(node.kind(), Kind::Block | Kind::Declaration)
 }
 
-fn marks(node: Node) -> Vec<String> {
-    let kinds =
-        [("s", is_arm(node) || is_marked_statement(node)), ("y", is_comparison(node)), ("n", is_comparison(node))];
-    kinds.iter().filter(|(_, applies)| *applies).map(|(kind, _)| format!("$${kind}{}", node.id)).collect()
+fn is_choice(node: Node) -> bool {
+    node.kind() == Kind::Call && matches!(node.children()[0].last_name(), Some("min" | "max"))
 }
 
+/// The operands of a bound, which it may let through as they are.
+fn bounded(node: Node<'_>) -> Vec<Node<'_>> {
+    let children = node.children();
+    let operands = match node.kind() {
+        Kind::Binary("%") => &children[..1],
+        Kind::Binary("&") => &children[..],
+        Kind::Call if is_choice(node) || children[0].last_name() == Some("abs") => &children[1..],
+        _ => &[],
+    };
+    operands.iter().copied().filter(|operand| !operand.text().starts_with("...")).collect()
+}
+
+fn is_bounded(node: Node) -> bool {
+    node.parent().is_some_and(|parent| bounded(parent).iter().any(|operand| operand.id == node.id))
+}
+
+/// Each mark is a global, which is made when the thing that it names happens.
 fn marked(node: Node, mut text: String) -> String {
     let id = node.id;
     if is_comparison(node) {
-        text = format!("(({text})?$$y{id}=!0:$$n{id}=!1)");
+        text = format!("(({text})?$$true{id}=!0:$$false{id}=!1)");
+    }
+    let note = |it: &Node| format!("$$value{0}==$$result?$$passed{0}=1:$$changed{0}=1,", it.id);
+    let notes: String = bounded(node).iter().map(note).collect();
+    if !notes.is_empty() {
+        text = format!("($$result={text},{notes}$$result)");
+    }
+    if is_bounded(node) {
+        text = format!("($$value{id}={text})");
     }
     match node.parent().map(Node::kind) {
-        _ if is_arm(node) => format!("($$s{id}=1,{text})"),
-        Some(Kind::Body | Kind::Block) if is_marked_statement(node) => format!(";$$s{id}=1;{text}"),
-        _ if is_marked_statement(node) => format!("{{$$s{id}=1;{text}}}"),
+        _ if is_arm(node) => format!("($$ran{id}=1,{text})"),
+        Some(Kind::Body | Kind::Block) if is_marked_statement(node) => format!(";$$ran{id}=1;{text}"),
+        _ if is_marked_statement(node) => format!("{{$$ran{id}=1;{text}}}"),
         _ => text,
     }
 }
 
-/// The parts of the text that only exact steps may touch.
-pub(super) fn guarded(tree: &Tree, screen: &Screen) -> Vec<Range<usize>> {
+/// Nothing, if it cannot be found out.
+pub(super) fn unseen<'a>(tree: &'a Tree, screen: &Screen) -> Option<Unseen<'a>> {
     let listing = "Object.keys(globalThis).filter(name=>name.startsWith('$$'))";
-    let Some([_, seen]) = screen.probe(&instrumented(tree, &marked), listing) else { return vec![tree.root().span()] };
-    let seen: Vec<&str> = seen.split(',').collect();
-    let mut nodes: Vec<Node> = Vec::new();
-    for node in tree.nodes().filter(|&node| marks(node).iter().any(|mark| !seen.contains(&mark.as_str()))) {
-        nodes.push(node);
-        // What decides whether it runs.
-        let branching = node.ancestors().find(|parent| parent.kind() != Kind::Block);
-        nodes.extend(branching.into_iter().flat_map(|parent| match parent.kind() {
-            Kind::For(_) => parent.children(),
-            Kind::Conditional | Kind::Logical(_) | Kind::If | Kind::While => parent.children()[..1].to_vec(),
-            _ => Vec::new(),
-        }));
-    }
-    let mut names: Vec<&str> = Vec::new();
-    let mut next = 0;
-    while let Some(&node) = nodes.get(next) {
-        for name in node.inside().filter(|node| node.is_variable()).map(Node::text) {
-            if !names.contains(&name) {
-                names.push(name);
-                nodes.extend(tree.mentions(name).filter_map(setter));
-            }
-        }
-        next += 1;
-    }
-    nodes.iter().map(|node| node.span()).collect()
-}
-
-/// What sets this variable, or a member of it.
-fn setter(name: Node) -> Option<Node> {
-    let is_member =
-        |node: &Node| matches!(node.kind(), Kind::Member | Kind::Index) && node.span().start == name.span().start;
-    let target = name.ancestors().take_while(is_member).last().unwrap_or(name);
-    target.parent().filter(|_| target.is_target())
+    let [_, marks] = screen.early_and_late(&instrumented(tree, &marked), listing)?;
+    let marks: HashSet<&str> = marks.split(',').collect();
+    let lacks = |node: Node, mark: &str| !marks.contains(format!("$${mark}{}", node.id).as_str());
+    let is_unseen = |&node: &Node| {
+        (is_arm(node) || is_marked_statement(node)) && lacks(node, "ran")
+            || is_comparison(node) && (lacks(node, "true") || lacks(node, "false"))
+    };
+    let is_unbounded = |&node: &Node| {
+        is_bounded(node) && (lacks(node, "changed") || node.parent().is_some_and(is_choice) && lacks(node, "passed"))
+    };
+    Some(Unseen {
+        code: tree.nodes().filter(is_unseen).collect(),
+        operands: tree.nodes().filter(is_unbounded).collect(),
+    })
 }

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::Context;
+use super::{Context, free_name};
+use crate::javascript::{Kind, Node};
 use crate::shrink::edit::Edit;
-use crate::shrink::tree::{Kind, Node};
 
 const OWNERS: [&str; 2] = ["x", "Math"];
 
@@ -27,7 +27,7 @@ pub(super) fn with(context: &Context) -> Vec<Edit> {
 
 /// A name for what is written several times: an expression, or a member's name.
 pub(super) fn repeated(context: &Context) -> Vec<Edit> {
-    let Some(name) = context.free_name() else { return Vec::new() };
+    let Some(name) = free_name(&context.exposure, context.tree.root()) else { return Vec::new() };
     let mut groups: BTreeMap<&str, Vec<Node>> = BTreeMap::new();
     for node in context.tree.nodes().filter(|node| node.text().len() > 1) {
         use Kind::{Binary, Call, Conditional, Index, Member, Number, Template, Text, Unary};
@@ -46,12 +46,12 @@ pub(super) fn repeated(context: &Context) -> Vec<Edit> {
         };
         // The first to run may be the last in the text, if the others are in a loop's head.
         for first in 0..nodes.len().min(4) {
-            edits.push(all(first, format!("{name}={text}"), name.into()));
+            edits.push(all(first, format!("{name}={text}"), name.clone()));
             if let Some((owner, member)) = text.rsplit_once('.').filter(|_| nodes[0].kind() == Kind::Member) {
                 edits.push(all(first, format!("{owner}[{name}='{member}']"), format!("{owner}[{name}]")));
             }
         }
-        edits.push(Edit::insert(0, format!("{name}={text};")).and(all(nodes.len(), String::new(), name.into())));
+        edits.push(Edit::insert(0, format!("{name}={text};")).and(all(nodes.len(), String::new(), name.clone())));
         // A variable that already holds it.
         for (place, holder) in nodes.iter().enumerate() {
             if let Some([variable, _]) = holder.outer().parent().and_then(Node::assignment) {

@@ -1,8 +1,8 @@
 //! Colour strings, which a browser closes by itself.
 
 use super::Context;
+use crate::javascript::{Kind, Node};
 use crate::shrink::edit::Edit;
-use crate::shrink::tree::{Kind, Node};
 
 /// The names of CSS that are shorter than their digits.
 const SHORT_NAMES: &str = "red tan gold gray navy peru pink plum snow teal azure beige brown coral green ivory khaki \

@@ -7,10 +7,10 @@ use adit_formula::internal::Language;
 use super::Context;
 use crate::check::{Check, Verdict};
 use crate::comparison::Comparison;
+use crate::javascript::{Kind, Node};
 use crate::search::{Search, Target};
 use crate::shrink::edit::Edit;
-use crate::shrink::reach::instrumented;
-use crate::shrink::tree::{Kind, Node};
+use crate::shrink::probe::instrumented;
 use crate::source::Source;
 
 const TIME_FOR_EACH: Duration = Duration::from_millis(700);
@@ -47,26 +47,28 @@ fn watched(node: Node, text: String) -> String {
 }
 
 pub(super) fn searched(context: &Context) -> Vec<Edit> {
-    let parts: Vec<Node> = context.tree.nodes().filter(|&node| is_worth_searching(node)).collect();
+    let is_wanted = |node: &Node| is_worth_searching(*node) && !context.guards().changes_with_time(*node);
+    let parts: Vec<Node> = context.tree.nodes().filter(is_wanted).collect();
     let listing = "Object.entries(globalThis.$$??{}).map(([name,seen])=>[name,[...seen].sort((a,b)=>a-b)])\
                    .filter(([,seen])=>seen.every(Number.isSafeInteger)).map(([name,seen])=>`${name}=${seen[0]}..${seen.at(-1)}`)";
-    let probe = || context.screen.probe(&instrumented(context.tree, &watched), listing);
+    let probe = || context.screen.early_and_late(&instrumented(context.tree, &watched), listing);
     let Some([early, all]) = (!parts.is_empty()).then(probe).flatten() else { return Vec::new() };
     // A range that has grown since the first frames may go on growing.
     let steady: Vec<&str> = all.split(',').filter(|range| early.split(',').any(|same| same == *range)).collect();
     let offer = |node: Node| {
         let place = format!("{} ", node.id);
         let ranges: Vec<&str> = steady.iter().filter_map(|range| range.strip_prefix(&place)).collect();
-        let has_time = Instant::now() < context.deadline;
+        let time = context.deadline.checked_duration_since(Instant::now())?.min(TIME_FOR_EACH);
         let question = format!("{} {ranges:?} {}", node.text(), node.is_test());
-        (has_time && ranges.len() == variables(node).len()).then_some(())?;
-        let answer = context.answers.borrow_mut().entry(question).or_insert_with(|| shorter(node, &ranges)).clone();
+        (ranges.len() == variables(node).len()).then_some(())?;
+        let answer =
+            context.answers.borrow_mut().entry(question).or_insert_with(|| shorter(node, &ranges, time)).clone();
         Some(Edit::swap(node, answer?))
     };
     parts.into_iter().filter_map(offer).collect()
 }
 
-fn shorter(node: Node, ranges: &[&str]) -> Option<String> {
+fn shorter(node: Node, ranges: &[&str], time: Duration) -> Option<String> {
     let comparison = if node.is_test() { Comparison::Truth } else { Comparison::Exact };
     let mut check = Check { comparison, most_inputs: Some(MOST_INPUTS), ..Check::default() };
     ranges.iter().try_for_each(|range| check.domain.declare(range)).ok()?;
@@ -75,7 +77,7 @@ fn shorter(node: Node, ranges: &[&str]) -> Option<String> {
         language: Language::Js,
         operators: None,
         literals: None,
-        time: TIME_FOR_EACH,
+        time,
         memory: 256 << 20,
         longest: LONGEST_ANSWER.min(node.text().len() - 1),
         threads: None,

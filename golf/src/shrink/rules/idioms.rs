@@ -2,10 +2,9 @@
 
 use super::Context;
 use super::numbers::{number, shortest};
+use crate::javascript::{Kind, Node};
 use crate::shrink::edit::Edit;
-use crate::shrink::tree::{Kind, Node, Tree};
-
-const TRIGONOMETRY: [(&str, &str); 3] = [("Math.sin", "S"), ("Math.cos", "C"), ("Math.tan", "T")];
+use crate::shrink::flow::is_context_member;
 
 fn bracketed(node: Node) -> String {
     format!("({})", node.text())
@@ -15,34 +14,7 @@ fn swaps<'a>(context: &Context<'a>, offer: impl Fn(Node<'a>) -> Option<Vec<Strin
     context.each(|node| Some(offer(node)?.into_iter().map(move |text| Edit::swap(node, text))))
 }
 
-pub(super) fn exact(context: &Context) -> Vec<Edit> {
-    swaps(context, |node| exactly(context.tree, node).map(|text| vec![text]))
-}
-
-fn exactly(tree: &Tree, node: Node) -> Option<String> {
-    Some(match (node.kind(), &node.children()[..]) {
-        (Kind::Boolean(truth), _) => format!("!{}", u8::from(!truth)),
-        (Kind::Member, _) => {
-            let (_, short) =
-                TRIGONOMETRY.iter().find(|(long, short)| *long == node.text() && !tree.is_ever_assigned(short))?;
-            short.to_string()
-        }
-        (Kind::New, [class]) => format!("new({})", class.text()),
-        (Kind::Name, _) if node.text() == "Infinity" => "1/0".into(),
-        (Kind::Assign("="), [name, value]) if name.kind() == Kind::Name => {
-            let (Kind::Binary(operator), Some([first, rest])) = (value.kind(), value.parts()) else { return None };
-            (first.text() == name.text()).then(|| format!("{}{operator}={}", name.text(), rest.text()))?
-        }
-        (Kind::Assign("-="), [target, one]) if number(*one) == Some(1.0) => format!("--{}", target.text()),
-        // Halving and doubling round nothing.
-        (Kind::Binary(operator @ ("*" | "/")), [a, b]) if number(*b)?.log2().fract() == 0.0 => {
-            format!("{}{}{}", bracketed(*a), if operator == "*" { "/" } else { "*" }, shortest(1.0 / number(*b)?))
-        }
-        _ => return None,
-    })
-}
-
-/// The same for the values that dweets usually have.
+/// Each is the same for the values that dweets usually have.
 pub(super) fn likely(context: &Context) -> Vec<Edit> {
     let mut edits = swaps(context, usually);
     edits.extend(context.each(|node| {
@@ -55,12 +27,19 @@ pub(super) fn likely(context: &Context) -> Vec<Edit> {
             _ => return None,
         }])
     }));
-    // Brackets that only rounding can tell from none.
-    edits.extend(context.each(|node| {
-        let is_regrouping = matches!(node.bare().kind(), Kind::Binary(_) | Kind::Unary(_) | Kind::Sequence);
-        (node.kind() == Kind::Parens && is_regrouping).then(|| [Edit::replace(node, node.bare().text())])
-    }));
+    edits.extend(context.each(|node| is_regrouping(node).then(|| [Edit::replace(node, node.bare().text())])));
     edits
+}
+
+/// Brackets that only rounding, or the order of evaluation, can tell from none.
+fn is_regrouping(node: Node) -> bool {
+    let Some(parent) = node.parent().filter(|_| node.kind() == Kind::Parens) else { return false };
+    match (parent.kind(), node.bare().kind()) {
+        (Kind::Binary("+"), Kind::Binary("+" | "-")) => true,
+        (Kind::Binary("*") | Kind::Unary("-" | "+"), Kind::Binary("*" | "/")) => true,
+        (Kind::Binary(outer @ ("&" | "|" | "^")), Kind::Binary(inner)) => outer == inner,
+        (_, inner) => inner == Kind::Sequence,
+    }
 }
 
 fn usually(node: Node) -> Option<Vec<String>> {
@@ -153,8 +132,10 @@ fn call(callee: Node, arguments: &[Node]) -> Vec<String> {
         (_, [only]) if arguments[0].kind() == Kind::Text => vec![format!("{name}`{}`", &only[1..only.len() - 1])],
         _ => Vec::new(),
     };
-    // A last argument that is the default, or that the function does not take.
+    // A last argument that is the default, or that the function does not take. In other functions it may be a bound.
+    let draws = |name: &str| name == "R" || is_context_member(name) && !name.ends_with("Text");
     if let [rest @ .., last] = &given[..]
+        && callee.last_name().is_some_and(draws)
         && arguments[rest.len()].inside().all(|node| !node.is_variable())
         && !last.is_empty()
     {

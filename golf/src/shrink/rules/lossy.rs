@@ -2,8 +2,8 @@
 
 use super::Context;
 use super::numbers::shortest;
+use crate::javascript::Kind;
 use crate::shrink::edit::Edit;
-use crate::shrink::tree::Kind;
 
 pub(super) fn rounded(context: &Context) -> Vec<Edit> {
     context.each(|node| {

@@ -1,7 +1,9 @@
-//! The tricks of the trade. A rule offers edits freely: the screen and the diff find the wrong ones.
+//! The tricks of the trade. An exact rule sees the text alone, and must be right for every value. Any other offers
+//! edits freely: the guards, the screen and the diff find the wrong ones.
 
 mod aliases;
 mod colors;
+mod exact;
 mod formulas;
 mod idioms;
 mod lossy;
@@ -11,59 +13,48 @@ mod variables;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::ops::Range;
 use std::time::Instant;
 
 use super::edit::Edit;
-use super::reach::guarded;
+use super::guards::Guards;
 use super::screen::Screen;
-use super::tree::{Node, Tree};
+use crate::javascript::{Exposure, Node, Tree};
 
-/// What shows that a rule's edit is right.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Trust {
+/// A rule's edits, by what shows that they are right.
+#[derive(Clone, Copy)]
+pub(super) enum Offer {
     /// The language's rules, so it may change what no run reached.
-    Exact,
+    Exact(fn(&Exposure) -> Vec<Edit>),
     /// Runs make the same calls.
-    Calls,
+    Calls(fn(&Context) -> Vec<Edit>),
     /// Runs draw the same pictures.
-    Pictures,
+    Pictures(fn(&Context) -> Vec<Edit>),
     /// Runs draw nearly the same pictures.
-    Lossy,
-}
-
-pub(super) struct Rule {
-    pub name: &'static str,
-    pub trust: Trust,
-    pub offer: fn(&Context) -> Vec<Edit>,
-}
-
-const fn rule(name: &'static str, trust: Trust, offer: fn(&Context) -> Vec<Edit>) -> Rule {
-    Rule { name, trust, offer }
+    Lossy(fn(&Context) -> Vec<Edit>),
 }
 
 /// Those that clear the way come before those that tangle the text.
-pub(super) const RULES: &[Rule] = &[
-    rule("white space, comments and brackets", Trust::Exact, |at| vec![Edit::at(0..at.tree.text.len(), &at.tree.text)]),
-    rule("shorter name", Trust::Exact, variables::renamed),
-    rule("shorter number", Trust::Exact, numbers::respelt),
-    rule("no declaration", Trust::Calls, variables::undeclared),
-    rule("shorter statement", Trust::Exact, statements::condensed),
-    rule("shorter spelling", Trust::Exact, idioms::exact),
-    rule("needless code", Trust::Calls, statements::dropped),
-    rule("needless variable", Trust::Calls, variables::inlined),
-    rule("constant worked out", Trust::Exact, numbers::folded),
-    rule("golfer's idiom", Trust::Calls, idioms::likely),
-    rule("shorter colour", Trust::Calls, colors::shortened),
-    rule("same picture by other calls", Trust::Pictures, idioms::redrawn),
-    rule("assignment folded into its first use", Trust::Calls, variables::folded),
-    rule("folded into a loop's head", Trust::Calls, statements::into_loop_head),
-    rule("folded into a call's arguments", Trust::Calls, statements::into_arguments),
-    rule("with", Trust::Calls, aliases::with),
-    rule("alias", Trust::Calls, aliases::repeated),
-    rule("formula search", Trust::Calls, formulas::searched),
-    rule("rounder number", Trust::Lossy, lossy::rounded),
-    rule("unseen term", Trust::Lossy, lossy::simplified),
+pub(super) const RULES: &[(&str, Offer)] = &[
+    ("white space, comments and brackets", Offer::Exact(|_| vec![Edit::default()])),
+    ("shorter name", Offer::Exact(exact::renamed)),
+    ("shorter number", Offer::Exact(numbers::respelt)),
+    ("no declaration", Offer::Calls(variables::undeclared)),
+    ("shorter statement", Offer::Exact(exact::condensed)),
+    ("shorter spelling", Offer::Exact(exact::respelt)),
+    ("needless code", Offer::Calls(statements::dropped)),
+    ("needless variable", Offer::Calls(variables::inlined)),
+    ("constant worked out", Offer::Exact(numbers::folded)),
+    ("golfer's idiom", Offer::Calls(idioms::likely)),
+    ("shorter colour", Offer::Calls(colors::shortened)),
+    ("same picture by other calls", Offer::Pictures(idioms::redrawn)),
+    ("assignment folded into its first use", Offer::Calls(variables::folded)),
+    ("folded into a loop's head", Offer::Calls(statements::into_loop_head)),
+    ("folded into a call's arguments", Offer::Calls(statements::into_arguments)),
+    ("with", Offer::Calls(aliases::with)),
+    ("alias", Offer::Calls(aliases::repeated)),
+    ("formula search", Offer::Calls(formulas::searched)),
+    ("rounder number", Offer::Lossy(lossy::rounded)),
+    ("unseen term", Offer::Lossy(lossy::simplified)),
 ];
 
 /// What the formula search has found for each question, from one version to the next.
@@ -72,30 +63,42 @@ pub(super) type Answers = RefCell<HashMap<String, Option<String>>>;
 /// One version of the program.
 pub(super) struct Context<'a> {
     pub tree: &'a Tree,
+    pub exposure: Exposure<'a>,
     screen: &'a Screen,
     answers: &'a Answers,
     deadline: Instant,
-    guarded: OnceCell<Vec<Range<usize>>>,
+    guards: OnceCell<Guards<'a>>,
 }
 
 impl<'a> Context<'a> {
     pub fn new(tree: &'a Tree, screen: &'a Screen, answers: &'a Answers, deadline: Instant) -> Self {
-        Self { tree, screen, answers, deadline, guarded: OnceCell::new() }
+        Self { tree, exposure: exposure(tree), screen, answers, deadline, guards: OnceCell::new() }
     }
 
-    pub fn guarded(&self) -> &[Range<usize>] {
-        self.guarded.get_or_init(|| guarded(self.tree, self.screen))
+    pub fn guards(&self) -> &Guards<'a> {
+        self.guards.get_or_init(|| Guards::find(self.tree, self.screen))
     }
 
-    /// The edits that `offer` has for each node.
     fn each<I: IntoIterator<Item = Edit>>(&self, offer: impl Fn(Node<'a>) -> Option<I>) -> Vec<Edit> {
-        self.tree.nodes().filter_map(offer).flatten().collect()
+        each(self.tree, offer)
     }
+}
 
-    /// A one-letter name that neither the program nor the page uses.
-    fn free_name(&self) -> Option<char> {
-        let is_free =
-            |name: &char| !"cxtuSCTR".contains(*name) && self.tree.mentions(&name.to_string()).next().is_none();
-        ('a'..='z').chain('A'..='Z').chain(['_', '$']).find(is_free)
-    }
+pub(super) fn exposure(tree: &Tree) -> Exposure<'_> {
+    Exposure::new(tree, "x")
+}
+
+/// The edits that `offer` has for each node.
+fn each<'a, I: IntoIterator<Item = Edit>>(tree: &'a Tree, offer: impl Fn(Node<'a>) -> Option<I>) -> Vec<Edit> {
+    tree.nodes().filter_map(offer).flatten().collect()
+}
+
+/// A one-letter name that neither the page nor this part of the program uses.
+fn free_name(exposure: &Exposure, part: Node) -> Option<String> {
+    let is_free = |name: &String| {
+        !"cxtuCERST".contains(name)
+            && !exposure.has_other_word(name)
+            && !part.inside().any(|node| node.is_variable() && node.text() == name)
+    };
+    ('a'..='z').chain('A'..='Z').chain(['_', '$']).map(String::from).find(is_free)
 }

@@ -1,8 +1,8 @@
 //! Numbers.
 
-use super::Context;
+use super::each;
+use crate::javascript::{Exposure, Kind, Node};
 use crate::shrink::edit::Edit;
-use crate::shrink::tree::{Kind, Node};
 
 /// The shortest literal for a number that is finite and not negative.
 pub(super) fn shortest(number: f64) -> String {
@@ -23,20 +23,24 @@ pub(super) fn number(node: Node) -> Option<f64> {
     }
 }
 
-pub(super) fn respelt(context: &Context) -> Vec<Edit> {
-    context.each(|node| {
+/// Which power of two a number is, if it is exactly one whose reciprocal is too.
+pub(super) fn exponent(number: f64) -> Option<i32> {
+    let power = number.log2().round() as i32;
+    (power.unsigned_abs() < 1023 && 2f64.powi(power) == number).then_some(power)
+}
+
+pub(super) fn respelt(exposure: &Exposure) -> Vec<Edit> {
+    each(exposure.tree, |node| {
         let Kind::Number(value) = node.kind() else { return None };
-        let (mut spellings, power) = (vec![shortest(number(node)?)], value.log2());
-        if power.fract() == 0.0 && power > 9.0 {
-            spellings.push(format!("2**{power}"));
-        }
+        let mut spellings = vec![shortest(number(node)?)];
+        spellings.extend(exponent(value).filter(|&power| power > 0).map(|power| format!("2**{power}")));
         spellings.retain(|spelling| spelling.len() < node.text().len());
         Some(spellings.into_iter().map(move |spelling| Edit::swap(node, spelling)))
     })
 }
 
-pub(super) fn folded(context: &Context) -> Vec<Edit> {
-    context.each(|node| {
+pub(super) fn folded(exposure: &Exposure) -> Vec<Edit> {
+    each(exposure.tree, |node| {
         let [a, b] = node.parts()?.map(number);
         let value = match (node.kind(), a?, b?) {
             (Kind::Binary("+"), a, b) => a + b,

@@ -1,11 +1,11 @@
 //! Statements, and the places where an expression rides for free.
 
 use super::Context;
+use crate::javascript::{Kind, Node};
 use crate::shrink::edit::Edit;
-use crate::shrink::tree::{Kind, Node};
 
 /// A statement as one expression, if it holds nothing else.
-fn expression(node: Node) -> Option<String> {
+pub(super) fn expression(node: Node) -> Option<String> {
     match node.kind() {
         Kind::Effect => node.parts().map(|[inner]| inner.text().into()),
         Kind::Block | Kind::Body if !node.children().is_empty() => {
@@ -20,33 +20,7 @@ fn expression(node: Node) -> Option<String> {
     }
 }
 
-/// `if` as an operator, a block as a list, and an arrow's body as its value.
-pub(super) fn condensed(context: &Context) -> Vec<Edit> {
-    context.each(|node| {
-        let is_needed = node.parent()?.kind() == Kind::Statement && node.parent()?.text().starts_with("try");
-        let text = match (node.kind(), &node.children()[..]) {
-            _ if is_needed => return None,
-            (Kind::If | Kind::Block, _) if let Some(text) = expression(node) => format!(" {text};"),
-            // An `else` after it would join an `if` inside.
-            (Kind::Block, [only]) if only.kind() != Kind::Declaration && node.next().is_none() => {
-                format!(" {}{}", only.text(), if only.text().ends_with([';', '}']) { "" } else { ";" })
-            }
-            (Kind::Body, [only]) if only.kind() == Kind::Return && node.parent()?.kind() == Kind::Arrow => {
-                format!("({})", only.parts::<1>()?[0].text())
-            }
-            (Kind::Parameters, [only]) if node.parent()?.kind() == Kind::Arrow => only.text().into(),
-            (Kind::Statement, [])
-                if node.text() == ";" && matches!(node.parent()?.kind(), Kind::Body | Kind::Block) =>
-            {
-                String::new()
-            }
-            _ => return None,
-        };
-        Some([Edit::replace(node, text)])
-    })
-}
-
-/// Nothing is dropped beside an unreached branch, which might need it, nor a call that may draw some day.
+/// Nothing is dropped beside state or an unreached branch, which might need it, nor a call that may draw some day.
 pub(super) fn dropped(context: &Context) -> Vec<Edit> {
     let may_draw = |node: Node| {
         node.inside().any(|inner| {
@@ -55,7 +29,7 @@ pub(super) fn dropped(context: &Context) -> Vec<Edit> {
         })
     };
     let edits = context.each(|node| Some([Edit::remove(node).filter(|_| !may_draw(node))?]));
-    if context.guarded().is_empty() { edits } else { Vec::new() }
+    if context.guards().are_none() { edits } else { Vec::new() }
 }
 
 /// The expressions of a statement that is a list of them.

@@ -1,36 +1,11 @@
-//! Names, declarations and assignments.
+//! Declarations and assignments.
 
 use super::Context;
+use crate::javascript::{Kind, Node, is_on_the_page};
 use crate::shrink::edit::Edit;
-use crate::shrink::tree::{Kind, Node};
 
 /// An assignment is tried at this many of the uses after it, as the first in the text may not run first.
 const USES_TRIED: usize = 3;
-
-pub(super) fn renamed(context: &Context) -> Vec<Edit> {
-    let tree = context.tree;
-    let is_own = |node: &Node| node.is_variable() && node.text().chars().count() > 1 && node.is_target();
-    let mut names: Vec<&str> = tree.nodes().filter(is_own).map(Node::text).collect();
-    names.sort_unstable();
-    names.dedup();
-    let is_in_text = |name: &str| {
-        let holds_code = ["eval", "Function", "setTimeout", "setInterval", "window", "self", "this", "globalThis"];
-        holds_code.iter().any(|word| tree.text.contains(word))
-            && tree.text.matches(name).count() > tree.mentions(name).count()
-    };
-    // Inside a `with`, a name may be a member, and a shorthand property's name is data.
-    let is_known = |name: &str| {
-        context.screen.ask(&format!("[globalThis,x,c,Math].some(owner=>'{name}' in owner)")).as_deref() != Some("false")
-    };
-    let is_shorthand = |node: Node| {
-        node.parent().is_some_and(|parent| {
-            parent.text() == node.text() && parent.parent().is_some_and(|owner| owner.kind() == Kind::Other)
-        })
-    };
-    names.retain(|name| !is_in_text(name) && !tree.mentions(name).any(is_shorthand) && !is_known(name));
-    let Some(free) = context.free_name() else { return Vec::new() };
-    names.iter().map(|name| tree.mentions(name).map(|node| Edit::replace(node, free)).collect()).collect()
-}
 
 pub(super) fn undeclared(context: &Context) -> Vec<Edit> {
     context.each(|node| {
@@ -48,8 +23,8 @@ pub(super) fn inlined(context: &Context) -> Vec<Edit> {
         let unassigned = Edit::at(node.span().start..value.span().start, "");
         let reads = context.tree.mentions(name.text()).filter(|read| !read.is_target());
         let replaced = |text: &str| reads.clone().map(|read| Edit::swap(read, text)).collect::<Edit>();
-        // The page reads some globals, such as `onclick` and `u`.
-        if name.text().starts_with("on") || name.text() == "u" {
+        // The page reads some globals, such as `onclick` and `frame`.
+        if name.text().len() > 1 && is_on_the_page(name.text()) {
             return None;
         }
         let mut edits =

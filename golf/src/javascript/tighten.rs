@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::tree::{Kind, Tree, with_sameness};
+use super::parse::with_sameness;
+use super::tree::{Kind, Tree};
 
 /// Without comments, and without needless space, semicolons and brackets. Only `within` is looked at.
 pub(crate) fn tighten(text: &str, within: Range<usize>) -> Option<String> {

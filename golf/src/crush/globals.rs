@@ -1,0 +1,33 @@
+//! Finds a global that packing would take away. Under `eval`, a top-level `let`, `const` or `class` is local, and in
+//! strict code so is a `var` or a function.
+
+use crate::javascript::{Exposure, Kind, Node, Tree, Variable, is_on_the_page};
+
+/// Why the program cannot run under `eval`, and what would let it.
+pub(super) fn lost_under_eval(code: &str) -> Option<String> {
+    let tree = Tree::parse_script(code)?;
+    let exposure = Exposure::new(&tree, "c");
+    let is_strict_directive = |node: &Node| node.kind() == Kind::Directive && node.text().contains("use strict");
+    let is_strict = tree.root().children().iter().any(is_strict_directive);
+    exposure.variables.iter().filter(|variable| variable.home.is_none()).find_map(|variable| {
+        let (name, binding) = (variable.name, variable.mentions.iter().find(|it| it.kind() == Kind::Binding)?);
+        let declaration = binding.ancestors().find(|it| it.is_declared() || it.kind() == Kind::Declaration)?;
+        if declaration.kind() != Kind::Function && !declaration.text().starts_with("var") {
+            let advice = "declare it with var, or give the timer a function";
+            let is_lost = exposure.is_reached_by_code(name);
+            return is_lost.then(|| format!("under eval, code in a string would not see {name}; {advice}"));
+        }
+        let is_lost = is_strict && (exposure.is_reached_as_global(name) || is_shared_with_the_page(variable));
+        is_lost.then(|| format!("under eval, 'use strict' would keep {name} from being global; remove that directive"))
+    })
+}
+
+/// A handler, or a variable that starts with the page's value.
+fn is_shared_with_the_page(variable: &Variable) -> bool {
+    let first = variable.mentions[0];
+    let has_own_value = first.kind() == Kind::Binding
+        && first.next().is_some_and(|value| value.inside().all(|node| node.text() != variable.name));
+    let is_given =
+        matches!(variable.name, "a" | "b" | "c" | "d") || variable.name.len() > 1 && is_on_the_page(variable.name);
+    is_given && (variable.name.starts_with("on") || !has_own_value)
+}

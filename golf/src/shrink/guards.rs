@@ -1,0 +1,73 @@
+//! The parts of a program that runs cannot vouch for, which only exact steps may touch.
+//!
+//! They are what no run reached, each bound on time that no run saw act, each test or bound on state, and all that
+//! those depend on. State may grow for ever, so a guard on it may act later than any run goes.
+
+use std::ops::Range;
+
+use super::edit::Edit;
+use super::flow::{Flow, is_page_call, setter, tests, with_their_inputs};
+use super::probe::state_readers;
+use super::reach::unseen;
+use super::screen::Screen;
+use crate::javascript::{Kind, Node, Tree};
+
+pub(super) struct Guards<'a> {
+    spans: Vec<Range<usize>>,
+    state: Flow<'a>,
+    time: Flow<'a>,
+}
+
+impl<'a> Guards<'a> {
+    pub fn find(tree: &'a Tree, screen: &Screen) -> Self {
+        let is_clock = |node: &Node| node.kind() == Kind::Name && matches!(node.text(), "t" | "time" | "frame");
+        let time = Flow::from(tree, tree.nodes().filter(is_clock));
+        let Some((unseen, readers)) = unseen(tree, screen).zip(readers(tree, screen)) else {
+            return Self { spans: vec![tree.root().span()], state: Flow::from(tree, tree.nodes()), time };
+        };
+        // What unreached code sets may change at any time.
+        let set_unseen = unseen.code.iter().flat_map(|code| code.inside().filter(|node| node.is_variable()));
+        let state = Flow::from(tree, readers.into_iter().chain(set_unseen.filter(|&name| setter(name).is_some())));
+
+        let mut nodes = unseen.code.clone();
+        for code in unseen.code {
+            nodes.extend(code.ancestors().find(|parent| parent.kind() != Kind::Block).into_iter().flat_map(tests));
+        }
+        nodes.extend(unseen.operands.into_iter().filter(|&operand| time.reaches(operand)).filter_map(Node::parent));
+        nodes.extend(tree.nodes().flat_map(guarding_parts).filter(|&part| state.reaches(part)));
+        Self { spans: with_their_inputs(tree, nodes).iter().map(|node| node.span()).collect(), state, time }
+    }
+
+    pub fn are_none(&self) -> bool {
+        self.spans.is_empty() && self.state.is_empty()
+    }
+
+    pub fn allow(&self, edit: &Edit) -> bool {
+        !self.spans.iter().any(|span| edit.touches(span))
+    }
+
+    /// Whether it may have values later that it has not had yet.
+    pub fn changes_with_time(&self, node: Node) -> bool {
+        self.time.reaches(node) || self.state.reaches(node)
+    }
+}
+
+/// A program that starts with no state is not searched for it again.
+fn readers<'a>(tree: &'a Tree, screen: &Screen) -> Option<Vec<Node<'a>>> {
+    if screen.is_known_stateless.get() {
+        return Some(Vec::new());
+    }
+    state_readers(tree, screen).inspect(|readers| screen.is_known_stateless.set(readers.is_empty()))
+}
+
+/// What may treat large or negative values in another way than the values seen so far.
+fn guarding_parts(node: Node<'_>) -> Vec<Node<'_>> {
+    let is_smooth = |operator: &str| matches!(operator, "" | "+" | "-" | "*" | "/" | "**");
+    let is_guard = match node.kind() {
+        Kind::Binary(operator) | Kind::Unary(operator) => !is_smooth(operator),
+        Kind::Assign(operator) => !is_smooth(operator.trim_end_matches('=')),
+        Kind::Call => !is_page_call(node),
+        kind => matches!(kind, Kind::Index | Kind::Tagged),
+    };
+    if is_guard { vec![node] } else { tests(node) }
+}

@@ -1,0 +1,1 @@
+FPS=20;frame+=2;x.fillRect(t*300,frame*9,40,40)

@@ -1,0 +1,1 @@
+c.width|=0;u=t*999;x.fillRect(u,500,200,200)

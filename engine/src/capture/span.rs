@@ -1,7 +1,6 @@
 //! Runs an effect through a span of frames, with no clock.
 
 use std::ops::Range;
-use std::path::PathBuf;
 
 use crate::effect::{Inputs, Problem, Turns};
 use crate::geometry::Size;
@@ -69,8 +68,10 @@ impl Job {
             _ => 0,
         };
         let runner = Runner::load(&self.launch, self.inputs(first), &mut |remark| observer.remark(remark))?;
-        let open = |path: &PathBuf| Music::open(path).map_err(|why| Problem::new(why).in_file(path.display()));
-        let music = runner.timing.audio.as_ref().map(open).transpose()?;
+        let music = runner.timing.audio.as_deref().map(Music::open).transpose()?;
+        if let Some(warning) = music.as_ref().and_then(|music| music.warning.clone()) {
+            observer.remark(Remark::Warning(warning));
+        }
         let length = runner.timing.length.or(music.as_ref().map(Music::seconds));
         let kept = match self.span {
             Span::At(_) => 0..1,

@@ -82,6 +82,7 @@ fn watch(pulse: &Pulse, ended: &Receiver<String>, alive: &Weak<()>, news: &Sende
 }
 
 fn context() -> Result<Context, String> {
+    super::alsa::silence_messages();
     ContextBuilder::new().preferred_backends(BACKENDS).build().map_err(|_| "there is no sound system".into())
 }
 

@@ -1,15 +1,19 @@
-//! Sound: `music` decodes a file, and `spectrum` analyses samples as TIC-80 does.
+//! Sound: [`Music`] is a decoded `file`, and its [`Analysis`] gives the `spectrum` at any time, as TIC-80 would.
 //!
 //! On the stage, a [`Player`] sends music to a `device`, and a [`Listener`] hears an input.
 
+pub(crate) mod alsa;
+mod analysis;
 mod device;
+mod file;
 mod listener;
 mod music;
 mod player;
 mod spectrum;
 
+pub(crate) use analysis::Analysis;
 pub use device::input_names;
 pub(crate) use listener::Listener;
-pub(crate) use music::{Analysis, Music};
+pub(crate) use music::Music;
 pub(crate) use player::Player;
 pub(crate) use spectrum::{Reading, Spectrum};

@@ -35,16 +35,18 @@ impl Soundtrack {
     /// Loads the music when its name or its file changes, and tells of the devices.
     pub fn update(&mut self, path: Option<&Path>, log: &mut Log) {
         if let Some(Ok(loaded)) = self.loading.take_if(|thread| thread.is_finished()).map(JoinHandle::join) {
-            let analysis = loaded.inspect_err(|problem| log.warning(problem)).ok();
-            self.music = analysis
-                .map(|analysis| (Player::new(analysis.music.clone()), analysis))
-                .map(|(player, analysis)| (analysis, player));
+            match loaded {
+                Ok(analysis) => {
+                    analysis.music.warning.iter().for_each(|warning| log.warning(warning));
+                    let player = Player::new(analysis.music.clone());
+                    self.music = Some((analysis, player));
+                }
+                Err(problem) => log.warning(&problem),
+            }
         }
         let file = path.map(|path| (path.to_owned(), stamp(path)));
         if self.loading.is_none() && file != self.file {
-            let load = |path: PathBuf| {
-                Music::open(&path).map(Analysis::new).map_err(|why| Problem::new(why).in_file(path.display()))
-            };
+            let load = |path: PathBuf| Music::open(&path).map(Analysis::new);
             self.loading = path.map(Path::to_owned).map(|path| thread::spawn(move || load(path)));
             (self.file, self.music) = (file, None);
         }

@@ -50,9 +50,11 @@ fn the_spectrum_is_that_of_a_plain_transform_with_tic_80_s_gain() {
             2.0 * f64::hypot(real, imaginary)
         };
         let bins: Vec<f64> = (40..=50).map(magnitude).collect();
-        peak = bins.iter().copied().fold(peak * 0.995, f64::max);
+        let loudest = bins.iter().copied().fold(0.01, f64::max);
+        peak = peak.max(loudest);
         (smooth, integral) = (0.6 * smooth + 0.4 * bins[6] / peak, integral + bins[6] / peak / 60.0);
         expected.extend([bins[2] / peak, bins.iter().sum::<f64>() / peak, smooth, integral, 0.0, 0.0]);
+        peak = peak * 0.995 + loudest * 0.005;
     }
     let all = numbers(&folder.try_render("a.lua --audio m.wav --frame 30").ok().stdout);
     assert_eq!(all.len(), expected.len());
@@ -60,6 +62,34 @@ fn the_spectrum_is_that_of_a_plain_transform_with_tic_80_s_gain() {
         .zip(&expected)
         .for_each(|(found, expected)| assert!((found - expected).abs() < 1e-3, "{found} {expected}"));
     assert_eq!(numbers(&folder.try_render("a.lua --audio m.wav --at 0.5").ok().stdout), all[all.len() - 6..]);
+}
+
+#[test]
+fn the_peak_sinks_towards_the_present_sound_and_no_bin_passes_1() {
+    let folder = Folder::with_script("function frame() print(fft(46)) end");
+    folder
+        .write("m.wav", wav(44_100, 1, 11.0, |time, _| tone(bin_hertz(46), time) / if time < 1.0 { 1.0 } else { 2.0 }));
+    let levels = numbers(&folder.try_render("a.lua --audio m.wav --frame 600 --fps 60").ok().stdout);
+    assert!(levels.iter().all(|level| (0.0..=1.0).contains(level)));
+    for frame in [120, 300, 600] {
+        // The peak starts at twice the level, and each frame takes 0.5% off the difference.
+        let expected = 1.0 / (1.0 + 0.995_f64.powi(frame as i32 - 62));
+        assert!((levels[frame] - expected).abs() < 2e-3, "{frame}: {} {expected}", levels[frame]);
+    }
+}
+
+#[test]
+fn a_range_that_runs_backwards_is_its_first_bin() {
+    let folder = Folder::with_script(
+        "function frame()
+           for _, read in ipairs { fft, ffts, ffti } do assert(read(20) > 0.1 and read(20, 10) == read(20, -1)) end
+           print(fft(20, 10) == fft(20), fft(-3, -9), fft(2000, 20), fft(-5, 20) == fft(0, 20))
+           shade(function(x) return fft(20, x - 999), 0, 0 end)
+         end",
+    );
+    folder.write("m.wav", wav(44_100, 1, 1.0, |time, _| tone(bin_hertz(20), time)));
+    assert_eq!(folder.try_render("a.lua --audio m.wav --at 0.5").ok().stdout, "true\t0.0\t0.0\ttrue\n");
+    assert_eq!(folder.render("a.lua --audio m.wav --at 0.5").at(9, 9), 0xff0000);
 }
 
 #[test]
@@ -110,6 +140,66 @@ fn a_damaged_sound_file_gives_a_message_or_plays() {
             "{at} {byte}: {outcome:?}"
         );
     }
+}
+
+/// A second of this bin's tone.
+fn second_of(bin: usize, rate: u32) -> Vec<u8> {
+    wav(rate, 1, 1.0, |time, _| tone(bin_hertz(bin), time))
+}
+
+#[test]
+fn a_file_that_is_cut_off_keeps_its_length_and_warns_once() {
+    let folder = Folder::with_script(LOUDEST);
+    let whole = second_of(20, 44_100);
+    folder.write("m.wav", &whole[..whole.len() / 2]);
+    let said = folder.run("render a.lua --audio m.wav --size 8x8 -o a.gif").ok().stderr;
+    assert!(said.contains("warning: m.wav: the file is cut off at 0.5 s") && said.contains("25 frames"), "{said}");
+    assert_eq!(said.matches("warning").count(), 1);
+
+    // A program that writes to a pipe cannot know the size.
+    for size in [0x7fff_f000, u32::MAX] {
+        let [all, data] = [size.saturating_add(36), size].map(u32::to_le_bytes);
+        folder.write("m.wav", [&whole[..4], &all, &whole[8..40], &data, &whole[44..]].concat());
+        let said = folder.run("render a.lua --audio m.wav --size 8x8 -o a.gif").ok().stderr;
+        assert!(!said.contains("warning") && said.contains("25 frames"), "{said}");
+    }
+}
+
+#[test]
+fn joined_files_keep_their_times_and_their_pitches() {
+    let folder = Folder::with_script(LOUDEST);
+    folder.write(
+        "m.wav",
+        [second_of(20, 44_100), second_of(40, 22_050)[..30_000].into(), second_of(60, 48_000)].concat(),
+    );
+    for (time, bin) in [(0.95, 20.0), (1.1, 40.0), (1.95, 0.0), (2.1, 60.0), (2.95, 60.0), (3.1, 0.0)] {
+        let heard = folder.try_render(&format!("a.lua --audio m.wav --at {time}")).ok().stdout;
+        assert_eq!(numbers(&heard)[0], bin, "at {time}");
+    }
+    folder.write("m.wav", [second_of(20, 44_100), vec![1; 9000]].concat());
+    assert!(folder.try_render("a.lua --audio m.wav").ok().stderr.contains("bytes that cannot be played at 1.0 s"));
+}
+
+#[test]
+fn music_past_the_limit_is_refused() {
+    let folder = Folder::with_script(LOUDEST);
+    let size = 2 * ((1 << 28) + 1_u32);
+    let header = second_of(0, 48_000);
+    folder.write("m.wav", [&header[..4], &(size + 36).to_le_bytes(), &header[8..40], &size.to_le_bytes()].concat());
+    std::fs::File::options().write(true).open(folder.path("m.wav")).unwrap().set_len(u64::from(size) + 44).unwrap();
+    folder.try_render("a.lua --audio m.wav").refused(&["m.wav", "limited to 268435456 samples"]);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn with_no_device_the_stage_prints_only_its_own_warnings() {
+    let folder = Folder::with_script(LOUDEST);
+    folder.write("m.wav", &second_of(20, 44_100)[..50_000]);
+    let stage = Stage::open(folder, "play a.lua --audio m.wav --listen default --param says=0 --size 320x240");
+    for words in ["is cut off", "no sound, so", "no sound input, so"] {
+        stage.wait_for_text("stderr", 0, words);
+    }
+    assert_eq!(stage.folder.read("stderr").lines().count(), 3);
 }
 
 #[test]

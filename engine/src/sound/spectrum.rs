@@ -10,7 +10,8 @@ pub(super) const STEPS_A_SECOND: u64 = 60;
 pub(super) const WINDOW: usize = 2048;
 pub(super) const RATE: u32 = 44_100;
 const BINS: usize = 1024;
-const PEAK_DECAY: f32 = 0.995;
+/// Each step keeps this part of the distance between the old peak and a lower one.
+const PEAK_SMOOTHING: f32 = 0.995;
 const LOWEST_PEAK: f32 = 0.01;
 const SMOOTHING: f32 = 0.6;
 
@@ -30,9 +31,9 @@ pub(crate) struct Spectrum {
 }
 
 impl Spectrum {
-    /// The sum over the bins from `first` to `last`, both included.
+    /// The sum over the bins from `first` to `last`, both included. If `last` is below `first`, it is bin `first`.
     pub fn read(&self, reading: Reading, first: f64, last: f64) -> f64 {
-        let (first, last) = (first.floor(), last.floor());
+        let (first, last) = (first.floor(), last.max(first).floor());
         let bins = self.bins.iter().take((last + 1.0) as usize).skip(first as usize);
         if first <= last { bins.fold(0.0, |sum, bin| sum + bin[reading as usize]) } else { 0.0 }
     }
@@ -58,10 +59,13 @@ impl Analyser {
 
         let scale = 2.0 * WINDOW as f32 / self.window() as f32;
         let levels: Vec<f32> = waves.iter().take(BINS).map(|wave| wave.norm_sqr().sqrt() * scale).collect();
-        spectrum.peak = levels.iter().copied().fold((spectrum.peak * PEAK_DECAY).max(LOWEST_PEAK), f32::max);
+        let loudest = levels.iter().copied().fold(LOWEST_PEAK, f32::max);
+        // TIC-80 always divides by the peak of the step before, so there a bin passes 1 when the sound swells.
+        let peak = spectrum.peak.max(loudest);
+        spectrum.peak = loudest + (peak - loudest) * PEAK_SMOOTHING;
         spectrum.bins.resize(BINS, [0.0; 3]);
         for ([now, smooth, integral], level) in spectrum.bins.iter_mut().zip(levels) {
-            let level = level / spectrum.peak;
+            let level = level / peak;
             *now = level.into();
             *smooth = (SMOOTHING * *smooth as f32 + (1.0 - SMOOTHING) * level).into();
             *integral += *now / STEPS_A_SECOND as f64;

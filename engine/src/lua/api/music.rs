@@ -15,7 +15,7 @@ pub(super) const SECTION: Section = Section {
             name: "fft",
             parameters: "bin: number, last?: number",
             returns: "level: number",
-            help: "A bin of the spectrum, from 0 to 1, or the sum from `bin` to `last`. There are 1,024, from 0, of 21.5 Hz each.",
+            help: "A bin of the spectrum, from 0 to 1, or the sum from `bin` up to `last`. A `last` below `bin` is ignored. There are 1,024, from 0, of 21.5 Hz each.",
             call: |call| spectrum(call, Reading::Now),
         },
         Declaration {

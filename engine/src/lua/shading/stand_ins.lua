@@ -98,7 +98,7 @@ for _, read in ipairs { fft, ffts, ffti } do
   traced[read] = function(bin, last)
     local levels, sums = bins()
     if not last then return levels[floor(bin)] or 0.0 end
-    return max(sums[min(max(floor(last) + 1, 0), BINS)] - sums[min(max(floor(bin), 0), BINS)], 0.0)
+    return max(sums[min(max(floor(max(last, bin)) + 1, 0), BINS)] - sums[min(max(floor(bin), 0), BINS)], 0.0)
   end
 end
 

@@ -19,6 +19,7 @@ mod language;
 mod live;
 mod manual;
 mod music;
+mod osc;
 mod packing;
 mod plugins;
 mod reload;

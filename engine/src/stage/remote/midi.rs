@@ -1,16 +1,14 @@
-//! A MIDI controller's control changes.
+//! Stays connected to a MIDI controller.
 
 use std::sync::mpsc::SyncSender;
 use std::thread;
 use std::time::Duration;
 
 use super::Signal;
+use super::midi_controls::Controls;
 
 /// How often it is seen whether the controller is still there, or back.
 const POLL: Duration = Duration::from_secs(1);
-const CONTROL_CHANGE: u8 = 0xb0;
-/// From here on, the numbers are messages such as "all notes off".
-const FIRST_MODE: u8 = 120;
 
 #[cfg(feature = "midi")]
 mod system {
@@ -19,6 +17,7 @@ mod system {
     use crate::naming::device_named;
 
     fn ports() -> Result<(MidiInput, Vec<(String, MidiInputPort)>), String> {
+        crate::sound::alsa::silence_messages();
         let input = MidiInput::new("adit").map_err(|error| error.to_string())?;
         let ports = input.ports().into_iter().filter_map(|port| Some((input.port_name(&port).ok()?, port))).collect();
         Ok((input, ports))
@@ -28,10 +27,10 @@ mod system {
         Ok(ports()?.1.into_iter().map(|(name, _)| name).collect())
     }
 
-    pub fn connect(name: &str, mut hear: impl FnMut(&[u8]) + Send + 'static) -> Result<impl Sized, String> {
+    pub fn connect(name: &str, mut hear: impl FnMut(u64, &[u8]) + Send + 'static) -> Result<impl Sized, String> {
         let (input, ports) = ports()?;
         input
-            .connect(&device_named(name, ports)?, "knobs", move |_, bytes, _| hear(bytes), ())
+            .connect(&device_named(name, ports)?, "knobs", move |microseconds, bytes, _| hear(microseconds, bytes), ())
             .map_err(|error| error.to_string())
     }
 }
@@ -44,7 +43,7 @@ mod system {
         Err(ABSENT.into())
     }
 
-    pub fn connect(_: &str, _: impl FnMut(&[u8])) -> Result<(), String> {
+    pub fn connect(_: &str, _: impl FnMut(u64, &[u8])) -> Result<(), String> {
         Err(ABSENT.into())
     }
 }
@@ -61,7 +60,13 @@ pub(super) fn listen(name: String, signals: SyncSender<Signal>) -> Result<(), St
     thread::spawn(move || {
         loop {
             let (sender, before) = (signals.clone(), system::names());
-            let why = match system::connect(&name, move |bytes| drop(control(bytes).map(|it| sender.try_send(it)))) {
+            let mut controls = Controls::default();
+            let hear = move |microseconds, message: &[u8]| {
+                if let Some(moved) = controls.hear(microseconds, message) {
+                    sender.try_send(Signal::Midi(moved)).ok();
+                }
+            };
+            let why = match system::connect(&name, hear) {
                 Ok(_connection) => {
                     while system::names() == before {
                         thread::sleep(POLL);
@@ -78,23 +83,4 @@ pub(super) fn listen(name: String, signals: SyncSender<Signal>) -> Result<(), St
         }
     });
     Ok(())
-}
-
-fn control(message: &[u8]) -> Option<Signal> {
-    let &[status, number, value] = message else { return None };
-    let is_control = status & 0xf0 == CONTROL_CHANGE && number < FIRST_MODE;
-    is_control.then(|| Signal::Control([status & 0x0f, number], f64::from(value) / 127.0))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_control_changes_count() {
-        assert_eq!(control(&[0xb2, 7, 127]), Some(Signal::Control([2, 7], 1.0)));
-        for other in [&[0x90, 60, 100][..], &[0xb0, 123, 0], &[0xf8], &[0xb0, 7], &[]] {
-            assert_eq!(control(other), None);
-        }
-    }
 }

@@ -1,7 +1,12 @@
 //! Turns knobs as `osc` and `midi` ask.
+//!
+//! An `osc_packet` holds messages, whose address may be an `osc_pattern`. MIDI's messages move `midi_controls`.
 
 mod midi;
+mod midi_controls;
 mod osc;
+mod osc_packet;
+mod osc_pattern;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::mpsc::{self, Receiver};
@@ -12,12 +17,13 @@ use super::Outside;
 use super::act::Act;
 use super::log::Log;
 use crate::effect::{Knob, Problem, printable, suggest};
+use midi_controls::{Control, Move};
 
 const QUEUE: usize = 1024;
 const MOST_COMPLAINTS: usize = 64;
 const LONGEST_COMPLAINT: usize = 400;
 
-#[derive(Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 enum Setting {
     Value(f64),
     /// Of the knob's range, from 0 to 1.
@@ -25,18 +31,16 @@ enum Setting {
     Choice(String),
 }
 
-#[derive(Debug, PartialEq)]
 enum Signal {
-    Named(String, Setting),
-    /// A controller's channel and number, and its position from 0 to 1.
-    Control([u8; 2], f64),
+    Osc(osc_packet::Message),
+    Midi(Move),
     Trouble(String),
 }
 
 pub(super) struct Remote {
     signals: Receiver<Signal>,
     /// Each control's knob.
-    bindings: BTreeMap<[u8; 2], String>,
+    bindings: BTreeMap<Control, String>,
     complaints: HashSet<String>,
 }
 
@@ -56,12 +60,10 @@ impl Remote {
     pub fn update(&mut self, acts: &mut [Act], current: usize, chosen: Option<&str>, log: &mut Log) {
         for signal in self.signals.try_iter().take(QUEUE).collect::<Vec<_>>() {
             let outcome = match signal {
-                Signal::Named(name, setting) => {
-                    turn(acts, current, &name, &setting).map_err(|why| format!("OSC: {why}"))
-                }
-                Signal::Control(control, part) => {
-                    let name = bound(&mut self.bindings, control, acts[current].knobs(), chosen);
-                    name.map_or(Ok(()), |name| turn(acts, current, &name, &Setting::Part(part)))
+                Signal::Osc(message) => obey(&message, acts, current).map_err(|why| format!("OSC: {why}")),
+                Signal::Midi(moved) => {
+                    let name = bound(&mut self.bindings, &moved, acts[current].knobs(), chosen);
+                    name.map_or(Ok(()), |name| turn(acts, current, &name, &Setting::Part(moved.position)))
                 }
                 Signal::Trouble(why) => Err(why),
             };
@@ -75,12 +77,23 @@ impl Remote {
     }
 }
 
+/// A knob that refuses its setting does not stop the others.
+fn obey(message: &osc_packet::Message, acts: &mut [Act], current: usize) -> Result<(), String> {
+    let names = acts.iter().flat_map(Act::knobs).map(|knob| knob.name.as_str()).collect();
+    let settings = osc::settings(message, &names)?;
+    let outcomes: Vec<_> = settings.iter().map(|(name, setting)| turn(acts, current, name, setting)).collect();
+    outcomes.into_iter().collect()
+}
+
 fn bound(
-    bindings: &mut BTreeMap<[u8; 2], String>,
-    control: [u8; 2],
+    bindings: &mut BTreeMap<Control, String>,
+    &Move { control, replaces, .. }: &Move,
     knobs: &[Knob],
     chosen: Option<&str>,
 ) -> Option<String> {
+    if let Some(name) = replaces.and_then(|half| bindings.remove(&half)) {
+        bindings.entry(control).or_insert(name);
+    }
     let names = || knobs.iter().map(|knob| knob.name.as_str());
     if let Some(name) = bindings.get(&control).filter(|name| names().any(|known| known == *name)) {
         return Some(name.clone());
@@ -93,10 +106,10 @@ fn bound(
 
 /// In every effect that has the knob.
 fn turn(acts: &mut [Act], current: usize, name: &str, setting: &Setting) -> Result<(), String> {
-    let mut outcome = Err(format!(
-        "there is no parameter '{name}'{}",
-        suggest(name, acts[current].knobs().iter().map(|knob| &knob.name))
-    ));
+    if !acts.iter().flat_map(Act::knobs).any(|knob| knob.name == name) {
+        let known = acts[current].knobs().iter().map(|knob| &knob.name);
+        return Err(format!("there is no parameter '{name}'{}", suggest(name, known)));
+    }
     for act in acts {
         let Some(knob) = act.knobs().iter().find(|knob| knob.name == name).cloned() else { continue };
         let value = match setting {
@@ -105,21 +118,70 @@ fn turn(acts: &mut [Act], current: usize, name: &str, setting: &Setting) -> Resu
             Setting::Choice(text) => knob.parse(text)?,
         };
         act.turn(&knob, Some(value));
-        outcome = Ok(());
     }
-    outcome
+    Ok(())
 }
 
 #[cfg(test)]
 mod tests {
+    use super::midi_controls::Controls;
     use super::*;
+
+    fn knob(name: &str) -> Knob {
+        Knob { name: name.into(), default: 0.0, min: 0.0, max: 1.0, choices: Vec::new() }
+    }
 
     #[test]
     fn controls_take_knobs_in_the_order_in_which_they_move() {
-        let knob = |name: &str| Knob { name: name.into(), default: 0.0, min: 0.0, max: 1.0, choices: Vec::new() };
         let (knobs, bindings) = ([knob("a"), knob("b")], &mut BTreeMap::new());
-        let mut name = |number, chosen| bound(bindings, [0, number], &knobs, chosen).unwrap_or_default();
+        let moved = |number| Controls::default().hear(0, &[0xb0, number, 0]).unwrap();
+        let mut name = |number, chosen| bound(bindings, &moved(number), &knobs, chosen).unwrap_or_default();
         assert_eq!([name(7, None), name(3, None), name(7, None), name(9, None)], ["a", "b", "a", ""]);
         assert_eq!([name(9, Some("a")), name(3, Some("a")), name(7, None)], ["a", "b", ""]);
+    }
+
+    /// Where four knobs end up. The numbers and values of a gesture are sent together, and gestures a second apart.
+    fn positions(gestures: &[&[[u8; 2]]]) -> [Option<f64>; 4] {
+        let knobs = ["0", "1", "2", "3"].map(knob);
+        let mut controls = Controls::default();
+        let mut bindings = BTreeMap::new();
+        let mut positions = [None; 4];
+        for (second, gesture) in (0..).zip(gestures) {
+            for (millisecond, &[number, value]) in (0..).zip(*gesture) {
+                if let Some(moved) = controls.hear(second * 1_000_000 + millisecond * 1000, &[0xb0, number, value]) {
+                    let index: usize = bound(&mut bindings, &moved, &knobs, None).unwrap().parse().unwrap();
+                    positions[index] = Some(moved.position);
+                }
+            }
+        }
+        positions
+    }
+
+    #[test]
+    fn a_control_of_14_bits_takes_one_knob() {
+        let fine = |steps: u16| Some(f64::from(steps) / 16383.0);
+        let coarse_first = positions(&[&[[1, 64], [33, 3]], &[[2, 127], [34, 127]], &[[33, 5]]]);
+        assert_eq!(coarse_first, [fine(8197), Some(1.0), None, None]);
+        assert_eq!(positions(&[&[[1, 64], [33, 3]], &[[1, 65]]]), [fine(8320), None, None, None]);
+        let fine_first = positions(&[&[[33, 3], [1, 64]], &[[7, 0]], &[[33, 9], [1, 65]]]);
+        assert_eq!(fine_first, [fine(8329), Some(0.0), None, None]);
+
+        let parameter = |number, coarse, fine| [[99, 0], [98, number], [6, coarse], [38, fine]];
+        let deselect = [[101, 127], [100, 127]];
+        let selected = positions(&[
+            &parameter(1, 0, 1),
+            &deselect,
+            &parameter(2, 1, 2),
+            &parameter(1, 2, 3),
+            &deselect,
+            &[[6, 0]],
+        ]);
+        assert_eq!(selected, [fine(259), fine(130), Some(0.0), None]);
+    }
+
+    #[test]
+    fn plain_controls_may_use_the_numbers_of_halves_and_selectors() {
+        let positions = positions(&[&[[0, 127]], &[[32, 0]], &[[98, 126], [98, 127]], &[[6, 0]]]);
+        assert_eq!(positions, [1.0, 0.0, 1.0, 0.0].map(Some));
     }
 }

@@ -1,94 +1,73 @@
 //! `/NAME value`, or `/unit/NAME part` for a fader that runs from 0 to 1.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::mpsc::SyncSender;
 use std::thread;
 
-use rosc::{OscMessage, OscPacket, OscType};
-
+use super::osc_packet::{self, Argument, Malformed, Message};
+use super::osc_pattern::Pattern;
 use super::{Setting, Signal};
 
 const LARGEST_PACKET: usize = 1 << 16;
-/// Decoding recurses, and a packet can nest tens of thousands of arrays.
-const STACK: usize = 64 << 20;
+const UNIT: &str = "/unit/";
 
 /// Returns the address, which tells the port if that was 0.
 pub(super) fn listen(address: SocketAddr, signals: SyncSender<Signal>) -> io::Result<SocketAddr> {
     let socket = UdpSocket::bind(address)?;
     let bound = socket.local_addr();
-    thread::Builder::new().stack_size(STACK).spawn(move || {
+    thread::spawn(move || {
         let mut packet = vec![0; LARGEST_PACKET];
-        while socket
-            .recv(&mut packet)
-            .is_ok_and(|length| read(&packet[..length]).into_iter().all(|it| signals.send(it).is_ok()))
-        {}
-    })?;
+        while let Ok(length) = socket.recv(&mut packet) {
+            for message in osc_packet::read(&packet[..length]) {
+                let malformed = |Malformed| Signal::Trouble("OSC: a packet is malformed".into());
+                if signals.send(message.map_or_else(malformed, Signal::Osc)).is_err() {
+                    return;
+                }
+            }
+        }
+    });
     bound
 }
 
-fn read(packet: &[u8]) -> Vec<Signal> {
-    let Ok((_, packet)) = rosc::decoder::decode_udp(packet) else {
-        return vec![Signal::Trouble("OSC: a packet is malformed".into())];
+/// The knobs that a message is for, each with its setting.
+pub(super) fn settings(message: &Message, knobs: &BTreeSet<&str>) -> Result<Vec<(String, Setting)>, String> {
+    let Message { address, argument } = message;
+    let (whole, part) = match argument {
+        Argument::Number(number) => (Setting::Value(*number), Some(Setting::Part(*number))),
+        Argument::Text(choice) => (Setting::Choice(choice.clone()), None),
+        Argument::Unusable => return Err(format!("{address} needs a finite number")),
     };
-    let (mut unread, mut signals) = (vec![packet], Vec::new());
-    while let Some(packet) = unread.pop() {
-        match packet {
-            OscPacket::Bundle(bundle) => unread.extend(bundle.content.into_iter().rev()),
-            OscPacket::Message(message) => signals.push(signal(message)),
-        }
+    let (name, setting) = address.strip_prefix(UNIT).zip(part.as_ref()).unwrap_or((&address[1..], &whole));
+    if knobs.contains(name) || !Pattern::is_one(address) {
+        return Ok(vec![(name.into(), setting.clone())]);
     }
-    signals
-}
-
-fn signal(OscMessage { addr, args }: OscMessage) -> Signal {
-    let path = addr.strip_prefix('/').unwrap_or(&addr);
-    let number = match args.first() {
-        Some(&OscType::Float(number)) => number.to_string().parse().unwrap_or(f64::NAN), // So that 0.1 stays 0.1.
-        Some(&OscType::Double(number)) => number,
-        Some(&OscType::Int(number)) => number.into(),
-        Some(&OscType::Long(number)) => number as f64,
-        Some(&OscType::Bool(is_on)) => is_on.into(),
-        Some(OscType::String(choice)) => return Signal::Named(path.into(), Setting::Choice(choice.clone())),
-        _ => f64::NAN,
+    let pattern = Pattern::parse(address)?;
+    let setting = |name: &str| match pattern.matches(&format!("/{name}")) {
+        true => Some(whole.clone()),
+        false => part.clone().filter(|_| pattern.matches(&format!("{UNIT}{name}"))),
     };
-    match path.strip_prefix("unit/") {
-        _ if !number.is_finite() => Signal::Trouble(format!("OSC: {addr} needs a finite number")),
-        Some(name) => Signal::Named(name.into(), Setting::Part(number)),
-        None => Signal::Named(path.into(), Setting::Value(number)),
-    }
+    let matched: Vec<_> = knobs.iter().filter_map(|&name| Some((name.into(), setting(name)?))).collect();
+    if matched.is_empty() { Err(format!("no parameter matches {address}")) } else { Ok(matched) }
 }
 
 #[cfg(test)]
 mod tests {
-    use proptest::collection::vec;
-    use proptest::prelude::*;
-    use proptest::test_runner::{Config, RngSeed};
-
     use super::*;
 
-    const BUNDLE: &[u8] =
-        b"#bundle\0\0\0\0\0\0\0\0\x01\0\0\0\x0c/a\0\0,f\0\0\x3f\0\0\0\0\0\0\x10/unit/b\0,i\0\0\0\0\0\x01";
-
     #[test]
-    fn a_bundle_is_read_in_order() {
-        let named = |name: &str, setting| Signal::Named(name.into(), setting);
-        assert_eq!(read(BUNDLE), [named("a", Setting::Value(0.5)), named("b", Setting::Part(1.0))]);
-    }
-
-    proptest! {
-        #![proptest_config(Config { cases: 20_000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
-
-        #[test]
-        fn a_damaged_packet_never_gives_a_number_that_is_not_finite(
-            changes in vec((0..BUNDLE.len(), prop_oneof![any::<u8>(), proptest::sample::select(&b"[]bsdhtcrmTFNI\0\x7f\xff"[..])]), 1..6),
-            length in 20..=BUNDLE.len(),
-        ) {
-            let mut packet = BUNDLE.to_vec();
-            changes.into_iter().for_each(|(at, byte)| packet[at] = byte);
-            for signal in read(&packet[..length]) {
-                prop_assert!(!matches!(signal, Signal::Named(_, Setting::Value(it) | Setting::Part(it)) if !it.is_finite()));
-            }
-        }
+    fn a_pattern_reaches_each_knob_that_it_matches_unless_it_is_a_knob_s_name() {
+        let knobs = BTreeSet::from(["red", "reach", "size[0]", "size0"]);
+        let reached =
+            |address: &str| settings(&Message { address: address.into(), argument: Argument::Number(0.5) }, &knobs);
+        let value = |name: &str| (name.to_owned(), Setting::Value(0.5));
+        let part = |name: &str| (name.to_owned(), Setting::Part(0.5));
+        assert_eq!(reached("/re*"), Ok(vec![value("reach"), value("red")]));
+        assert_eq!(reached("/unit/re*"), Ok(vec![part("reach"), part("red")]));
+        assert_eq!(reached("/*/red"), Ok(vec![part("red")]));
+        assert_eq!(reached("//red"), Ok(vec![value("red")]));
+        assert_eq!(reached("/size[0]"), Ok(vec![value("size[0]")]));
+        assert_eq!(reached("/x*"), Err("no parameter matches /x*".into()));
     }
 }

@@ -9,7 +9,6 @@ use clap::Args;
 use crate::options::Options;
 
 pub const USUAL_FADE: f64 = 1.0;
-const ROCKET_PORT: u16 = 1338;
 
 #[derive(Args, Default)]
 pub struct Stage {
@@ -38,8 +37,8 @@ impl Stage {
     }
 
     pub fn programme(&self, effects: Vec<Launch>) -> Programme {
-        let rocket = self.rocket.unwrap_or((Ipv4Addr::LOCALHOST, ROCKET_PORT).into());
-        let outside = Outside { listen: self.listen.clone(), osc: self.osc, midi: self.midi.clone(), rocket };
+        let outside =
+            Outside { listen: self.listen.clone(), osc: self.osc, midi: self.midi.clone(), rocket: self.rocket };
         let (turns, fullscreen) = (self.options.turns(), self.fullscreen);
         Programme { effects, turns, every: None, fade: USUAL_FADE, fullscreen, outside, editing: None }
     }

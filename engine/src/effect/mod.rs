@@ -9,6 +9,7 @@ mod inputs;
 mod knob_file;
 mod knobs;
 mod problem;
+mod saved_tracks;
 mod spec;
 mod timeline;
 

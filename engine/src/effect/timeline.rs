@@ -1,21 +1,18 @@
 //! What an effect keeps time to: its music, its tempo and its tracks.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use super::files::{Contents, Wanted, entry_names, source_text};
-use super::{Context, Note, Problem, printable, suggest};
+use super::saved_tracks::{SavedTracks, Source};
+use super::{Context, Note, Problem, printable};
 use crate::rocket::Track;
-use crate::rocket::files::{self, Sheet};
 
 const USUAL_BPM: f64 = 120.0;
 const USUAL_ROWS_PER_BEAT: f64 = 8.0;
-/// What Rocket's own example calls its files.
-const USUAL_BASE: &str = "sync";
 const MAX_TRACKS: usize = 1024;
 const LONGEST_NAME: usize = 128;
 
@@ -66,19 +63,14 @@ pub struct Timing {
     pub(crate) rows: Tempo,
     /// How the paths of its `.track` files begin.
     pub(crate) track_base: PathBuf,
+    pub(crate) expects_editor: bool,
 }
 
-/// Where tracks are: an XML file, or the base of `.track` files. Without a folder, it is among the built-ins.
-#[derive(Clone, PartialEq)]
-struct Source {
-    folder: Option<PathBuf>,
-    relative: String,
-}
-
+/// Saved tracks, with what they were opened for.
 struct Opened {
     setting: Option<String>,
-    source: Source,
-    sheet: Sheet,
+    uses_tracks: bool,
+    tracks: SavedTracks,
 }
 
 #[derive(Default)]
@@ -87,6 +79,8 @@ pub(crate) struct Timeline {
     cues: Cues,
     /// The script's, unless it is built in.
     folder: Option<PathBuf>,
+    expects_tracks: Cell<bool>,
+    expects_editor: Cell<bool>,
     opened: RefCell<Option<Rc<Opened>>>,
     used: RefCell<BTreeMap<String, Option<Track>>>,
     reported: RefCell<Timing>,
@@ -97,84 +91,42 @@ impl Timeline {
         Self { cues, folder, ..Self::default() }
     }
 
-    fn source(&self, setting: Option<&str>) -> Result<Source, Problem> {
-        let mut source = Source { folder: self.folder.clone(), relative: setting.unwrap_or(USUAL_BASE).into() };
-        if let Some(path) = &self.cues.tracks {
-            let path = path.canonicalize().ok().filter(|_| path.is_symlink() || path.is_dir()).unwrap_or(path.clone());
-            let relative = path.file_name().unwrap_or_default().to_string_lossy().into();
-            source = Source { folder: Some(path.parent().unwrap_or(&path).into()), relative };
-        }
-        if source.relative.to_lowercase().ends_with(".track") {
-            let message = "name the base of the .track files: for sync_fade.track, that is sync";
-            return Err(Problem::new(message).in_file(source.path("").display()));
-        }
-        if source.folder.is_some() && source.path("").is_dir() && !source.has_files() {
-            source.relative += &format!("/{USUAL_BASE}");
-        }
-        Ok(source)
-    }
-}
-
-impl Source {
-    fn wanted(&self, suffix: &str) -> Wanted {
-        Wanted::Under { folder: self.folder.clone().unwrap_or_default(), relative: self.relative.clone() + suffix }
+    /// Says that the effect reads tracks, or will.
+    pub fn expect_tracks(&self) {
+        self.expects_tracks.set(true);
     }
 
-    fn path(&self, suffix: &str) -> PathBuf {
-        self.wanted(suffix).path()
-    }
-
-    fn has_files(&self) -> bool {
-        let base = self.path("_");
-        let start = base.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        entry_names(base.parent().unwrap_or(Path::new(""))).any(|name| name.to_lowercase().starts_with(&start))
-    }
-
-    fn read(&self, suffix: &str, context: &Context) -> Contents {
-        match self.folder {
-            Some(_) => context.read(&self.wanted(suffix)),
-            None => Ok(context.builtins.script(&(self.relative.clone() + suffix)).map(|text| text.as_bytes().into())),
-        }
-    }
-
-    /// On the stage, tracks may be named before the editor has first saved them.
-    fn sheet(&self, is_named: bool, context: &Context) -> Result<Sheet, Problem> {
-        let problem = |why: &str| Problem::new(why).in_file(self.path("").display());
-        if !files::is_xml(&self.relative) {
-            let is_fine = !is_named || context.live || self.has_files();
-            return if is_fine { Ok(Sheet::default()) } else { Err(problem("no .track file has this base")) };
-        }
-        match self.read("", context).map_err(|why| problem(&why))? {
-            Some(bytes) => {
-                let text = source_text(&bytes).map_err(|why| problem(&why))?;
-                files::read_xml(&text).map_err(|(why, line)| problem(&why).at_line(line, &text))
-            }
-            None if context.live => Ok(Sheet::default()),
-            None => Err(problem("no such file")),
-        }
+    /// Says that a file that has not run yet reads tracks. Only the stage knows this, so it may change no picture.
+    pub fn expect_editor(&self) {
+        self.expects_editor.set(true);
     }
 }
 
 impl Context {
     fn opened_tracks(&self) -> Result<Rc<Opened>, Problem> {
         let (timeline, setting) = (&self.timeline, &self.timeline.demo.borrow().tracks);
-        if let Some(opened) = timeline.opened.borrow().as_ref().filter(|opened| opened.setting == *setting) {
+        let is_named = setting.is_some() || timeline.cues.tracks.is_some();
+        let uses_tracks = is_named || timeline.expects_tracks.get();
+        let is_current = |opened: &&Rc<Opened>| opened.setting == *setting && opened.uses_tracks == uses_tracks;
+        if let Some(opened) = timeline.opened.borrow().as_ref().filter(is_current) {
             return Ok(opened.clone());
         }
-        let source = timeline.source(setting.as_deref())?;
-        let sheet = source.sheet(setting.is_some() || timeline.cues.tracks.is_some(), self)?;
+        let source = Source::new(timeline.folder.as_deref(), setting.as_deref(), timeline.cues.tracks.as_deref())?;
+        let tracks = if uses_tracks { SavedTracks::open(source, is_named, self)? } else { SavedTracks::unused(source) };
         timeline.used.borrow_mut().clear();
-        Ok(timeline.opened.borrow_mut().insert(Rc::new(Opened { setting: setting.clone(), source, sheet })).clone())
+        let opened = Rc::new(Opened { setting: setting.clone(), uses_tracks, tracks });
+        Ok(timeline.opened.borrow_mut().insert(opened).clone())
     }
 
     /// The beats and the rows.
     fn tempos(&self) -> Result<[Tempo; 2], Problem> {
-        let (sheet, demo) = (&self.opened_tracks()?.sheet, self.timeline.demo.borrow());
-        let per_minute = self.timeline.cues.bpm.or(demo.bpm).or(sheet.bpm).unwrap_or(USUAL_BPM);
+        let ([saved_bpm, saved_rows_per_beat], demo) =
+            (self.opened_tracks()?.tracks.tempo(), self.timeline.demo.borrow());
+        let per_minute = self.timeline.cues.bpm.or(demo.bpm).or(saved_bpm).unwrap_or(USUAL_BPM);
         let written = Tempo { per_minute, offset: demo.offset.unwrap_or(0.0) };
         let beats = self.inputs.borrow().tapped.unwrap_or(written);
-        let counted = sheet.bpm.map_or(beats, |per_minute| Tempo { per_minute, ..written });
-        let rows_per_beat = sheet.rows_per_beat.or(demo.rows_per_beat).unwrap_or(USUAL_ROWS_PER_BEAT);
+        let counted = saved_bpm.map_or(beats, |per_minute| Tempo { per_minute, ..written });
+        let rows_per_beat = saved_rows_per_beat.or(demo.rows_per_beat).unwrap_or(USUAL_ROWS_PER_BEAT);
         Ok([beats, Tempo { per_minute: counted.per_minute * rows_per_beat, ..counted }])
     }
 
@@ -184,6 +136,7 @@ impl Context {
 
     /// A track's value at a time. `warn` hears, once, why it has no keys.
     pub fn track(&self, name: &str, time: f64, warn: impl FnOnce(String)) -> Result<f64, Problem> {
+        self.timeline.expect_tracks();
         let row = self.tempos()?[1].count(time);
         if !self.timeline.used.borrow().contains_key(name) {
             let saved = self.saved_track(name)?;
@@ -207,27 +160,19 @@ impl Context {
         if name.contains("..") {
             return Err(Problem::new(format!("the name '{}' may not hold two dots", printable(name, LONGEST_NAME))));
         }
-        let (Opened { source, sheet, .. }, suffix) = (&*self.opened_tracks()?, files::suffix(name));
-        if files::is_xml(&source.relative) {
-            let alike =
-                || sheet.tracks.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, track)| track);
-            let why = || format!("{} lacks it{}", source.relative, suggest(name, sheet.tracks.keys()));
-            return Ok(sheet.tracks.get(name).or_else(alike).cloned().ok_or_else(why));
-        }
-        let file = source.path(&suffix).display().to_string();
-        let track =
-            source.read(&suffix, self).and_then(|bytes| bytes.map(|bytes| files::read_track(&bytes)).transpose());
-        Ok(track.map_err(|why| Problem::new(why).in_file(&file))?.ok_or(format!("there is no {file}")))
+        let (opened, [beats, rows]) = (self.opened_tracks()?, self.tempos()?);
+        opened.tracks.check_tempo(beats.per_minute, rows.per_minute, self);
+        opened.tracks.track(name, self)
     }
 
     /// Tells the stage, if anything has changed.
     pub fn report_timing(&self) -> Result<(), Problem> {
-        let ([beats, rows], source) = (self.tempos()?, &self.opened_tracks()?.source);
-        let base = source.folder.clone().unwrap_or_default().join(&source.relative);
-        let track_base = if files::is_xml(&source.relative) { base.with_extension("") } else { base };
+        let (opened, [beats, rows]) = (self.opened_tracks()?, self.tempos()?);
+        let track_base = opened.tracks.base_for_saving.clone();
+        let expects_editor = opened.uses_tracks || self.timeline.expects_editor.get();
         let demo = self.timeline.demo.borrow();
         let audio = self.timeline.cues.audio.clone().or(demo.audio.clone());
-        let timing = Timing { length: demo.length, audio, beats, rows, track_base };
+        let timing = Timing { length: demo.length, audio, beats, rows, track_base, expects_editor };
         if self.timeline.reported.replace(timing.clone()) != timing {
             (self.note)(Note::Timing(timing));
         }

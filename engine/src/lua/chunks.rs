@@ -8,7 +8,7 @@ use std::rc::Rc;
 use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, Result};
 
-use super::mentions::read_ahead;
+use super::mentions::{calls_track, read_ahead};
 use crate::effect::files::{Wanted, entry_in_any_case, entry_names, source_text};
 use crate::effect::{Context, Main, Problem, Spec};
 
@@ -100,6 +100,9 @@ impl Chunks {
         };
         if source.starts_with("#!") {
             source.replace_range(..source.find('\n').unwrap_or(source.len()), "");
+        }
+        if calls_track(&source) {
+            self.context.timeline.expect_tracks();
         }
         let label = self.label(&file, &source);
         lua.load(source).set_name(format!("={label}")).set_mode(ChunkMode::Text).into_function()

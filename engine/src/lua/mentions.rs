@@ -22,6 +22,9 @@ pub(super) fn read_ahead(script: &Path, folder: &Path, context: &Context) {
     while let Some(wanted) = unread.pop() {
         let bytes = context.read(&wanted).ok().flatten().unwrap_or_default();
         let source = encoding_rs::UTF_8.decode(&bytes).0;
+        if calls_track(&source) {
+            context.timeline.expect_editor();
+        }
         let is_name =
             |text: &&str| text.len() <= LONGEST_NAME && text.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
         for name in source.split(['"', '\'']).filter(is_name).collect::<BTreeSet<_>>() {
@@ -36,6 +39,34 @@ pub(super) fn read_ahead(script: &Path, folder: &Path, context: &Context) {
                     }
                 }
             }
+        }
+    }
+}
+
+/// Whether the text looks like a call of `track`, which may not be made until a later scene.
+pub(super) fn calls_track(source: &str) -> bool {
+    let mut lines = source.lines().map(|line| line.split_once("--").map_or(line, |(code, _comment)| code));
+    lines.any(|code| {
+        code.match_indices("track").any(|(at, word)| {
+            let (before, after) = (&code[..at], code[at + word.len()..].trim_start());
+            let is_whole_name =
+                before.ends_with("..") || !before.ends_with(|c: char| c.is_alphanumeric() || "_.:\"'".contains(c));
+            is_whole_name && after.starts_with(['(', '"', '\''])
+        })
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_call_of_track_is_told_from_other_uses_of_the_word() {
+        for call in ["x=track'a'", "-- a\nf(1 + track (name))", "print('at ' ..track \"a\")"] {
+            assert!(calls_track(call), "{call}");
+        }
+        for other in ["-- track 'a'", "local track = 1", "soundtrack(1)", "road.track(1)", "print 'track'"] {
+            assert!(!calls_track(other), "{other}");
         }
     }
 }

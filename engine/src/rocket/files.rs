@@ -4,11 +4,11 @@ use std::str::FromStr;
 
 use roxmltree::{Document, Node, ParsingOptions};
 
-use super::track::{Key, Track, Tracks};
+use super::track::{Curve, Key, Track, Tracks};
 
 const KEY_BYTES: usize = 9;
 /// The parser recurses, and Rocket's files are four elements deep.
-const DEEPEST: isize = 64;
+const DEEPEST: usize = 64;
 
 #[derive(Default)]
 pub(crate) struct Sheet {
@@ -17,12 +17,16 @@ pub(crate) struct Sheet {
     pub rows_per_beat: Option<f64>,
 }
 
+impl Sheet {
+    /// In any letter case, unless one is spelt just so.
+    pub fn track(&self, name: &str) -> Option<&Track> {
+        let alike = || self.tracks.iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, track)| track);
+        self.tracks.get(name).or_else(alike)
+    }
+}
+
 /// What is wrong, and on which line.
 pub(crate) type Fault = (String, usize);
-
-pub(crate) fn is_xml(name: &str) -> bool {
-    [".rocket", ".xml"].iter().any(|ending| name.to_lowercase().ends_with(ending))
-}
 
 pub(crate) fn read_xml(text: &str) -> Result<Sheet, Fault> {
     let blank_lines = text[..text.len() - text.trim_start().len()].matches('\n').count();
@@ -30,13 +34,9 @@ pub(crate) fn read_xml(text: &str) -> Result<Sheet, Fault> {
 }
 
 fn read_trimmed_xml(text: &str) -> Result<Sheet, Fault> {
-    let change = |tag: &str| match tag.split('>').next().unwrap_or_default() {
-        tag if tag.starts_with('/') => -1,
-        tag => isize::from(!tag.ends_with('/') && !tag.starts_with(['?', '!'])),
-    };
-    let deeper = |depth: isize, tag| Some((depth + change(tag)).max(0)).filter(|&depth| depth <= DEEPEST);
-    text.split('<').skip(1).try_fold(0, deeper).ok_or((format!("nesting is limited to {DEEPEST} elements"), 1))?;
-
+    if depth(text) > DEEPEST {
+        return Err((format!("nesting is limited to {DEEPEST} elements"), 1));
+    }
     let document = Document::parse_with_options(text, ParsingOptions::default())
         .map_err(|error| (format!("this is not XML: {error}"), error.pos().row as usize))?;
     let list = document.descendants().find(|node| is(node, "tracks") || is(node, "track"));
@@ -49,12 +49,55 @@ fn read_trimmed_xml(text: &str) -> Result<Sheet, Fault> {
     let mut sheet = Sheet { tracks: Tracks::new(), bpm: rate("beatsPerMin")?, rows_per_beat: rate("rowsPerBeat")? };
     for node in list.descendants().filter(|node| is(node, "track")) {
         let track = sheet.tracks.entry(required(node, "name")?).or_default();
+        // A muted track holds one value. The keys in the file are those that it gets back when it is unmuted.
+        if attribute::<i64>(node, "muteKeyCount")?.is_some_and(|count| count > 0) {
+            let value = attribute(node, "muteValue")?.unwrap_or(0.0);
+            track.keys = [(0, Key { value, curve: Curve::Step })].into();
+            continue;
+        }
         for node in node.children().filter(|node| is(node, "key")) {
             let key = Key::new(required(node, "value")?, attribute(node, "interpolation")?.unwrap_or(0));
             track.keys.insert(required(node, "row")?, key.map_err(|why| fault(node, why))?);
         }
     }
     Ok(sheet)
+}
+
+/// How deep the elements nest, as far as the text is XML.
+fn depth(text: &str) -> usize {
+    const OPAQUE: [(&str, &str); 3] = [("!--", "-->"), ("![CDATA[", "]]>"), ("?", "?>")];
+    let mut depth = 0_usize;
+    let mut deepest = 0;
+    let mut rest = text;
+    while let Some((_, tag)) = rest.split_once('<') {
+        let opaque = OPAQUE.iter().find_map(|(opening, closing)| Some((tag.strip_prefix(opening)?, closing)));
+        if let Some((inside, closing)) = opaque {
+            rest = inside.split_once(closing).map_or("", |(_, after)| after);
+            continue;
+        }
+        let (tag, after) = tag.split_at(tag_length(tag));
+        if tag.starts_with('/') {
+            depth = depth.saturating_sub(1);
+        } else if !tag.ends_with('/') {
+            depth += 1;
+        }
+        (deepest, rest) = (deepest.max(depth), after);
+    }
+    deepest
+}
+
+/// Up to the `>` that is not inside quotes.
+fn tag_length(tag: &str) -> usize {
+    let mut quote = None;
+    let is_end = |character| {
+        match (quote, character) {
+            (None, '"' | '\'') => quote = Some(character),
+            (Some(opening), _) if opening == character => quote = None,
+            _ => {}
+        }
+        quote.is_none() && character == '>'
+    };
+    tag.find(is_end).unwrap_or(tag.len())
 }
 
 fn is(node: &Node, name: &str) -> bool {
@@ -72,15 +115,6 @@ fn attribute<T: FromStr>(node: Node, name: &str) -> Result<Option<T>, Fault> {
 
 fn required<T: FromStr>(node: Node, name: &str) -> Result<T, Fault> {
     attribute(node, name)?.ok_or_else(|| fault(node, format!("this {} has no {name}", node.tag_name().name())))
-}
-
-/// What follows the base in the name of a track's file.
-pub(crate) fn suffix(track: &str) -> String {
-    let spelt = track.bytes().map(|byte| match byte {
-        _ if byte.is_ascii_alphanumeric() || b"._/".contains(&byte) => char::from(byte).into(),
-        _ => format!("-{byte:02X}"),
-    });
-    format!("_{}.track", spelt.collect::<String>())
 }
 
 pub(crate) fn read_track(bytes: &[u8]) -> Result<Track, String> {

@@ -5,7 +5,7 @@ use std::net::{Shutdown, SocketAddr, TcpStream};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::track::{Key, Tracks};
 
@@ -20,6 +20,8 @@ const SAVE: u8 = 5;
 
 const RETRY: Duration = Duration::from_millis(500);
 const PATIENCE: Duration = Duration::from_secs(2);
+/// An editor that has just answered is about to pause the demo at its own row, which no row of ours may overtake.
+const SETTLING: Duration = Duration::from_millis(250);
 const QUEUE: usize = 4096;
 const MOST_KEYS: usize = 1 << 20;
 
@@ -54,6 +56,7 @@ pub(crate) struct Link {
     /// A track's index is its place here.
     requested: Vec<String>,
     row: Option<i32>,
+    connected: Instant,
     /// They stay when the editor goes.
     pub tracks: Arc<Tracks>,
 }
@@ -76,7 +79,7 @@ impl Link {
                 thread::sleep(RETRY);
             }
         });
-        Self { news, outbox: None, requested: Vec::new(), row: None, tracks: Arc::default() }
+        Self { news, outbox: None, requested: Vec::new(), row: None, connected: Instant::now(), tracks: Arc::default() }
     }
 
     /// Asks for the tracks that are new.
@@ -93,7 +96,10 @@ impl Link {
 
     /// Moves the editor's cursor.
     pub fn show_row(&mut self, row: i32) {
-        if let Some(outbox) = self.outbox.as_ref().filter(|_| self.row.replace(row) != Some(row)) {
+        if let Some(outbox) = &self.outbox
+            && self.connected.elapsed() > SETTLING
+            && self.row.replace(row) != Some(row)
+        {
             outbox.try_send([&[SET_ROW], &row.to_be_bytes()[..]].concat()).ok();
         }
     }
@@ -107,6 +113,7 @@ impl Link {
         match news {
             News::Connected(outbox) => {
                 (self.outbox, self.requested, self.row) = (Some(outbox), Vec::new(), None);
+                self.connected = Instant::now();
                 Order::Connected
             }
             News::Key { track, row, key } => {

@@ -1,7 +1,8 @@
-//! Rocket's sync tracks: a `track` of keys, the `files` that hold them, and the `link` to a running editor.
+//! Rocket's sync tracks: a `track` of keys, the `files` that hold them and their `names`, and the `link` to an editor.
 
 pub(crate) mod files;
 mod link;
+pub(crate) mod names;
 mod track;
 
 pub(crate) use link::{Link, Order};

@@ -36,6 +36,13 @@ pub(crate) struct Track {
 }
 
 impl Track {
+    /// Whether the keys are the same, but for the digits that an editor's XML leaves out.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_near = |one: f32, other: f32| (one - other).abs() <= 1e-5 * one.abs().max(1.0);
+        self.keys.keys().eq(other.keys.keys())
+            && self.keys.values().zip(other.keys.values()).all(|(a, b)| a.curve == b.curve && is_near(a.value, b.value))
+    }
+
     pub fn value(&self, row: f64) -> f64 {
         let whole = row.floor() as i32;
         let after = self.keys.range(whole..).find(|&(&at, _)| at > whole);

@@ -27,6 +27,6 @@ pub struct Outside {
     pub osc: Option<SocketAddr>,
     /// A controller's name.
     pub midi: Option<String>,
-    /// It is called only once an effect reads a track.
-    pub rocket: SocketAddr,
+    /// Without it, only an effect that uses tracks looks for an editor, on the usual port.
+    pub rocket: Option<SocketAddr>,
 }

@@ -59,7 +59,7 @@ pub(super) const DEMO: Class = Class {
             "tracks",
             "string",
             "sync",
-            "Rocket's XML, or the base of `.track` files, under the script's folder.",
+            "Rocket's XML, or the base of `.track` files or of a `.rocket` file, under the script's folder.",
         ),
     ],
 };

@@ -93,7 +93,7 @@
 ---@field bpm? number # Beats a minute. Default: 120.
 ---@field offset? number # The time of the first beat, and of row 0. Default: 0.
 ---@field rows_per_beat? number # For tracks. Default: 8.
----@field tracks? string # Rocket's XML, or the base of `.track` files, under the script's folder. Default: sync.
+---@field tracks? string # Rocket's XML, or the base of `.track` files or of a `.rocket` file, under the script's folder. Default: sync.
 
 ---Draws one frame. `time` is in seconds, and `dt` is the time since the last frame.
 ---@type fun(time: number, dt: number)
@@ -404,7 +404,7 @@ function keyp(name) end
 ---@return number scroll_y
 function mouse() end
 
----A bin of the spectrum, from 0 to 1, or the sum from `bin` to `last`. There are 1,024, from 0, of 21.5 Hz each.
+---A bin of the spectrum, from 0 to 1, or the sum from `bin` up to `last`. A `last` below `bin` is ignored. There are 1,024, from 0, of 21.5 Hz each.
 ---@param bin number
 ---@param last? number
 ---@return number level

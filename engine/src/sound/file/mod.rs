@@ -1,8 +1,9 @@
 //! Reads a sound file so that every sample keeps its time, even if the file is damaged, cut off or several in one.
 //!
-//! First the `survey` finds each [`Part`] of the file, with its length and its gaps: `wav`, `flac`, `ogg` and `mp3` know
-//! their formats, and `tags` what stands between parts. They look at the `bytes`, and at the packets of a `stream`, and
-//! decode nothing, so music that is too long is refused early. Then `decode` fills in the samples. Both note `flaws`.
+//! First the `survey` finds each [`Part`] of the file, with its length and its gaps: `wav`, `flac`, `ogg` and `mp3`
+//! know their formats, and `tags` what stands between parts. They look at the `bytes`, and at the packets of a
+//! `stream`. They decode nothing, so music that is too long is refused early. Then `decode` fills in the samples. Both
+//! note `flaws`.
 
 mod bytes;
 mod decode;

@@ -45,7 +45,8 @@ pub(super) fn survey(bytes: &mut Bytes, start: u64) -> (Result<Part, Error>, u64
     let data_end = next_wav.min(data.start + data.size);
     let length = (data_end - data.start) / block_size;
     let ending = Ending::of(length, (data.size < UNKNOWN_SIZE).then_some(data.size / block_size));
-    let ranges = Vec::from_iter(Some(start..data_end));
+    let range = start..data_end;
+    let ranges = vec![range];
     let rate = Stream::open(bytes.file, Format::Wav, &ranges).map(|stream| stream.rate);
     let part = rate.map(|rate| Part { format: Format::Wav, ranges, rate, delay: 0, length, gaps: Vec::new(), ending });
 

@@ -1,8 +1,8 @@
 //! Turns MIDI's control changes into the moves of whole controls.
 //!
 //! A control of 14 bits sends its coarse half under a number below 32, and its fine half under that number plus 32. Or
-//! it selects a parameter (NRPN or RPN), and then sends the halves under 6 and 38. Many controllers use the same numbers
-//! for plain knobs and buttons, so what a number means is learnt from how it is sent.
+//! it selects a parameter (NRPN or RPN), and then sends the halves under 6 and 38. Many controllers use the same
+//! numbers for plain knobs and buttons, so what a number means is learnt from how it is sent.
 
 use std::collections::{HashMap, HashSet};
 

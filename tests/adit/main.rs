@@ -20,6 +20,7 @@ mod live;
 mod manual;
 mod music;
 mod overwriting;
+mod osc;
 mod packing;
 mod plugins;
 mod reload;

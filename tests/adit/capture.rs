@@ -58,6 +58,19 @@ fn a_gif_keeps_true_time_and_ends_with_the_demo() {
 }
 
 #[test]
+fn a_gif_is_exact_up_to_256_colours() {
+    let folder = Folder::with_script("function frame() for x = 0, W - 1 do rect(x, 0, 1, H, 0x102000 + x) end end");
+    for count in [1, 2, 3, 255, 256, 257] {
+        folder.run(&format!("render a.lua --size {count}x2 --to 0.04 -o a.gif")).ok();
+        let (found, drawn) = (gif_frames(&folder, "a.gif").remove(0).1, (0x102000..).take(count).cycle());
+        let errors =
+            found.pixels.iter().zip(drawn).flat_map(|(&found, drawn)| channels(found).into_iter().zip(channels(drawn)));
+        let worst = errors.map(|(found, drawn)| found.abs_diff(drawn)).max().unwrap();
+        assert!(found.width == count && worst <= if count <= 256 { 0 } else { 3 }, "{count} colours: off by {worst}");
+    }
+}
+
+#[test]
 fn with_no_display_adit_writes_a_gif_that_is_close_to_the_demo() {
     let folder = Folder::new();
     assert!(folder.run("").ok().stderr.contains("light-tunnel.gif"));

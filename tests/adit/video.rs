@@ -29,6 +29,10 @@ fn a_video_has_its_size_its_frames_its_colours_and_its_music_in_sync() {
             [&picture["nb_read_frames"], &picture["pix_fmt"], &picture["color_space"]],
             ["90", "yuv420p", "bt709"]
         );
+        assert_eq!(
+            [&picture["color_primaries"], &picture["color_transfer"], &picture["color_range"]],
+            ["bt709", "bt709", "tv"]
+        );
         assert!(
             (facts["format"]["duration"].as_str().unwrap().parse::<f64>().unwrap() - 1.5).abs() < 1.0 / 60.0,
             "{facts}"

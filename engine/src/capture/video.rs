@@ -12,7 +12,9 @@ use crate::geometry::Size;
 use crate::sound::Music;
 
 /// BT.709 in limited range, as 4:2:0, and tagged so: browsers and phones play nothing else alike.
-const COLORS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p \
+/// From version 7.1, ffmpeg takes the tags from the filter, and not from the flags.
+const COLORS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+                      setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv \
                       -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 const LOG: &str = "log";
 

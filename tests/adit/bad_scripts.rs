@@ -68,6 +68,16 @@ fn errors_name_the_line_and_the_nearest_choice() {
 }
 
 #[test]
+fn code_that_is_nested_too_deeply_is_reported_with_its_line() {
+    for (open, close) in [("(", ")"), ("{", "}"), ("- ", ""), ("1 .. ", ""), ("function() return ", " end")] {
+        refuses(&format!("x = {}1{}", open.repeat(300), close.repeat(300)), "", &["a.lua:3: ", "nested too deeply"]);
+    }
+    let folder = Folder::with_script("require 'deep'");
+    folder.write("deep.lua", format!("local a = [[\n]]\n\n{}\n{}\n", "do ".repeat(300), "end ".repeat(300)));
+    folder.try_render("a.lua").refused(&["deep.lua:4: ", "nested too deeply"]);
+}
+
+#[test]
 fn the_system_is_out_of_reach() {
     for call in [
         "io.open('a.lua')",

@@ -8,6 +8,7 @@ use std::rc::Rc;
 use mlua::chunk::ChunkMode;
 use mlua::{Error, Function, Lua, Result};
 
+use super::explain::reword_limit;
 use super::mentions::read_ahead;
 use crate::effect::files::{Wanted, entry_in_any_case, entry_names, source_text};
 use crate::effect::{Context, Main, Problem, Spec};
@@ -102,7 +103,14 @@ impl Chunks {
             source.replace_range(..source.find('\n').unwrap_or(source.len()), "");
         }
         let label = self.label(&file, &source);
-        lua.load(source).set_name(format!("={label}")).set_mode(ChunkMode::Text).into_function()
+        let load = |text: &str| lua.load(text).set_name(format!("={label}")).set_mode(ChunkMode::Text).into_function();
+        load(&source).map_err(|error| {
+            // Lua gives no place when its compiler runs into a limit.
+            let Error::RuntimeError(message) = &error else { return error };
+            let fails_alike = |text: &str| matches!(load(text), Err(Error::RuntimeError(other)) if other == *message);
+            let problem = Problem::new(reword_limit(message)).in_file(&file);
+            Error::external(problem.at_line(first_failing_line(&source, fails_alike), &source))
+        })
     }
 
     fn label(&self, file: &str, source: &str) -> String {
@@ -156,4 +164,10 @@ impl Chunks {
             Some((self.loaded.borrow().iter().position(|chunk| chunk.label == label)?, frame.line?))
         })
     }
+}
+
+/// The line, from 1, up to which the source must be read for it to fail.
+fn first_failing_line(source: &str, fails: impl Fn(&str) -> bool) -> usize {
+    let line_ends: Vec<usize> = source.match_indices('\n').map(|(end, _)| end).collect();
+    line_ends.partition_point(|&end| !fails(&source[..end])) + 1
 }

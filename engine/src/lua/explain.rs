@@ -45,6 +45,14 @@ pub(super) fn explain(error: &Error, lua: &Lua, host: &Host) -> Problem {
     if place.is_some() { host.chunks.locate(problem, place) } else { problem }
 }
 
+/// For a limit of Lua's compiler.
+pub(super) fn reword_limit(message: &str) -> &str {
+    match message.split_once(TRACEBACK).map_or(message, |(message, _)| message) {
+        "C stack overflow" => "brackets, blocks or operators are nested too deeply: Lua's limit is about 200 levels",
+        other => other,
+    }
+}
+
 fn reword(message: &str, lua: &Lua) -> String {
     let missing = |kind: &str| message.split_once(&format!("a nil value ({kind} '"))?.1.strip_suffix("')");
     let guess = |name: &str, choices: Vec<String>| Some(suggest(name, choices)).filter(|hint| hint.ends_with('?'));

@@ -10,6 +10,7 @@ mod display;
 mod dweet;
 mod editor;
 mod effect;
+mod encoding;
 mod geometry;
 mod lua;
 mod memory_file;

@@ -1,13 +1,13 @@
 //! The real window, on an X server of its own.
 
 use std::fs::{self, File};
-use std::io::{BufRead, BufReader};
+use std::io::{BufRead, BufReader, IoSlice};
 use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use x11rb::connection::Connection;
-use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, MapState};
+use x11rb::connection::{Connection, RequestConnection};
+use x11rb::protocol::xproto::{ConnectionExt, ImageFormat, KEY_PRESS_EVENT, KEY_RELEASE_EVENT, MapState};
 use x11rb::rust_connection::RustConnection;
 
 use super::{Folder, Image};
@@ -46,7 +46,7 @@ pub struct Stage {
     pub window: u32,
     server: RustConnection,
     pub display: String,
-    _xvfb: Process,
+    pub xvfb: Process,
 }
 
 impl Stage {
@@ -64,7 +64,7 @@ impl Stage {
         }
         fs::create_dir(folder.path("tmp")).unwrap();
         let (adit, window) = start(command, &folder, &server, &display);
-        Self { adit, folder, window, server, display, _xvfb: xvfb }
+        Self { adit, folder, window, server, display, xvfb }
     }
 
     /// Kills adit, and starts it again.
@@ -83,6 +83,25 @@ impl Stage {
 
     pub fn xdotool(&self, arguments: &str) {
         xdotool(&self.display, arguments);
+    }
+
+    /// Presses keys by their codes, as a keyboard does: `37+39` holds 37 and taps 39. xdotool would change the layout.
+    pub fn tap(&self, chords: &str) {
+        for chord in chords.split_whitespace() {
+            let codes: Vec<u8> = chord.split('+').map(|code| code.parse().unwrap()).collect();
+            codes.iter().for_each(|&code| self.move_key(code, true));
+            codes.iter().rev().for_each(|&code| self.move_key(code, false));
+        }
+    }
+
+    /// With the FakeInput request of the XTEST extension.
+    pub fn move_key(&self, code: u8, is_down: bool) {
+        const FAKE_INPUT: u8 = 2;
+        let extension = self.server.extension_information("XTEST").unwrap().unwrap().major_opcode;
+        let ([low, high], kind) = (9u16.to_ne_bytes(), if is_down { KEY_PRESS_EVENT } else { KEY_RELEASE_EVENT });
+        let mut request = [0; 36];
+        request[..6].copy_from_slice(&[extension, FAKE_INPUT, low, high, kind, code]);
+        self.server.send_request_without_reply(&[IoSlice::new(&request)], Vec::new()).unwrap().check().unwrap();
     }
 
     pub fn size(&self) -> (usize, usize) {

@@ -43,27 +43,34 @@ pub(crate) enum Input {
     Close,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Modifiers {
+    pub ctrl: bool,
+    pub shift: bool,
+}
+
 #[derive(Default)]
 pub(super) struct Keyboard {
-    down: Vec<Key>,
+    /// Each with its code, since a change of layout may rename a key while it is down.
+    down: Vec<(u32, Key)>,
     pub inputs: Vec<Input>,
 }
 
 impl Keyboard {
-    pub fn key(&mut self, key: Key, is_down: bool) {
-        let is_repeat = self.down.contains(&key);
-        self.down.retain(|&other| other != key);
-        if is_down {
-            self.down.push(key);
-            self.inputs.push(Input::Press(Press { key, ctrl: self.has_ctrl(), shift: self.has_shift(), is_repeat }));
-        }
+    pub fn press(&mut self, code: u32, key: Key, Modifiers { ctrl, shift }: Modifiers) {
+        let is_repeat = self.down.iter().any(|&(other, _)| other == code);
+        self.release(code);
+        self.down.push((code, key));
+        self.inputs.push(Input::Press(Press { key, ctrl, shift, is_repeat }));
     }
 
-    pub fn character(&mut self, character: char) {
-        match self.has_ctrl() {
-            true => self.inputs.push(Input::Chord(character)),
-            false if character.is_control() => {}
-            false => self.inputs.push(Input::Typed(character)),
+    pub fn release(&mut self, code: u32) {
+        self.down.retain(|&(other, _)| other != code);
+    }
+
+    pub fn type_character(&mut self, character: char) {
+        if !character.is_control() {
+            self.inputs.push(Input::Typed(character));
         }
     }
 
@@ -73,20 +80,19 @@ impl Keyboard {
 
     /// The bits of the effect's keys that are down.
     pub fn held(&self) -> u64 {
-        if self.has_ctrl() { 0 } else { self.down.iter().fold(0, |held, &key| held | bit(key)) }
+        if self.modifiers().ctrl { 0 } else { self.down.iter().fold(0, |held, &(_, key)| held | bit(key)) }
     }
 
     /// On some systems AltGr, which types brackets, comes as Ctrl with Alt.
-    pub fn has_ctrl(&self) -> bool {
-        self.has([Key::LeftCtrl, Key::RightCtrl]) && !self.has([Key::LeftAlt, Key::RightAlt])
-    }
-
-    pub fn has_shift(&self) -> bool {
-        self.has([Key::LeftShift, Key::RightShift])
+    pub fn modifiers(&self) -> Modifiers {
+        Modifiers {
+            ctrl: self.has([Key::LeftCtrl, Key::RightCtrl]) && !self.has([Key::LeftAlt, Key::RightAlt]),
+            shift: self.has([Key::LeftShift, Key::RightShift]),
+        }
     }
 
     fn has(&self, keys: [Key; 2]) -> bool {
-        self.down.iter().any(|key| keys.contains(key))
+        self.down.iter().any(|(_, key)| keys.contains(key))
     }
 }
 

@@ -3,12 +3,12 @@
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use minifb::{InputCallback, MouseButton, MouseMode, ScaleMode, WindowOptions};
+use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
 
-use super::input::Keyboard;
+use super::input::{Keyboard, Modifiers};
 #[cfg(target_os = "linux")]
-use super::x11::Server;
-use super::{Button, Input, Key, Sheet};
+use super::x11::{KeyReader, Server, loss};
+use super::{Button, Input, Sheet};
 use crate::color::Pixel;
 use crate::effect::{Mouse, Problem};
 use crate::geometry::Size;
@@ -20,6 +20,8 @@ pub struct Window {
     window: minifb::Window,
     #[cfg(target_os = "linux")]
     server: Option<Server>,
+    #[cfg(target_os = "linux")]
+    key_reader: KeyReader,
     /// For minifb's own call, once there turns out to be no shared memory.
     pixels: Option<Vec<u32>>,
     keyboard: Rc<RefCell<Keyboard>>,
@@ -30,31 +32,53 @@ pub struct Window {
 }
 
 /// Polling would lose a quick tap.
+#[cfg(not(target_os = "linux"))]
 struct Listener(Rc<RefCell<Keyboard>>);
 
-impl InputCallback for Listener {
+#[cfg(not(target_os = "linux"))]
+impl minifb::InputCallback for Listener {
     fn add_char(&mut self, code: u32) {
-        char::from_u32(code).into_iter().for_each(|character| self.0.borrow_mut().character(character));
+        let (mut keyboard, Some(character)) = (self.0.borrow_mut(), char::from_u32(code)) else { return };
+        if keyboard.modifiers().ctrl {
+            keyboard.inputs.push(Input::Chord(character))
+        } else {
+            keyboard.type_character(character)
+        }
     }
 
-    fn set_key_state(&mut self, key: Key, is_down: bool) {
-        self.0.borrow_mut().key(key, is_down);
+    fn set_key_state(&mut self, key: super::Key, is_down: bool) {
+        let mut keyboard = self.0.borrow_mut();
+        let modifiers = keyboard.modifiers();
+        if is_down { keyboard.press(key as u32, key, modifiers) } else { keyboard.release(key as u32) }
     }
 }
 
+#[cfg(target_os = "linux")]
+fn lost_display() -> Problem {
+    Problem::new("the display was lost")
+}
+
 impl Window {
+    /// Call it before any other thread is started.
     pub fn open(size: Size) -> Result<Self, Problem> {
+        let cannot_open = |why: String| Problem::new(format!("cannot open a window: {why}"));
+        #[cfg(target_os = "linux")]
+        let mut key_reader = KeyReader::connect().map_err(cannot_open)?;
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
         let mut window = minifb::Window::new("adit", size.width(), size.height(), options).map_err(|error| {
-            let why = if let minifb::Error::WindowCreate(why) = error { why } else { error.to_string() };
-            Problem::new(format!("cannot open a window: {why}"))
+            cannot_open(if let minifb::Error::WindowCreate(why) = error { why } else { error.to_string() })
         })?;
         let keyboard = Rc::<RefCell<Keyboard>>::default();
+        #[cfg(target_os = "linux")]
+        key_reader.listen(&window);
+        #[cfg(not(target_os = "linux"))]
         window.set_input_callback(Box::new(Listener(keyboard.clone())));
         window.set_target_fps(0);
         Ok(Self {
             #[cfg(target_os = "linux")]
             server: Server::connect(&window).ok(),
+            #[cfg(target_os = "linux")]
+            key_reader,
             window,
             pixels: None,
             keyboard,
@@ -95,33 +119,47 @@ impl Window {
 
     /// `draw` must set every pixel.
     pub(crate) fn present(&mut self, draw: impl FnOnce(&mut Sheet)) -> Result<(), Problem> {
-        let size = self.size();
         #[cfg(target_os = "linux")]
-        if let Some(server) = self.server.as_mut().filter(|_| self.pixels.is_none())
+        if let (size, None, Some(server)) = (self.size(), &self.pixels, &mut self.server)
             && let Ok(pixels) = server.lend(size)
         {
             draw(&mut Sheet { pixels, size });
-            return server.show(size).map_err(Problem::new);
+            return server.show(size).map_err(|_| lost_display());
         }
+        if self.pixels.is_none() {
+            // A lost display has no shared memory either.
+            self.update()?;
+        }
+        let size = self.size();
         let pixels = self.pixels.get_or_insert_default();
         pixels.resize(size.pixel_count(), 0);
         draw(&mut Sheet { pixels, size });
         self.window.update_with_buffer(pixels, size.width(), size.height()).map_err(Problem::new)?;
-        self.gather();
-        Ok(())
+        self.gather()
     }
 
     /// What the user has done since the last call, the effect's keys that are down, and the mouse.
-    pub(crate) fn take_input(&mut self) -> (Vec<Input>, u64, Mouse) {
-        self.window.update();
-        self.gather();
+    pub(crate) fn take_input(&mut self) -> Result<(Vec<Input>, u64, Mouse), Problem> {
+        self.update()?;
         let mut keyboard = self.keyboard.borrow_mut();
         keyboard.inputs.extend((!self.window.is_open()).then_some(Input::Close));
         let mouse = Mouse { scroll: std::mem::take(&mut self.mouse.scroll), ..self.mouse };
-        (std::mem::take(&mut keyboard.inputs), keyboard.held(), mouse)
+        Ok((std::mem::take(&mut keyboard.inputs), keyboard.held(), mouse))
     }
 
-    fn gather(&mut self) {
+    fn update(&mut self) -> Result<(), Problem> {
+        self.window.update();
+        self.gather()
+    }
+
+    fn gather(&mut self) -> Result<(), Problem> {
+        #[cfg(target_os = "linux")]
+        {
+            self.key_reader.read(&mut self.keyboard.borrow_mut());
+            if loss::has_happened() {
+                return Err(lost_display());
+            }
+        }
         let is_active = self.window.is_active();
         // Another window will get the releases.
         if std::mem::replace(&mut self.was_active, is_active) && !is_active {
@@ -130,6 +168,7 @@ impl Window {
         self.gather_buttons();
         let mode = if self.mouse.buttons[0] { MouseMode::Clamp } else { MouseMode::Discard };
         self.window.get_unscaled_mouse_pos(mode).into_iter().for_each(|(x, y)| self.point([x.into(), y.into()]));
+        Ok(())
     }
 
     fn gather_buttons(&mut self) {
@@ -162,14 +201,16 @@ impl Window {
     fn button(&mut self, index: usize, is_down: bool) {
         let (mut keyboard, button) = (self.keyboard.borrow_mut(), BUTTONS[index].0);
         if !std::mem::replace(&mut self.mouse.buttons[index], is_down) && is_down {
-            let shift = keyboard.has_shift();
+            #[cfg(target_os = "linux")]
+            self.key_reader.end_accent(&mut keyboard);
+            let shift = keyboard.modifiers().shift;
             keyboard.inputs.extend(self.mouse.at.map(|at| Input::Click { button, at, shift }));
         }
     }
 
     fn wheel(&mut self, [across, steps]: [f64; 2]) {
         let mut keyboard = self.keyboard.borrow_mut();
-        let (ctrl, shift) = (keyboard.has_ctrl(), keyboard.has_shift());
+        let Modifiers { ctrl, shift } = keyboard.modifiers();
         keyboard.inputs.push(Input::Wheel { steps, ctrl, shift });
         self.mouse.scroll = [self.mouse.scroll[0] + across, self.mouse.scroll[1] + steps];
     }

@@ -6,11 +6,11 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Editor;
-use super::encoding::{Form, decode};
 use super::journal::{Journal, Unsaved};
 use super::keeper::{Keeper, News, Task};
 use crate::effect::Problem;
 use crate::effect::files::{Contents, Wanted};
+use crate::encoding::{Form, decode};
 
 const KEEP_EVERY: Duration = Duration::from_millis(250);
 /// Merging takes time with the square of the lines that differ.
@@ -132,9 +132,13 @@ impl Document {
         }
     }
 
+    fn needs_keeping(&self, editor: &Editor) -> bool {
+        let has_lost_its_file = self.disk == Ok(None) && editor.revision() > 0;
+        editor.text() != self.base || has_lost_its_file
+    }
+
     fn keep(&mut self, editor: &Editor) {
-        let is_lost = self.disk == Ok(None) && editor.revision() > 0;
-        let unsaved = (editor.text() != self.base || is_lost).then(|| Unsaved::new(&self.base, editor.text()));
+        let unsaved = self.needs_keeping(editor).then(|| Unsaved::new(&self.base, editor.text()));
         self.keeper.tasks.send(Task::Keep(unsaved)).ok();
         self.kept = (Some(editor.revision()), Instant::now());
     }
@@ -150,7 +154,7 @@ impl Document {
             }
         }
         self.keep(editor);
-        let is_unsaved = editor.text() != self.base;
+        let is_unsaved = self.needs_keeping(editor);
         let is_kept = self
             .keeper
             .finish()

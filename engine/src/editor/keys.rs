@@ -18,7 +18,7 @@ Ctrl+Up Down  nudge the number; so does Ctrl+wheel
 Ctrl+PgUp Dn  step through the versions that ran
 Ctrl+T        restart the countdown";
 
-/// Ctrl with a slash, on any layout.
+/// What systems make of Ctrl with a slash.
 const UNIT_SEPARATOR: char = '\x1f';
 const ZOOMS: std::ops::RangeInclusive<i32> = -8..=12;
 
@@ -75,7 +75,7 @@ impl Editor {
             '+' | '=' => self.zoom = (self.zoom + 1).min(*ZOOMS.end()),
             '-' => self.zoom = (self.zoom - 1).max(*ZOOMS.start()),
             '0' => self.zoom = 0,
-            UNIT_SEPARATOR => self.toggle_comment(),
+            '/' | UNIT_SEPARATOR => self.toggle_comment(),
             _ => return None,
         }
         (self.has_moved, self.provisional, self.completion) = (true, None, None);

@@ -8,7 +8,6 @@ mod assist;
 mod buffer;
 mod clipboard;
 mod document;
-mod encoding;
 mod find;
 mod indent;
 mod journal;

@@ -3,10 +3,10 @@ use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed};
 
-use super::encoding::decode;
 use super::nudge::nudged;
 use super::{Editor, Language, Marks, Place, Word};
 use crate::display::{Button, Input, Key, Press, Sheet};
+use crate::encoding::decode;
 use crate::geometry::Size;
 
 fn editor(text: &str) -> Editor {

@@ -144,14 +144,11 @@ impl Desk {
         }
     }
 
-    /// Text that could be put nowhere else goes to the terminal.
-    pub fn close(mut self, log: &mut Log) {
-        let (remarks, homeless) = self.document.close(&mut self.editor);
+    /// Returns the text, if it could be neither saved nor kept.
+    pub fn close(mut self, log: &mut Log) -> Option<String> {
+        let (remarks, unkept) = self.document.close(&mut self.editor);
         tell(remarks, log);
-        if let Some(text) = homeless {
-            log.remark("your text could be neither saved nor kept, so here it is:".into());
-            log.print(text);
-        }
+        unkept
     }
 
     /// The parts of the status line, after those of the `clock`.

@@ -68,6 +68,12 @@ impl Log {
     }
 }
 
+/// Unlike the log, this waits for a slow reader. Ctrl+C ends a whole pipeline, so stdout may have no reader left.
+pub(super) fn print_unkept(text: &str) {
+    writeln!(io::stderr(), "your text could be neither saved nor kept, so here it is:").ok();
+    writeln!(io::stdout(), "{text}").or_else(|_| writeln!(io::stderr(), "{text}")).ok();
+}
+
 struct Terminal {
     lines: SyncSender<String>,
     thread: JoinHandle<()>,

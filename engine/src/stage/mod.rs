@@ -4,8 +4,8 @@
 //! its `watch` sees a save, its `builder` runs cargo, and its `history` holds the versions to fall back on.
 //!
 //! The show's time comes from the `soundtrack`, `tapping` and Rocket's `sync`. Knobs are turned on the `knob_panel`
-//! or by `remote`. The `desk` puts the editor on the stage. What is said goes to the `log`, and the `screen` puts
-//! that over the picture as an `overlay`.
+//! or by `remote`. The `desk` puts the editor on the stage, and an `interruption` waits until its text is safe.
+//! What is said goes to the `log`, and the `screen` puts that over the picture as an `overlay`.
 
 mod act;
 mod builder;
@@ -13,6 +13,7 @@ mod commands;
 mod desk;
 mod errands;
 mod history;
+mod interruption;
 mod knob_panel;
 mod log;
 mod meter;

@@ -4,14 +4,14 @@ use std::time::Instant;
 
 use super::{FRAME, Show};
 use crate::display::{Input, Key, Press};
-use crate::effect::{Keys, Mouse, write_knobs};
+use crate::effect::{Keys, Mouse, Problem, write_knobs};
 use crate::stage::commands::Command;
 use crate::stage::desk::Desk;
 
 impl Show {
     /// Returns whether the show goes on.
-    pub(super) fn take_input(&mut self) -> bool {
-        let (inputs, held, mut mouse) = self.window.take_input();
+    pub(super) fn take_input(&mut self) -> Result<bool, Problem> {
+        let (inputs, held, mut mouse) = self.window.take_input()?;
         let mut keys = Keys { held, pressed: 0 };
         for input in inputs {
             self.view.touches += 1;
@@ -26,7 +26,7 @@ impl Show {
                 _ => None,
             };
             match (command, input, self.desk.as_mut().filter(|desk| desk.has_keyboard())) {
-                (Some(Command::Quit), ..) => return false,
+                (Some(Command::Quit), ..) => return Ok(false),
                 (Some(command), ..) => self.obey(command),
                 _ if self.knobs.take(input, mouse.at, &mut self.acts[self.current]) => mouse.scroll = [0.0; 2],
                 (_, _, Some(desk)) => desk.take(input, &mut self.log),
@@ -40,7 +40,7 @@ impl Show {
         if !self.paused {
             self.acts[self.current].feel(keys, mouse);
         }
-        true
+        Ok(true)
     }
 
     pub(super) fn obey(&mut self, command: Command) {

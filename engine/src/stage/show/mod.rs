@@ -6,18 +6,18 @@ mod view;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::Programme;
 use super::act::Act;
 use super::commands::Command;
 use super::desk::Desk;
 use super::errands::Errands;
 use super::knob_panel::KnobPanel;
-use super::log::Log;
+use super::log::{Log, print_unkept};
 use super::meter::Meter;
 use super::remote::Remote;
 use super::soundtrack::Soundtrack;
 use super::sync::Sync;
 use super::tapping::Taps;
+use super::{Programme, interruption};
 use crate::display::Window;
 use crate::effect::{Inputs, Problem};
 use view::View;
@@ -54,10 +54,13 @@ struct Show {
     desk: Option<Desk>,
 }
 
-/// Plays until the user quits.
+/// Plays until the user quits, or the display is lost.
 pub fn play(window: Window, programme: Programme) -> Result<(), Problem> {
     let Programme { effects, turns, every, fade, fullscreen, outside, editing } = programme;
     let desk = editing.map(|editing| Desk::open(editing, effects[0].spec.is_dweet_file())).transpose()?;
+    if desk.is_some() {
+        interruption::hold();
+    }
     let (mut log, shares_time) = (Log::new(), effects.len() > 1 && effects[0].cues.audio.is_some());
     let inputs = Inputs::unattended(0.0, FRAME.as_secs_f64(), window.size(), turns);
     let acts: Vec<Act> = effects.into_iter().map(|launch| Act::new(launch, inputs.clone())).collect();
@@ -89,16 +92,18 @@ pub fn play(window: Window, programme: Programme) -> Result<(), Problem> {
         show.obey(Command::Fullscreen);
     }
     let outcome = show.run();
+    let unkept = show.desk.and_then(|desk| desk.close(&mut show.log));
     show.errands.report(true, &mut show.log);
-    show.desk.into_iter().for_each(|desk| desk.close(&mut show.log));
     show.log.close();
+    unkept.as_deref().into_iter().for_each(print_unkept);
+    interruption::release();
     outcome
 }
 
 impl Show {
     fn run(&mut self) -> Result<(), Problem> {
         let mut last_tick = Instant::now();
-        while self.take_input() {
+        while self.take_input()? && !interruption::has_come() {
             // Time moves in whole frames, so that motion is even however late this thread wakes.
             let elapsed = FRAME * last_tick.elapsed().div_duration_f64(FRAME) as u32;
             last_tick += elapsed;

@@ -1,4 +1,4 @@
-//! What minifb lacks, through a second connection to the X server: fullscreen, every click, and shared memory.
+//! A second connection to the X server, for fullscreen, every click, and shared memory.
 #![allow(unsafe_code)]
 
 use std::error::Error;
@@ -19,7 +19,7 @@ use crate::memory_file::MemoryFile;
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
 /// A button's number, whether it went down, and where.
-pub(super) type ButtonEvent = (u32, bool, [f64; 2]);
+type ButtonEvent = (u32, bool, [f64; 2]);
 
 struct Segment {
     id: shm::Seg,
@@ -28,7 +28,7 @@ struct Segment {
     is_busy: bool,
 }
 
-pub(super) struct Server {
+pub(in crate::display) struct Server {
     connection: RustConnection,
     screen: Screen,
     window: u32,

@@ -3,14 +3,14 @@
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
 
 #[derive(Clone, Copy, Default)]
-pub(super) struct Form {
+pub(crate) struct Form {
     /// The encoding that its byte order mark names. Without one it is UTF-8.
     marked: Option<&'static Encoding>,
     /// Encoding the text would not give the file back.
     pub is_damaged: bool,
 }
 
-pub(super) fn decode(bytes: &[u8]) -> (String, Form) {
+pub(crate) fn decode(bytes: &[u8]) -> (String, Form) {
     let (text, _, has_errors) = UTF_8.decode(bytes);
     let marked = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
     (text.replace('\0', ""), Form { marked, is_damaged: has_errors || text.contains('\0') })

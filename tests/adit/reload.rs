@@ -349,3 +349,20 @@ fn a_version_that_loads_slowly_does_not_turn_time_back() {
     let times: Vec<f64> = stage.folder.read("stdout").lines().filter_map(|line| line.parse().ok()).collect();
     assert!(times.windows(2).all(|pair| pair[1] > pair[0] - 0.2), "{times:?}");
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_stage_reloads_after_its_binary_is_removed_or_replaced() {
+    let script = |color: u32| format!("function frame() cls({color}) end");
+    let folder = Folder::with_script(&script(1));
+    folder.tool("cp", &format!("{} adit", crate::support::ADIT));
+    let command = folder.program(&folder.path("adit").to_string_lossy(), "play a.lua --size 640x480");
+    let stage = Stage::open_with(folder, command, "us");
+    stage.wait_for_pixel(630, 240, 1);
+    std::fs::remove_file(stage.folder.path("adit")).unwrap();
+    stage.save("a.lua", script(2));
+    stage.wait_for_pixel(630, 240, 2);
+    stage.folder.tool("cp", "/bin/false adit");
+    stage.save("a.lua", script(3));
+    stage.wait_for_pixel(630, 240, 3);
+}

@@ -1,7 +1,9 @@
 //! The stage's handle on a runner.
 
 use std::io::{self, BufReader};
-use std::path::PathBuf;
+#[cfg(unix)]
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, LazyLock};
@@ -23,6 +25,8 @@ const QUEUE: usize = 256;
 
 /// Asked once, since the answer changes if the binary is replaced.
 static PROGRAM: LazyLock<io::Result<PathBuf>> = LazyLock::new(std::env::current_exe);
+/// On Linux, the binary that is running, even once its file has been removed or replaced.
+const RUNNING_BINARY: &str = "/proc/self/exe";
 
 #[derive(Clone)]
 pub struct Launch {
@@ -265,11 +269,12 @@ impl Drop for Runner {
 }
 
 fn spawn() -> io::Result<(Child, ChildStdin, Receiver<Reply>)> {
-    let mut command = Command::new(PROGRAM.as_ref().map_err(io::Error::kind)?);
+    let program = PROGRAM.as_ref().map_err(io::Error::kind)?;
+    let mut command = Command::new(if cfg!(target_os = "linux") { Path::new(RUNNING_BINARY) } else { program });
     command.arg("runner").stdin(Stdio::piped()).stdout(Stdio::piped());
     // Ctrl+C is for the stage, which would otherwise see a crash first.
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command.process_group(0).arg0(program);
     let mut child = command.spawn()?;
     let (requests, pipe) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
 

@@ -19,6 +19,9 @@ const SAVING_SHARE: u32 = 10;
 static REPLIES: OnceLock<Mutex<Box<dyn Write + Send>>> = OnceLock::new();
 
 pub fn serve(builtins: Builtins) -> ! {
+    // Started through /proc, it would be listed as "exe".
+    #[cfg(target_os = "linux")]
+    std::fs::write("/proc/self/comm", "adit").ok();
     let Err(problem) = run(builtins);
     give_up(problem)
 }

@@ -28,6 +28,38 @@ fn render_uses_saved_knobs_until_a_flag_or_a_new_default_overrides_them() {
 }
 
 #[test]
+fn a_misspelt_knob_in_the_file_is_reported_once_and_the_others_count() {
+    let folder = Folder::with_script(&format!("{COLOR} function later() text('Red', 0, param('late', 0)) end"));
+    folder.write("a.knobs.toml", "[knobs]\nRed = 32\nbleu = { value = 1, default = 0 }\nblue = 7\nlate = 1\n");
+    let said = folder.try_render("a.lua --frame 3").ok().stderr;
+    let warning = |name, meant| {
+        format!("warning: a.knobs.toml: the effect has not asked for a parameter '{name}'; did you mean '{meant}'?")
+    };
+    let warnings: Vec<&str> = said.lines().filter(|line| line.starts_with("warning")).collect();
+    assert_eq!(warnings, [warning("Red", "red"), warning("bleu", "blue")]);
+    assert_eq!(folder.render("a.lua").pixels[0], 0x0a0007);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn saving_keeps_comments_and_what_was_mended_while_the_stage_ran() {
+    let folder = Folder::with_script(COLOR);
+    let file = |red: &str, name: &str| {
+        format!("# for the big screen\r\n[knobs]\r\n{red}{name} = {{ value = 7, default = 0 }} # night\r\n")
+    };
+    folder.write("a.knobs.toml", file("red = 30\r\n", "bleu"));
+    let stage = Stage::open(folder, "play a.lua --size 640x480");
+    stage.wait_for_text("stderr", 0, "'bleu'; did you mean 'blue'?");
+    stage.save("a.knobs.toml", file("red = 30\r\n", "blue"));
+    for (key, red) in [("Right", "red = { value = 40.0, default = 10.0 }\r\n"), ("Home", "")] {
+        let said = stage.folder.read("stderr").len();
+        stage.xdotool(&format!("key F10 ctrl+{key} F10 ctrl+k"));
+        stage.wait_for_text("stderr", said, "wrote a.knobs.toml");
+        assert_eq!(stage.folder.read("a.knobs.toml"), file(red, "blue"));
+    }
+}
+
+#[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn keys_and_the_mouse_turn_knobs_and_save_them() {
     let stage = Stage::open(Folder::with_script(COLOR), "play a.lua --size 640x480");

@@ -120,6 +120,9 @@ impl Take<'_> {
                 _ => {}
             }
         }
+        if frame == self.kept.start {
+            self.runner.unknown_saved_knobs().into_iter().for_each(|problem| observer.remark(Remark::Warning(problem)));
+        }
         observer.progress(frame + 1 - self.frames.start, self.frames.end - self.frames.start);
         Ok(drawn)
     }

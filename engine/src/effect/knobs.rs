@@ -29,6 +29,12 @@ pub struct Turn {
     pub default: Option<f64>,
 }
 
+impl Turn {
+    pub(crate) fn number(&self) -> Option<f64> {
+        self.value.parse().ok()
+    }
+}
+
 impl Knob {
     pub(crate) fn check(&self) -> Result<(), String> {
         let Self { name, default, min, max, .. } = self;
@@ -44,6 +50,10 @@ impl Knob {
         let counts = |turn: &&Turn| turn.default.is_none_or(|default| default == self.default);
         let Some(Turn { value, .. }) = turns.get(&self.name).filter(counts) else { return Ok(self.default) };
         self.parse(value)
+    }
+
+    pub(crate) fn turned_to(&self, value: f64) -> Turn {
+        Turn { value: value.clamp(self.min, self.max).to_string(), default: Some(self.default) }
     }
 
     /// From a number, or one of the choices.

@@ -242,6 +242,19 @@ impl Runner {
             .then(|| self.problem(format!("there is no parameter '{name}'{}", suggest(name, known()))))
     }
 
+    /// A warning for each name in the knob file that the effect has not declared, and seems never to.
+    pub(crate) fn unknown_saved_knobs(&self) -> Vec<Problem> {
+        let known = || self.knobs.iter().map(|knob| &knob.name);
+        // A script may well hold "Speed" as a label, beside its knob "speed".
+        let may_come = |name: &str| self.mentions(name) && !known().any(|known| known.eq_ignore_ascii_case(name));
+        let is_unknown = |name: &&String| known().all(|known| known != *name) && !may_come(name);
+        let warning = |name: &String| {
+            Problem::new(format!("the effect has not asked for a parameter '{name}'{}", suggest(name, known())))
+                .in_file(self.launch.spec.knob_file().display())
+        };
+        self.launch.saved_turns.keys().filter(is_unknown).map(warning).collect()
+    }
+
     /// Whether a script holds this name as a string, and so may declare it in a later frame.
     pub(crate) fn mentions(&self, name: &str) -> bool {
         let scripts = self.readings.iter().filter(|(wanted, _)| !matches!(wanted, Wanted::Library(_)));

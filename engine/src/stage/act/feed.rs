@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Act;
-use crate::effect::{Keys, Knob, Mouse, Tempo, Turn, Turns};
+use crate::effect::{Keys, Knob, Mouse, Tempo, Turns};
 use crate::geometry::Size;
 use crate::rocket::Tracks;
 use crate::sound::Spectrum;
@@ -44,17 +44,18 @@ impl Act {
 
     /// With no value, the knob goes back to its default.
     pub fn turn(&mut self, knob: &Knob, value: Option<f64>) {
-        let turn =
-            |value: f64| Turn { value: value.clamp(knob.min, knob.max).to_string(), default: Some(knob.default) };
-        self.inputs.turns.remove(&knob.name);
-        self.inputs.turns.extend(value.map(|value| (knob.name.clone(), turn(value))));
+        self.inputs.turns.insert(knob.name.clone(), knob.turned_to(value.unwrap_or(knob.default)));
         self.wants_frame = true;
     }
 
-    /// The knob file, and what it is to hold. That leaves out flags for other effects' knobs.
+    /// The knob file, and the turns to write in it. That leaves out flags for other effects' knobs, and what was
+    /// merely read from the file, where it may have been mended since.
     pub fn turns_to_save(&self) -> (PathBuf, Turns) {
+        let is_declared = |name: &String| self.knobs().iter().any(|knob| knob.name == *name);
         let mut turns = self.inputs.turns.clone();
-        turns.retain(|name, turn| turn.default.is_some() || self.launch.saved_turns.contains_key(name));
+        turns.retain(|name, turn| {
+            is_declared(name) || turn.default.is_some() && self.launch.saved_turns.get(name) != Some(turn)
+        });
         (self.launch.spec.knob_file(), turns)
     }
 }

@@ -236,6 +236,9 @@ impl Act {
                 if self.error.take().is_some() || self.picture().is_some() {
                     log.remark(format!("reloaded {}", self.name()));
                 }
+                if self.picture().is_none() {
+                    version.runner.unknown_saved_knobs().iter().for_each(|problem| log.warning(problem));
+                }
                 self.retire();
                 self.running = Some(version);
                 self.show(drawn);
@@ -270,9 +273,10 @@ impl Act {
         self.running.iter().for_each(|version| self.timing.clone_from(&version.runner.timing));
         // A turn is tied to the default that it overrode, and ends when the source has another.
         for knob in self.running.iter().filter(|version| version.is_latest).flat_map(|version| &version.runner.knobs) {
-            let turn = self.inputs.turns.get_mut(&knob.name);
-            if turn.is_some_and(|turn| *turn.default.get_or_insert(knob.default) != knob.default) {
-                self.inputs.turns.remove(&knob.name);
+            if let Some(turn) = self.inputs.turns.get_mut(&knob.name)
+                && *turn.default.get_or_insert(knob.default) != knob.default
+            {
+                *turn = knob.turned_to(knob.default);
             }
         }
     }

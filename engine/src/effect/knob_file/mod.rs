@@ -1,7 +1,10 @@
 //! Knobs' values, saved beside their effect.
 
+mod edit;
+
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
 use toml::Value;
@@ -9,9 +12,9 @@ use toml::Value;
 use super::files::{Wanted, source_text};
 use super::{Problem, Turn, Turns};
 use crate::saving::save;
+use edit::edited;
 
 const VERSION: u32 = 1;
-const HEADING: &str = "# A value counts for as long as the source has the default that stands beside it.";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -24,20 +27,26 @@ struct File {
 
 /// No file means no turns.
 pub fn read_knobs(path: &Path) -> Result<Turns, Problem> {
-    let problem = |why: &str| Problem::new(why).in_file(path.display());
-    let bytes = Wanted::Script(path.into()).read().map_err(|why| problem(&why))?.unwrap_or_default();
-    let text = source_text(&bytes).map_err(|why| problem(&why))?;
+    read(path).and_then(|bytes| parse(&bytes)).map_err(|problem| problem.in_file(path.display()))
+}
+
+fn read(path: &Path) -> Result<Arc<[u8]>, Problem> {
+    Ok(Wanted::Script(path.into()).read().map_err(Problem::new)?.unwrap_or_default())
+}
+
+fn parse(bytes: &[u8]) -> Result<Turns, Problem> {
+    let text = source_text(bytes).map_err(Problem::new)?;
     let misread = |error: toml::de::Error| {
         let before = text.get(..error.span().unwrap_or_default().start).unwrap_or_default();
-        problem(error.message()).at_line(before.matches('\n').count() + 1, &text)
+        Problem::new(error.message()).at_line(before.matches('\n').count() + 1, &text)
     };
     let version = text.parse::<toml::Table>().map_err(misread)?.get("version").and_then(Value::as_integer);
     if let Some(version) = version.filter(|&version| version > VERSION.into()) {
-        return Err(problem(&format!("this is version {version} of the format, which needs a later adit")));
+        return Err(Problem::new(format!("this is version {version} of the format, which needs a later adit")));
     }
     let entry = |(name, entry): (String, Value)| match turn(&entry) {
         Some(turn) => Ok((name, turn)),
-        None => Err(problem(&format!("'{name}' must be a number, or like {{ value = 6, default = 4 }}"))),
+        None => Err(Problem::new(format!("'{name}' must be a number, or like {{ value = 6, default = 4 }}"))),
     };
     toml::from_str::<File>(&text).map_err(misread)?.knobs.into_iter().map(entry).collect()
 }
@@ -56,17 +65,12 @@ fn turn(entry: &Value) -> Option<Turn> {
     })
 }
 
-/// A file that cannot be read is left as it is.
+/// Changes these knobs' values, and keeps all else: other knobs, comments, order, line ends and encoding. A file that
+/// cannot be read is left as it is.
 pub(crate) fn write_knobs(path: &Path, turns: &Turns) -> Result<(), Problem> {
-    read_knobs(path)?;
-    let mut text = format!("{HEADING}\nversion = {VERSION}\n\n[knobs]\n");
-    for (name, Turn { value, default }) in turns {
-        let value = value.parse().map_or_else(|_| Value::from(value.as_str()), Value::Float);
-        let default = default.map(|default| format!(", default = {}", Value::Float(default))).unwrap_or_default();
-        let is_bare = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
-        // A JSON string is a TOML key too, and stays on one line.
-        let key = if is_bare { name.clone() } else { serde_json::Value::from(name.as_str()).to_string() };
-        text += &format!("{} = {{ value = {value}{default} }}\n", key.replace('\x7f', "\\u007f"));
-    }
-    save(path, text.as_bytes()).map_err(|error| Problem::new(format!("cannot write: {error}")).in_file(path.display()))
+    let write = |bytes: Vec<u8>| save(path, &bytes).map_err(|error| Problem::new(format!("cannot write: {error}")));
+    read(path)
+        .and_then(|bytes| edited(&bytes, turns))
+        .and_then(write)
+        .map_err(|problem| problem.in_file(path.display()))
 }

@@ -7,7 +7,7 @@ use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
 
 use super::input::{Keyboard, Modifiers};
 #[cfg(target_os = "linux")]
-use super::x11::{KeyReader, Server, loss};
+use super::x11::{Connection, KeyReader, Server, loss};
 use super::{Button, Input, Sheet};
 use crate::color::Pixel;
 use crate::effect::{Mouse, Problem};
@@ -63,14 +63,14 @@ impl Window {
     pub fn open(size: Size) -> Result<Self, Problem> {
         let cannot_open = |why: String| Problem::new(format!("cannot open a window: {why}"));
         #[cfg(target_os = "linux")]
-        let mut key_reader = KeyReader::connect().map_err(cannot_open)?;
+        let connection = Connection::open().map_err(cannot_open)?;
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
         let mut window = minifb::Window::new("adit", size.width(), size.height(), options).map_err(|error| {
             cannot_open(if let minifb::Error::WindowCreate(why) = error { why } else { error.to_string() })
         })?;
         let keyboard = Rc::<RefCell<Keyboard>>::default();
         #[cfg(target_os = "linux")]
-        key_reader.listen(&window);
+        let key_reader = KeyReader::new(connection, &window).map_err(cannot_open)?;
         #[cfg(not(target_os = "linux"))]
         window.set_input_callback(Box::new(Listener(keyboard.clone())));
         window.set_target_fps(0);

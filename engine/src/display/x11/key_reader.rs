@@ -1,11 +1,13 @@
 //! Key events, through a connection of our own. minifb names keys by the first layout, whichever is active.
+//!
+//! The input method is always Xlib's own, which gives the Compose key. A desktop's, such as IBus, hands keys back late
+//! or not at all, and Xlib crashes when it is absent or ends.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, c_char, c_ulong};
+use std::ffi::{c_char, c_ulong};
 use std::ptr::{null, null_mut};
-use std::sync::atomic::{AtomicBool, Ordering};
 
-use x11_dl::xlib::{self, Display, XEvent, XIC, XIM, XIMCallback, XKeyEvent, XPointer, Xlib};
+use x11_dl::xlib::{self, Display, XEvent, XIC, XIM, XKeyEvent, Xlib};
 
 use super::accents::DeadKey;
 use super::layout::{Name, chord};
@@ -13,127 +15,77 @@ use super::loss;
 use crate::display::Input;
 use crate::display::input::{Keyboard, Modifiers};
 
-/// The input method that the desktop names in `XMODIFIERS`, and that which is built into Xlib.
-const DESKTOP_METHOD: &CStr = c"";
-const BUILT_IN_METHOD: &CStr = c"@im=none";
+const NO_INPUT_METHOD: &str = "Xlib has no input method; its locale files may be missing";
 
-/// Xlib has freed the input method and its context, since their program has ended.
-static METHOD_HAS_GONE: AtomicBool = AtomicBool::new(false);
-
-/// It is never closed, since that would wait for an input method that may no longer answer.
-pub(in crate::display) struct KeyReader {
+/// What must be done before minifb makes its window. It stays open until the process ends.
+pub(in crate::display) struct Connection {
     xlib: Xlib,
     display: *mut Display,
-    window: xlib::Window,
     method: XIM,
-    /// It is null until there is a window, and while there is no input method.
-    context: XIC,
-    dead_key: DeadKey,
 }
 
-impl KeyReader {
-    /// Call it before the window is made, and before any other thread is started.
-    pub fn connect() -> Result<Self, String> {
+impl Connection {
+    /// Call it before any other thread is started.
+    pub fn open() -> Result<Self, String> {
         let xlib = Xlib::open().map_err(|error| format!("Xlib cannot be loaded: {error}"))?;
-        // SAFETY: both take nothing that could be invalid. Null stands for `DISPLAY`.
+        // SAFETY: no other thread reads the environment yet, and null stands for `DISPLAY`.
         let display = unsafe {
+            // It names the desktop's input method, which minifb would open.
+            std::env::remove_var("XMODIFIERS");
             (xlib.XInitThreads)();
             (xlib.XOpenDisplay)(null())
         };
         if display.is_null() {
             return Err("there is no X server at DISPLAY".into());
         }
-        let mut reader =
-            Self { xlib, display, window: 0, method: null_mut(), context: null_mut(), dead_key: DeadKey::default() };
-        if !reader.open_method(DESKTOP_METHOD) && !reader.open_method(BUILT_IN_METHOD) {
-            return Err("Xlib has no input method; its locale files may be missing".into());
-        }
-        // SAFETY: no other thread runs yet. minifb crashes if this names an input method that is not running.
-        unsafe { std::env::remove_var("XMODIFIERS") };
-        Ok(reader)
+        // SAFETY: the display is open, and the other arguments may be null.
+        let method = unsafe { (xlib.XOpenIM)(display, null_mut(), null_mut(), null_mut()) };
+        if method.is_null() { Err(NO_INPUT_METHOD.into()) } else { Ok(Self { xlib, display, method }) }
     }
+}
 
-    pub fn listen(&mut self, window: &minifb::Window) {
-        let events = xlib::KeyPressMask | xlib::KeyReleaseMask | xlib::FocusChangeMask | xlib::StructureNotifyMask;
-        self.window = window.get_window_handle() as xlib::Window;
-        // SAFETY: the display is open, and the answer on repeats may be left out.
-        unsafe {
-            loss::survive(&self.xlib, window, self.display);
-            (self.xlib.XSelectInput)(self.display, self.window, events);
-            (self.xlib.XkbSetDetectableAutoRepeat)(self.display, xlib::True, null_mut());
-        }
-        if !self.open_context() {
-            self.use_built_in_method();
-        }
-    }
+pub(in crate::display) struct KeyReader {
+    xlib: Xlib,
+    display: *mut Display,
+    context: XIC,
+    dead_key: DeadKey,
+}
 
-    fn open_method(&mut self, modifiers: &CStr) -> bool {
-        extern "C" fn has_gone(_: XIM, _: XPointer, _: XPointer) {
-            METHOD_HAS_GONE.store(true, Ordering::Relaxed);
-        }
-        let (name, callback) =
-            (xlib::XNDestroyCallback_0, XIMCallback { client_data: null_mut(), callback: Some(has_gone) });
-        // SAFETY: the display is open, the strings and the list end in null, and Xlib copies the callback.
-        unsafe {
-            (self.xlib.XSetLocaleModifiers)(modifiers.as_ptr());
-            self.method = (self.xlib.XOpenIM)(self.display, null_mut(), null_mut(), null_mut());
-            if !self.method.is_null() {
-                (self.xlib.XSetIMValues)(self.method, name.as_ptr(), &raw const callback, null::<c_char>());
-            }
-        }
-        !self.method.is_null()
-    }
-
-    fn open_context(&mut self) -> bool {
-        // SAFETY: the method is open, each name is followed by a value of its type, and the list ends in null.
-        unsafe {
-            self.context = (self.xlib.XCreateIC)(
-                self.method,
+impl KeyReader {
+    pub fn new(Connection { xlib, display, method }: Connection, window: &minifb::Window) -> Result<Self, String> {
+        let id = window.get_window_handle() as xlib::Window;
+        // SAFETY: the display and the method are open. In the list, each name is followed by a value of its type.
+        let context = unsafe {
+            loss::survive(&xlib, window, display);
+            (xlib.XSelectInput)(display, id, xlib::KeyPressMask | xlib::KeyReleaseMask | xlib::StructureNotifyMask);
+            (xlib.XkbSetDetectableAutoRepeat)(display, xlib::True, null_mut());
+            (xlib.XCreateIC)(
+                method,
                 xlib::XNInputStyle_0.as_ptr(),
                 (xlib::XIMPreeditNothing | xlib::XIMStatusNothing) as c_ulong,
                 xlib::XNClientWindow_0.as_ptr(),
-                self.window,
-                xlib::XNFocusWindow_0.as_ptr(),
-                self.window,
+                id,
                 null::<c_char>(),
-            );
+            )
+        };
+        if context.is_null() {
+            return Err(NO_INPUT_METHOD.into());
         }
-        self.set_focus(true);
-        !self.context.is_null()
-    }
-
-    fn use_built_in_method(&mut self) {
-        self.context = null_mut();
-        if self.open_method(BUILT_IN_METHOD) {
-            self.open_context();
-        }
-    }
-
-    fn set_focus(&self, has_focus: bool) {
-        let set = if has_focus { self.xlib.XSetICFocus } else { self.xlib.XUnsetICFocus };
-        if !self.context.is_null() {
-            // SAFETY: the context is alive.
-            unsafe { set(self.context) };
-        }
+        // SAFETY: the context has just been made.
+        unsafe { (xlib.XSetICFocus)(context) };
+        let reader = Self { xlib, display, context, dead_key: DeadKey::default() };
+        // Xlib reads the layout at the first look-up, and misses a change that comes at that very moment.
+        reader.symbol(0, 0);
+        Ok(reader)
     }
 
     /// Passes on all that has happened since the last call.
     pub fn read(&mut self, keyboard: &mut Keyboard) {
         while let Some(mut event) = self.next_event() {
-            let (kind, key) = (event.get_type(), XKeyEvent::from(event));
-            // The input method may keep a release to itself.
-            if kind == xlib::KeyRelease {
-                keyboard.release(key.keycode);
-            }
-            let is_accent =
-                kind == xlib::KeyPress && (self.dead_key.is_waiting() || DeadKey::knows(self.symbol_of(&key)));
-            if !is_accent && self.is_taken_by_method(&mut event) {
-                continue;
-            }
-            match kind {
-                xlib::KeyPress => self.press(event.into(), keyboard),
-                xlib::FocusIn | xlib::FocusOut => self.set_focus(kind == xlib::FocusIn),
-                xlib::DestroyNotify if xlib::XDestroyWindowEvent::from(event).window == self.window => loss::note(),
+            match event.get_type() {
+                xlib::KeyPress if !self.is_composing(&mut event) => self.press(event.into(), keyboard),
+                xlib::KeyRelease => keyboard.release(XKeyEvent::from(event).keycode),
+                xlib::DestroyNotify => loss::note(),
                 // SAFETY: the event is of this kind, and came from an open display.
                 xlib::MappingNotify => _ = unsafe { (self.xlib.XRefreshKeyboardMapping)(event.as_mut()) },
                 _ => {}
@@ -156,13 +108,11 @@ impl KeyReader {
         Some(event)
     }
 
-    fn is_taken_by_method(&mut self, event: &mut XEvent) -> bool {
+    /// Whether Xlib takes this press as part of a Compose sequence. It is not shown dead keys.
+    fn is_composing(&self, press: &mut XEvent) -> bool {
+        let is_accent = self.dead_key.is_waiting() || DeadKey::knows(self.symbol_of(press.as_ref()));
         // SAFETY: the event came from an open display.
-        let is_taken = unsafe { (self.xlib.XFilterEvent)(event, 0) } != xlib::False;
-        if METHOD_HAS_GONE.swap(false, Ordering::Relaxed) {
-            self.use_built_in_method();
-        }
-        is_taken
+        !is_accent && unsafe { (self.xlib.XFilterEvent)(press, 0) } != xlib::False
     }
 
     fn press(&mut self, mut event: XKeyEvent, keyboard: &mut Keyboard) {
@@ -189,7 +139,7 @@ impl KeyReader {
         self.symbol(event.keycode as u8, event.state)
     }
 
-    /// It is 0 where there is none, as for the key code 0, which stands for text from the input method.
+    /// It is 0 where there is none, as for the key code 0, which stands for composed text.
     fn symbol(&self, code: u8, state: u32) -> u32 {
         let (mut used_modifiers, mut symbol) = (0, 0);
         // SAFETY: the display is open, and Xlib checks the key code's range.
@@ -199,9 +149,6 @@ impl KeyReader {
 
     fn text_of(&self, event: &mut XKeyEvent) -> String {
         let (mut bytes, mut symbol, mut status) = (vec![0u8; 16], 0, xlib::XBufferOverflow);
-        if self.context.is_null() {
-            return String::new();
-        }
         while status == xlib::XBufferOverflow {
             let (start, room) = (bytes.as_mut_ptr().cast(), bytes.len() as i32);
             // SAFETY: the context is alive, the event is a press, and Xlib writes no more than `room` bytes.

@@ -10,5 +10,5 @@ mod layout;
 pub(super) mod loss;
 mod server;
 
-pub(super) use key_reader::KeyReader;
+pub(super) use key_reader::{Connection, KeyReader};
 pub(super) use server::Server;

@@ -124,6 +124,8 @@ fn memory_is_limited() {
     for fault in ["local t = {} for i = 1, 1e9 do t[i] = {} end", "local s = ('x'):rep(1 << 30)", "size(2048, 2048)"] {
         refuses(fault, "--memory 16", &["a.lua:3: ", "memory limit of 16 MiB"]);
     }
+    let constants: String = (0..200_000).map(|number| format!("'{number}',")).collect();
+    refuses(&format!("x = {{ {constants} }}"), "--memory 2", &["a.lua: ", "memory limit of 2 MiB"]);
     refuses("size(1200, 1200) local s = ('x'):rep(3 << 20)", "--memory 16", &["a.lua:3: ", "memory limit"]);
 }
 

@@ -72,7 +72,8 @@ impl Script {
     }
 
     fn explain(&self, error: &mlua::Error) -> Problem {
-        explain::explain(error, &self.lua, &self.host)
+        let problem = explain::explain(error, &self.lua, &self.host);
+        if problem.file.is_some() { problem } else { problem.in_file(&self.name) }
     }
 
     fn frame_function(&self) -> Result<Function, Problem> {

@@ -1,8 +1,10 @@
 //! Results go to stdout; remarks, errors and progress bars go to stderr.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
+use std::sync::Mutex;
 
 use adit_engine::internal::{Observer, Problem, Remark};
 use adit_golf::internal::{Error, Listener};
@@ -27,6 +29,14 @@ pub fn bytes(bytes: &[u8]) -> anyhow::Result<()> {
 
 pub fn remark(text: impl Display) {
     writeln!(io::stderr(), "{text}").ok();
+}
+
+/// A command may load its effect many times, as `export` does for each picture that it compares.
+fn warn_once(problem: &Problem) {
+    static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if SAID.lock().is_ok_and(|mut said| said.insert(problem.to_string())) {
+        remark(format!("warning: {problem}"));
+    }
 }
 
 /// Reports any error.
@@ -79,7 +89,7 @@ impl Observer for Progress {
         self.bar.suspend(|| match said {
             Remark::Print(line) if self.json => remark(line),
             Remark::Print(line) => result(line).unwrap_or(()),
-            Remark::Warning(problem) => remark(format!("warning: {problem}")),
+            Remark::Warning(problem) => warn_once(&problem),
         });
     }
 

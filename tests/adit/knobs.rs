@@ -38,6 +38,9 @@ fn a_misspelt_knob_in_the_file_is_reported_once_and_the_others_count() {
     let warnings: Vec<&str> = said.lines().filter(|line| line.starts_with("warning")).collect();
     assert_eq!(warnings, [warning("Red", "red"), warning("bleu", "blue")]);
     assert_eq!(folder.render("a.lua").pixels[0], 0x0a0007);
+
+    folder.write("a.lua", "function frame() tunnel { layers = param('red', 0) } end");
+    assert_eq!(folder.run("export a.lua --js1k --size 64x36 -o a.js").ok().stderr.matches("'Red'").count(), 1);
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! The stage's handle on a runner.
 
 use std::io::{self, BufReader};
-use std::path::PathBuf;
+#[cfg(unix)]
+use std::os::unix::process::CommandExt;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, LazyLock};
@@ -23,6 +25,8 @@ const QUEUE: usize = 256;
 
 /// Asked once, since the answer changes if the binary is replaced.
 static PROGRAM: LazyLock<io::Result<PathBuf>> = LazyLock::new(std::env::current_exe);
+/// On Linux, the binary that is running, even once its file has been removed or replaced.
+const RUNNING_BINARY: &str = "/proc/self/exe";
 
 #[derive(Clone)]
 pub struct Launch {
@@ -238,6 +242,19 @@ impl Runner {
             .then(|| self.problem(format!("there is no parameter '{name}'{}", suggest(name, known()))))
     }
 
+    /// A warning for each name in the knob file that the effect has not declared, and seems never to.
+    pub(crate) fn unknown_saved_knobs(&self) -> Vec<Problem> {
+        let known = || self.knobs.iter().map(|knob| &knob.name);
+        // A script may well hold "Speed" as a label, beside its knob "speed".
+        let may_come = |name: &str| self.mentions(name) && !known().any(|known| known.eq_ignore_ascii_case(name));
+        let is_unknown = |name: &&String| known().all(|known| known != *name) && !may_come(name);
+        let warning = |name: &String| {
+            Problem::new(format!("the effect has not asked for a parameter '{name}'{}", suggest(name, known())))
+                .in_file(self.launch.spec.knob_file().display())
+        };
+        self.launch.saved_turns.keys().filter(is_unknown).map(warning).collect()
+    }
+
     /// Whether a script holds this name as a string, and so may declare it in a later frame.
     pub(crate) fn mentions(&self, name: &str) -> bool {
         let scripts = self.readings.iter().filter(|(wanted, _)| !matches!(wanted, Wanted::Library(_)));
@@ -265,11 +282,12 @@ impl Drop for Runner {
 }
 
 fn spawn() -> io::Result<(Child, ChildStdin, Receiver<Reply>)> {
-    let mut command = Command::new(PROGRAM.as_ref().map_err(io::Error::kind)?);
+    let program = PROGRAM.as_ref().map_err(io::Error::kind)?;
+    let mut command = Command::new(if cfg!(target_os = "linux") { Path::new(RUNNING_BINARY) } else { program });
     command.arg("runner").stdin(Stdio::piped()).stdout(Stdio::piped());
     // Ctrl+C is for the stage, which would otherwise see a crash first.
     #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    command.process_group(0).arg0(program);
     let mut child = command.spawn()?;
     let (requests, pipe) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
 

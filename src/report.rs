@@ -29,6 +29,19 @@ pub fn remark(text: impl Display) {
     writeln!(io::stderr(), "{text}").ok();
 }
 
+/// An error in a part of the work. With `--json`, it is added to the report of the rest.
+#[derive(Debug)]
+pub struct PartialFailure {
+    pub message: String,
+    pub report: serde_json::Value,
+}
+
+impl Display for PartialFailure {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.message)
+    }
+}
+
 /// Reports any error.
 pub fn status(agrees: anyhow::Result<bool>, json: bool) -> ExitCode {
     let error = match agrees {
@@ -39,7 +52,9 @@ pub fn status(agrees: anyhow::Result<bool>, json: bool) -> ExitCode {
     if json {
         let Problem { message, file, line, .. } =
             error.downcast_ref().cloned().unwrap_or_else(|| Problem::new(format!("{error:#}")));
-        result(json!({ "error": { "message": message, "file": file, "line": line } })).ok();
+        let mut report = error.downcast_ref().map_or(json!({}), |partial: &PartialFailure| partial.report.clone());
+        report["error"] = json!({ "message": message, "file": file, "line": line });
+        result(report).ok();
     }
     if matches!(error.downcast_ref(), Some(Error::Misfit(_))) { DISAGREEMENT } else { TROUBLE }.into()
 }

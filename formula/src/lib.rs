@@ -8,6 +8,7 @@
 mod batch;
 mod facts;
 mod graph;
+mod keywords;
 mod meaning;
 mod operator;
 mod print;
@@ -21,7 +22,7 @@ pub mod internal {
     pub use crate::batch::Batch;
     pub use crate::facts::{EXACT, Facts, Kinds};
     pub use crate::graph::{Formula, Graph, Id, Node, Table, Variable};
-    pub use crate::meaning::apply;
+    pub use crate::meaning::{apply, depends_on_library, library_spread, raised_error};
     pub use crate::operator::{ATOM, Language, Op, Syntax, UNARY};
     pub use crate::print::{print, print_rust};
     pub use crate::read::{Refusal, Script, Setting, read, read_script};

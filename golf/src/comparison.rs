@@ -47,6 +47,9 @@ impl Comparison {
             (Self::Exact, Value::Int(_), _) | (Self::Exact, _, Value::Int(_)) if x.abs() > 9e15 => {
                 a.integer() == b.integer()
             }
+            (Self::Absolute(most), Value::Int(_), _) | (Self::Absolute(most), _, Value::Int(_)) if x.abs() > 9e15 => {
+                distance(a, b) <= most
+            }
             _ if x == y || x.is_nan() && y.is_nan() => true,
             _ if !(x.is_finite() && y.is_finite()) => false,
             (Self::Exact, ..) => false,
@@ -54,6 +57,14 @@ impl Comparison {
             (Self::Relative(most), ..) => (x - y).abs() <= most * x.abs().max(y.abs()),
             (Self::Ulps(most), ..) => rank(x).abs_diff(rank(y)) as f64 <= most,
         }
+    }
+}
+
+/// It is exact for integers that are too large for a float.
+pub(crate) fn distance(a: Value, b: Value) -> f64 {
+    match (a, b, a.integer().zip(b.integer())) {
+        (Value::Int(_), _, Some((x, y))) | (_, Value::Int(_), Some((x, y))) => x.abs_diff(y) as f64,
+        _ => (a.number() - b.number()).abs(),
     }
 }
 

@@ -33,7 +33,7 @@ pub use property::{Golfed, Inputs, Outputs, assert_pairs};
 /// What the `adit` binary and the tests use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::check::{Check, Difference, Grid, Proof, Verdict};
+    pub use crate::check::{Caveat, Check, Difference, Grid, LastBit, Proof, Report, Sides, Verdict};
     pub use crate::comparison::Comparison;
     pub use crate::crush::{Crush, JS1K_LIMIT};
     pub use crate::diff::{Cause, Diff, Divergence, Finding, Listener, Picture, Program, RATE, moment};
@@ -41,7 +41,7 @@ pub mod internal {
     pub use crate::error::Error;
     pub use crate::export::{Effort, Entry, Surroundings, entry_picture, export, page};
     pub use crate::pack::{DWEET_LIMIT, length, pack, unpack};
-    pub use crate::pairs::{Pair, read_pairs};
+    pub use crate::pairs::{BadPair, Pair, read_each_pair, read_pairs};
     pub use crate::port::{Ported, port};
     pub use crate::search::{Found, Search, Stop, Target};
     pub use crate::shrink::{Shrink, Shrunk, Step};

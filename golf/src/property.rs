@@ -11,7 +11,7 @@ use crate::check::sample::special_steps;
 use crate::comparison::Comparison;
 use crate::domain::{Range, Space, describe};
 use crate::error::Result;
-use crate::pairs::read_pairs;
+use crate::pairs::{Pair, read_each_pair};
 use crate::source::Source;
 
 const CASES: u32 = 4096;
@@ -45,7 +45,7 @@ impl Golfed {
         Self { source: or_panic(Source::find(formula, Path::new(""))), check: Check::default() }
     }
 
-    /// Gives a variable a range, as `--var` does: `"j=0..47"` or `"t=0.0..300.0"`.
+    /// Gives a variable a range, as `--var` does: `"j=0..47"`, `"j=1,5,9"` or `"t=0.0..300.0"`.
     #[track_caller]
     pub fn var(mut self, declaration: &str) -> Self {
         or_panic(self.check.domain.declare(declaration));
@@ -134,13 +134,19 @@ fn numbers(space: &Space, range: Range) -> BoxedStrategy<f64> {
     prop_oneof![2 => even, 1 => proptest::sample::select(special)].boxed()
 }
 
-/// Checks each pair of a TOML file, as `adit golf check FILE.toml` does, and panics with those that differ.
+/// Checks each pair of a TOML file, as `adit golf check FILE.toml` does, and panics with those that differ or
+/// cannot be read.
 #[track_caller]
 pub fn assert_pairs(path: impl AsRef<Path>) {
     let mut failures = Vec::new();
-    for pair in or_panic(read_pairs(path.as_ref(), &Check::default())) {
-        let verdict = or_panic(pair.check.run(&pair.golfed, &pair.reference));
-        failures.extend(verdict.difference().map(|difference| format!("{}: {difference}", pair.name)));
+    for pair in or_panic(read_each_pair(path.as_ref(), &Check::default())) {
+        match pair {
+            Ok(pair) => {
+                let verdict = or_panic(pair.check.run(&pair.golfed, &pair.reference));
+                failures.extend(verdict.difference().map(|it| format!("{}: {}", pair.name, it.describe(Pair::SIDES))));
+            }
+            Err(bad) => failures.push(bad.to_string()),
+        }
     }
     assert!(failures.is_empty(), "{}", failures.join("\n"));
 }

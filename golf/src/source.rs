@@ -41,6 +41,12 @@ impl Source {
         Ok(Self { is_called_by_tunnel: matches!(parent.as_deref(), Some("shapeshifters" | "switchers")), ..source })
     }
 
+    /// Whether [`Self::find`] takes this as JS text with no prefix.
+    pub(crate) fn is_plain_js(argument: &str) -> bool {
+        let argument = argument.to_lowercase();
+        !["lua", "js"].iter().any(|it| argument.starts_with(&format!("{it}:")) || argument.ends_with(&format!(".{it}")))
+    }
+
     pub fn new(language: Language, text: &str) -> Result<Self> {
         Self::in_file(language, text.into(), None)
     }

@@ -2,14 +2,16 @@ use std::path::{Path, PathBuf};
 
 use adit_engine::internal::{Color, Size, write_png, write_whole};
 use adit_formula::internal::Value;
-use adit_golf::internal::{Grid, Proof, Verdict, read_pairs};
+use adit_golf::internal::{Caveat, Grid, Pair, Proof, Report, Sides, Verdict, read_each_pair};
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Map, Value as Json, json};
 
 use super::options::{Agreement, source};
-use crate::report;
+use crate::report::{self, PartialFailure};
 
+/// In place of the verdict of a pair that cannot be read.
+const UNCHECKED: &str = "unchecked";
 const TERMINAL_GRID: [usize; 2] = [72, 12];
 const PICTURE_GRID: [usize; 2] = [256, 256];
 const CELL: usize = 8;
@@ -45,7 +47,8 @@ impl Check {
             None => bail!("check takes two formulas, or one .toml file of pairs"),
         };
         let sources = [&source(&self.a)?, &source(b)?];
-        let verdict = check.run(sources[0], sources[1])?;
+        let outcome = check.report(sources[0], sources[1])?;
+        let verdict = &outcome.verdict;
         let grid = |most| verdict.difference().map(|difference| check.grid(sources, difference, most)).transpose();
         if let Some(path) = &self.grid
             && let Some(grid) = grid(PICTURE_GRID)?
@@ -53,9 +56,9 @@ impl Check {
             draw(&grid, path)?;
         }
         match json {
-            true => report::result(as_json(&verdict))?,
+            true => report::result(as_json(&outcome, Sides::Unnamed))?,
             false => report::result(
-                format!("{verdict}\n{}", grid(TERMINAL_GRID)?.map(|grid| grid.to_string()).unwrap_or_default())
+                format!("{outcome}\n{}", grid(TERMINAL_GRID)?.map(|grid| grid.to_string()).unwrap_or_default())
                     .trim_end(),
             )?,
         }
@@ -64,37 +67,50 @@ impl Check {
 }
 
 fn check_pairs(path: &Path, usual: &adit_golf::internal::Check, json: bool) -> Result<bool> {
-    let mut verdicts = Vec::new();
-    for pair in read_pairs(path, usual)? {
-        let verdict = pair.check.run(&pair.golfed, &pair.reference)?;
+    let mut entries = Vec::new();
+    let mut errors = Vec::new();
+    for pair in read_each_pair(path, usual)? {
+        let (name, text, mut entry) = match pair {
+            Ok(pair) => {
+                let outcome = pair.check.report(&pair.golfed, &pair.reference)?;
+                (pair.name, outcome.describe(Pair::SIDES), as_json(&outcome, Pair::SIDES))
+            }
+            Err(bad) => {
+                errors.push(bad.to_string());
+                let message = bad.error.to_string();
+                let text = format!("{UNCHECKED}: {}", message.lines().next().unwrap_or_default());
+                let error = json!({ "message": message, "file": bad.file, "line": bad.line });
+                (bad.name, text, json!({ "verdict": UNCHECKED, "error": error }))
+            }
+        };
         if !json {
-            report::result(format!("{}: {}", pair.name, verdict.to_string().replace('\n', "\n  ")))?;
+            report::result(format!("{name}: {}", text.replace('\n', "\n  ")))?;
         }
-        verdicts.push((pair.name, verdict));
+        entry["name"] = name.into();
+        entries.push(entry);
     }
-    let [differing, tested, proved] = ["differs", "tested", "proved"]
-        .map(|name| verdicts.iter().filter(|(_, verdict)| verdict.name() == name).count());
+    let count = |verdict: &str| entries.iter().filter(|entry| entry["verdict"] == verdict).count();
+    let weakest = ["differs", UNCHECKED, "tested", "proved"].into_iter().find(|verdict| count(verdict) > 0);
+    let whole = json!({ "verdict": weakest, "pairs": entries });
+    if !json {
+        let unchecked = if errors.is_empty() { String::new() } else { format!(", {} {UNCHECKED}", errors.len()) };
+        let [proved, tested, differing] = ["proved", "tested", "differs"].map(count);
+        report::result(format!("{proved} proved, {tested} tested, {differing} differing{unchecked}"))?;
+    }
+    if !errors.is_empty() {
+        bail!(PartialFailure { message: errors.join("\n"), report: whole });
+    }
     if json {
-        let named = |(name, verdict): &(String, Verdict)| {
-            let mut report = as_json(verdict);
-            report["name"] = name.as_str().into();
-            report
-        };
-        let weakest = if differing > 0 {
-            "differs"
-        } else if tested > 0 {
-            "tested"
-        } else {
-            "proved"
-        };
-        report::result(json!({ "verdict": weakest, "pairs": verdicts.iter().map(named).collect::<Vec<_>>() }))?;
-    } else {
-        report::result(format!("{proved} proved, {tested} tested, {differing} differing"))?;
+        report::result(whole)?;
     }
-    Ok(differing == 0)
+    Ok(count("differs") == 0)
 }
 
-fn as_json(verdict: &Verdict) -> Json {
+pub fn caveats_as_json(caveats: &[Caveat], sides: Sides) -> Json {
+    caveats.iter().map(|caveat| json!({ "kind": caveat.name(), "message": caveat.describe(sides) })).collect()
+}
+
+fn as_json(Report { verdict, caveats }: &Report, sides: Sides) -> Json {
     let (proof, inputs) = match verdict {
         Verdict::Proved(Proof::Exhausted(count)) => (Some("exhaustion"), *count as u64),
         Verdict::Proved(Proof::Rewrites) => (Some("rewrites"), 0),
@@ -114,6 +130,8 @@ fn as_json(verdict: &Verdict) -> Json {
         "share": difference.map(|it| it.share),
         "largest_gap": difference.map(|it| value(Value::Float(it.widest))),
         "only_rounding": difference.map(|it| it.is_rounding),
+        "errors": difference.map(|it| &it.errors),
+        "caveats": caveats_as_json(caveats, sides),
     })
 }
 

@@ -12,7 +12,7 @@ use crate::render::FPS;
 
 #[derive(Args)]
 pub struct Ranges {
-    /// Whole numbers (j=0..23), reals (t=0.0..300.0) or a formula (t=n/60); may be repeated
+    /// Whole numbers (j=0..23), reals (t=0.0..300.0), a list (j=1,5,9) or a formula (t=n/60); may be repeated
     /// [default: j=0..23, p=0..999, t=0.0..1000.0, and a from j]
     #[arg(long, value_name = "NAME=RANGE")]
     var: Vec<String>,

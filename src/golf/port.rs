@@ -1,9 +1,10 @@
 use adit_formula::internal::Language;
-use adit_golf::internal::port;
+use adit_golf::internal::{Ported, port};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
-use serde_json::json;
+use serde_json::{Value as Json, json};
 
+use super::check::caveats_as_json;
 use super::options::{Agreement, source};
 use crate::report;
 
@@ -35,14 +36,23 @@ impl Port {
             Target::Lua => Language::Lua,
             Target::Rust => Language::Rust,
         };
-        let ported = port(&source(&self.a)?, target, &self.agreement.check()?)?;
+        let check = self.agreement.check()?;
+        let ported = port(&source(&self.a)?, target, &check)?;
+        let outcome = ported.report(&check);
         if json {
-            return report::result(
-                json!({ "formula": ported.text, "length": ported.text.chars().count(), "verdict": ported.verdict.name() }),
-            );
+            return report::result(json!({
+                "formula": ported.text,
+                "length": ported.text.chars().count(),
+                "verdict": ported.verdict.name(),
+                "caveats": caveats_as_json(&outcome.caveats, Ported::SIDES),
+                "renamed": ported.renamed.into_iter().collect::<Json>(),
+            }));
         }
         report::result(&ported.text)?;
-        report::remark(ported.verdict);
+        for (old, new) in &ported.renamed {
+            report::remark(format!("{old} cannot be a variable in {target}, so the port calls it {new}"));
+        }
+        report::remark(outcome.describe(Ported::SIDES));
         Ok(())
     }
 }

@@ -1,15 +1,18 @@
 use std::time::Duration;
 
 use adit_formula::internal::Language;
-use adit_golf::internal::{self as golf, Stop, Target};
+use adit_golf::internal::{self as golf, Sides, Stop, Target};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish};
 use serde_json::json;
 
+use super::check::caveats_as_json;
 use super::options::{Agreement, source};
 use crate::options::within;
 use crate::report;
+
+const SIDES: Sides = Sides::Named(["target", "answer"]);
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Tongue {
@@ -17,7 +20,7 @@ enum Tongue {
     Lua,
 }
 
-/// Find the shortest formula that agrees with another, or with a list of values
+/// Search for a short formula that agrees with another, or with a list of values
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  adit golf search 'j>9&j<14' --as truth\n  adit golf search --table 0,0,1,1,0,0,1,1 --to lua"
@@ -91,16 +94,22 @@ impl Search {
         let (formula, verdict) = found.best.as_ref().map(|(formula, verdict)| (formula, verdict)).unzip();
         let length = formula.map(|formula| formula.chars().count());
         let (stop, why) = match found.stop {
-            Stop::Shortest => ("shortest", "so nothing shorter agrees"),
+            Stop::Shortest => ("shortest", "and stopped at the answer's length"),
             Stop::Time => ("time", "and stopped by --time"),
             Stop::Memory => ("memory", "and stopped by --memory"),
             Stop::Length => ("length", "and stopped by --max-length"),
         };
         if json {
             let verdict = verdict.map(|verdict| verdict.name());
-            report::result(
-                json!({ "formula": formula, "length": length, "verdict": verdict, "exhaustive_to": found.exhausted, "stop": stop }),
-            )?;
+            report::result(json!({
+                "formula": formula,
+                "length": length,
+                "verdict": verdict,
+                "caveats": caveats_as_json(&found.caveats, SIDES),
+                "exhaustive_to": found.exhausted,
+                "not_tried": found.not_tried,
+                "stop": stop,
+            }))?;
         } else {
             formula.map(report::result).transpose()?;
             report::remark(
@@ -108,7 +117,12 @@ impl Search {
                     .zip(verdict)
                     .map_or("found nothing".into(), |(length, verdict)| format!("length {length}; {verdict}")),
             );
+            found.caveats.iter().for_each(|caveat| report::remark(format!("but {}", caveat.describe(SIDES))));
+            if let Some(last_bit) = &found.withheld {
+                report::remark(format!("the plain port agrees here, but {}", last_bit.describe(SIDES)));
+            }
             report::remark(format!("exhaustive to length {}, {why}\nover {}", found.exhausted, found.grammar));
+            report::remark(format!("not tried, and maybe shorter: {}", found.not_tried));
         }
         Ok(formula.is_some())
     }

@@ -65,6 +65,23 @@ fn scripts_become_entries_with_only_what_they_use() {
 }
 
 #[test]
+fn every_spelling_of_a_script_gives_the_same_entry() {
+    let entry = |body: &str| {
+        let folder = Folder::with_script(&format!("function frame(time)\n{body}\nend"));
+        exported(&folder, "a.lua --size 320x180");
+        folder.read("e.js")
+    };
+    let plain = "local it = { tint = 'gold' }
+        tunnel { color = it.tint, lights = js'j%14>9', shape = { 'star', 'square', every = 4 }, roll = sin(time) / 8 }";
+    let odd = r#"local it = { ["ti\z
+            nt"] = [==[
+gold]==] }
+        tunnel { ["color"] = 'red', [ [[color]] ] = it['\u{74}int'], ['lights'] = js('j%' .. 14 .. [[>9]]), gate = nil;
+          shape = { [2] = 'square', ["every"] = 4, [1] = [[star]] }, roll = math["sin"](time) / 0x1p3 }"#;
+    assert_eq!(entry(odd), entry(plain));
+}
+
+#[test]
 fn parameters_are_frozen_at_their_values() {
     let folder = Folder::with_script("function frame() tunnel { layers = param('n', 9), sides = param('m', 9) } end");
     folder.write("a.knobs.toml", "knobs.m = 37");

@@ -14,6 +14,7 @@ mod dweet_golf;
 mod dweets;
 mod export;
 mod golf;
+mod golf_reports;
 mod knobs;
 mod language;
 mod live;

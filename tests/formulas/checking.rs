@@ -156,6 +156,8 @@ fn comparisons_are_as_the_manual_says() {
         ("100", "102", within("1%"), false),
         ("1", "1+2**-51", within("2ulp"), true),
         ("1", "1+2**-51", within("ulp:1"), false),
+        ("2**53", "lua:(1<<53)+1", within("0.5"), false),
+        ("2**53", "lua:(1<<53)+1", within("1"), true),
         ("1/0", "1e308", within("rel:9"), false),
     ] {
         assert_eq!(verdict(a, b, "", comparison).difference().is_none(), agrees, "{a} and {b}");

@@ -4,10 +4,13 @@
 use adit_engine as _;
 
 mod catalogue;
+mod caveats;
 mod checking;
 mod engines;
+mod lists;
 mod meaning;
 mod ports;
 mod random;
 mod reading;
 mod searching;
+mod spellings;

@@ -115,6 +115,47 @@ fn rust_ports_compile_and_agree() {
 }
 
 #[test]
+fn a_variable_that_the_target_reserves_is_renamed() {
+    let engines = Engines::new();
+    for (from, to, names) in [
+        (Language::Js, Language::Lua, "end nil then local goto not math pi $ é"),
+        (Language::Lua, Language::Js, "new var default class enum super await static Math S NaN undefined"),
+    ] {
+        for name in names.split(' ') {
+            let check = check(&[&format!("{name}=0..3"), &format!("{name}_=0..3")]);
+            let ported = port(&Source::new(from, &format!("sqrt({name})*10+{name}_")).unwrap(), to, &check).unwrap();
+            let [(old, new)] = &ported.renamed.iter().filter(|it| it.0 == name).collect::<Vec<_>>()[..] else {
+                panic!("{name} is kept in {}", ported.text)
+            };
+            let other = ported.renamed.iter().find(|it| it.0 != *old).map_or(format!("{name}_"), |it| it.1.clone());
+            let program = match to {
+                Language::Lua => format!("local {new}, {other} = 4, 3 return {}", ported.text),
+                _ => format!("'use strict'; let {new} = 4, {other} = 3; {}", ported.text),
+            };
+            assert_eq!(engines.run(to, &program, &[(0, 0, 0.0)]), [[Value::Float(23.0)]], "{program}");
+        }
+    }
+    let source = Source::new(Language::Js, "fn+fn_*None").unwrap();
+    let ported = port(&source, Language::Rust, &check(&["fn=0..3", "fn_=0..3", "None=0..3"])).unwrap();
+    assert!(ported.text.starts_with("pub fn formula(fn__: i64, fn_: i64, None_: i64)"), "{}", ported.text);
+}
+
+#[test]
+fn a_refusal_names_its_real_cause() {
+    for (text, to, declaration, cause) in [
+        ("lua:x*x", Language::Js, "x=2147483644..2147483652", "64-bit integers"),
+        ("lua:x*x*x+.5", Language::Js, "x=3000000..3000099", "64-bit integers"),
+        ("lua:-x>>1", Language::Js, "x=1..9", "64-bit integers"),
+        ("Math.hypot(x,27)", Language::Lua, "x=0..999", "no hypot"),
+        ("lua:1//x", Language::Js, "x=0..9", "at x=0: attempt to divide by zero"),
+    ] {
+        let refusal = port(&Source::find(text, "".as_ref()).unwrap(), to, &check(&[declaration])).err().unwrap();
+        let said = refusal.to_string();
+        assert!(said.contains(cause) && !said.contains("library") && !said.contains("NaN"), "{text}: {said}");
+    }
+}
+
+#[test]
 fn guards_appear_only_where_the_ranges_need_them() {
     for (text, to, declaration, expected) in [
         ("j%17==3", Language::Lua, "j=0..23", "j%17==3"),

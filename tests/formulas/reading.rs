@@ -36,6 +36,10 @@ fn the_caret_is_under_what_lies_outside_the_subset() {
         ("lua:while j do end", "while", "loop"),
         ("lua:local x = j return x +", "", "ends where a value"),
         ("lua:({x=1}).y", ".y", "cannot use 'y'"),
+        ("lua:#[==[a]]", "[==[", "never ends"),
+        ("lua:({[j]=1})[1]", "j", "constant string or whole number"),
+        ("lua:({j,p,x=1})[t]", "[t]", "constant numbers"),
+        ("lua:0x1p", "0x1p", "malformed"),
         ("lua:io.read()", ".read", "cannot use 'read'"),
     ] {
         let (found, said) = refusal(text);

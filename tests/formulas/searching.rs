@@ -130,6 +130,33 @@ fn answers_over_several_variables_hold_in_the_real_engines() {
     }
 }
 
+/// Each table is a formula's with glibc, and V8 gives another.
+#[test]
+fn no_answer_hangs_on_the_last_bit_of_a_power() {
+    for (fragile, literals) in [("77**j*j%3", "3,77"), ("77**j%9", "9,77"), ("j**j%7", "7")] {
+        let mut search = Search { literals: Some(literals.into()), longest: fragile.len(), ..search(Language::Js) };
+        search.check.domain.declare("j=20..40").unwrap();
+        let formula = read(Language::Js, fragile).unwrap();
+        let table = (20..=40).map(|j| ours(&formula, (j, 0, 0.0))[0].number()).collect();
+        let found = run(&search, Target::Table(table));
+        let (text, _) = found.best.unwrap();
+        assert!(!text.contains("**") && found.caveats.is_empty(), "{text}");
+
+        let target = Target::Formula(Source::new(Language::Js, fragile).unwrap());
+        let found = run(&Search { language: Language::Lua, longest: 5, ..search }, target);
+        assert!(found.best.is_none() && found.withheld.is_some(), "{fragile}");
+    }
+}
+
+#[test]
+fn powers_that_every_library_agrees_on_are_still_offered() {
+    for (target, answer) in [("j*j*j*j", "j**4"), ("Math.sqrt(j)", "j**.5"), ("Math.floor(Math.pow(j,.7))", "j**.7^0")]
+    {
+        let found = run(&search(Language::Js), Target::Formula(Source::new(Language::Js, target).unwrap()));
+        assert_eq!((found.best.unwrap().0.as_str(), found.caveats.len()), (answer, 0));
+    }
+}
+
 #[test]
 fn a_limit_stops_it_with_the_best_so_far() {
     let table = || {

@@ -1,9 +1,14 @@
 //! What each operator does in each language.
 
+mod accuracy;
 mod js;
 mod library;
 mod lua;
+mod raised;
 mod rust;
+
+pub use accuracy::{depends_on_library, library_spread};
+pub use raised::raised_error;
 
 use crate::graph::Table;
 use crate::operator::{Language, Op};

@@ -5,14 +5,10 @@ use crate::graph::{Formula, Id, Node};
 use crate::operator::{ATOM, Language, Op, Syntax, UNARY};
 use crate::value::Value;
 
-const KEYWORDS: &str = "_ Self abstract as async await become box break const continue crate do dyn else enum extern false \
-                        final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self \
-                        static struct super trait true try type typeof unsafe unsized use virtual where while yield";
-
 /// `inputs` and `outputs` are their types.
 pub fn print_rust(formula: &Formula, inputs: &[&str], outputs: &[&str]) -> Option<String> {
     let (uses, always_needed) = (uses(formula), always_needed(formula));
-    let names: Vec<String> = formula.variables.iter().map(|variable| identifier(&variable.name)).collect();
+    let names: Vec<String> = formula.variables.iter().map(|variable| variable.name.clone()).collect();
     let mut temporaries = (1..).map(|number| format!("v{number}")).filter(|name| !names.contains(name));
     let (mut texts, mut body, mut size) = (Vec::<Text>::new(), String::new(), 0);
     for (id, node) in formula.graph.nodes().iter().enumerate() {
@@ -37,11 +33,6 @@ pub fn print_rust(formula: &Formula, inputs: &[&str], outputs: &[&str]) -> Optio
         tuple(types.collect()),
         tuple(values.collect())
     ))
-}
-
-fn identifier(name: &str) -> String {
-    let name = name.replace('$', "dollar_");
-    if KEYWORDS.split(' ').any(|keyword| keyword == name) { name + "_" } else { name }
 }
 
 /// A cast has brackets, since `as f64 < x` does not parse, but alone it needs none.

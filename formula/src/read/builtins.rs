@@ -66,9 +66,7 @@ impl Lowering<'_> {
         let has_nil =
             |items: &[usize]| items.iter().any(|&id| self.graph.value_of(id).is_none_or(|value| value == Value::Nil));
         let found = match (&owner, name) {
-            (Thing::Record(fields), _) => {
-                fields.iter().rfind(|it| it.0.as_deref() == Some(name)).map(|it| it.1.clone())
-            }
+            (Thing::Record(fields), _) => fields.iter().rfind(|it| it.0.is_named(name)).map(|it| it.1.clone()),
             (Thing::Library("string"), "byte") => Some(Thing::Builtin("byte")),
             (Thing::Library("Math" | "math"), "random") => return refuse("a formula cannot be random", span),
             (Thing::Library("Math" | "math"), _) => self.maths(name),

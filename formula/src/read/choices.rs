@@ -3,7 +3,7 @@
 use super::lower::Lowering;
 use super::state::{Scope, Thing};
 use super::syntax::Expression;
-use super::{Result, Span};
+use super::{Result, Span, refuse};
 use crate::graph::Id;
 use crate::meaning::is_true;
 use crate::operator::Op;
@@ -46,9 +46,11 @@ impl Lowering<'_> {
     }
 
     /// An index that fits no other entry gives the last, where Lua's picture would tell.
-    pub fn entry(&mut self, fields: &[(Option<String>, Thing, Span)], index: &Thing, span: &Span) -> Result<Thing> {
-        let (index, mut entry) = (self.scalar(index, span)?, None);
-        let listed: Vec<&Thing> = fields.iter().filter(|field| field.0.is_none()).map(|field| &field.1).collect();
+    pub fn listed_choice(&mut self, listed: &[&Thing], index: Id, span: &Span) -> Result<Thing> {
+        if self.script.is_none() && !listed.is_empty() {
+            return refuse("a formula can index only a list of constant numbers", span);
+        }
+        let mut entry = None;
         self.spend(listed.len() * listed.len(), span)?;
         for (place, &thing) in listed.iter().enumerate().rev() {
             let place = self.graph.constant(Value::Int(place as i64 + 1));

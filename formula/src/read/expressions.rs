@@ -2,6 +2,7 @@
 
 use super::lower::Lowering;
 use super::state::{Closure, Scope, Thing};
+use super::strings::decoded;
 use super::syntax::{Expression, Form, Link};
 use super::{Result, Span, refuse};
 use crate::graph::Table;
@@ -20,21 +21,9 @@ impl Lowering<'_> {
             }
             Form::List(items) => {
                 let things = this.values(items, scope)?;
-                match things.iter().map(|thing| this.scalar(thing, span)).collect() {
-                    Err(_) if this.script.is_some() => {
-                        Ok(Thing::Record(things.into_iter().map(|it| (None, it, span.clone())).collect()))
-                    }
-                    ids => ids.map(Thing::List),
-                }
+                this.list(things, span)
             }
-            Form::Record(fields) => {
-                let field = |(name, value): &(Option<String>, Expression)| {
-                    let thing = this.expression(value, scope).map(|thing| this.first(thing))?;
-                    this.evaluated(&thing);
-                    Ok((name.clone(), thing, value.span.clone()))
-                };
-                fields.iter().map(field).collect::<Result<_>>().map(Thing::Record)
-            }
+            Form::Record(entries) => this.record(entries, scope, span),
             Form::Prefix(op, operand) => this.number(operand, scope).map(|id| Thing::Scalar(this.apply(*op, id, id))),
             Form::Chain(first, links) => {
                 let start = this.expression(first, scope)?;
@@ -66,14 +55,28 @@ impl Lowering<'_> {
         })
     }
 
+    fn joinable(&mut self, thing: Thing, span: &Span) -> Result<Vec<u16>> {
+        match self.first(thing) {
+            Thing::Text(units) => Ok(units.to_vec()),
+            Thing::Scalar(id) if let Some(Value::Int(whole)) = self.graph.value_of(id) => {
+                Ok(whole.to_string().bytes().map(u16::from).collect())
+            }
+            _ => refuse("a formula can join strings and integers only if they are constant", span),
+        }
+    }
+
     fn link(&mut self, left: Thing, link: &Link, scope: &Scope, [left_span, span]: [&Span; 2]) -> Result<Thing> {
         let left = self.first(left);
         match link {
             Link::Member(name) => self.member(left, name, span),
             Link::Index(index) => {
                 let index = self.expression(index, scope)?;
-                if let Thing::Record(entries) = &left {
-                    return self.entry(entries, &index, span);
+                match (&left, self.first(index.clone())) {
+                    (Thing::Record(_) | Thing::Library(_), Thing::Text(name)) => {
+                        return self.member(left, &decoded(&name), span);
+                    }
+                    (Thing::Record(fields), _) => return self.entry(fields, &index, span),
+                    _ => {}
                 }
                 let is_text = matches!(left, Thing::Text(_));
                 let entry = self.index(left, index, span)?;
@@ -101,6 +104,11 @@ impl Lowering<'_> {
                 }
                 Ok(Thing::Scalar(self.apply(*op, a, b)))
             }
+            Link::Join(right) => {
+                let right = self.expression(right, scope)?;
+                let units = [self.joinable(left, span)?, self.joinable(right, span)?].concat();
+                self.spend(units.len(), span).map(|()| Thing::Text(units.into()))
+            }
             Link::Call(arguments) => {
                 let may_drop_some = matches!(left, Thing::Closure(_) | Thing::Builtin("select"));
                 let arguments =
@@ -109,6 +117,10 @@ impl Lowering<'_> {
                     (Thing::Closure(closure), _) => self.deeper(span, |this| this.call(&closure, arguments, span)),
                     (Thing::Builtin(name), _) => self.call_builtin(name, &arguments, span),
                     (Thing::CodeOf(units), [index]) => self.look_up(Table::Codes(units), index, span),
+                    (Thing::CodeOf(units), []) => {
+                        let nothing = self.scalar_of(Value::Nil);
+                        self.look_up(Table::Codes(units), &nothing, span)
+                    }
                     _ if self.script.is_some() => refuse(
                         "an entry can call only tunnel, param, rgb, hsl, js, math and its own functions; tunnel has a background",
                         left_span,

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::strings::{long_bracket_closer, long_string, quoted};
 use super::{Result, Span, refuse};
 use crate::operator::Language;
 use crate::value::Value;
@@ -39,7 +40,7 @@ pub(super) fn tokens(language: Language, source: &str) -> Result<Vec<Token<'_>>>
         let (kind, length) = match rest.chars().next() {
             None => (Kind::End, 0),
             Some(_) if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) => {
-                let length = number_length(rest);
+                let length = number_length(language, rest);
                 let Some(value) = number(language, &rest[..length]) else {
                     return refuse(
                         "this number is malformed, or of a kind that a formula cannot hold",
@@ -50,7 +51,10 @@ pub(super) fn tokens(language: Language, source: &str) -> Result<Vec<Token<'_>>>
             }
             Some(first) if is_word(first) => (Kind::Word, rest.find(|c| !is_word(c)).unwrap_or(rest.len())),
             Some(quote) if quote == '"' || quote == '\'' || quote == '`' && language == Language::Js => {
-                text(language, rest, quote, start)?
+                quoted(language, rest, quote, start).map(|(units, length)| (Kind::Text(units), length))?
+            }
+            Some(_) if let (Language::Lua, Some(closer)) = (language, long_bracket_closer(rest)) => {
+                long_string(rest, &closer, start).map(|(units, length)| (Kind::Text(units), length))?
             }
             Some(other) => {
                 let symbols = if language == Language::Js { JS_SYMBOLS } else { LUA_SYMBOLS };
@@ -72,13 +76,9 @@ pub(super) fn tokens(language: Language, source: &str) -> Result<Vec<Token<'_>>>
 fn skip_blanks(language: Language, source: &str, from: usize) -> Result<usize> {
     let mut rest = &source[from..];
     loop {
-        rest =
-            rest.trim_start_matches(|c: char| c.is_ascii_whitespace() || language == Language::Js && c.is_whitespace());
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() && (c.is_ascii() || language == Language::Js));
         let at = source.len() - rest.len();
-        let long_bracket = rest.strip_prefix("--[").and_then(|after| {
-            let level = after.len() - after.trim_start_matches('=').len();
-            after[level..].starts_with('[').then(|| format!("]{}]", &after[..level]))
-        });
+        let long_bracket = rest.strip_prefix("--").and_then(long_bracket_closer);
         let closer = match language {
             _ if at == 0 && rest.starts_with("#!") => "\n".into(),
             Language::Js if rest.starts_with("/*") => "*/".into(),
@@ -94,11 +94,12 @@ fn skip_blanks(language: Language, source: &str, from: usize) -> Result<usize> {
     }
 }
 
-fn number_length(text: &str) -> usize {
+fn number_length(language: Language, text: &str) -> usize {
     let is_hex = text.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("0x"));
     let bytes = text.as_bytes();
     let goes_on = |index: usize| match bytes[index] {
-        b'+' | b'-' => !is_hex && bytes[index - 1].eq_ignore_ascii_case(&b'e'),
+        b'+' | b'-' if is_hex => language == Language::Lua && bytes[index - 1].eq_ignore_ascii_case(&b'p'),
+        b'+' | b'-' => bytes[index - 1].eq_ignore_ascii_case(&b'e'),
         byte => byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_',
     };
     (1..bytes.len()).find(|&index| !goes_on(index)).unwrap_or(bytes.len())
@@ -113,53 +114,25 @@ fn number(language: Language, text: &str) -> Option<Value> {
         // 010 is 8 or an error, as the mode is sloppy or strict.
         (Language::Js, [b'0', b'0'..=b'9', ..]) => None,
         (Language::Js, _) => text.parse().ok().map(Value::Float),
-        (_, [b'0', b'x', ..]) => Some(Value::Int(digits(16)? as i64)),
+        (_, [b'0', b'x', ..]) => lua_hexadecimal(&text[2..]),
         _ => text.parse().map(Value::Int).or_else(|_| text.parse().map(Value::Float)).ok(),
     }
 }
 
-fn text(language: Language, source: &str, quote: char, start: usize) -> Result<(Kind, usize)> {
-    let (mut units, mut rest) = (Vec::new(), &source[1..]);
-    loop {
-        let at = start + source.len() - rest.len();
-        let mut characters = rest.chars();
-        match characters.next() {
-            Some(last) if last == quote => return Ok((Kind::Text(units.into()), source.len() - rest.len() + 1)),
-            Some('$') if quote == '`' && rest.starts_with("${") => {
-                return refuse("a string in a formula must be constant", &(at..at + 2));
-            }
-            Some('\\') => {
-                let Some((unit, length)) = escape(language, characters.as_str()) else {
-                    return refuse("a formula cannot hold this escape", &(at..at + 2));
-                };
-                units.push(unit);
-                characters = rest[1 + length..].chars();
-            }
-            Some(other) if other != '\n' || quote == '`' => match language {
-                Language::Js => units.extend(other.encode_utf16(&mut [0; 2]).iter()),
-                _ => units.extend(other.encode_utf8(&mut [0; 4]).bytes().map(u16::from)),
-            },
-            _ => return refuse("this string never ends", &(start..start + 1)),
-        }
-        rest = characters.as_str();
+/// After its `0x`. An integer wraps around, and a point or a binary exponent makes a float.
+fn lua_hexadecimal(text: &str) -> Option<Value> {
+    let (mantissa, exponent) = text.split_once(['p', 'P']).unwrap_or((text, "0"));
+    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let digits = format!("{whole}{fraction}");
+    if digits.is_empty() || !digits.bytes().all(|byte| byte.is_ascii_hexdigit()) {
+        return None;
     }
-}
-
-/// The unit that follows a backslash, and how many bytes spell it.
-fn escape(language: Language, text: &str) -> Option<(u16, usize)> {
-    let hex = |count: usize| {
-        let digits = text.get(1..=count).filter(|digits| digits.bytes().all(|byte| byte.is_ascii_hexdigit()))?;
-        Some((u16::from_str_radix(digits, 16).ok()?, count + 1))
-    };
-    match (text.chars().next()?, language) {
-        ('x', _) => hex(2),
-        ('u', Language::Js) => hex(4),
-        ('0'..='9', _) => {
-            let radix = if language == Language::Js { 8 } else { 10 };
-            let length = text.chars().take(3).take_while(|c| c.is_digit(radix)).count();
-            Some((u8::from_str_radix(&text[..length], radix).ok()?.into(), length))
-        }
-        (same @ ('\\' | '\'' | '"' | '`'), _) => Some((same as u16, 1)),
-        (letter, _) => "btnvfr".find(letter).map(|index| (8 + index as u16, 1)),
+    if whole == text {
+        let last_64_bits = &digits[digits.len().saturating_sub(16)..];
+        return Some(Value::Int(u64::from_str_radix(last_64_bits, 16).ok()? as i64));
     }
+    let exponent = f64::from(exponent.parse::<i32>().ok()?) - 4.0 * fraction.len() as f64;
+    // In two steps, since the power alone may be out of range where the product is not.
+    let [first, second] = [(exponent / 2.0).floor(), (exponent / 2.0).ceil()].map(|half| half.min(1023.0).exp2());
+    Some(Value::Float(u128::from_str_radix(&digits, 16).ok()? as f64 * first * second))
 }

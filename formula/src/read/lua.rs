@@ -137,19 +137,33 @@ impl Parser<'_> {
     fn lua_table(&mut self, start: &Span) -> Result<Expression> {
         let mut fields = Vec::new();
         while !self.accept("}") {
-            let name = (self.ahead(1).text == "=")
-                .then(|| self.name().and_then(|name| self.expect("=").map(|()| name)))
-                .transpose()?;
-            fields.push((name, self.expression()?));
+            fields.push((self.lua_key()?, self.expression()?));
             if !(self.accept(",") || self.accept(";") || self.peek() == "}") {
-                return refuse("a table in a formula holds values, which may have names", &self.span());
+                return refuse("a table in a formula holds values, which may have keys", &self.span());
             }
         }
-        let is_list = fields.iter().all(|(name, _)| name.is_none());
+        let is_list = fields.iter().all(|(key, _)| key.is_none());
         Ok(self.since(
             start,
             if is_list { Form::List(fields.into_iter().map(|it| it.1).collect()) } else { Form::Record(fields) },
         ))
+    }
+
+    /// `name =` or `[key] =`, if a field starts with one.
+    fn lua_key(&mut self) -> Result<Option<Expression>> {
+        let start = self.span();
+        let key = if self.accept("[") {
+            let key = self.expression()?;
+            self.expect("]")?;
+            key
+        } else if self.ahead(1).text == "=" {
+            let name = self.name()?;
+            self.since(&start, Form::Text(name.bytes().map(u16::from).collect()))
+        } else {
+            return Ok(None);
+        };
+        self.expect("=")?;
+        Ok(Some(key))
     }
 
     pub fn lua_operand(&mut self) -> Result<Expression> {

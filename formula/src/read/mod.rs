@@ -14,7 +14,9 @@ mod lua;
 mod parser;
 mod script;
 mod state;
+mod strings;
 mod syntax;
+mod tables;
 
 use std::fmt::Display;
 use std::ops::Range;

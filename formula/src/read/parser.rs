@@ -7,10 +7,8 @@ use super::syntax::{Expression, Form, Function, Link, Parameter, Statement};
 use super::{MAX_NESTING, Result, Span, refuse};
 use crate::operator::{Language, Op, Syntax, UNARY};
 
-const JS_KEYWORDS: &str = "break case class const continue delete do else false for function if in instanceof let new null \
-                           return switch this throw true try typeof var void while with";
-const LUA_KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil not or repeat return then \
-                            true until while";
+/// The precedence of the operands of Lua's `..`, which binds less than `+` and more than `<<`.
+const JOINED: u8 = 11;
 
 pub(super) struct Parser<'a> {
     pub language: Language,
@@ -58,7 +56,6 @@ impl<'a> Parser<'a> {
         let message = match (self.peek(), self.language) {
             ("", _) => format!("the formula ends where {wanted} was expected"),
             ("for" | "while" | "repeat" | "do" | "goto", _) => "a formula cannot hold a loop".into(),
-            ("..", Language::Lua) => "a formula cannot join strings".into(),
             ("!" | "?" | "&" | "*", Language::Lua) | ("#" | "and" | "or" | "not" | "then", Language::Js) => {
                 format!(
                     "{wanted} was expected; this is read as {}, and only text that starts with lua: is Lua",
@@ -74,8 +71,7 @@ impl<'a> Parser<'a> {
     }
 
     pub fn is_name(&self) -> bool {
-        let keywords = if self.language == Language::Js { JS_KEYWORDS } else { LUA_KEYWORDS };
-        self.ahead(0).kind == Kind::Word && !keywords.split(' ').any(|keyword| keyword == self.peek())
+        self.ahead(0).kind == Kind::Word && !self.language.is_keyword(self.peek())
     }
 
     pub fn name(&mut self) -> Result<String> {
@@ -130,7 +126,14 @@ impl<'a> Parser<'a> {
     pub fn operators(&mut self, least: u8) -> Result<Expression> {
         let (first, mut links) = (self.prefixed()?, Vec::new());
         let (mut has_coalesce, mut has_logic) = (false, false);
-        while let Some((op, precedence)) = self.infix(self.peek()).filter(|&(_, precedence)| precedence >= least) {
+        loop {
+            if self.language == Language::Lua && self.peek() == ".." && least <= JOINED {
+                let span = self.advance();
+                links.push((Link::Join(self.nested(|parser| parser.operators(JOINED))?), span));
+            }
+            let Some((op, precedence)) = self.infix(self.peek()).filter(|&(_, precedence)| precedence >= least) else {
+                break;
+            };
             (has_coalesce, has_logic) =
                 (has_coalesce || op == Op::Coalesce, has_logic || matches!(op, Op::And | Op::Or));
             let span = self.advance();

@@ -3,7 +3,8 @@
 use std::rc::Rc;
 
 use super::lower::Lowering;
-use super::state::{Closure, Scope, State, Thing};
+use super::state::{Closure, Field, Key, Scope, State, Thing};
+use super::strings::decoded;
 use super::syntax::Function;
 use super::{Result, Span, refuse};
 use crate::graph::{Graph, Id, Node, Variable};
@@ -50,10 +51,6 @@ impl<'a> Reading<'a> {
     pub fn new(knobs: Knobs<'a>) -> Self {
         Self { knobs, length: None, fields: None }
     }
-}
-
-fn text(units: &[u16]) -> String {
-    String::from_utf8_lossy(&units.iter().map(|&unit| unit as u8).collect::<Vec<_>>()).into()
 }
 
 impl<'a> Lowering<'a> {
@@ -129,7 +126,7 @@ impl<'a> Lowering<'a> {
                 for (number, thing) in numbers.iter_mut().zip(given) {
                     *number = self.known(thing, span)?;
                 }
-                let value = (self.reading().knobs)(&text(name), numbers[0], [numbers[1], numbers[2]]);
+                let value = (self.reading().knobs)(&decoded(name), numbers[0], [numbers[1], numbers[2]]);
                 // As in a script, a whole value keeps the type of a whole default.
                 let is_whole = matches!(given.first(), Some(&Thing::Scalar(id)) if matches!(self.graph.value_of(id), Some(Value::Int(_))));
                 Ok(self.scalar_of(
@@ -137,7 +134,7 @@ impl<'a> Lowering<'a> {
                 ))
             }
             ("demo", [Thing::Record(_)]) => {
-                for (_, thing, span) in fields.iter().filter(|field| field.0.as_deref() == Some("length")) {
+                for (_, thing, span) in fields.iter().filter(|field| field.0.is_named("length")) {
                     self.reading().length =
                         Some(self.known(thing, span)?).filter(|length| length.is_normal() && *length > 0.0);
                 }
@@ -148,15 +145,17 @@ impl<'a> Lowering<'a> {
             }
             ("tunnel", []) | ("tunnel", [Thing::Record(_) | Thing::List(_)]) => {
                 self.reading().fields = Some(Vec::new());
-                let field = |(name, thing, span): &(Option<String>, Thing, Span)| match name {
-                    Some(name) => Ok((
+                let nil = self.scalar_of(Value::Nil);
+                let given = fields.iter().filter(|(_, thing, _)| *thing != nil);
+                let field = |(key, thing, span): &Field| match key {
+                    Key::Name(name) => Ok((
                         name.clone(),
                         self.setting(thing, matches!(&**name, "shape" | "lights"), span)?,
                         span.clone(),
                     )),
-                    None => refuse("each value needs a field's name", span),
+                    _ => refuse("each value needs a field's name", span),
                 };
-                self.reading().fields = Some(fields.iter().map(field).collect::<Result<_>>()?);
+                self.reading().fields = Some(given.map(field).collect::<Result<_>>()?);
                 Ok(nothing)
             }
             _ => refuse(format!("in an entry, {name} cannot take these arguments"), span),
@@ -188,8 +187,8 @@ impl<'a> Lowering<'a> {
                 let [yes, no] = [true, false].map(|truth| this.graph.constant(Value::Bool(truth)));
                 Ok(Setting::Choice(this.graph.add(Node::Select(this.language, [*condition, yes, no])), sides.into()))
             }
-            Thing::Text(units) => Ok(Setting::Text(text(units))),
-            Thing::Js(units) => Ok(Setting::Js(text(units))),
+            Thing::Text(units) => Ok(Setting::Text(decoded(units))),
+            Thing::Js(units) => Ok(Setting::Js(decoded(units))),
             Thing::Color(space, parts) => Ok(Setting::Color(space, parts.to_vec())),
             Thing::List(ids) if is_of_points || ids.is_empty() => {
                 Ok(Setting::List(ids.iter().map(|&id| Setting::Numbers(vec![id])).collect(), None))
@@ -201,11 +200,12 @@ impl<'a> Lowering<'a> {
             }
             Thing::Record(fields) => {
                 let (mut entries, mut every) = (Vec::new(), None);
-                for (name, thing, span) in fields.iter() {
-                    match name.as_deref() {
-                        None => entries.push(this.setting(thing, true, span)?),
-                        Some("every") => every = Some(this.known(thing, span)?),
-                        Some(name) => return refuse(format!("a list has no field '{name}'"), span),
+                for (key, thing, span) in fields.iter() {
+                    match key {
+                        Key::Listed => entries.push(this.setting(thing, true, span)?),
+                        Key::Name(name) if name == "every" => every = Some(this.known(thing, span)?),
+                        Key::Name(name) => return refuse(format!("a list has no field '{name}'"), span),
+                        Key::Number(_) => return refuse("a list counts from 1, with no gaps", span),
                     }
                 }
                 Ok(Setting::List(entries, every))

@@ -24,12 +24,30 @@ pub(super) enum Thing {
     /// A string's `charCodeAt` or `byte`.
     CodeOf(Arc<[u16]>),
     /// Any other Lua table.
-    Record(Rc<[(Option<String>, Thing, Span)]>),
+    Record(Rc<[Field]>),
     /// What a script's `rgb`, `hsl` and `js` give.
     Color(&'static str, Rc<[Id]>),
     Js(Arc<[u16]>),
     /// In a script: a condition, and what it gives when true and when false.
     Choice(Id, Rc<[Thing; 2]>),
+}
+
+/// With the place of its value in the source.
+pub(super) type Field = (Key, Thing, Span);
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Key {
+    /// The next of 1, 2, 3 and so on.
+    Listed,
+    /// Any other whole number.
+    Number(i64),
+    Name(String),
+}
+
+impl Key {
+    pub fn is_named(&self, wanted: &str) -> bool {
+        matches!(self, Self::Name(name) if name == wanted)
+    }
 }
 
 #[derive(Clone)]

@@ -18,8 +18,8 @@ pub(super) enum Form {
     /// UTF-16 units in JS, and bytes in Lua.
     Text(Arc<[u16]>),
     List(Vec<Expression>),
-    /// A Lua table in which some values have names.
-    Record(Vec<(Option<String>, Expression)>),
+    /// A Lua table in which some values have keys.
+    Record(Vec<(Option<Expression>, Expression)>),
     Function(Rc<Function>),
     Prefix(Op, Box<Expression>),
     /// An operand and what is done to it, from left to right. It is flat, so length costs no depth.
@@ -35,6 +35,8 @@ pub(super) enum Form {
 
 pub(super) enum Link {
     Infix(Op, Expression),
+    /// Lua's `..`.
+    Join(Expression),
     Call(Vec<Expression>),
     Index(Expression),
     Member(String),

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::tally::Pair;
 use super::{Check, Difference};
-use crate::domain::Range;
+use crate::domain::{Range, Space};
 use crate::error::Result;
 use crate::source::Source;
 
@@ -20,7 +20,7 @@ impl Check {
         let space = self.bind(sources[0], sources[1])?;
         let shown: Vec<usize> = (0..space.axes.len()).filter(|&axis| space.axes[axis].1.count() > 1).collect();
         let [across, down] = [0, 1].map(|side| match shown.get(side) {
-            Some(&axis) => window(&space.axes[axis].0, space.axes[axis].1, difference.point[axis], most[side]),
+            Some(&axis) => window(&space, axis, difference.point[axis], most[side]),
             None => (String::new(), vec![0]),
         });
         let differs = |steps: [i64; 2]| {
@@ -33,14 +33,15 @@ impl Check {
     }
 }
 
-/// A caption, and at most this many steps of a range, `shown` among them.
-fn window(name: &str, range: Range, shown: i64, most: usize) -> (String, Vec<i64>) {
+/// A caption, and at most this many steps of an axis, `shown` among them.
+fn window(space: &Space, axis: usize, shown: i64, most: usize) -> (String, Vec<i64>) {
+    let range = space.axes[axis].1;
     match range {
         Range::Whole(low, high) => {
             let first =
                 if shown < low + most as i64 { low } else { (shown - most as i64 / 2).min(high + 1 - most as i64) };
             let last = high.min(first + most as i64 - 1);
-            (format!("{name}={first}..{last}"), (first..=last).collect())
+            (space.declaration(axis, Range::Whole(first, last)), (first..=last).collect())
         }
         Range::Real(low, high) => {
             let at = |part: f64| range.step_near(low * (1.0 - part) + high * part);
@@ -48,7 +49,7 @@ fn window(name: &str, range: Range, shown: i64, most: usize) -> (String, Vec<i64
             let nearest = steps.partition_point(|&step| step < shown).min(most - 1);
             steps[nearest] = shown;
             steps.dedup();
-            (format!("{name}={range}"), steps)
+            (space.declaration(axis, range), steps)
         }
     }
 }

@@ -2,19 +2,25 @@
 //!
 //! They are proved to if `rewrite` makes them one, or if `exhaust` tries every input. Otherwise
 //! `sample` looks where differences hide. What differs is gathered in a `tally`, made as small as it
-//! goes by `shrink`, and may turn out to be `rounding`.
+//! goes by `shrink`, and may turn out to be `rounding`. A `report` adds the caveats of a verdict: its
+//! `vacuity`, and whether it hangs on the `last_bit` of a maths library.
 
 mod exhaust;
 mod grid;
+pub(crate) mod last_bit;
+mod report;
 pub(crate) mod rewrite;
 mod rounding;
 pub(crate) mod sample;
 mod shrink;
-mod tally;
+pub(crate) mod tally;
+mod vacuity;
 mod verdict;
 
 pub use grid::Grid;
-pub use verdict::{Difference, Proof, Verdict};
+pub use last_bit::LastBit;
+pub use report::{Caveat, Report};
+pub use verdict::{Difference, Proof, Sides, Verdict};
 
 use crate::comparison::Comparison;
 use crate::domain::{Domain, Space};
@@ -36,6 +42,22 @@ pub struct Check {
 impl Check {
     pub fn run(&self, a: &Source, b: &Source) -> Result<Verdict> {
         Ok(self.judge(&self.bind(a, b)?))
+    }
+
+    /// The verdict of [`Self::run`], with its caveats.
+    pub fn report(&self, a: &Source, b: &Source) -> Result<Report> {
+        let space = self.bind(a, b)?;
+        Ok(self.with_caveats(&space, self.judge(&space)))
+    }
+
+    pub(crate) fn with_caveats(&self, space: &Space, verdict: Verdict) -> Report {
+        let pair = tally::Pair { space, comparison: self.comparison };
+        let (vacuity, last_bit) = match verdict.difference() {
+            Some(difference) if difference.is_rounding => (None, None),
+            Some(difference) => (None, last_bit::at(pair, &difference.point)),
+            None => (self.vacuity(space), last_bit::over_domain(pair)),
+        };
+        Report { verdict, caveats: vacuity.into_iter().chain(last_bit.map(Caveat::LastBit)).collect() }
     }
 
     /// Whether exact rewrites alone show that they agree.
@@ -77,16 +99,18 @@ impl Check {
 fn difference(pair: tally::Pair, tally: &Tally, share: f64, is_exhaustive: bool) -> Option<Verdict> {
     let (space, (_, point)) = (pair.space, tally.smallest.clone()?);
     let values = space.evaluate(&point);
+    let widest = tally.widest.as_ref().map_or(0.0, |(gap, _)| *gap);
     let mut examples = tally.examples.iter().chain([&point]).chain(tally.widest.iter().map(|(_, point)| point));
     Some(Verdict::Differs(Difference {
         inputs: space.named(&point),
         values: [0, 1].map(|formula| space.results(formula, &values)),
+        errors: [0, 1].map(|formula| space.error(formula, &values)),
         tried: tally.tried,
         differing: tally.differing,
         share,
         is_exhaustive,
-        widest: tally.widest.as_ref().map_or(0.0, |(gap, _)| *gap),
-        is_rounding: tally.are_all_close && examples.all(|point| rounding::explains(pair, point)),
+        widest,
+        is_rounding: tally.are_all_close && widest > 0.0 && examples.all(|point| rounding::explains(pair, point)),
         point: point.clone(),
     }))
 }

@@ -68,26 +68,60 @@ pub(crate) fn special_steps(space: &Space, range: Range) -> Vec<i64> {
         .collect()
 }
 
+/// Makes the three kinds of sample.
+pub(super) struct Sampler<'a> {
+    space: &'a Space,
+    special: Vec<Vec<i64>>,
+    /// The nodes that may have edges.
+    edged: Vec<usize>,
+}
+
+impl<'a> Sampler<'a> {
+    pub fn new(space: &'a Space) -> Self {
+        let graph = &space.graph;
+        Self {
+            space,
+            special: space.ranges().map(|range| special_steps(space, range)).collect(),
+            edged: (0..graph.nodes().len())
+                .filter(|&id| graph.value_of(id).is_none() && has_edges(&graph[id]))
+                .collect(),
+        }
+    }
+
+    fn even(&self, random: &mut Random) -> Point {
+        self.space.ranges().map(|range| random.even_step(range)).collect()
+    }
+
+    fn aimed(&self, random: &mut Random) -> Point {
+        self.space.ranges().zip(&self.special).map(|(range, special)| random.aimed_step(range, special)).collect()
+    }
+
+    /// Each `number` in turn looks at another node.
+    fn at_edge(&self, number: usize, random: &mut Random) -> Vec<Point> {
+        let start = if random.below(2) == 0 { self.even(random) } else { self.aimed(random) };
+        let place = number.checked_rem(self.edged.len());
+        place.and_then(|place| around_edge(self.space, self.edged[place], start, random)).unwrap_or_default()
+    }
+
+    pub fn of_each_kind_in_turn(&self, number: usize) -> Vec<Point> {
+        let random = &mut Random(number as u64);
+        match number % 3 {
+            0 => vec![self.even(random)],
+            1 => vec![self.aimed(random)],
+            _ => self.at_edge(number / 3, random),
+        }
+    }
+}
+
 /// The even samples, and the aimed ones.
 pub(super) fn sample(pair: Pair) -> [Tally; 2] {
-    let (space, nodes) = (pair.space, pair.space.graph.nodes().len());
-    let special: Vec<Vec<i64>> = space.ranges().map(|range| special_steps(space, range)).collect();
-    let even = |random: &mut Random| space.ranges().map(|range| random.even_step(range)).collect::<Point>();
-    let aimed = |random: &mut Random| {
-        space.ranges().zip(&special).map(|(range, special)| random.aimed_step(range, special)).collect::<Point>()
-    };
-
+    let (sampler, nodes) = (Sampler::new(pair.space), pair.space.graph.nodes().len());
     let batches = MOST_SAMPLES.min(WORK / nodes) / ROWS;
-    let edged: Vec<usize> =
-        (0..nodes).filter(|&id| space.graph.value_of(id).is_none() && has_edges(&space.graph[id])).collect();
-    let hunts = if edged.is_empty() { 0 } else { MOST_HUNTS.min(WORK / 64 / nodes).max(edged.len()) };
-    let edges = tally(pair, 2, hunts, |number, random| {
-        let start = if random.below(2) == 0 { even(random) } else { aimed(random) };
-        around_edge(space, edged[number % edged.len()], start, random).unwrap_or_default()
-    });
+    let hunts = if sampler.edged.is_empty() { 0 } else { MOST_HUNTS.min(WORK / 64 / nodes).max(sampler.edged.len()) };
+    let edges = tally(pair, 2, hunts, |number, random| sampler.at_edge(number, random));
     [
-        tally(pair, 0, batches, |_, random| (0..ROWS).map(|_| even(random)).collect()),
-        tally(pair, 1, batches, |_, random| (0..ROWS).map(|_| aimed(random)).collect()).merged(edges),
+        tally(pair, 0, batches, |_, random| (0..ROWS).map(|_| sampler.even(random)).collect()),
+        tally(pair, 1, batches, |_, random| (0..ROWS).map(|_| sampler.aimed(random)).collect()).merged(edges),
     ]
 }
 

@@ -2,12 +2,12 @@
 
 use adit_formula::internal::{Batch, Value};
 
-use crate::comparison::Comparison;
+use crate::comparison::{Comparison, distance};
 use crate::domain::{Point, Space};
 
 const MOST_EXAMPLES: usize = 512;
 /// A larger relative gap is never called rounding.
-const CLOSE: f64 = 1e-6;
+pub(super) const CLOSE: f64 = 1e-6;
 
 /// The first two formulas of a space.
 #[derive(Clone, Copy)]
@@ -18,8 +18,12 @@ pub(crate) struct Pair<'a> {
 
 impl Pair<'_> {
     pub fn differs(self, point: &[i64]) -> bool {
-        let values = self.space.evaluate(point);
-        self.gap(|id| values[id]).is_some()
+        !self.agrees(&self.space.evaluate(point))
+    }
+
+    /// `values` holds the value of each node.
+    pub fn agrees(self, values: &[Value]) -> bool {
+        self.gap(|id| values[id]).is_none()
     }
 
     /// The widest gap between values that differ, and whether all of them are close.
@@ -32,10 +36,10 @@ impl Pair<'_> {
         if a.clone().any(|value| value == Value::Error) && b.clone().any(|value| value == Value::Error) {
             return None;
         }
-        let differing = a.zip(b).filter(|&(a, b)| !self.comparison.agrees(a, b)).map(|(a, b)| (a.number(), b.number()));
-        Some(differing.fold((0.0, true), |(widest, is_close): (f64, bool), (x, y)| {
-            let gap = if (x - y).is_nan() { f64::INFINITY } else { (x - y).abs() };
-            (widest.max(gap), is_close && gap.is_finite() && gap <= CLOSE * x.abs().max(1.0))
+        let differing = a.zip(b).filter(|&(a, b)| !self.comparison.agrees(a, b));
+        Some(differing.fold((0.0, true), |(widest, is_close): (f64, bool), (a, b)| {
+            let gap = Some(distance(a, b)).filter(|gap| !gap.is_nan()).unwrap_or(f64::INFINITY);
+            (widest.max(gap), is_close && gap.is_finite() && gap <= CLOSE * a.number().abs().max(1.0))
         }))
     }
 }

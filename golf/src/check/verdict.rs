@@ -28,6 +28,8 @@ pub struct Difference {
     /// The smallest counterexample, and what each formula gives there.
     pub inputs: Vec<(String, Value)>,
     pub values: [Vec<Value>; 2],
+    /// The error that each raises there.
+    pub errors: [Option<String>; 2],
     pub tried: u64,
     pub differing: u64,
     /// How much of the domain differs. Unless all was tried, it is judged from even samples.
@@ -69,36 +71,75 @@ impl fmt::Display for Verdict {
                     None => f.write_str("a real range cannot be exhausted"),
                 }
             }
-            Self::Differs(difference) => difference.fmt(f),
+            Self::Differs(difference) => f.write_str(&difference.describe(Sides::Unnamed)),
         }
     }
 }
 
-impl fmt::Display for Difference {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let [a, b] = self.values.each_ref().map(|values| match &values[..] {
-            [only] | [only @ Value::Error, ..] => only.to_string(),
-            _ => format!("({})", values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")),
-        });
-        writeln!(f, "differs at {}: {a} against {b}", describe(&self.inputs))?;
-        let (differing, tried) = (grouped(self.differing.into()), grouped(self.tried.into()));
-        let percent = match self.share * 100.0 {
-            percent if percent < 0.1 => "under 0.1%".into(),
-            percent => format!("{percent:.1}%"),
+impl Difference {
+    pub fn describe(&self, sides: Sides) -> String {
+        let values = sides.contrast(self.values.each_ref().map(|values| shown(values)));
+        let mut text = format!("differs at {}: {values}{}\n", describe(&self.inputs), sides.raising(&self.errors));
+        let (differing, tried, percent) = (grouped(self.differing.into()), grouped(self.tried.into()), self.percent());
+        text += &match self.is_exhaustive {
+            true => format!("{differing} of all {tried} inputs differ ({percent})"),
+            false => format!("{percent} of the domain differs, going by {tried} samples"),
         };
-        match self.is_exhaustive {
-            true => write!(f, "{differing} of all {tried} inputs differ ({percent})")?,
-            false => write!(f, "{percent} of the domain differs, going by {tried} samples")?,
-        }
         if self.is_rounding {
             let digit = 10f64.powf(self.widest.log10().floor() - 1.0);
             let (most, enough) = ((self.widest / digit).ceil() * digit, digit * 100.0);
-            write!(f, "\nthis is only rounding: the gap is at most {most:.1e}, which --tolerance {enough:.0e} allows")?;
+            text += &format!(
+                "\nthis is only rounding: the gap is at most {most:.1e}, which --tolerance {enough:.0e} allows"
+            );
         }
-        Ok(())
+        text
+    }
+
+    pub(super) fn percent(&self) -> String {
+        match self.share * 100.0 {
+            percent if percent < 0.1 => "under 0.1%".into(),
+            percent => format!("{percent:.1}%"),
+        }
     }
 }
 
-fn grouped(count: u128) -> String {
+/// What a message calls the two formulas.
+#[derive(Clone, Copy)]
+pub enum Sides {
+    /// The user gave them in this order.
+    Unnamed,
+    Named([&'static str; 2]),
+}
+
+impl Sides {
+    pub(super) fn contrast(self, [a, b]: [String; 2]) -> String {
+        match self {
+            Self::Unnamed => format!("{a} against {b}"),
+            Self::Named([first, second]) => format!("{a} ({first}) against {b} ({second})"),
+        }
+    }
+
+    /// A further line for each error.
+    pub(super) fn raising(self, errors: &[Option<String>; 2]) -> String {
+        let names = match self {
+            Self::Unnamed => ["the first", "the second"],
+            Self::Named(names) => names,
+        };
+        names
+            .iter()
+            .zip(errors)
+            .filter_map(|(name, error)| Some(format!("\n{name} raises: {}", error.as_ref()?)))
+            .collect()
+    }
+}
+
+pub(super) fn shown(values: &[Value]) -> String {
+    match values {
+        [only] | [only @ Value::Error, ..] => only.to_string(),
+        _ => format!("({})", values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")),
+    }
+}
+
+pub(super) fn grouped(count: u128) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }

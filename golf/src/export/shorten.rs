@@ -125,7 +125,7 @@ impl Shortener {
             longest: LONGEST_SEARCHED.min(length - 1),
             threads: None,
         };
-        match search.run(&Target::Formula(source.clone()), &|_| ()).map(|found| found.best) {
+        match search.run_without_fallback(&Target::Formula(source.clone())).map(|found| found.best) {
             Ok(Some((formula, Verdict::Proved(_)))) if formula.len() < length => Ok(Some(formula)),
             Ok(_) | Err(Error::Trouble(_) | Error::Misfit(_)) => Ok(None),
         }

@@ -2,17 +2,20 @@
 //!
 //! `ranges` finds what is sure of each value. The `porter` turns each node into a term of the target
 //! language, by `arithmetic` and `bits`, which add a guard only where those facts ask for one. The
-//! result is then checked like any other formula.
+//! result is then checked like any other formula, and if it differs, `cause` says why. `names` renames the
+//! variables that are keywords there.
 
 mod arithmetic;
 mod bits;
+mod cause;
+pub(crate) mod names;
 mod porter;
 mod ranges;
 
-use adit_formula::internal::{Facts, Formula, Graph, Language, Node, Op, Value, Variable, print, print_rust};
+use adit_formula::internal::{Facts, Formula, Graph, Language, Node, Op, Variable, print, print_rust};
 
 use crate::check::rewrite::Rewriter;
-use crate::check::{Check, Difference, Verdict};
+use crate::check::{Check, Difference, Report, Sides, Verdict};
 use crate::domain::{Space, describe};
 use crate::error::{Error, Result, trouble};
 use crate::source::Source;
@@ -20,10 +23,23 @@ use crate::source::Source;
 pub struct Ported {
     pub text: String,
     pub verdict: Verdict,
+    /// Each variable whose name the target cannot use, and its name in the port.
+    pub renamed: Vec<(String, String)>,
+    /// The source and the port.
+    space: Space,
+}
+
+impl Ported {
+    pub const SIDES: Sides = Sides::Named(["source", "port"]);
+
+    /// `check` is the one that it was ported with.
+    pub fn report(&self, check: &Check) -> Report {
+        check.with_caveats(&self.space, self.verdict.clone())
+    }
 }
 
 pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> {
-    let names: Vec<&str> = check.domain.names().collect();
+    let all_names: Vec<&str> = check.domain.names().collect();
     let mut places = source
         .formula
         .variables
@@ -33,7 +49,7 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
     let own_places = places.clone();
     places.sort();
     places.dedup();
-    let names: Vec<&str> = places.iter().map(|&place| names[place]).collect();
+    let names: Vec<&str> = places.iter().map(|&place| all_names[place]).collect();
     let mut space = check.domain.bind(&[source], &names)?;
     let variables = space.outputs.pop().unwrap_or_default();
 
@@ -57,10 +73,11 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
     let mut porter = porter::Porter::new(source.formula.language, target, &rewriter.graph, &facts);
     let (graph, terms) = porter.translate(&outputs)?;
     let outputs: Vec<_> = terms.iter().map(|term| term.id).collect();
+    let spelt = names::spelt_in(target, &names, &all_names);
     let formula =
-        Formula::new(target, &graph, &outputs, &names.iter().map(|name| Variable::named(name)).collect::<Vec<_>>());
+        Formula::new(target, &graph, &outputs, &spelt.iter().map(|name| Variable::named(name)).collect::<Vec<_>>());
     let id_of =
-        |variable: &Variable| names.iter().position(|name| *name == variable.name).map(|place| variables[place]);
+        |variable: &Variable| spelt.iter().position(|name| *name == variable.name).map(|place| variables[place]);
     let too_long = || trouble("the port would be too long to write");
 
     // What is checked is the text, where it can be read again.
@@ -83,29 +100,27 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
     space.outputs.push(checked.outputs.iter().map(|&id| ids[id]).collect());
     match check.judge(&space) {
         Verdict::Differs(difference) => {
-            let cause = match difference.is_rounding {
-                true => "its maths library rounds otherwise",
-                false => "it needs 64-bit integers or mixed types; narrower ranges (--var) may avoid them",
-            };
+            let cause = cause::cause(&space, &difference, target).map(|cause| format!(", since {cause}"));
             Err(Error::Misfit(format!(
-                "there is no exact port to {target}, since {cause}\nthe nearest is {text}\n{difference}"
+                "there is no exact port to {target}{}\nthe nearest is {text}\n{}",
+                cause.unwrap_or_default(),
+                difference.describe(Ported::SIDES)
             )))
         }
-        verdict => Ok(Ported { text, verdict }),
+        verdict => {
+            let renamed =
+                names.iter().map(|&name| name.to_owned()).zip(spelt).filter(|(old, new)| old != new).collect();
+            Ok(Ported { text, verdict, renamed, space })
+        }
     }
 }
 
 /// A formula that raises an error has no meaning there to keep.
 fn refuse_errors(space: &Space, check: &Check) -> Result<()> {
-    let mut space = space.clone();
-    let fine = space.graph.constant(Value::Bool(true));
-    let after_all = space.outputs[0]
-        .iter()
-        .fold(fine, |rest, &id| space.graph.add(Node::Apply(Language::Lua, Op::Then, [id, rest])));
-    space.outputs = vec![vec![after_all], vec![fine]];
-    let Verdict::Differs(Difference { inputs, .. }) = check.judge(&space) else { return Ok(()) };
+    let Some(Difference { inputs, errors: [error, _], .. }) = check.failures(space) else { return Ok(()) };
     Err(Error::Misfit(format!(
-        "the formula raises an error at {}; narrower ranges (--var) would avoid it",
-        describe(&inputs)
+        "the formula raises an error at {}: {}; narrower ranges (--var) may avoid it",
+        describe(&inputs),
+        error.unwrap_or_default()
     )))
 }

@@ -2,7 +2,7 @@
 
 use std::hash::{BuildHasher, Hasher};
 
-use adit_formula::internal::{ATOM, Graph, Id, Language, Node, Op, Value};
+use adit_formula::internal::{ATOM, Graph, Id, Language, Node, Op, Value, depends_on_library};
 use adit_formula::specialised;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -31,8 +31,14 @@ pub(super) struct Reference {
 #[derive(Clone, Copy)]
 enum Origin {
     Atom(u32),
-    /// An index into the grammar's operators. One with a single operand has it twice.
-    Operator(u8, [Reference; 2]),
+    Operator {
+        /// An index into the grammar's operators.
+        index: u8,
+        /// An operator with a single operand has it twice.
+        operands: [Reference; 2],
+        /// Whether it holds a power that another maths library may round differently in some lane.
+        is_rounded: bool,
+    },
 }
 
 #[derive(Clone, Copy)]
@@ -203,22 +209,33 @@ impl<'a> Bank<'a> {
                 combine(self.grammar.language, operator, a, b, &mut values);
                 let hash = hash(&values, operator.gives.is_boolean);
                 let has_failed = self.grammar.language == Language::Lua && values.iter().any(|value| value.is_nan());
-                if !has_failed
-                    && self.seen.get(&hash).is_none_or(|&best| best < operator.gives.precedence)
-                    && own.insert(hash)
-                {
-                    results.push((hash, Origin::Operator(task.operator as u8, operands)));
+                let is_new = |hash: u64| self.seen.get(&hash).is_none_or(|&best| best < operator.gives.precedence);
+                if has_failed || !is_new(hash) {
+                    continue;
+                }
+                // An answer with a rounded power may be ruled out, so it must not stand in for one without.
+                let is_rounded = self.is_rounded(operator, operands, [a, b, &values]);
+                let hash = if is_rounded { !hash } else { hash };
+                if (!is_rounded || is_new(hash)) && own.insert(hash) {
+                    results.push((hash, Origin::Operator { index: task.operator as u8, operands, is_rounded }));
                 }
             }
         }
         results
     }
 
+    /// `a` and `b` are the operands' values in each lane.
+    fn is_rounded(&self, operator: &Operator, operands: [Reference; 2], [a, b, results]: [&[f64]; 3]) -> bool {
+        let rounds_in = |lane: usize| depends_on_library(Op::Pow, [a[lane], b[lane]], results[lane]);
+        operands.iter().any(|&operand| matches!(self.row(operand).origin, Origin::Operator { is_rounded: true, .. }))
+            || operator.op == Some(Op::Pow) && (0..results.len()).any(rounds_in)
+    }
+
     fn sorted_rows(&self, origins: Vec<Origin>) -> Vec<Row> {
         let row = |origin: Origin| {
             let mut head = [0.0; HEAD];
             self.fill(origin, 0, &mut head[..HEAD.min(self.lanes.goals.len())]);
-            let starts_with_minus = matches!(origin, Origin::Operator(index, [left, _]) if {
+            let starts_with_minus = matches!(origin, Origin::Operator { index, operands: [left, _], .. } if {
                 let operator = &self.grammar.operators[usize::from(index)];
                 if operator.is_binary { self.row(left).starts_with_minus } else { operator.op == Some(Op::Neg) }
             });
@@ -260,7 +277,7 @@ impl<'a> Bank<'a> {
                     .for_each(|(value, inputs)| *value = inputs[variable]),
                 ref constant => values.fill(constant.evaluate(&[], |_| Value::Nil).number()),
             },
-            Origin::Operator(index, operands) => {
+            Origin::Operator { index, operands, .. } => {
                 const STEP: usize = 16;
                 let operator = &self.grammar.operators[usize::from(index)];
                 for (values, first) in values.chunks_mut(STEP).zip((first..).step_by(STEP)) {
@@ -283,7 +300,7 @@ impl<'a> Bank<'a> {
     pub fn build(&self, reference: Reference, graph: &mut Graph) -> Id {
         match self.row(reference).origin {
             Origin::Atom(index) => graph.add(self.grammar.atoms[index as usize].node.clone()),
-            Origin::Operator(index, operands) => {
+            Origin::Operator { index, operands, .. } => {
                 let operands = operands.map(|operand| self.build(operand, graph));
                 let op = self.grammar.operators[usize::from(index)].op;
                 op.map_or(operands[0], |op| graph.add(Node::Apply(self.grammar.language, op, operands)))

@@ -87,7 +87,9 @@ impl Grammar {
             |number: f64| Node::Constant(Value::Float(number).integer().map_or(Value::Float(number), Value::Int));
         let nodes = (0..names.len()).map(Node::Input).chain(numbers.into_iter().map(constant));
         for (index, node) in nodes.enumerate() {
-            let length = grammar.text(|graph| graph.add(node.clone())).chars().count();
+            let mut graph = Graph::default();
+            let id = graph.add(node.clone());
+            let length = grammar.text(&graph, id).chars().count();
             if index < names.len() + listed || length <= LONGEST_OWN_CONSTANT {
                 grammar.atoms.push(Atom { node, length });
             }
@@ -96,10 +98,21 @@ impl Grammar {
     }
 
     /// What the real printer prints.
-    pub fn text(&self, build: impl FnOnce(&mut Graph) -> Id) -> String {
-        let mut graph = Graph::default();
-        let id = build(&mut graph);
-        print(&Formula::new(self.language, &graph, &[id], &self.variables)).unwrap_or_default()
+    pub fn text(&self, graph: &Graph, id: Id) -> String {
+        print(&Formula::new(self.language, graph, &[id], &self.variables)).unwrap_or_default()
+    }
+
+    pub fn not_tried(&self) -> &'static str {
+        match self.language {
+            Language::Js => {
+                "ternaries, calls, look-ups, assignments, other literals, an operator between two literals, \
+                 and whatever hangs on the last bit of **"
+            }
+            _ => {
+                "and/or on numbers (Lua's ternary), calls, look-ups, other literals, an operator between two literals, \
+                 values past 2^53, and whatever hangs on the last bit of ^"
+            }
+        }
     }
 
     /// Whether `left op right` has a twin of the same length and precedence with its operands swapped.

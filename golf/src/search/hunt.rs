@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use adit_formula::internal::{Node, Op};
+use adit_formula::internal::{Graph, Node, Op};
 use adit_formula::specialised;
 use rayon::prelude::*;
 
@@ -178,13 +178,14 @@ impl Join<'_> {
             live = Some(self.group.sift(self.memo, live, lane, value(values[0], values[1])))
                 .filter(|&live| is_any(live))?;
         }
-        let text = |context: usize| {
-            bank.grammar.text(|graph| {
-                let ids = operands.map(|operand| bank.build(operand, graph));
-                let hole = self.op.map_or(ids[0], |op| graph.add(Node::Apply(bank.grammar.language, op, ids)));
-                self.group.contexts[context].build(bank, hole, graph)
-            })
-        };
-        members(live).map(text).find(|text| text.chars().count() <= self.length && !bank.lanes.refuted.contains(text))
+        members(live).find_map(|context| {
+            let mut graph = Graph::default();
+            let ids = operands.map(|operand| bank.build(operand, &mut graph));
+            let hole = self.op.map_or(ids[0], |op| graph.add(Node::Apply(bank.grammar.language, op, ids)));
+            let whole = self.group.contexts[context].build(bank, hole, &mut graph);
+            let text = bank.grammar.text(&graph, whole);
+            let is_new = text.chars().count() <= self.length && !bank.lanes.refuted.contains(&text);
+            (is_new && !bank.lanes.hangs_on_last_bit(&graph, whole)).then_some(text)
+        })
     }
 }

@@ -1,11 +1,11 @@
-//! Finds the shortest formula that agrees with a target.
+//! Finds the shortest formula of a `grammar` that agrees with a target.
 //!
 //! Candidates are compared on a few `lanes`: inputs that the target has been sampled at. A `bank`
 //! holds every distinct expression up to some length. A `hunt` for a greater length never builds
 //! its candidates: it joins two of the bank's expressions inside many `context`s at once, lane by
 //! lane, and drops a whole `group` at the first lane that fails; `prune` rules some out unseen. A hit
 //! that `check` refutes adds its counterexample as a lane. No hit on the lanes means no hit at all, so
-//! each length is exhausted.
+//! each length is exhausted. A hit whose agreement hangs on the last bit of `**` counts as refuted.
 
 mod bank;
 mod context;
@@ -19,10 +19,12 @@ use std::time::{Duration, Instant};
 
 use adit_formula::internal::{Formula, Graph, Language, Node, Op, Table, Value, Variable, print};
 
-use crate::check::{Check, Verdict};
+use crate::check::last_bit::Effect;
+use crate::check::{Caveat, Check, LastBit, Verdict};
 use crate::comparison::Comparison;
 use crate::domain::{Range, Space};
 use crate::error::{Result, trouble};
+use crate::port::names::is_variable_in;
 use crate::port::port;
 use crate::source::Source;
 use bank::Bank;
@@ -53,7 +55,7 @@ pub struct Search {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Stop {
-    /// Nothing is shorter than the answer.
+    /// Nothing in the grammar is shorter than the answer.
     Shortest,
     Time,
     Memory,
@@ -63,10 +65,22 @@ pub enum Stop {
 pub struct Found {
     /// The best formula, and what `check` says of it.
     pub best: Option<(String, Verdict)>,
-    /// No formula this long or shorter was missed.
+    pub caveats: Vec<Caveat>,
+    /// If there is no answer because even the target's port hangs on a last bit, where it does.
+    pub withheld: Option<LastBit>,
+    /// No formula of the grammar that is this long or shorter was missed.
     pub exhausted: usize,
     pub stop: Stop,
     pub grammar: String,
+    /// What lies outside the grammar.
+    pub not_tried: &'static str,
+}
+
+/// The answer if the hunt finds none.
+#[derive(Clone, Copy)]
+enum Fallback {
+    Target,
+    Nothing,
 }
 
 /// What the search may still spend.
@@ -85,11 +99,19 @@ impl Budget {
 impl Search {
     /// `progress` hears each length as it begins.
     pub fn run(&self, target: &Target, progress: &(dyn Fn(usize) + Sync)) -> Result<Found> {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build();
-        pool.or_else(trouble)?.install(|| self.run_on_pool(target, progress))
+        self.pool()?.install(|| self.run_on_pool(target, Fallback::Target, progress))
     }
 
-    fn run_on_pool(&self, target: &Target, progress: &(dyn Fn(usize) + Sync)) -> Result<Found> {
+    /// For a caller that has the target's port already, and so need not wait for it to be made and judged again.
+    pub(crate) fn run_without_fallback(&self, target: &Target) -> Result<Found> {
+        self.pool()?.install(|| self.run_on_pool(target, Fallback::Nothing, &|_| ()))
+    }
+
+    fn pool(&self) -> Result<rayon::ThreadPool> {
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build().or_else(trouble)
+    }
+
+    fn run_on_pool(&self, target: &Target, fallback: Fallback, progress: &(dyn Fn(usize) + Sync)) -> Result<Found> {
         let budget = Budget { deadline: Instant::now() + self.time, memory: self.memory };
         let (source, check, known) = match target {
             Target::Formula(source) => (source.clone(), self.check.clone(), None),
@@ -109,19 +131,25 @@ impl Search {
         places.extend((0..names.len()).filter(|&place| check.domain.given.iter().any(|given| given == names[place])));
         let names: Vec<&str> =
             (0..names.len()).filter(|place| places.contains(place)).map(|place| names[place]).collect();
+        refuse_reserved(self.language, &names)?;
         let space = check.domain.bind(&[&source], &names)?;
         let grammar = Grammar::new(self, &names, &source.formula)?;
-        let mut lanes = Lanes::new(&space, check.comparison)?;
+        let mut lanes = Lanes::new(space.clone(), check.comparison)?;
 
-        let judged = |text: &str| check.run(&source, &Source::new(self.language, text)?);
-        let ported = port(&source, self.language, &check).ok().map(|ported| ported.text);
-        let as_given = (source.formula.language == self.language && !source.text.trim().contains('\n'))
-            .then(|| source.text.trim().into());
-        let mut starts: Vec<String> = known.into_iter().chain(as_given).chain(ported).collect();
-        starts.sort_by_key(|text| text.chars().count());
-        let mut best = starts
-            .into_iter()
-            .find_map(|text| Some((judged(&text).ok().filter(|verdict| verdict.difference().is_none())?, text)));
+        let judged = |text: &str| check.report(&source, &Source::new(self.language, text)?);
+        let starts = match fallback {
+            Fallback::Target => self.spellings(&source, &check, known),
+            Fallback::Nothing => Vec::new(),
+        };
+        let mut withheld = None;
+        let mut best = starts.into_iter().find_map(|text| {
+            let report = judged(&text).ok().filter(|report| report.verdict.difference().is_none())?;
+            match report.last_bit() {
+                Some(last_bit) if last_bit.effect == Effect::Differs => withheld = Some(last_bit.clone()),
+                _ => return Some((report, text)),
+            }
+            None
+        });
 
         let (mut bank, mut length) = (Bank::new(&grammar, &lanes), 1);
         let stop = loop {
@@ -140,26 +168,38 @@ impl Search {
                 }
                 Ok(Some(text)) => text,
             };
-            let verdict = judged(&text)?;
-            let Some(difference) = verdict.difference() else {
-                best = Some((verdict, text));
-                continue;
-            };
-            let step = |(name, range): &(String, Range)| {
-                let value =
-                    difference.inputs.iter().find(|input| input.0 == *name).map_or(0.0, |input| input.1.number());
-                range.step_near(value)
+            let report = judged(&text)?;
+            let counterexample = match (report.verdict.difference(), report.last_bit()) {
+                (Some(difference), _) => &difference.inputs,
+                (_, Some(last_bit)) if last_bit.rules_out_answer() => &last_bit.inputs,
+                _ => {
+                    best = Some((report, text));
+                    continue;
+                }
             };
             drop(bank);
-            lanes.learn(&space, space.axes.iter().map(step).collect(), text)?;
+            lanes.learn(space.point_of(counterexample), text)?;
             bank = Bank::new(&grammar, &lanes);
         };
         Ok(Found {
-            best: best.map(|(verdict, text)| (text, verdict)),
+            withheld: withheld.filter(|_| best.is_none()),
+            caveats: best.as_ref().map(|(report, _)| report.caveats.clone()).unwrap_or_default(),
+            best: best.map(|(report, text)| (text, report.verdict)),
             exhausted: length - 1,
             stop,
             grammar: grammar.to_string(),
+            not_tried: grammar.not_tried(),
         })
+    }
+
+    /// The target as it was given, as ported and as otherwise `known`, shortest first.
+    fn spellings(&self, source: &Source, check: &Check, known: Option<String>) -> Vec<String> {
+        let ported = port(source, self.language, check).ok().map(|ported| ported.text);
+        let as_given = (source.formula.language == self.language && !source.text.trim().contains('\n'))
+            .then(|| source.text.trim().into());
+        let mut spellings: Vec<String> = known.into_iter().chain(as_given).chain(ported).collect();
+        spellings.sort_by_key(|text| text.chars().count());
+        spellings
     }
 
     /// The table as a formula, the check that goes with it, and the table as a mask of bits if it is one.
@@ -170,16 +210,29 @@ impl Search {
         }
         let given: Vec<&str> = check.domain.given.iter().map(String::as_str).collect();
         let space: Space = check.domain.bind(&[], &given)?;
+        refuse_reserved(Language::Js, &given)?;
         let mut index = String::new();
-        for name in &given {
-            let Some(&(_, range @ Range::Whole(low, _))) = space.axes.iter().find(|axis| axis.0 == *name) else {
-                return trouble(format!("a table needs whole-number ranges, and {name} is real"));
+        for (axis, name) in
+            given.iter().filter_map(|name| Some((space.axes.iter().position(|it| it.0 == *name)?, name)))
+        {
+            let place = match (&space.lists[axis], space.axes[axis].1) {
+                (Some(listed), _) => {
+                    let term = |(place, value): (usize, &Value)| format!("({name}=={value})*{place}");
+                    listed
+                        .iter()
+                        .enumerate()
+                        .skip(usize::from(listed.len() > 1))
+                        .map(term)
+                        .collect::<Vec<_>>()
+                        .join("+")
+                }
+                (_, Range::Whole(0, _)) => name.to_string(),
+                (_, Range::Whole(low, _)) => format!("{name}{:+}", -low),
+                (_, Range::Real(..)) => {
+                    return trouble(format!("a table needs whole-number ranges, and {name} is real"));
+                }
             };
-            let scaled = match index.as_str() {
-                "" => String::new(),
-                _ => format!("({index})*{}+", range.count()),
-            };
-            index = if low == 0 { format!("{scaled}{name}") } else { format!("{scaled}{name}{:+}", -low) };
+            index = if index.is_empty() { place } else { format!("({index})*{}+{place}", space.axes[axis].1.count()) };
         }
         if space.count() != values.len() as u128 {
             return trouble(format!(
@@ -213,5 +266,12 @@ impl Search {
             })
         });
         Ok((source, check, mask.transpose()?.map(|mask| mask.text)))
+    }
+}
+
+fn refuse_reserved(language: Language, names: &[&str]) -> Result<()> {
+    match names.iter().find(|name| !is_variable_in(language, name)) {
+        Some(name) => trouble(format!("'{name}' cannot be a variable in {language}; give it another name")),
+        None => Ok(()),
     }
 }

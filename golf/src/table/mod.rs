@@ -1,5 +1,7 @@
 //! Bakes a formula over whole-number ranges into bytes or words.
 
+mod names;
+
 use std::str::FromStr;
 
 use adit_formula::internal::{Language, Op, Value, apply};
@@ -102,13 +104,16 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
     if let Some(index) = exact.iter().position(|&number| !(least..=most).contains(&rounded(number))) {
         let (value, inputs) =
             (results(index / values_each)[index % values_each], space.describe(&point(index / values_each)));
+        if let Some(error) = space.error(0, &space.evaluate(&point(index / values_each))) {
+            return Err(Error::Misfit(format!("the formula raises an error at {inputs}: {error}")));
+        }
         return Err(Error::Misfit(format!(
             "at {inputs} it gives {value}, which does not fit {} ({least} to {most}); see --type",
             cell.name()
         )));
     }
     let mut layout: Vec<String> =
-        order.iter().map(|&axis| format!("[{}={}]", space.axes[axis].0, space.axes[axis].1)).collect();
+        order.iter().map(|&axis| format!("[{}]", space.declaration(axis, space.axes[axis].1))).collect();
     layout.extend((values_each > 1).then(|| format!("[{values_each} values]")));
     Ok(Baked {
         entries: exact.iter().map(|&number| rounded(number) as i32).collect(),
@@ -121,12 +126,7 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
 impl Baked {
     /// Words are little-endian.
     pub fn written(&self, format: Format, name: &str) -> Result<Vec<u8>> {
-        if name.starts_with(|c: char| c.is_ascii_digit())
-            || name.is_empty()
-            || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
-        {
-            return trouble(format!("{name:?} cannot name a table: use letters, digits and _"));
-        }
+        names::check_name(name, format)?;
         let (layout, count, cell) = (&self.layout, self.entries.len(), self.cell);
         let lines = |start: &str, end: &str| -> String {
             let line = |entries: &[i32]| entries.iter().map(i32::to_string).collect::<Vec<_>>().join(", ");

@@ -1,13 +1,18 @@
 //! The variables and their ranges. Binding formulas to a [`Domain`] gives a [`Space`] of inputs.
 
-use std::fmt;
-use std::path::Path;
+mod rule;
 
-use adit_formula::internal::{EXACT, Facts, Formula, Graph, Id, Kinds, Language, Node, Refusal, Value, Variable};
+use std::fmt;
+use std::sync::Arc;
+
+use adit_formula::internal::{
+    Facts, Formula, Graph, Id, Kinds, Language, Node, Refusal, Table, Value, Variable, raised_error,
+};
 
 use crate::comparison::{rank, unrank};
 use crate::error::{Result, trouble};
 use crate::source::Source;
+use rule::Rule;
 
 const TUNNEL: [&str; 4] = ["j", "p", "t", "a"];
 const MAX_VARIABLES: usize = 64;
@@ -65,16 +70,9 @@ impl fmt::Display for Range {
 }
 
 #[derive(Clone)]
-enum Rule {
-    Range(Range),
-    /// It follows from other variables.
-    Derived(Source),
-}
-
-#[derive(Clone)]
 pub struct Domain {
     rules: Vec<(String, Rule)>,
-    /// The names that the user gave ranges to, in order.
+    /// The names that the user gave ranges or lists to, in order.
     pub(crate) given: Vec<String>,
 }
 
@@ -93,7 +91,7 @@ impl Domain {
         Self { rules: rules.collect(), given: Vec::new() }
     }
 
-    /// `j=0..23`, `t=0.0..300.0`, `k=960`, or a formula such as `t=n/60`.
+    /// `j=0..23`, `t=0.0..300.0`, `k=960`, `j=1,5,9`, or a formula such as `t=n/60`.
     pub fn declare(&mut self, declaration: &str) -> Result<()> {
         let is_name = |name: &str| {
             !name.starts_with(|c: char| c.is_ascii_digit())
@@ -103,9 +101,9 @@ impl Domain {
         let Some((name, rule)) = parts.filter(|(name, _)| !name.is_empty() && is_name(name)) else {
             return trouble(format!("'{declaration}' is not a range such as j=0..23 or t=0.0..300.0"));
         };
-        let rule = read_rule(rule).map_err(|error| error.within(format!("the range of {name}")))?;
+        let rule = Rule::read(rule).map_err(|error| error.within(format!("the range of {name}")))?;
         self.given.retain(|given| given != name);
-        self.given.extend(matches!(rule, Rule::Range(_)).then(|| name.into()));
+        self.given.extend(rule.axis().map(|_| name.into()));
         match self.rules.iter_mut().find(|(known, _)| known == name) {
             Some((_, old)) => *old = rule,
             None => self.rules.push((name.into(), rule)),
@@ -117,11 +115,16 @@ impl Domain {
         }
     }
 
+    /// For a list, it is the range of its places.
     pub fn ranges(&self) -> Vec<(String, Range)> {
-        self.rules
-            .iter()
-            .filter_map(|(name, rule)| if let Rule::Range(range) = rule { Some((name.clone(), *range)) } else { None })
-            .collect()
+        self.rules.iter().filter_map(|(name, rule)| Some((name.clone(), rule.axis()?))).collect()
+    }
+
+    fn list(&self, wanted: &str) -> Option<Arc<[Value]>> {
+        self.rules.iter().find_map(|(name, rule)| match rule {
+            Rule::List(values) if name == wanted => Some(values.clone()),
+            _ => None,
+        })
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
@@ -150,32 +153,13 @@ impl Domain {
         let pruned = Formula::new(Language::Js, &binder.graph, &outputs.concat(), &variables);
         let mut ids = pruned.outputs.into_iter();
         let is_used = |(name, _): &(String, Range)| pruned.variables.iter().any(|variable| variable.name == *name);
+        let axes: Vec<_> = self.ranges().into_iter().filter(is_used).collect();
         Ok(Space {
             graph: pruned.graph,
-            axes: self.ranges().into_iter().filter(is_used).collect(),
+            lists: axes.iter().map(|(name, _)| self.list(name)).collect(),
+            axes,
             outputs: outputs.iter().map(|each| ids.by_ref().take(each.len()).collect()).collect(),
         })
-    }
-}
-
-fn read_rule(text: &str) -> Result<Rule> {
-    let Some((low, high)) = text.split_once("..").or(text.parse::<f64>().is_ok().then_some((text, text))) else {
-        return Ok(Rule::Derived(Source::find(text, Path::new(""))?));
-    };
-    let [low, high] = [low, high.trim_start_matches('=')].map(str::trim);
-    let is_whole = [low, high].iter().all(|end| end.trim_start_matches('-').bytes().all(|byte| byte.is_ascii_digit()));
-    // `0...9` could be read in two ways.
-    let number = |end: &str| end.parse::<f64>().ok().filter(|number| number.is_finite() && !text.contains("..."));
-    match (number(low), number(high)) {
-        (Some(from), Some(to)) if from > to => {
-            trouble(format!("{text} is reversed, and so empty; both ends are included"))
-        }
-        (Some(from), Some(to)) if is_whole && from.abs().max(to.abs()) >= EXACT => {
-            trouble("a whole-number range is limited to ±2^53")
-        }
-        (Some(from), Some(to)) if is_whole => Ok(Rule::Range(Range::Whole(from as i64, to as i64))),
-        (Some(from), Some(to)) => Ok(Rule::Range(Range::Real(from + 0.0, to + 0.0))),
-        _ => trouble(format!("'{text}' needs a finite number at each end, as in 0..23 or 0.0..300.0")),
     }
 }
 
@@ -199,6 +183,10 @@ impl Binder<'_> {
         let id = match (self.ids[place], &self.domain.rules[place]) {
             (Some(id), _) => id,
             (_, (_, Rule::Range(_))) => self.graph.add(Node::Input(place)),
+            (_, (_, Rule::List(values))) => {
+                let index = self.graph.add(Node::Input(place));
+                self.graph.add(Node::Lookup(Language::Js, Table::List(values.clone()), index))
+            }
             (_, (name, _)) if self.depth > MAX_VARIABLES => {
                 return trouble(format!("the variable {name} follows from itself"));
             }
@@ -221,6 +209,8 @@ pub(crate) struct Space {
     pub graph: Graph,
     /// The graph's inputs.
     pub axes: Vec<(String, Range)>,
+    /// For each axis that counts the places of a list, its values.
+    pub lists: Vec<Option<Arc<[Value]>>>,
     /// Each formula's values, and last the kept variables.
     pub outputs: Vec<Vec<Id>>,
 }
@@ -263,8 +253,41 @@ impl Space {
         results.map(|value| if has_failed { Value::Error } else { value }).collect()
     }
 
+    /// The error that one formula raises, if any.
+    pub fn error(&self, formula: usize, values: &[Value]) -> Option<String> {
+        self.outputs[formula].iter().find_map(|&id| raised_error(&self.graph, values, id))
+    }
+
+    /// The variables as the user knows them.
     pub fn named(&self, point: &[i64]) -> Vec<(String, Value)> {
-        self.axes.iter().map(|(name, _)| name.clone()).zip(self.inputs(point)).collect()
+        let value = |axis: usize, step: i64| match &self.lists[axis] {
+            Some(values) => values[step as usize],
+            None => self.axes[axis].1.value(step),
+        };
+        point.iter().enumerate().map(|(axis, &step)| (self.axes[axis].0.clone(), value(axis, step))).collect()
+    }
+
+    /// The input with these values. Any other variable is as near to 0 as it goes, or first in its list.
+    pub fn point_of(&self, named: &[(String, Value)]) -> Point {
+        let step = |((name, range), list): (&(String, Range), &Option<Arc<[Value]>>)| {
+            let value = named.iter().find(|input| input.0 == *name).map(|input| input.1);
+            match list {
+                Some(values) => values.iter().position(|&listed| Some(listed) == value).unwrap_or(0) as i64,
+                None => range.step_near(value.map_or(0.0, Value::number)),
+            }
+        };
+        self.axes.iter().zip(&self.lists).map(step).collect()
+    }
+
+    /// A part of an axis as it would be declared: `j=0..23` or `j=1,5,9`.
+    pub fn declaration(&self, axis: usize, part: Range) -> String {
+        let values = match (&self.lists[axis], part.steps()) {
+            (Some(values), [first, last]) => {
+                values[first as usize..=last as usize].iter().map(Value::to_string).collect::<Vec<_>>().join(",")
+            }
+            (None, _) => part.to_string(),
+        };
+        format!("{}={values}", self.axes[axis].0)
     }
 
     pub fn describe(&self, point: &[i64]) -> String {

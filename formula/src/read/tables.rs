@@ -1,0 +1,96 @@
+//! Lua's tables with keys. However a key is spelt, it is a name, a number, or the next place in the list.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use super::lower::Lowering;
+use super::state::{Field, Key, Scope, Thing};
+use super::strings::decoded;
+use super::syntax::Expression;
+use super::{Result, Span, refuse};
+use crate::operator::Op;
+use crate::value::Value;
+
+impl Lowering<'_> {
+    pub fn list(&mut self, things: Vec<Thing>, span: &Span) -> Result<Thing> {
+        match things.iter().map(|thing| self.scalar(thing, span)).collect() {
+            Err(_) if self.script.is_some() => {
+                Ok(Thing::Record(things.into_iter().map(|thing| (Key::Listed, thing, span.clone())).collect()))
+            }
+            ids => ids.map(Thing::List),
+        }
+    }
+
+    /// A key that is given twice keeps its last value, and a value with no key wins over one with that number.
+    pub fn record(
+        &mut self,
+        entries: &[(Option<Expression>, Expression)],
+        scope: &Scope,
+        span: &Span,
+    ) -> Result<Thing> {
+        let mut keyed = BTreeMap::new();
+        let mut fields: Vec<Field> = Vec::new();
+        for (place, (key, value)) in entries.iter().enumerate() {
+            let key = key.as_ref().map(|key| self.key(key, scope)).transpose()?;
+            let thing = self.expression(value, scope)?;
+            let things = match thing {
+                Thing::Values(all) if key.is_none() && place + 1 == entries.len() => all,
+                thing => vec![self.first(thing)],
+            };
+            things.iter().for_each(|thing| self.evaluated(thing));
+            for thing in things {
+                match &key {
+                    Some(key) => drop(keyed.insert(key.clone(), (thing, value.span.clone()))),
+                    None => fields.push((Key::Listed, thing, value.span.clone())),
+                }
+            }
+        }
+        keyed.retain(|key, _| !matches!(*key, Key::Number(number) if (1..=fields.len() as i64).contains(&number)));
+        while let Some((thing, span)) = keyed.remove(&Key::Number(fields.len() as i64 + 1)) {
+            fields.push((Key::Listed, thing, span));
+        }
+        if keyed.is_empty() {
+            return self.list(fields.into_iter().map(|(_, thing, _)| thing).collect(), span);
+        }
+        fields.extend(keyed.into_iter().map(|(key, (thing, span))| (key, thing, span)));
+        Ok(Thing::Record(fields.into()))
+    }
+
+    fn key(&mut self, key: &Expression, scope: &Scope) -> Result<Key> {
+        let thing = self.expression(key, scope)?;
+        match self.first(thing) {
+            Thing::Text(units) => Ok(Key::Name(decoded(&units))),
+            Thing::Scalar(id) if let Some(number) = self.graph.value_of(id).and_then(Value::integer) => {
+                Ok(Key::Number(number))
+            }
+            _ => refuse("a key must be a constant string or whole number", &key.span),
+        }
+    }
+
+    /// What a record holds for an index that is not a string.
+    pub fn entry(&mut self, fields: &[Field], index: &Thing, span: &Span) -> Result<Thing> {
+        self.spend(fields.len(), span)?;
+        let listed: Vec<&Thing> = fields.iter().filter(|field| field.0 == Key::Listed).map(|field| &field.1).collect();
+        let constant = |thing: &&Thing| match **thing {
+            Thing::Scalar(id) => self.graph.value_of(id).map(|_| id),
+            _ => None,
+        };
+        let constants: Option<Rc<[_]>> = listed.iter().map(constant).collect();
+        let index = self.scalar(index, span)?;
+        let mut entry = match constants {
+            Some(ids) if !ids.is_empty() => self.index(Thing::List(ids), Thing::Scalar(index), span)?,
+            _ => self.listed_choice(&listed, index, span)?,
+        };
+        for (key, thing, _) in fields {
+            let Key::Number(number) = *key else { continue };
+            let number = self.graph.constant(Value::Int(number));
+            let is_this = self.apply(Op::Eq, index, number);
+            entry = match self.graph.value_of(is_this) {
+                Some(Value::Bool(true)) => thing.clone(),
+                Some(Value::Bool(false)) => entry,
+                _ => self.merge(is_this, thing.clone(), entry, span)?,
+            };
+        }
+        Ok(entry)
+    }
+}

@@ -113,8 +113,19 @@ fn gist(message: &str) -> String {
 fn the_error_that_is_named_is_the_one_that_lua_raises() {
     let lua = mlua::Lua::new();
     let operands = ["0", "1.5", "j", "(j>0)", "({})[j]"];
-    let templates =
-        ["@+#", "@//#", "@%#", "@^#", "@|#", "@<#", "math.fmod(@,#)", "math.ult(@,#)", "j>0 and @%# or #|@"];
+    // Which of two bad arguments fmod names is up to the C compiler, so it gets one at a time.
+    let templates = [
+        "@+#",
+        "@//#",
+        "@%#",
+        "@^#",
+        "@|#",
+        "@<#",
+        "math.fmod(@,0)",
+        "math.fmod(3,#)",
+        "math.ult(@,#)",
+        "j>0 and @%# or #|@",
+    ];
     let mut count = 0;
     for (template, a, b) in
         templates.iter().flat_map(|it| operands.iter().flat_map(move |a| operands.map(|b| (it, a, b))))

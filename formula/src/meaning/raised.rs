@@ -37,13 +37,16 @@ fn operator_error(op: Op, operands: [Value; 2]) -> String {
     let [left, right] = operands.map(type_name);
     match (Language::Lua.syntax(op), wrong_type(&operands)) {
         (Some(Syntax::Call(name, _)), None) if op == Op::Fmod => format!("bad argument to '{name}' (zero)"),
+        (Some(Syntax::Call(name, _)), _) if op == Op::Ult && operands[0].integer().is_none() => {
+            argument_error(name, &operands[..1])
+        }
         (Some(Syntax::Call(name, _)), _) => argument_error(name, &operands),
         _ if op.is_comparison() && left == right => format!("attempt to compare two {left} values"),
         _ if op.is_comparison() => format!("attempt to compare {left} with {right}"),
         (_, Some(name)) if op.is_bitwise() => format!("attempt to perform bitwise operation on a {name} value"),
         (_, Some(name)) => format!("attempt to perform arithmetic on a {name} value"),
         _ if op == Op::FloorDiv => "attempt to divide by zero".into(),
-        _ if op == Op::Rem => "attempt to perform 'n%%0'".into(),
+        _ if op == Op::Rem => "attempt to perform 'n%0'".into(),
         _ => NO_INTEGER.into(),
     }
 }

@@ -7,6 +7,6 @@ for line in io.lines("docs/adit.d.lua") do
   if name ~= "frame" and name ~= "state" then read_globals[#read_globals + 1] = name end
 end
 max_line_length = 120
-exclude_files = { "target" }
+exclude_files = { "target", "fuzz" }
 -- Definitions set every global, name parameters that they do not use, and keep each help on one line.
 files["docs/adit.d.lua"] = { ignore = { "121", "143", "212", "631" } }

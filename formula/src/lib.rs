@@ -31,6 +31,7 @@ pub mod internal {
     pub mod shade {
         pub use crate::shade::{
             Callee, Column, Intrinsic, Known, LANES, Machine, Object, Obstacle, Pictures, Program, World, compile,
+            is_bytecode,
         };
     }
 }

@@ -113,7 +113,7 @@ const EXPRESSIONS: &[&str] = &[
     "[x.reset(),x.scale(2,3),x.translate(1,NaN),x.translate(1,1),x.getTransform().e,x.getTransform().f]",
     "[x.reset(),x.rect(0,0,9,9),x.isPointInPath(4,4),x.isPointInPath(14,4)]",
     "[x.reset(),x.fillStyle='#f80',x.fillRect('1',[0],true,1),...x.getImageData(0,0,3,1).data]",
-    "[c.width=700,c.height=100,...['x','top','width','height','right','bottom'].map(k=>c.getBoundingClientRect()[k]/c.clientWidth*99|0)]",
+    "[c.width=700,c.height=100,...['x','top','width','height','right','bottom'].map(function(k){return c.getBoundingClientRect()[k]/c.clientWidth*99|0})]",
     "c.cloneNode().getBoundingClientRect().width",
     "[x.font='9in a',x.font,x.font='big',x.font]",
 ];

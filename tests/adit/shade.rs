@@ -236,3 +236,15 @@ fn random_functions_agree_with_lua() {
     }
     assert!(compiled * 10 >= cases * 8, "only {compiled} were compiled");
 }
+
+#[test]
+fn damaged_bytecode_is_read_or_refused() {
+    use adit_formula::internal::shade::is_bytecode;
+    let lua = mlua::Lua::new();
+    let source = "for i = 1, 9 do for k in pairs(t) do if i > 2.5 then t.k = function() return 'a' end end end end";
+    let dump = lua.load(source).into_function().unwrap().dump(false);
+    assert!(is_bytecode(&dump) && (0..dump.len()).all(|length| !is_bytecode(&dump[..length])));
+    let damaged = |place: usize, bit: u8| [&dump[..place], &[dump[place] ^ 1 << bit], &dump[place + 1..]].concat();
+    let refused = (0..dump.len() * 8).filter(|n| !is_bytecode(&damaged(n / 8, (n % 8) as u8))).count();
+    assert!(refused > 100, "{refused}");
+}

@@ -32,7 +32,7 @@ fn a_guard_on_state_stays_though_no_run_saw_it_act() {
         "x.fillRect((n+9)%5000/4,5,5,5)",
         "x.fillRect(Math.floor(999-n/7),5,5,5)",
         "k=Math.floor(n/5000);x.fillRect(k*k*k-k*k+9,5,5,5)",
-        "c.n=t?c.n+1:0;x.fillRect(Math.abs(1e3-c.n/4),Math.floor(999-c.n/7),5,5)",
+        "R.n=t?R.n+1:0;x.fillRect(Math.abs(1e3-R.n/4),Math.floor(999-R.n/7),5,5)",
         "a=t?a:[];a.push(1);x.fillRect(Math.min(a.length/4,1000),5,5,5)",
     ] {
         let source = format!("c.width = 1920; if (!t) n = 0; n++; {body}");

@@ -3,12 +3,14 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Known, World};
+use super::{Known, Object};
 use crate::operator::Op::{self, *};
 use crate::value::Value;
 
 /// The header, and the count of upvalues.
 const HEADER_BYTES: usize = 32;
+/// Lua's compiler nests functions no deeper.
+const DEEPEST: usize = 200;
 const ARITHMETIC: [Op; 12] = [Add, Sub, Mul, Rem, Pow, Div, FloorDiv, BitAnd, BitOr, BitXor, Shl, Shr];
 
 #[derive(Clone, Copy)]
@@ -60,13 +62,21 @@ pub(super) struct Prototype {
     pub inner: Vec<Rc<Prototype>>,
 }
 
-pub(super) fn read(dump: &[u8], world: &mut dyn World) -> Option<Rc<Prototype>> {
-    Reader { bytes: dump.get(HEADER_BYTES..)?, world }.function("".into())
+/// Gives a string constant its number.
+type Strings<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Object>;
+
+pub(super) fn read<'a>(dump: &'a [u8], strings: Strings<'a>) -> Option<Rc<Prototype>> {
+    Reader { bytes: dump.get(HEADER_BYTES..)?, strings }.function("".into(), DEEPEST)
+}
+
+/// For the fuzzer.
+pub fn is_bytecode(dump: &[u8]) -> bool {
+    read(dump, &mut |_| Some(0)).is_some()
 }
 
 struct Reader<'a> {
     bytes: &'a [u8],
-    world: &'a mut dyn World,
+    strings: Strings<'a>,
 }
 
 impl<'a> Reader<'a> {
@@ -94,11 +104,11 @@ impl<'a> Reader<'a> {
             [tag @ (1 | 17)] => Value::Bool(tag == 17),
             [3] => Value::Int(i64::from_ne_bytes(self.array()?)),
             [19] => Value::Float(f64::from_ne_bytes(self.array()?)),
-            _ => return self.text().and_then(|bytes| self.world.text(bytes).ok()).map(Known::Object),
+            _ => return self.text().and_then(&mut self.strings).map(Known::Object),
         }))
     }
 
-    fn function(&mut self, outer_chunk: Arc<str>) -> Option<Rc<Prototype>> {
+    fn function(&mut self, outer_chunk: Arc<str>, levels_left: usize) -> Option<Rc<Prototype>> {
         let name = self.text()?;
         let chunk = if name.is_empty() { outer_chunk } else { String::from_utf8_lossy(name).into() };
         let (mut line, _last_line, [parameters, _, registers]) = (self.size()?, self.size()?, self.array()?);
@@ -108,7 +118,7 @@ impl<'a> Reader<'a> {
             let [is_local, index, _] = reader.array()?;
             Some(if is_local == 1 { Source::Register(index.into()) } else { Source::Upvalue(index.into()) })
         })?;
-        let inner = self.list(|reader| reader.function(chunk.clone()))?;
+        let inner = self.list(|reader| reader.function(chunk.clone(), levels_left.checked_sub(1)?))?;
         let steps = self.list(|reader| reader.array().map(i8::from_ne_bytes))?;
         let mut fixed_lines = self.list(|reader| reader.size().and(reader.size()))?.into_iter();
         self.list(|reader| reader.text().and(reader.size()).and(reader.size()))?;
@@ -118,7 +128,8 @@ impl<'a> Reader<'a> {
             line = if step == i8::MIN { fixed_lines.next()? } else { line.checked_add_signed(step.into())? };
             Some(line)
         });
-        let code: Vec<_> = (1..).zip(words).map(|(next, word)| decode(word, next, &constants)).collect();
+        let code: Vec<_> =
+            (1..).zip(words).map(|(next, word)| decode(word, next, &constants)).collect::<Option<_>>()?;
         let mut loop_ends = vec![0; code.len()];
         for (place, instruction) in code.iter().enumerate() {
             use Instruction::{Count, Iterate, Jump};
@@ -132,7 +143,7 @@ impl<'a> Reader<'a> {
 }
 
 /// The numbers are those of `lopcodes.h`.
-fn decode(word: u32, next: usize, constants: &[Known]) -> Instruction {
+fn decode(word: u32, next: usize, constants: &[Known]) -> Option<Instruction> {
     use Instruction::*;
     use Source::{Constant, Register, Upvalue};
     let field = |shift: u32, bits: u32| (word >> shift & ((1 << bits) - 1)) as usize;
@@ -140,32 +151,32 @@ fn decode(word: u32, next: usize, constants: &[Known]) -> Instruction {
     let (to, wanted) = (a, field(15, 1) == 1);
     let value = |value| Constant(Known::Value(value));
     let small = |field: usize| value(Value::Int(field as i64 - 127));
-    let constant = |index: usize| Constant(constants[index]);
-    let last = || if wanted { constant(c) } else { Register(c) };
+    let constant = |index: usize| constants.get(index).copied().map(Constant);
+    let last = || if wanted { constant(c) } else { Some(Register(c)) };
     let copy = |from| Copy { to, from, skips: false };
     let apply = |op, left, right| Apply { to, op, operands: [left, right] };
     let compare = |op, left, right| Compare { op, operands: [left, right], wanted };
-    match code {
+    Some(match code {
         0 => copy(Register(b)),
         1 => copy(value(Value::Int(wide as i64 - 65_535))),
         2 => copy(value(Value::Float(wide as f64 - 65_535.0))),
-        3 => copy(constant(wide)),
+        3 => copy(constant(wide)?),
         5..=7 => Copy { to, from: value(Value::Bool(code == 7)), skips: code == 6 },
         8 => Clear { first: a, last: a + b },
         9 => copy(Upvalue(b)),
         10 => SetUpvalue { index: b, from: a },
-        11 => Get { to, table: Upvalue(b), key: constant(c) },
+        11 => Get { to, table: Upvalue(b), key: constant(c)? },
         12 => Get { to, table: Register(b), key: Register(c) },
         13 => Get { to, table: Register(b), key: value(Value::Int(c as i64)) },
-        14 => Get { to, table: Register(b), key: constant(c) },
+        14 => Get { to, table: Register(b), key: constant(c)? },
         15 => Unsupported("sets a global; make that local"),
-        16 => Set { table: Register(a), key: Register(b), value: last() },
-        17 => Set { table: Register(a), key: value(Value::Int(b as i64)), value: last() },
-        18 => Set { table: Register(a), key: constant(b), value: last() },
+        16 => Set { table: Register(a), key: Register(b), value: last()? },
+        17 => Set { table: Register(a), key: value(Value::Int(b as i64)), value: last()? },
+        18 => Set { table: Register(a), key: constant(b)?, value: last()? },
         19 => NewTable { to },
-        20 => Method { to, object: Register(b), key: last() },
+        20 => Method { to, object: Register(b), key: last()? },
         21 => apply(Add, Register(b), small(c)),
-        22..=31 => apply(ARITHMETIC[code - 22], Register(b), constant(c)),
+        22..=31 => apply(ARITHMETIC[code - 22], Register(b), constant(c)?),
         32 => apply(Shr, Register(b), small(c)),
         33 => apply(Shl, small(c), Register(b)),
         34..=45 => apply(ARITHMETIC[code - 34], Register(b), Register(c)),
@@ -174,9 +185,9 @@ fn decode(word: u32, next: usize, constants: &[Known]) -> Instruction {
         52 => Length { to, of: Register(b) },
         53 => Unsupported("joins strings"),
         54 => Close { first: a },
-        56 => Jump(next + field(7, 25) - 16_777_215),
+        56 => Jump((next + field(7, 25)).checked_sub(16_777_215)?),
         57..=59 => compare([Eq, Lt, Le][code - 57], Register(a), Register(b)),
-        60 => compare(Eq, Register(a), constant(b)),
+        60 => compare(Eq, Register(a), constant(b)?),
         61..=63 => compare([Eq, Lt, Le][code - 61], Register(a), small(b)),
         64 | 65 => compare([Lt, Le][code - 64], small(b), Register(a)),
         66 => Test { to, from: a, wanted },
@@ -185,15 +196,15 @@ fn decode(word: u32, next: usize, constants: &[Known]) -> Instruction {
         69 => Call { at: a, arguments: b.checked_sub(1), results: None },
         70 => Return { first: a, count: b.checked_sub(1) },
         71 | 72 => Return { first: a, count: Some(code - 71) },
-        73 => Count { at: a, is_turn: true, body: next - wide, exit: next },
+        73 => Count { at: a, is_turn: true, body: next.checked_sub(wide)?, exit: next },
         74 => Count { at: a, is_turn: false, body: next, exit: next + wide + 1 },
         75 => Jump(next + wide),
         76 => CallIterator { at: a, results: c },
-        77 => Iterate { at: a, body: next - wide },
+        77 => Iterate { at: a, body: next.checked_sub(wide)? },
         78 if !wanted => SetList { table: a, count: Some(b).filter(|&count| count > 0), before: c },
         79 => Closure { to, index: wide },
         80 | 81 => Unsupported("takes '...'"),
         55 => Unsupported("has a variable to be closed"),
         _ => Unsupported("has too many constants"),
-    }
+    })
 }

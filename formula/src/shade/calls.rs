@@ -69,7 +69,8 @@ impl Tracer<'_> {
             return Ok(closure.clone());
         }
         let (dump, upvalues) = self.world.dump(function)?;
-        let prototype = bytecode::read(&dump, self.world).ok_or("has bytecode that cannot be read".to_owned())?;
+        let prototype = bytecode::read(&dump, &mut |bytes| self.world.text(bytes).ok())
+            .ok_or("has bytecode that cannot be read".to_owned())?;
         let closure =
             Closure { prototype, upvalues: upvalues.into_iter().map(Upvalue::Known).collect(), is_stale: false };
         Ok(self.loaded.entry(function).or_insert(closure).clone())

@@ -23,6 +23,7 @@ mod tune;
 use std::ops::Range;
 use std::sync::Arc;
 
+pub use bytecode::is_bytecode;
 pub use machine::{Column, LANES, Machine, Pictures};
 pub use schedule::Program;
 

@@ -82,7 +82,7 @@ fn shorter(node: Node, ranges: &[&str], time: Duration) -> Option<String> {
         longest: LONGEST_ANSWER.min(node.text().len() - 1),
         threads: None,
     };
-    match search.run(&Target::Formula(Source::new(Language::Js, node.text()).ok()?), &|_| ()).ok()?.best? {
+    match search.run_without_fallback(&Target::Formula(Source::new(Language::Js, node.text()).ok()?)).ok()?.best? {
         (formula, Verdict::Proved(_)) => Some(formula),
         _ => None,
     }

@@ -131,6 +131,7 @@ fn a_program_whose_globals_eval_would_hide_is_left_as_it_is() {
         ("'use strict';function f(){console.log(1)}setTimeout('f()')", false),
         ("'use strict';var k=1;console.log(self.k)", false),
         ("'use strict';var a=a.width;console.log(a/160)", false),
+        ("var k=1;delete k;console.log(k)", false),
         ("let k=1;setTimeout('console.log(k)')", false),
         ("'use strict';function f(){console.log(1)}setTimeout(f)", true),
         ("var k=1;let n=k;setTimeout('console.log(k)')", true),

@@ -9,14 +9,15 @@ use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 use rquickjs::context::EvalOptions;
 
-/// `L` logs values, and `F` ends a recursion. A function's text is the one thing that any rewrite changes.
+/// `L` logs values, and `F` ends a recursion. Any rewrite may change a function's text, or an error's message.
 const PAGE: &str = "
     var log = [], timers = [], fuel = 0, self = globalThis, event = { x: 7, y: 8, size: 5, p: 6, q: 4 };
     Function.prototype.toString = () => 'function';
+    Error.prototype.toString = function () { return this.name };
     var show = (value) => Object.is(value, -0) ? '-0' : typeof value + ' ' + String(value);
     var L = (...values) => (log.push(values.map(show).join()), values[0]);
     var F = () => { if (fuel++ > 20) throw RangeError() };
-    var x = { fillRect: L, font: 'f' }, c = x, S = Math.sin, C = Math.cos, T = Math.tan, onclick = null, onwheel = null;
+    var x = { fillRect: L, font: 'f' }, c = x, onclick = null, onwheel = null;
     var setInterval = (action) => timers.push(action);
     var attempt = (action) => { fuel = 0; try { action() } catch (error) { log.push(error?.name ?? show(error)) } };
     var visit = () => {
@@ -112,11 +113,19 @@ fn trace(scripts: &[&str]) -> String {
 }
 
 fn as_a_dweet(text: &str) -> String {
-    trace(&[&format!("var u = function (t) {{{text}\n}}"), "for (const t of [0, 1.5]) attempt(() => u(t)), visit()"])
+    trace(&[
+        &format!("var S = Math.sin, C = Math.cos, T = Math.tan, u = function (t) {{{text}\n}}"),
+        "for (const t of [0, 1.5]) attempt(() => u(t)), visit()",
+    ])
 }
 
 fn as_an_entry(text: &str) -> String {
     trace(&["var t = 0", text, "visit()"])
+}
+
+/// Some generated programs declare a name twice, or have a `with` in strict code.
+fn is_valid(text: &str) -> bool {
+    !trace(&[&format!("(function () {{{text}\n}})")]).contains("SyntaxError")
 }
 
 fn runner(cases: u32) -> TestRunner {
@@ -129,11 +138,14 @@ fn runner(cases: u32) -> TestRunner {
 fn every_exact_step_keeps_what_a_program_does() {
     let counts = RefCell::new(BTreeMap::new());
     let holds = |loose: String| {
+        if !is_valid(&loose) {
+            return Ok(());
+        }
         let expected = as_a_dweet(&loose);
         // The rules meet tight text, as a rule, since the first step makes it so.
         let mut steps = exact_steps(&loose).unwrap();
         steps.extend(steps.first().map(|tight| exact_steps(&tight.text).unwrap()).unwrap_or_default());
-        for step in steps.iter().filter(|_| !expected.starts_with("\nSyntaxError")) {
+        for step in steps {
             *counts.borrow_mut().entry(step.name).or_insert(0) += 1;
             prop_assert_eq!(&as_a_dweet(&step.text), &expected, "{} made {}", step.name, step.text);
         }
@@ -145,13 +157,19 @@ fn every_exact_step_keeps_what_a_program_does() {
 }
 
 #[test]
+fn a_block_in_a_catch_keeps_its_own_names() {
+    let program = "try{throw 1}catch(e){{let e=2;L(e)}}";
+    assert!(exact_steps(program).unwrap().iter().all(|step| as_a_dweet(&step.text) == as_a_dweet(program)));
+}
+
+#[test]
 fn a_packed_and_renamed_program_does_what_it_did_and_so_does_what_is_unpacked() {
     let counts = RefCell::new([0; 2]);
     let holds = |program: String| {
         let program = format!("{program};{}", "L('enough to be worth packing');".repeat(6));
         let expected = as_an_entry(&program);
         let crushed = Crush { renames: true, is_quick: true, context: None }.run(&program);
-        let (Ok(crushed), false) = (crushed, expected.starts_with("\n\nSyntaxError")) else { return Ok(()) };
+        let (Ok(crushed), true) = (crushed, is_valid(&program)) else { return Ok(()) };
         prop_assert_eq!(&as_an_entry(&crushed.packed), &expected, "packed as {}", crushed.code);
         if crushed.packed != program {
             let packed = Program { name: "packed".into(), text: crushed.packed };

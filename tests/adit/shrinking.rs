@@ -14,7 +14,7 @@ fn shrink(source: &str, flags: &str) -> Outcome {
 fn late_call(source: &str) -> String {
     let context = rquickjs::Context::full(&rquickjs::Runtime::new().unwrap()).unwrap();
     let script = format!(
-        "Object.assign(globalThis,{{c:{{}},x:{{fillRect(...numbers){{globalThis.last=numbers.map(Number)}}}}}});\
+        "Object.assign(globalThis,{{c:{{}},R(){{}},x:{{fillRect(...numbers){{globalThis.last=numbers.map(Number)}}}}}});\
          const dweet=Function('t',{});for(let n=0;n<2e4;n++)dweet(n/60);last.join()",
         serde_json::json!(source)
     );
@@ -32,8 +32,13 @@ fn a_guard_on_state_stays_though_no_run_saw_it_act() {
         "x.fillRect((n+9)%5000/4,5,5,5)",
         "x.fillRect(Math.floor(999-n/7),5,5,5)",
         "k=Math.floor(n/5000);x.fillRect(k*k*k-k*k+9,5,5,5)",
-        "R.n=t?R.n+1:0;x.fillRect(Math.abs(1e3-R.n/4),Math.floor(999-R.n/7),5,5)",
-        "a=t?a:[];a.push(1);x.fillRect(Math.min(a.length/4,1000),5,5,5)",
+        "R.n=t?R.n+1:0;x.fillRect(Math.abs(1e3-R.n/4),Math.floor(999-R.n/7),n,5)",
+        "k=n;n%=2e4;x.fillRect(k/99,5,5,5)",
+        "f=_=>{if(n>=2e4)n=0};k=n;f();x.fillRect(k/99,5,5,5)",
+        "for(i=2;i--;){k=i*9;if(n>9e3&&!i)continue;x.fillRect(k,5,5,5)}",
+        "k=7;{let k=1;x.fillRect(k,k,5,5)}n>9e3&&x.fillRect(k,5,5,5)",
+        "E=7;x.fillRect(Math.PI,Math.LN2,Math.LN10,Math.SQRT2);x.fillRect(n>9e3?E:1,Math.PI,Math.LN2,Math.LN10)",
+        "a=t?a:[];a.push(1);x.fillRect(Math.min(a.length/4,1000),5,n,5)",
     ] {
         let source = format!("c.width = 1920; if (!t) n = 0; n++; {body}");
         let result = shrink(&source, "--to 2").stdout;

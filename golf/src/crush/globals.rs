@@ -17,6 +17,10 @@ pub(super) fn lost_under_eval(code: &str) -> Option<String> {
             let is_lost = exposure.is_reached_by_code(name);
             return is_lost.then(|| format!("under eval, code in a string would not see {name}; {advice}"));
         }
+        let is_deleted = |mention: &Node| mention.outer().parent().is_some_and(|it| it.kind() == Kind::Unary("delete"));
+        if variable.mentions.iter().any(is_deleted) {
+            return Some(format!("under eval, `delete {name}` would succeed; remove it"));
+        }
         let is_lost = is_strict && (exposure.is_reached_as_global(name) || is_shared_with_the_page(variable));
         is_lost.then(|| format!("under eval, 'use strict' would keep {name} from being global; remove that directive"))
     })

@@ -18,11 +18,9 @@ pub(super) fn movable_letters(exposure: &Exposure) -> String {
         let name = &*letter.to_string();
         let mut variables = exposure.variables.iter().filter(|variable| variable.name == name);
         // `with(Math)` has an E.
-        !GIVEN.contains(name)
-            && !(name == "E" && has_with)
-            && !exposure.has_other_word(name)
-            && !exposure.is_reached_as_global(name)
-            && variables.all(|variable| exposure.is_renamable(variable))
+        let is_the_pages = GIVEN.contains(name) || name == "E" && has_with;
+        let is_seen_elsewhere = exposure.has_other_word(name) || exposure.is_reached_as_global(name);
+        !is_the_pages && !is_seen_elsewhere && variables.all(|variable| exposure.is_renamable(variable))
     };
     LETTERS.chars().filter(is_movable).collect()
 }

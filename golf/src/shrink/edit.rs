@@ -63,8 +63,15 @@ impl Edit {
         self
     }
 
-    pub fn touches(&self, span: &Range<usize>) -> bool {
-        self.0.iter().any(|part| part.span.start < span.end && span.start < part.span.end)
+    /// From its first part to its last.
+    pub fn extent(&self) -> Range<usize> {
+        let spans = || self.0.iter().map(|part| &part.span);
+        spans().map(|span| span.start).min().unwrap_or(0)..spans().map(|span| span.end).max().unwrap_or(0)
+    }
+
+    /// An edit of several parts may move code from one to another.
+    pub fn may_move_code(&self) -> bool {
+        self.0.len() > 1
     }
 
     /// It stays the same while other parts of the text change, so a failed edit is not tried again.

@@ -3,6 +3,7 @@
 //! They are what no run reached, each bound on time that no run saw act, each test or bound on state, and all that
 //! those depend on. State may grow for ever, so a guard on it may act later than any run goes.
 
+use std::collections::HashSet;
 use std::ops::Range;
 
 use super::edit::Edit;
@@ -13,6 +14,7 @@ use super::screen::Screen;
 use crate::javascript::{Kind, Node, Tree};
 
 pub(super) struct Guards<'a> {
+    tree: &'a Tree,
     spans: Vec<Range<usize>>,
     state: Flow<'a>,
     time: Flow<'a>,
@@ -23,7 +25,7 @@ impl<'a> Guards<'a> {
         let is_clock = |node: &Node| node.kind() == Kind::Name && matches!(node.text(), "t" | "time" | "frame");
         let time = Flow::from(tree, tree.nodes().filter(is_clock));
         let Some((unseen, readers)) = unseen(tree, screen).zip(readers(tree, screen)) else {
-            return Self { spans: vec![tree.root().span()], state: Flow::from(tree, tree.nodes()), time };
+            return Self { tree, spans: vec![tree.root().span()], state: Flow::from(tree, tree.nodes()), time };
         };
         // What unreached code sets may change at any time.
         let set_unseen = unseen.code.iter().flat_map(|code| code.inside().filter(|node| node.is_variable()));
@@ -35,21 +37,45 @@ impl<'a> Guards<'a> {
         }
         nodes.extend(unseen.operands.into_iter().filter(|&operand| time.reaches(operand)).filter_map(Node::parent));
         nodes.extend(tree.nodes().flat_map(guarding_parts).filter(|&part| state.reaches(part)));
-        Self { spans: with_their_inputs(tree, nodes).iter().map(|node| node.span()).collect(), state, time }
+        let rewritten = mentions_of_what_they_set(tree, &nodes);
+        let spans = with_their_inputs(tree, nodes).iter().chain(&rewritten).map(|node| node.span()).collect();
+        Self { tree, spans, state, time }
     }
 
     pub fn are_none(&self) -> bool {
         self.spans.is_empty() && self.state.is_empty()
     }
 
+    /// An edit may not change a guarded part, nor move code past one.
     pub fn allow(&self, edit: &Edit) -> bool {
-        !self.spans.iter().any(|span| edit.touches(span))
+        let mut extent = edit.extent();
+        // What moves into a loop's head, or out of it, passes all of its body.
+        for node in self.tree.nodes().filter(|node| matches!(node.kind(), Kind::For(_) | Kind::While)) {
+            let head = node.span().start..node.children().last().map_or(0, |body| body.span().start);
+            if edit.may_move_code() && overlap(&head, &extent) {
+                extent.end = extent.end.max(node.span().end);
+            }
+        }
+        !self.spans.iter().any(|span| overlap(span, &extent))
     }
 
     /// Whether it may have values later that it has not had yet.
     pub fn changes_with_time(&self, node: Node) -> bool {
         self.time.reaches(node) || self.state.reaches(node)
     }
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start < b.end && b.start < a.end
+}
+
+/// A guard may change its variable between two reads that have agreed so far.
+fn mentions_of_what_they_set<'a>(tree: &'a Tree, guards: &[Node<'a>]) -> Vec<Node<'a>> {
+    let is_guarded = |setter: Node| guards.iter().any(|guard| overlap(&guard.span(), &setter.span()));
+    let variables = || tree.nodes().filter(|node| node.is_variable());
+    let names: HashSet<&str> =
+        variables().filter(|&name| setter(name).is_some_and(is_guarded)).map(Node::text).collect();
+    variables().filter(|node| names.contains(node.text())).collect()
 }
 
 /// A program that starts with no state is not searched for it again.

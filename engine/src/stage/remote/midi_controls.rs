@@ -4,6 +4,7 @@
 //! it selects a parameter (NRPN or RPN), and then sends the halves under 6 and 38. Many controllers use the same
 //! numbers for plain knobs and buttons, so what a number means is learnt from how it is sent.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
 const CONTROL_CHANGE: u8 = 0xb0;
@@ -95,13 +96,13 @@ impl Controls {
         let is_fine = change.number >= FINE_OFFSET;
         let control = Control { number: change.number % FINE_OFFSET, ..sender };
         let mut replaces = None;
-        if !self.pairs.contains_key(&control) {
+        if let Entry::Vacant(pair) = self.pairs.entry(control) {
             let is_other_half = |last: &Change| {
                 last.number == change.number ^ FINE_OFFSET
                     && last.microseconds.abs_diff(change.microseconds) <= TOGETHER
             };
             let other = last.filter(is_other_half)?.value;
-            self.pairs.insert(control, Halves { coarse: other, fine: other, sends_fine_first: !is_fine });
+            pair.insert(Halves { coarse: other, fine: other, sends_fine_first: !is_fine });
             replaces = Some(Control { number: control.number + FINE_OFFSET, ..control });
         }
         let halves = self.pairs.get_mut(&control)?;

@@ -26,6 +26,8 @@ pub(super) fn condensed(exposure: &Exposure) -> Vec<Edit> {
     each(exposure.tree, |node| {
         let parent = node.parent()?;
         let texts = match (node.kind(), &node.children()[..]) {
+            // A `let` that moved into it could clash with the error's name.
+            (Kind::Block, _) if parent.kind() == Kind::Catch => return None,
             (Kind::If | Kind::Block, _) if let Some(text) = expression(node) => vec![format!(" {text};")],
             // Whether it needs an end, or takes over an `else`, shows when it is read back.
             (Kind::Block, [only]) if only.is_statement() && only.kind() != Kind::Declaration => {

@@ -10,10 +10,22 @@ const USES_TRIED: usize = 3;
 pub(super) fn undeclared(context: &Context) -> Vec<Edit> {
     context.each(|node| {
         let declarators = Some(node.children()).filter(|_| node.kind() == Kind::Declaration)?;
+        let is_entangled = node.inside().any(|it| it.kind() == Kind::Binding && may_meet_another(context, it.text()));
+        if is_entangled && !context.guards().are_none() {
+            return None;
+        }
         let keyword = node.span().start..declarators.first()?.span().start;
         let set: Vec<&str> = declarators.iter().filter(|it| it.children().len() > 1).map(|it| it.text()).collect();
         Some([Edit::at(keyword.clone(), ""), Edit::at(keyword.start..declarators.last()?.span().end, set.join(","))])
     })
+}
+
+/// Whether, as a global, it could be shared with another variable of its name, or with another call of a function.
+fn may_meet_another(context: &Context, name: &str) -> bool {
+    // The dweet itself is one function.
+    let is_in_function = |mention: Node| mention.ancestors().filter(|outer| outer.is_function()).count() > 1;
+    context.exposure.variables.iter().filter(|variable| variable.name == name).count() > 1
+        || context.tree.mentions(name).any(is_in_function)
 }
 
 /// A variable that is never read, is read once, or only repeats a number or another variable.

@@ -42,7 +42,7 @@ pub mod internal {
     pub use crate::domain::{Domain, Range};
     pub use crate::error::Error;
     pub use crate::export::{Effort, Entry, Surroundings, entry_picture, export, page};
-    pub use crate::pack::{DWEET_LIMIT, length, pack};
+    pub use crate::pack::{DWEET_LIMIT, length, pack, returns_early};
     pub use crate::pairs::{BadPair, Pair, read_each_pair, read_pairs};
     pub use crate::port::{Ported, port};
     pub use crate::search::{Found, Search, Stop, Target};

@@ -78,6 +78,12 @@ pub(crate) fn packed(text: &str) -> Option<String> {
     all.min_by_key(|packed| length(packed)).filter(|packed| length(packed) < length(text))
 }
 
+/// Whether it has a `return` of its own. Dwitter unpacks a dweet before it runs it, but `eval` itself refuses that.
+pub fn returns_early(text: &str) -> Result<bool> {
+    let is_own = |node: Node| node.ancestors().filter(|outer| outer.is_function()).count() == 1;
+    on_a_deep_stack(|| Ok(Tree::parse(text).is_some_and(|tree| tree.of_kind(Kind::Return).any(is_own))))
+}
+
 /// Nothing, if packing would not make it shorter. What it gives has been seen to draw the same.
 pub fn pack(program: &Program, settings: Settings) -> Result<Option<String>> {
     let Some(text) = on_a_deep_stack(|| Ok(packed(program.text.trim())))? else { return Ok(None) };

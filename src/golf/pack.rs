@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use adit_golf::internal::{Crush, DWEET_LIMIT, JS1K_LIMIT, Program, length, pack, unpack};
+use adit_golf::internal::{Crush, DWEET_LIMIT, JS1K_LIMIT, Program, length, pack, returns_early, unpack};
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 use serde_json::json;
@@ -85,6 +85,11 @@ impl Pack {
             Some(_) => format!("from {} characters to {}", length(plain), length(text)),
             None => "packing would not make it shorter, so it is unchanged".into(),
         });
+        if text != plain && returns_early(plain)? {
+            report::remark(
+                "warning: with its `return`, it plays packed only where it is unpacked first, as on Dwitter",
+            );
+        }
         if length(text) > DWEET_LIMIT {
             report::remark(format!("that is {} more than Dwitter's {DWEET_LIMIT}", length(text) - DWEET_LIMIT));
         }

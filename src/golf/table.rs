@@ -2,7 +2,7 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use adit_engine::internal::write_whole;
-use adit_golf::internal::{self as golf, Cell, bake};
+use adit_golf::internal::{self as golf, Cell, Sides, bake};
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use serde_json::json;
@@ -83,6 +83,7 @@ impl Table {
             None if format == golf::Format::Raw && io::stdout().is_terminal() => bail!("raw bytes need -o or a pipe"),
             None => report::bytes(&bytes)?,
         }
+        baked.caveat.iter().for_each(|caveat| report::remark(format!("warning: {}", caveat.describe(Sides::Unnamed))));
         let (least, most, count) = (baked.entries.iter().min(), baked.entries.iter().max(), baked.entries.len());
         let (cell, error) = (baked.cell.name(), baked.rounding_error);
         if json {

@@ -65,6 +65,13 @@ fn later_times_are_tried_only_where_there_is_no_state() {
 }
 
 #[test]
+fn a_verdict_does_not_claim_later_times_for_state_that_has_not_shown() {
+    let said = |source| golf("diff a.js b.js --to 1", &[source, source]).0.ok().stdout;
+    assert!(said("n=t?n+1:0;x.fillRect(9e3-n,0,9,9)").contains("not the state"));
+    assert!(said("n=t*60;x.fillRect(9e3-n,0,9,9)").ends_with("up to an hour\n"));
+}
+
+#[test]
 fn diff_sees_what_is_not_a_call_s_argument() {
     let base = "x.fillRect(0,0,99,99);";
     for extra in [
@@ -229,6 +236,8 @@ fn packing_fits_194_characters_and_unpacking_gives_them_back() {
     let emoji = padded("x.fillText('😀',9,19)", 150);
     assert_dweets_agree(&emoji, &golf("pack a.js --dweet", &[&emoji]).0.ok().stdout);
     assert_eq!(golf("pack a.js --dweet", &["x.fill()"]).0.ok().stdout, "x.fill()\n");
+    let warns = |start| golf("pack a.js --dweet", &[&padded(start, 150)]).0.ok().stderr.contains("`return`");
+    assert!(warns("if(t)return;x.fill()") && !warns("f=_=>{return 1}"));
     let escaping = golf("pack a.js --dweet", &[&padded("x.fillRect(0,0,k,k)}{k=9", 150)]).0;
     assert!(escaping.status == Some(1) && escaping.stderr.contains("closes its function"), "{escaping:?}");
 }

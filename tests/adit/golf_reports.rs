@@ -85,3 +85,13 @@ fn a_table_is_never_named_by_a_reserved_word() {
         bake(name, ending).ok();
     }
 }
+
+#[test]
+fn a_table_and_a_rounding_difference_say_what_hangs_on_a_last_bit() {
+    let folder = Folder::new();
+    let said = folder.run("golf table (i**3)**(1/3) --var i=0..9 --round floor").ok().stderr;
+    assert!(said.contains("warning: the value hangs on the last bit of **") && said.contains("in place of"), "{said}");
+    assert!(!folder.run("golf table (i**3)**(1/3) --var i=0..9").ok().stderr.contains("warning"));
+    let said = folder.run("golf check t**.5 Math.sqrt(t)").stdout;
+    assert!(said.contains("but that hangs on the last bit of **"), "{said}");
+}

@@ -112,6 +112,7 @@ fn the_options_keep_what_a_program_sees() {
         ("with(Math)for(i=0;i<2;i++)console.log(E*i|0)", "0\n2\n"),
         ("with(c)console.log(a.width)", "160\n"),
         ("console.log(self.i);for(i=0;i<0;);", "undefined\n"),
+        ("n=0;for(p in c)n+=p.length<4;console.log(n)", "1\n"),
         ("x=K=9;(Q=>{with(Q)K=x})({x:4});console.log(K,x)", "4 9\n"),
         ("K=9;self[String.fromCharCode(75)]++;console.log(K)", "10\n"),
         ("x=5;eval('0\\nx++');console.log(x)", "6\n"),
@@ -134,6 +135,7 @@ fn a_program_whose_globals_eval_would_hide_is_left_as_it_is() {
         ("var k=1;delete k;console.log(k)", false),
         ("let k=1;setTimeout('console.log(k)')", false),
         ("'use strict';function f(){console.log(1)}setTimeout(f)", true),
+        ("let t=1;console.log(t)", true),
         ("var k=1;let n=k;setTimeout('console.log(k)')", true),
     ] {
         folder.write("a.js", format!("{code};{padding}"));

@@ -33,6 +33,9 @@ fn a_guard_on_state_stays_though_no_run_saw_it_act() {
         "x.fillRect(Math.floor(999-n/7),5,5,5)",
         "k=Math.floor(n/5000);x.fillRect(k*k*k-k*k+9,5,5,5)",
         "R.n=t?R.n+1:0;x.fillRect(Math.abs(1e3-R.n/4),Math.floor(999-R.n/7),n,5)",
+        "x.fillRect(t,5,5,5);x.fillRect(2500-n/9,5,5,5)",
+        "x.fillRect(t,5,5,5);x.globalAlpha=0;x.fillRect((n+9)*(n-9),5,5,5);x.globalAlpha=1",
+        "for(let i=0;i<2;i++){x.fillStyle=R(i*255);x.fillRect(200+i*(900-n/9),5,99,99)}",
         "k=n;n%=2e4;x.fillRect(k/99,5,5,5)",
         "f=_=>{if(n>=2e4)n=0};k=n;f();x.fillRect(k/99,5,5,5)",
         "for(i=2;i--;){k=i*9;if(n>9e3&&!i)continue;x.fillRect(k,5,5,5)}",
@@ -53,7 +56,8 @@ fn a_bound_on_the_time_stays_and_one_that_can_never_act_goes() {
         let result = shrink(&format!("c.width = 1920; x.fillRect({kept},5,5,5)"), "--to 2").stdout;
         assert!(result.contains(kept.trim_start_matches("Math.floor(").split(')').next().unwrap()), "{result}");
     }
-    let result = shrink("n=t?n+1:0;for(i=9;i--;)x.fillRect(n,Math.floor(i/2),5,5)", "--to 2").stdout;
+    let result =
+        shrink("n=t?n+1:0;for(i=9;i--;)x.fillRect(i,Math.floor(i/2),5,5);x.fillRect(n,0,5,5)", "--to 2").stdout;
     assert!(!result.contains("floor"), "{result}");
 }
 

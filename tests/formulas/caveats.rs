@@ -43,7 +43,7 @@ fn a_last_bit_that_shows_is_named_in_any_domain() {
         ("Math.hypot(3,j)==5", "j==4", "", "that hangs on the last bit of hypot: at j=4"),
         ("S(t)>.5", "lua:sin(t)>.5", "", "that hangs on the last bit of sin"),
         ("p**(1/3)>=2", "p>7", "p=0..1000000000000", "that hangs on the last bit of **: at p=8"),
-        ("77**j%3", "Math.pow(77,j)%3", "", "the value of both hangs"),
+        ("77**j%3", "Math.pow(77,j)%3", "", "the value hangs"),
         ("S(j)/3", "lua:sin(j)/3", "", "the last digits hang on the last bit of sin"),
     ] {
         let said = report(a, b, declarations).to_string();

@@ -178,6 +178,11 @@ impl Dweet {
         !matches!(self.call("listens", ()), Ok(Ok(false)))
     }
 
+    /// A number that changes when a global variable does.
+    pub fn fingerprint(&self) -> Option<f64> {
+        self.call("fingerprint", ()).ok()?.ok()
+    }
+
     pub fn has_read_date(&self) -> bool {
         !matches!(self.call("hasReadDate", ()), Ok(Ok(false)))
     }

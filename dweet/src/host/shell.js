@@ -202,6 +202,11 @@
       if (type === "keydown" && key.length === 1) send("keypress", { key, code, keyCode: key.charCodeAt(), which: key.charCodeAt() });
     },
     listens: () => listeners.length > 0 || [c, body, document, page].some(hasHandler),
+    /** A sum of the page's variables, which changes when one of them does. */
+    fingerprint() {
+      const size = (value) => (Array.isArray(value) ? value.length : typeof value === "number" ? value : +!!value);
+      return Object.keys(page).sort().reduce((sum, name) => sum * 0.999 + (Number.isFinite(size(page[name])) ? size(page[name]) : 0.1), 0);
+    },
     hasReadDate: () => hasReadDate,
     ask: (expression) => String(evaluate(expression)),
     /** Runs code that can reach nothing which changes, and gives the strings in the array that it ends with. */

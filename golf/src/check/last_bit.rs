@@ -43,6 +43,8 @@ pub struct LastBit {
     pub(crate) inputs: Vec<(String, Value)>,
     /// What the formulas could give there.
     values: [Vec<Value>; 2],
+    /// What the first gives there on this machine.
+    own: Vec<Value>,
 }
 
 impl LastBit {
@@ -54,14 +56,17 @@ impl LastBit {
     pub fn describe(&self, sides: Sides) -> String {
         let what = match self.effect {
             Effect::SameCalls | Effect::LastDigits => "the last digits hang",
-            Effect::ChangesBoth => "the value of both hangs",
+            Effect::ChangesBoth => "the value hangs",
             Effect::Differs | Effect::Agrees => "that hangs",
         };
+        let values = match self.effect {
+            Effect::ChangesBoth => format!("{} in place of {}", shown(&self.values[0]), shown(&self.own)),
+            _ => sides.contrast(self.values.each_ref().map(|values| shown(values))),
+        };
         format!(
-            "{what} on the last bit of {}: at {}, another maths library may give {}",
+            "{what} on the last bit of {}: at {}, another maths library may give {values}",
             self.functions.join(" or "),
-            describe(&self.inputs),
-            sides.contrast(self.values.each_ref().map(|values| shown(values)))
+            describe(&self.inputs)
         )
     }
 }
@@ -106,7 +111,13 @@ pub(crate) fn at(pair: Pair, point: &[i64]) -> Option<LastBit> {
     functions.sort();
     functions.dedup();
     let values = [0, 1].map(|formula| pair.space.results(formula, &probe.nudged));
-    Some(LastBit { effect, functions, inputs: pair.space.named(point), values })
+    Some(LastBit {
+        effect,
+        functions,
+        inputs: pair.space.named(point),
+        values,
+        own: pair.space.results(0, &probe.plain),
+    })
 }
 
 fn ways_to_nudge(op: Op) -> u64 {

@@ -53,7 +53,6 @@ impl Check {
     pub(crate) fn with_caveats(&self, space: &Space, verdict: Verdict) -> Report {
         let pair = tally::Pair { space, comparison: self.comparison };
         let (vacuity, last_bit) = match verdict.difference() {
-            Some(difference) if difference.is_rounding => (None, None),
             Some(difference) => (None, last_bit::at(pair, &difference.point)),
             None => (self.vacuity(space), last_bit::over_domain(pair)),
         };

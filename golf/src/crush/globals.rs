@@ -10,7 +10,7 @@ pub(super) fn lost_under_eval(code: &str) -> Option<String> {
     let is_strict_directive = |node: &Node| node.kind() == Kind::Directive && node.text().contains("use strict");
     let is_strict = tree.root().children().iter().any(is_strict_directive);
     exposure.variables.iter().filter(|variable| variable.home.is_none()).find_map(|variable| {
-        let (name, binding) = (variable.name, variable.mentions.iter().find(|it| it.kind() == Kind::Binding)?);
+        let (name, binding) = (variable.name, declaration_of(&tree, variable)?);
         let declaration = binding.ancestors().find(|it| it.is_declared() || it.kind() == Kind::Declaration)?;
         if declaration.kind() != Kind::Function && !declaration.text().starts_with("var") {
             let advice = "declare it with var, or give the timer a function";
@@ -24,6 +24,19 @@ pub(super) fn lost_under_eval(code: &str) -> Option<String> {
         let is_lost = is_strict && (exposure.is_reached_as_global(name) || is_shared_with_the_page(variable));
         is_lost.then(|| format!("under eval, 'use strict' would keep {name} from being global; remove that directive"))
     })
+}
+
+/// The `var e` in a `catch(e)` declares a global too, though it does not mention it.
+fn declaration_of<'a>(tree: &'a Tree, global: &Variable<'a>) -> Option<Node<'a>> {
+    let is_top_level_var = |binding: &Node| {
+        binding.ancestors().all(|outer| !outer.is_function())
+            && binding
+                .ancestors()
+                .find(|it| it.kind() == Kind::Declaration)
+                .is_some_and(|it| it.text().starts_with("var"))
+    };
+    let mentions = global.mentions.iter().copied().chain(tree.mentions(global.name).filter(is_top_level_var));
+    mentions.into_iter().find(|mention| mention.kind() == Kind::Binding)
 }
 
 /// A handler, or a variable that starts with the page's value.

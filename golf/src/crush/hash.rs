@@ -84,6 +84,8 @@ pub(super) fn hashed(exposure: &Exposure, context: &str) -> Vec<Hashed> {
         Some(first) if ["a", "c"].contains(&context) => !first.is_target(),
         first => first.is_some() && !tree.is_ever_assigned(context),
     } && !code.contains("use strict");
+    // A loop of the program's own over the members would meet the short names too.
+    let is_listed = tree.mentions(context).any(|it| it.outer().parent().is_some_and(|it| it.kind() == Kind::ForEach));
     let has_with = tree.of_kind(Kind::With).next().is_some();
     let Some(key) = loop_variable(tree, context).filter(|_| is_given) else { return Vec::new() };
     let taken: Vec<&str> = words(code).chain(TAKEN.split(' ')).filter(|word| word.len() <= 3).collect();
@@ -115,7 +117,7 @@ pub(super) fn hashed(exposure: &Exposure, context: &str) -> Vec<Hashed> {
             (!shorts.iter().any(|short| hides(short))).then_some((cost, letters, new, single))
         });
         let mut ranked: Vec<_> =
-            rated.filter(|_| store == Store::GlobalName || !tree.is_ever_assigned(context)).collect();
+            rated.filter(|_| store == Store::GlobalName || !tree.is_ever_assigned(context) && !is_listed).collect();
         ranked.sort();
         for (_, letters, new, single) in ranked.into_iter().take(MOST_VERSIONS) {
             let mut code = code.to_owned();

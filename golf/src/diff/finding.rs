@@ -86,7 +86,8 @@ impl fmt::Display for Agreement {
         if later > 0 {
             let seconds = self.last_later_frame / RATE;
             let end = if self.last_later_frame == HOUR { "an hour".into() } else { format!("{seconds} s") };
-            let jumps = if self.has_state { ", whose state skips the frames between" } else { "" };
+            let jumps =
+                if self.has_state { "; those jumps move t, and not the state that frames build up" } else { "" };
             write!(f, ", and in {later} later ones up to {end}{jumps}")?;
         }
         match (self.is_cut_short, self.has_state && later == 0) {

@@ -44,6 +44,15 @@ pub struct Diff {
     pub are_entries: bool,
 }
 
+/// What either program carries from one frame to the next.
+#[derive(PartialEq)]
+enum State {
+    None,
+    /// In variables that have made no difference to its calls so far.
+    Unseen,
+    Seen,
+}
+
 pub trait Listener {
     fn warning(&mut self, _message: String) {}
     fn progress(&mut self, _done: u64, _total: u64) {}
@@ -97,8 +106,8 @@ impl Diff {
         if let Some(divergence) = visited.divergence {
             return Ok(Finding::Differs(divergence.into()));
         }
-        let has_state = !self.are_entries && self.has_state(programs, &first)?;
-        let jumps = if self.are_entries || has_state && !self.always_jumps { Vec::new() } else { self.jumps() };
+        let state = if self.are_entries { State::Seen } else { self.state(programs, &first)? };
+        let jumps = if state == State::Seen && !self.always_jumps { Vec::new() } else { self.jumps() };
         let later = if jumps.len() > 1 { run(Purpose::Later, &jumps, 1.0)? } else { Outcome::default() };
         if let Some(divergence) = later.divergence {
             return Ok(Finding::Differs(divergence.into()));
@@ -111,7 +120,7 @@ impl Diff {
             is_cut_short: first.done < from_the_start.len()
                 || first.listens && visited.done < from_the_start.len()
                 || jumps.len() > 1 && later.done < jumps.len(),
-            has_state,
+            has_state: state != State::None,
             thrown: first.thrown,
             by_pictures: [&first, &visited, &later].iter().any(|pass| pass.have_calls_differed),
         }))
@@ -133,15 +142,24 @@ impl Diff {
         frames
     }
 
-    /// Whether either makes other calls when the frames between are left out.
-    fn has_state(&self, programs: [&Program; 2], first: &Outcome) -> Result<bool> {
+    /// Runs some frames of the first pass again, without those between.
+    fn state(&self, programs: [&Program; 2], first: &Outcome) -> Result<State> {
         let mut duet = Duet::start(programs, *self, Mode::Blind, false)?;
         duet.deadline = self.after(0.3);
-        // A program that needs every frame may well pass a limit without them.
-        let repeats = |frame: u64, in_order: &[remote::Frame; 2]| {
-            let is_same = |(a, b): (&remote::Frame, &remote::Frame)| !a.has_read && a.record.agrees(&b.record);
-            duet.step(frame).is_ok_and(|alone| alone.iter().zip(in_order).all(is_same))
-        };
-        Ok(duet.step(0).is_err() || !first.kept.iter().rev().all(|(frame, in_order)| repeats(*frame, in_order)))
+        duet.fingerprinted = first.kept.iter().map(|(frame, _)| *frame).collect();
+        let mut state = if duet.step(0).is_ok() { State::None } else { return Ok(State::Seen) };
+        for (frame, in_order) in first.kept.iter().rev() {
+            // A program that needs every frame may well pass a limit without them.
+            let Ok(alone) = duet.step(*frame) else { return Ok(State::Seen) };
+            for (a, b) in alone.iter().zip(in_order) {
+                if a.has_read || !a.record.agrees(&b.record) {
+                    return Ok(State::Seen);
+                }
+                if a.fingerprint != b.fingerprint {
+                    state = State::Unseen;
+                }
+            }
+        }
+        Ok(state)
     }
 }

@@ -70,7 +70,16 @@ impl Pass<'_> {
     }
 
     fn start(&self, mode: Mode) -> Result<Duet<'_>> {
-        Duet::start(self.programs, self.diff, mode, self.purpose == Purpose::WithInput)
+        let mut duet = Duet::start(self.programs, self.diff, mode, self.purpose == Purpose::WithInput)?;
+        duet.fingerprinted = self.kept_frames().collect();
+        Ok(duet)
+    }
+
+    /// One is early, in case the pass is cut short.
+    fn kept_frames(&self) -> impl Iterator<Item = u64> {
+        let count = self.frames.len();
+        let places = [7, count / 5, count / 3, count / 2, count.saturating_sub(1)];
+        places.into_iter().filter_map(|place| self.frames.get(place).copied())
     }
 
     /// A limit only ends the pass where it says nothing against the second program.
@@ -94,7 +103,7 @@ impl Pass<'_> {
         outcome.thrown += u64::from(ran.iter().all(|frame| frame.record.has_thrown));
         outcome.listens |= ran.iter().any(|frame| frame.listens);
         let (place, count) = (outcome.done, self.frames.len());
-        if [2, 3, 5].map(|part| count / part).contains(&place) || place + 1 == count {
+        if self.kept_frames().any(|frame| frame == self.frames[place]) {
             outcome.kept.push((self.frames[place], ran));
         }
         outcome.done += 1;

@@ -5,7 +5,7 @@ use std::path::Path;
 use adit_dweet::internal::{Dweet, Fault, Mode, Settings};
 
 use crate::error::{Result, trouble};
-use crate::javascript::on_a_deep_stack;
+use crate::javascript::{Tree, on_a_deep_stack};
 use crate::source::read_text;
 
 #[derive(Clone)]
@@ -25,8 +25,10 @@ impl Program {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("lua")) {
             return trouble(format!("{} is Lua, and this takes JavaScript", program.name));
         }
+        // An entry may declare a `t`, which a dweet may not.
+        let is_script = || Tree::parse_script(&program.text).is_some();
         on_a_deep_stack(|| match Dweet::load(&program.text, settings, Mode::Blind) {
-            Err(fault) if fault.message.starts_with("SyntaxError") => {
+            Err(fault) if fault.message.starts_with("SyntaxError") && !is_script() => {
                 trouble(format!("{}; JavaScript with no syntax error is needed", program.describe(&fault)))
             }
             _ => Ok(()),

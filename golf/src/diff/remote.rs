@@ -13,7 +13,7 @@ use crate::error::{Error, Result, trouble};
 
 #[derive(Clone, Copy)]
 enum Order {
-    Frame { frame: u64, has_input: bool },
+    Frame { frame: u64, has_input: bool, wants_fingerprint: bool },
     Picture,
 }
 
@@ -24,6 +24,8 @@ pub(super) struct Frame {
     /// Whether it was found to have a handler. That is asked in the first frames, and then once a second.
     pub listens: bool,
     pub took: Duration,
+    /// Of its variables, if that was asked for.
+    pub fingerprint: Option<f64>,
     pub warnings: Vec<Fault>,
 }
 
@@ -50,6 +52,8 @@ pub(super) struct Duet<'a> {
     has_input: bool,
     /// No answer is awaited after this.
     pub deadline: Option<Instant>,
+    /// The frames after which the variables are looked at.
+    pub fingerprinted: Vec<u64>,
 }
 
 pub(crate) fn warnings(dweet: &mut Dweet) -> Vec<Fault> {
@@ -58,13 +62,16 @@ pub(crate) fn warnings(dweet: &mut Dweet) -> Vec<Fault> {
 }
 
 fn obey(dweet: &mut Dweet, order: Order) -> std::result::Result<Answer, Fault> {
-    let Order::Frame { frame, has_input } = order else { return Ok(Answer::Picture(Picture::of(dweet))) };
+    let Order::Frame { frame, has_input, wants_fingerprint } = order else {
+        return Ok(Answer::Picture(Picture::of(dweet)));
+    };
     let begun = Instant::now();
     if has_input { visit(dweet, frame) } else { dweet.step(frame) }?;
     Ok(Answer::Frame(Frame {
         took: begun.elapsed(),
         record: dweet.take_record(),
         has_read: dweet.has_read(),
+        fingerprint: wants_fingerprint.then(|| dweet.fingerprint()).flatten(),
         listens: (frame < 4 || frame.is_multiple_of(RATE)) && dweet.listens(),
         warnings: warnings(dweet),
     }))
@@ -99,7 +106,12 @@ impl<'a> Remote<'a> {
 
 impl<'a> Duet<'a> {
     pub fn start([a, b]: [&'a Program; 2], diff: Diff, mode: Mode, has_input: bool) -> Result<Self> {
-        Ok(Self { remotes: [Remote::start(a, diff, mode)?, Remote::start(b, diff, mode)?], has_input, deadline: None })
+        Ok(Self {
+            remotes: [Remote::start(a, diff, mode)?, Remote::start(b, diff, mode)?],
+            has_input,
+            deadline: None,
+            fingerprinted: Vec::new(),
+        })
     }
 
     fn order(&self, order: Order) {
@@ -117,7 +129,11 @@ impl<'a> Duet<'a> {
 
     /// Starts a frame, which `frames` waits for. Several may be under way.
     pub fn begin(&self, frame: u64) {
-        self.order(Order::Frame { frame, has_input: self.has_input });
+        self.order(Order::Frame {
+            frame,
+            has_input: self.has_input,
+            wants_fingerprint: self.fingerprinted.contains(&frame),
+        });
     }
 
     pub fn frames(&self) -> std::result::Result<[Frame; 2], Halt> {

@@ -45,14 +45,14 @@ pub(super) fn is_context_member(name: &str) -> bool {
     adit_dweet::internal::context_members().any(|(member, _)| member == name)
 }
 
-/// A call that draws, or one of Dwitter's own functions, none of which bounds a value.
-pub(super) fn is_page_call(call: Node) -> bool {
+/// A call that draws, or one of Dwitter's own functions.
+fn is_page_call(call: Node) -> bool {
     let name = call.children().first().and_then(|callee| callee.last_name()).unwrap_or_default();
     matches!(name, "S" | "C" | "T" | "R" | "sin" | "cos" | "tan") || is_context_member(name)
 }
 
 /// What decides whether a node runs, from the nearest branch outwards.
-pub(super) fn conditions(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+fn conditions(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
     node.ancestors().flat_map(tests)
 }
 

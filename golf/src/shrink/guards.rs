@@ -1,13 +1,14 @@
 //! The parts of a program that runs cannot vouch for, which only exact steps may touch.
 //!
-//! They are what no run reached, each bound on time that no run saw act, each test or bound on state, and all that
-//! those depend on. State may grow for ever, so a guard on it may act later than any run goes.
+//! They are what no run reached, each bound on time that no run saw act, each use of state, and all that those depend
+//! on. State may grow for longer than any run goes, and even a plain use has bounds: a shape may be off the canvas so
+//! far, or a colour out of range.
 
 use std::collections::HashSet;
 use std::ops::Range;
 
 use super::edit::Edit;
-use super::flow::{Flow, is_page_call, setter, tests, with_their_inputs};
+use super::flow::{Flow, setter, tests, with_their_inputs};
 use super::probe::state_readers;
 use super::reach::unseen;
 use super::screen::Screen;
@@ -36,8 +37,8 @@ impl<'a> Guards<'a> {
             nodes.extend(code.ancestors().find(|parent| parent.kind() != Kind::Block).into_iter().flat_map(tests));
         }
         nodes.extend(unseen.operands.into_iter().filter(|&operand| time.reaches(operand)).filter_map(Node::parent));
-        nodes.extend(tree.nodes().flat_map(guarding_parts).filter(|&part| state.reaches(part)));
         let rewritten = mentions_of_what_they_set(tree, &nodes);
+        nodes.extend(tree.nodes().filter(|&node| is_computation(node) && state.reaches(node)));
         let spans = with_their_inputs(tree, nodes).iter().chain(&rewritten).map(|node| node.span()).collect();
         Self { tree, spans, state, time }
     }
@@ -86,14 +87,8 @@ fn readers<'a>(tree: &'a Tree, screen: &Screen) -> Option<Vec<Node<'a>>> {
     state_readers(tree, screen).inspect(|readers| screen.is_known_stateless.set(readers.is_empty()))
 }
 
-/// What may treat large or negative values in another way than the values seen so far.
-fn guarding_parts(node: Node<'_>) -> Vec<Node<'_>> {
-    let is_smooth = |operator: &str| matches!(operator, "" | "+" | "-" | "*" | "/" | "**");
-    let is_guard = match node.kind() {
-        Kind::Binary(operator) | Kind::Unary(operator) => !is_smooth(operator),
-        Kind::Assign(operator) => !is_smooth(operator.trim_end_matches('=')),
-        Kind::Call => !is_page_call(node),
-        kind => matches!(kind, Kind::Index | Kind::Tagged),
-    };
-    if is_guard { vec![node] } else { tests(node) }
+/// A part that has a value, and not a statement or a list of those.
+fn is_computation(node: Node) -> bool {
+    let is_list = node.kind() == Kind::Body || node.bare().kind() == Kind::Sequence && node.is_unused();
+    !node.is_statement() && !node.is_declared() && !is_list
 }

@@ -4,8 +4,9 @@ mod names;
 
 use std::str::FromStr;
 
-use adit_formula::internal::{Language, Op, Value, apply};
+use adit_formula::internal::{Formula, Language, Node, Op, Value, apply};
 
+use crate::check::{Check, LastBit};
 use crate::domain::{Domain, Range};
 use crate::error::{Error, Result, trouble};
 use crate::source::Source;
@@ -63,6 +64,8 @@ pub struct Baked {
     pub rounding_error: f64,
     /// How an entry is found.
     pub layout: String,
+    /// An entry that another maths library would round the other way.
+    pub caveat: Option<LastBit>,
 }
 
 /// The variables run in the order that they were given, the last fastest. Without a `cell`, it is a byte.
@@ -120,7 +123,16 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
         cell,
         rounding_error: exact.iter().map(|&number| (rounded(number) - number).abs()).fold(0.0, f64::max),
         layout: layout.concat(),
+        caveat: last_bit(source, domain, op)?,
     })
+}
+
+fn last_bit(source: &Source, domain: &Domain, rounding: Op) -> Result<Option<LastBit>> {
+    let mut rounded = source.clone();
+    let Formula { graph, outputs, .. } = &mut rounded.formula;
+    outputs.iter_mut().for_each(|output| *output = graph.add(Node::Apply(Language::Js, rounding, [*output; 2])));
+    let check = Check { domain: domain.clone(), ..Check::default() };
+    Ok(check.report(&rounded, &rounded)?.last_bit().cloned())
 }
 
 impl Baked {

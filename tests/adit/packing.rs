@@ -99,6 +99,8 @@ fn a_packed_entry_unpacks_and_draws_the_same_with_any_option() {
     folder.write("long.js", (0..400).map(|n| format!("{};", n * n * 7919 % 1009)).collect::<String>());
     let outcome = folder.run("golf pack long.js --js1k");
     assert!(outcome.status == Some(1) && outcome.stderr.contains("more than JS1k's 1024"), "{outcome:?}");
+    folder.write("deep.js", format!("{}a{}", "(a=".repeat(1001), ")".repeat(1001)));
+    folder.run("golf pack deep.js --js1k --rename").refused(&["1,000 deep"]);
     folder.write("broken.js", "for(;;");
     folder.run("golf pack broken.js --js1k --rename").refused(&["syntax error"]);
 }

@@ -8,7 +8,10 @@ const LETTERS: &str = "$ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
 const GIVEN: &str = "abcd";
 
 pub(super) fn parsed(code: &str) -> Result<Tree> {
-    Tree::parse_script(code).map_or_else(|| trouble("renaming and hashing need JavaScript with no syntax error"), Ok)
+    Tree::parse_script(code).map_or_else(
+        || trouble("renaming and hashing need JavaScript with no syntax error, and brackets at most 1,000 deep"),
+        Ok,
+    )
 }
 
 /// The letters that may be swapped for one another everywhere in a program.

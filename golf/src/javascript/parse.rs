@@ -13,6 +13,8 @@ use super::tree::{Entry, Kind, Tree};
 
 /// In bytes. The parser recurses, and this bounds how deep.
 pub(crate) const LONGEST: usize = 64 << 10;
+/// Each `(` may start an arrow's parameters, so the parser reads what is inside once more for each.
+const DEEPEST: usize = 1000;
 
 /// What stands before the text, and after it.
 type Frame = [&'static str; 2];
@@ -21,12 +23,21 @@ const DWEET: Frame = ["function u(t){", "\n}"];
 const SCRIPT: Frame = ["", ""];
 
 fn parse<'a>(allocator: &'a Allocator, text: &str, [head, tail]: Frame, preserve_parens: bool) -> Option<Program<'a>> {
-    if text.len() > LONGEST {
+    if text.len() > LONGEST || deepest_brackets(text) > DEEPEST {
         return None;
     }
     let parser = Parser::new(allocator, allocator.alloc_concat_strs_array([head, text, tail]), SourceType::script());
     let parsed = parser.with_options(ParseOptions { preserve_parens, ..ParseOptions::default() }).parse();
     (!parsed.panicked && parsed.diagnostics.is_empty()).then_some(parsed.program)
+}
+
+fn deepest_brackets(text: &str) -> usize {
+    let (mut depth, mut deepest) = (0usize, 0);
+    for byte in text.bytes() {
+        depth = (depth + usize::from(byte == b'(')).saturating_sub(usize::from(byte == b')'));
+        deepest = deepest.max(depth);
+    }
+    deepest
 }
 
 /// Gives `work` a test of whether another text is this program, spelt differently.

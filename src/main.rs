@@ -16,15 +16,24 @@ mod report;
 mod stage;
 mod welcome;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
+use adit_engine::internal::Group;
 use clap::{Parser, Subcommand};
 
 /// A demoscene workbench: write a tunnel in Lua or Rust, play it live, ship it as a video or in 1,024 bytes.
 ///
 /// With no command, adit plays the light tunnel. With no display either, it writes light-tunnel.gif.
 #[derive(Parser)]
-#[command(version)]
+#[command(version, override_usage = "adit [COMMAND]\n       adit FILE [OPTIONS]    the same as `adit play FILE`")]
+#[command(after_help = "Examples:\n  \
+                        adit new mine                              start a script\n  \
+                        adit mine.lua                              play it, and reload it when it is saved\n  \
+                        adit live mine.lua                         edit it over its picture\n  \
+                        adit render mine.lua --to 4 -o mine.gif    write four seconds of it\n  \
+                        adit list                                  see the built-in effects")]
 struct Cli {
     #[command(subcommand)]
     command: Option<Command>,
@@ -46,9 +55,24 @@ enum Command {
     Runner,
 }
 
+/// With `play` put in before a file or a built-in effect. Any other word is left for clap to match with a command.
+fn arguments() -> Vec<OsString> {
+    let mut arguments: Vec<OsString> = std::env::args_os().collect();
+    let names_effect = |word: &OsString| {
+        let (path, text) = (Path::new(word), word.to_string_lossy());
+        let is_command = text.starts_with('-') || text == "help" || Command::has_subcommand(&text);
+        let is_built_in = || builtins::entries(Group::Effects).iter().any(|(name, _)| *name == text);
+        !is_command && (path.extension().is_some() || path.exists() || is_built_in())
+    };
+    if arguments.get(1).is_some_and(names_effect) {
+        arguments.insert(1, "play".into());
+    }
+    arguments
+}
+
 fn main() -> ExitCode {
     let done = |outcome: anyhow::Result<()>| outcome.map(|()| true);
-    let (json, agrees) = match Cli::parse().command {
+    let (json, agrees) = match Cli::parse_from(arguments()).command {
         None => (false, done(welcome::run())),
         Some(Command::Play(play)) => (false, done(play.run())),
         Some(Command::Live(live)) => (false, done(live.run())),

@@ -49,3 +49,21 @@ fn play_without_a_display_or_a_file_says_so() {
     Folder::new().run("play light-tunnel").refused(&["cannot open a window", "adit render"]);
     Folder::new().run("play a.lua").refused(&["a.lua: no such file"]);
 }
+
+#[test]
+fn a_file_or_a_built_in_with_no_command_is_played() {
+    let folder = Folder::with_script("function frame() end");
+    for arguments in ["a.lua", "a.lua --size 64x36", "light-tunnel"] {
+        folder.run(arguments).refused(&["cannot open a window"]);
+    }
+    folder.run("b.lua").refused(&["b.lua: no such file"]);
+    folder.run("rendr").refused(&["'render'"]);
+    folder.write("list/a.lua", "");
+    assert!(folder.run("list").ok().stdout.contains("light-tunnel"));
+}
+
+#[test]
+fn a_name_that_is_far_from_all_others_gets_no_suggestion() {
+    let said = Folder::with_script("function frame() font() end").try_render("a.lua").stderr;
+    assert!(said.contains("font") && !said.contains("did you mean"), "{said}");
+}

@@ -78,11 +78,8 @@ pub(crate) fn suggest(word: &str, choices: impl IntoIterator<Item = impl AsRef<s
     choices.sort();
     choices.dedup();
     let distance = |choice: &String| strsim::damerau_levenshtein(&word, &choice.to_lowercase());
-    let least = choices
-        .iter()
-        .map(distance)
-        .min()
-        .filter(|&least| least <= word.len().div_ceil(3).min(3) && least < word.len());
+    let least =
+        choices.iter().map(distance).min().filter(|&least| least <= (word.len() / 3).clamp(1, 3) && least < word.len());
     match least {
         Some(least) => {
             let nearest = choices.iter().filter(|choice| distance(choice) == least).take(3);

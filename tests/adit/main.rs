@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod abi;
 mod bad_scripts;
 mod browser;
 mod canvases;

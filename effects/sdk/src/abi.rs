@@ -2,7 +2,8 @@
 //!
 //! - A library exports one symbol, `adit_plugin`, which is an [`Entry`].
 //! - Each struct starts with its own size, and grows only by appending. The host reads fields that
-//!   an older plugin lacks as zero. [`VERSION`] rises whenever one of the host's structs grows.
+//!   an older plugin lacks as zero. [`VERSION`] rises whenever one of the host's structs grows, and a
+//!   plugin should still check their sizes.
 //! - All calls are on the thread that called `describe`. A pointer lives until the call that passed it
 //!   returns, unless it is said to live longer. Each side frees only its own memory.
 //! - Text is UTF-8, as a pointer and a length in bytes. A colour is red, green, blue and straight alpha,

@@ -42,6 +42,11 @@ pub(crate) fn guard<T>(body: impl FnOnce() -> T) -> T {
 fn report() -> ! {
     let (message, file, line) = PANIC.take();
     let message = if message.is_empty() { "panicked in a thread".into() } else { format!("panicked: {message}") };
+    fail(&message, &file, line)
+}
+
+/// Has the host show a message, and end the process.
+pub(crate) fn fail(message: &str, file: &str, line: u32) -> ! {
     let Some(fail) = FAIL.get() else { std::process::abort() };
     // SAFETY: both strings outlive the call, which any thread may make.
     unsafe { fail(message.as_ptr(), message.len(), file.as_ptr(), file.len(), line) }

@@ -25,7 +25,15 @@ pub struct Plugin<'a>(&'a abi::Registry);
 /// The body of the entry point.
 pub fn describe(registry: &abi::Registry, offer: fn(&mut Plugin)) {
     guard::install(registry.fail);
+    require_size::<abi::Registry>(registry.size);
     guard(|| offer(&mut Plugin(registry)));
+}
+
+/// A host refuses a later version by itself, but the first hosts of version 2 had three calls fewer.
+fn require_size<T>(size: usize) {
+    if size < size_of::<T>() {
+        guard::fail("this plugin needs a newer adit", "", 0);
+    }
 }
 
 impl Plugin<'_> {
@@ -92,6 +100,8 @@ unsafe extern "C" fn create<E: Effect>(saved: *const u8, length: usize) -> Data 
 }
 
 unsafe extern "C" fn frame<E: Effect>(effect: Data, host: &abi::Host, inputs: &abi::Inputs) {
+    require_size::<abi::Host>(host.size);
+    require_size::<abi::Inputs>(inputs.size);
     // SAFETY: the host hands back what `create` made, for one call at a time.
     let effect = unsafe { &mut *effect.cast::<E>() };
     guard(|| effect.frame(&mut Frame { host, inputs }));

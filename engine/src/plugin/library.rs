@@ -10,8 +10,11 @@ use crate::effect::files::Wanted;
 use crate::effect::{Context, Problem};
 use crate::memory_file::MemoryFile;
 
+/// In bytes, as in ABI version 1. A later entry may be longer.
+const SHORTEST_ENTRY: usize = 2 * size_of::<u32>() + size_of::<usize>();
+
 /// Loads a copy, which a build cannot change under it. Nothing is ever unloaded.
-pub(super) fn open(path: &Path, context: &Context) -> Result<&'static abi::Entry, Problem> {
+pub(super) fn open(path: &Path, context: &Context) -> Result<abi::Entry, Problem> {
     let refusal = |why: String| Problem::new(why).in_file(path.display());
     let bytes = context.read(&Wanted::Library(path.into())).map_err(|why| refusal(format!("cannot read it: {why}")))?;
     let bytes = bytes.ok_or_else(|| refusal("no such file".into()))?;
@@ -36,9 +39,14 @@ pub(super) fn open(path: &Path, context: &Context) -> Result<&'static abi::Entry
     if version > abi::VERSION {
         return Err(refusal(format!("this plugin has ABI version {version}, newer than this adit's {}", abi::VERSION)));
     }
-    if version == 0 || (size as usize) < size_of::<abi::Entry>() {
+    if version == 0 || (size as usize) < SHORTEST_ENTRY {
         return Err(refusal(format!("its entry point is not valid: ABI version {version}, size {size}")));
     }
-    // SAFETY: it is large enough, and its library is never closed.
-    Ok(unsafe { &**entry })
+    // SAFETY: an entry of zeros is valid, and no more bytes are copied than either has.
+    Ok(unsafe {
+        let mut known: abi::Entry = std::mem::zeroed();
+        let length = size_of::<abi::Entry>().min(size as usize);
+        std::ptr::copy_nonoverlapping(entry.cast::<u8>(), (&raw mut known).cast::<u8>(), length);
+        known
+    })
 }

@@ -46,7 +46,7 @@ impl Plugins {
         foreign::report_failures(context.give_up, spec);
         let (builtin, mut loaded) = (Catalog::of(context.builtins.native), Catalog::default());
         for (index, path) in spec.libraries().enumerate() {
-            let catalog = Catalog::of(library::open(path, &context)?);
+            let catalog = Catalog::of(&library::open(path, &context)?);
             if index == 0 && matches!(spec.main, Main::Library(_)) && catalog.effects.is_empty() {
                 let message =
                     "this plugin offers no effect; --plugin lets a script use its shapeshifters and switchers";

@@ -26,6 +26,7 @@ mod osc;
 mod overwriting;
 mod packing;
 mod plugins;
+mod quick_calls;
 mod reload;
 mod rewrites;
 mod rocket;

@@ -2,6 +2,7 @@
 //!
 //! Each takes the usual case, of finite numbers and a colour that is not a string, and passes any other to the
 //! general function. Arguments are read from Lua's stack itself, since even its C API doubles the cost of `pix`.
+//! `build.rs` checks that layout. `ADIT_QUICK_CALLS=off` leaves only the general functions, for comparison.
 #![allow(unsafe_code)]
 
 use std::cell::Cell;
@@ -41,8 +42,11 @@ thread_local! {
     static HOST: Cell<Option<&'static Host>> = const { Cell::new(None) };
 }
 
-/// `None` is a call that it does not take. The inner one is the result.
-type Done = Option<Option<i64>>;
+/// What a call returns to Lua. A quick function gives none for a call that it does not take.
+enum Returned {
+    Nothing,
+    Integer(i64),
+}
 
 macro_rules! quick {
     ($($name:ident)*) => {[$({
@@ -55,6 +59,9 @@ macro_rules! quick {
 }
 
 pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> Result<()> {
+    if std::env::var_os("ADIT_QUICK_CALLS").is_some_and(|setting| setting == "off") {
+        return Ok(());
+    }
     // A process runs one script, whose state is never closed.
     HOST.set(Some(&**Box::leak(Box::new(host.clone()))));
     for (name, enter) in
@@ -95,13 +102,13 @@ unsafe fn arguments<'a>(state: *mut ffi::lua_State) -> &'a [Slot] {
 /// # Safety
 /// `state` is running a C closure whose first upvalue is a function.
 #[inline(always)]
-unsafe fn attempt(state: *mut ffi::lua_State, quick: impl Fn(&Host, &[Slot]) -> Done) -> c_int {
+unsafe fn attempt(state: *mut ffi::lua_State, quick: impl Fn(&Host, &[Slot]) -> Option<Returned>) -> c_int {
     // SAFETY: `quick` does not call Lua. A C function has room for 20 more values. Nothing here needs dropping when
     // the general function raises an error.
     unsafe {
         match HOST.get().and_then(|host| quick(host, arguments(state))) {
-            Some(None) => 0,
-            Some(Some(result)) => {
+            Some(Returned::Nothing) => 0,
+            Some(Returned::Integer(result)) => {
                 ffi::lua_pushinteger(state, result);
                 1
             }
@@ -155,11 +162,11 @@ fn draw<const N: usize>(
     host: &Host,
     arguments: &[Slot],
     draw: impl FnOnce(&mut Canvas, [f64; N], Color, Option<f64>),
-) -> Done {
+) -> Option<Returned> {
     let color = colors::numeric(host, arguments.get(N)?.numeric()?)?.color;
     let last = arguments.get(N + 1).map_or(Some(None), |slot| slot.number().map(Some))?;
     draw(&mut host.context.canvas.borrow_mut(), numbers(arguments)?, color, last);
-    Some(None)
+    Some(Returned::Nothing)
 }
 
 #[inline(always)]
@@ -169,48 +176,48 @@ fn whole_pix(arguments: &[Slot]) -> Option<()> {
     host.context.canvas.try_borrow_mut().ok()?.put(x.bits as usize, y.bits as usize, pixel).then_some(())
 }
 
-fn pix(host: &Host, arguments: &[Slot]) -> Done {
+fn pix(host: &Host, arguments: &[Slot]) -> Option<Returned> {
     if let [x, y, color] = arguments
         && let Some(pixel) = colors::opaque_pixel(host, color.numeric()?)
         && host.context.canvas.borrow_mut().put(x.place()?, y.place()?, pixel)
     {
-        return Some(None);
+        return Some(Returned::Nothing);
     }
     if arguments.len() == 2 {
         let pixel = host.context.canvas.borrow_mut().pixel(numbers(arguments).map(|[x, y]| Point::new(x, y))?);
-        return Some(Some(pixel.map_or(0, |pixel| colors::plain_number(host, pixel)) as i64));
+        return Some(Returned::Integer(pixel.map_or(0, |pixel| colors::plain_number(host, pixel)) as i64));
     }
     draw(host, arguments, |canvas, [x, y], color, _| canvas.set_pixel(Point::new(x, y), color))
 }
 
-fn rect(host: &Host, arguments: &[Slot]) -> Done {
+fn rect(host: &Host, arguments: &[Slot]) -> Option<Returned> {
     draw(host, arguments, |canvas, sides, color, _| canvas.rect(rectangle(sides), color))
 }
 
-fn line(host: &Host, arguments: &[Slot]) -> Done {
+fn line(host: &Host, arguments: &[Slot]) -> Option<Returned> {
     draw(host, arguments, |canvas, [x0, y0, x1, y1], color, width| {
         canvas.line([Point::new(x0, y0), Point::new(x1, y1)], width.unwrap_or(1.0), color)
     })
 }
 
-fn circ(host: &Host, arguments: &[Slot]) -> Done {
+fn circ(host: &Host, arguments: &[Slot]) -> Option<Returned> {
     draw(host, arguments, |canvas, [x, y, r], color, _| canvas.ellipse(Point::new(x, y), Vec2::new(r, r), color))
 }
 
-fn made(arguments: &[Slot], first_part: usize, channels: fn([f64; 3]) -> [f32; 3]) -> Done {
+fn made(arguments: &[Slot], first_part: usize, channels: fn([f64; 3]) -> [f32; 3]) -> Option<Returned> {
     let parts = numbers(arguments).filter(|parts: &[f64; 3]| !colors::has_other_scale(&parts[first_part..]))?;
     let alpha = arguments.get(3).map_or(Some(None), |slot| slot.number().map(Some))?;
-    Some(Some(colors::made(channels(parts), alpha)))
+    Some(Returned::Integer(colors::made(channels(parts), alpha)))
 }
 
-fn rgb(_: &Host, arguments: &[Slot]) -> Done {
+fn rgb(_: &Host, arguments: &[Slot]) -> Option<Returned> {
     made(arguments, 0, colors::from_rgb)
 }
 
-fn hsl(_: &Host, arguments: &[Slot]) -> Done {
+fn hsl(_: &Host, arguments: &[Slot]) -> Option<Returned> {
     made(arguments, 1, colors::from_hsl)
 }
 
-fn pal(host: &Host, arguments: &[Slot]) -> Done {
-    Some(Some(colors::encode(colors::from_palette(host, arguments.first()?.number()?))))
+fn pal(host: &Host, arguments: &[Slot]) -> Option<Returned> {
+    Some(Returned::Integer(colors::encode(colors::from_palette(host, arguments.first()?.number()?))))
 }

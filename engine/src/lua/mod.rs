@@ -9,6 +9,7 @@ mod api;
 mod chunks;
 mod explain;
 mod host;
+mod interrupt;
 pub(crate) mod manual;
 mod mentions;
 mod offscreen;

@@ -1,17 +1,22 @@
 //! Names the line at which a late frame is stuck.
 //!
-//! A hook that is always installed would slow Lua by half. So a thread installs one only once the
+//! A hook that is always installed would slow Lua by half. So a thread has one installed only once the
 //! frame is late. The hook never returns, which leaves `pcall` nothing to swallow.
+//!
+//! `lua_sethook` walks the list of calls, which Lua's thread may be changing. Lua allows it in a signal's handler, when
+//! that thread stands still, and not from another thread. So the watching thread only sends an `interrupt`.
 #![allow(unsafe_code)]
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::ffi::CStr;
+use std::sync::atomic::{Ordering, compiler_fence};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use mlua::{Thread, ffi};
 
 use super::chunks::Frame;
+use super::interrupt::Interrupt;
 use crate::effect::Limits;
 
 const RETRY: Duration = Duration::from_millis(2);
@@ -22,19 +27,19 @@ type Report = Box<dyn Fn(Vec<Frame>)>;
 
 thread_local! {
     static REPORT: RefCell<Option<Report>> = const { RefCell::new(None) };
+    /// The running coroutine.
+    static RUNNING: Cell<*mut ffi::lua_State> = const { Cell::new(std::ptr::null_mut()) };
 }
 
-#[derive(Default)]
 struct Watch {
     deadline: Option<Instant>,
-    /// The address of the running coroutine's `lua_State`.
-    running: usize,
+    interrupt: Interrupt,
 }
 
 pub(super) struct Watchdog {
     timeout: Duration,
     watch: Arc<Mutex<Watch>>,
-    /// Keeps the coroutine in `watch` from being collected.
+    /// Keeps the coroutine in `RUNNING` from being collected.
     running: RefCell<Option<Thread>>,
 }
 
@@ -47,9 +52,16 @@ impl Drop for Armed<'_> {
     }
 }
 
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        RUNNING.set(std::ptr::null_mut());
+    }
+}
+
 impl Watchdog {
+    /// On the thread that runs Lua.
     pub fn start(timeout: Duration) -> Self {
-        let watch = Arc::<Mutex<Watch>>::default();
+        let watch = Arc::new(Mutex::new(Watch { deadline: None, interrupt: Interrupt::of_this_thread(set_hook) }));
         let watched = watch.clone();
         std::thread::spawn(move || {
             loop {
@@ -74,7 +86,9 @@ impl Watchdog {
 
     /// Each coroutine has a hook of its own, so the watchdog must know which one runs.
     pub fn follow(&self, thread: Thread) {
-        lock(&self.watch).running = thread.state() as usize;
+        RUNNING.set(thread.state());
+        // The handler must see the new coroutine before the old one can be collected.
+        compiler_fence(Ordering::SeqCst);
         self.running.replace(Some(thread));
     }
 }
@@ -92,12 +106,18 @@ fn lock(watch: &Mutex<Watch>) -> MutexGuard<'_, Watch> {
 fn hook_if_late(watch: &Mutex<Watch>) -> Option<Duration> {
     let watch = lock(watch);
     let left = watch.deadline?.saturating_duration_since(Instant::now());
-    if left.is_zero() && watch.running != 0 {
-        // SAFETY: `follow` keeps this coroutine alive until it has the lock. Lua allows `lua_sethook`
-        // at any moment, as from a signal; should the race be lost, a runner dies that was about to.
-        unsafe { ffi::lua_sethook(watch.running as *mut ffi::lua_State, Some(hook), ffi::LUA_MASKCOUNT, 1) };
+    if left.is_zero() {
+        // SAFETY: there is a deadline only while Lua's thread holds an `Armed`, which it cannot drop without the lock.
+        unsafe { watch.interrupt.send() };
     }
     Some(left.max(RETRY))
+}
+
+extern "C" fn set_hook(_signal: std::ffi::c_int) {
+    if !RUNNING.get().is_null() {
+        // SAFETY: `follow` keeps this coroutine alive, and this is a signal's handler on its own thread.
+        unsafe { ffi::lua_sethook(RUNNING.get(), Some(hook), ffi::LUA_MASKCOUNT, 1) };
+    }
 }
 
 unsafe extern "C-unwind" fn hook(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {

@@ -2,8 +2,10 @@
 
 use std::fs;
 use std::path::Path;
+use std::process::Command;
 
 use crate::support::sound::{tone, wav};
+use crate::support::stage::{Stage, eventually};
 use crate::support::{ADIT, Folder, channels, printed};
 
 fn page(name: &str) -> String {
@@ -100,8 +102,17 @@ fn the_golf_page_can_be_followed() {
     follow(&text, &folder);
 }
 
+fn draws_in_a_window(command: Command, line: &str) {
+    let mut stage = Stage::open_with(Folder::new(), command, "us");
+    eventually(&format!("a picture from {line}"), || {
+        (stage.area(0, 0, stage.size()).count(|rgb| rgb.iter().any(|&level| level > 60)) > 0).then_some(())
+    });
+    let said = stage.folder.read("stderr");
+    assert!(stage.adit.0.try_wait().unwrap().is_none() && !said.contains("error: "), "{line}\n{said}");
+}
+
 #[test]
-#[ignore = "needs ffmpeg and a shell"]
+#[ignore = "needs ffmpeg, Xvfb and a shell"]
 fn every_command_in_the_manual_works() {
     let path = format!("{}:{}", Path::new(ADIT).parent().unwrap().display(), std::env::var("PATH").unwrap());
     let mut count = 0;
@@ -119,7 +130,13 @@ fn every_command_in_the_manual_works() {
             {
                 let output = folder.program("sh", "-c").arg(line).env("PATH", &path).output().unwrap();
                 let said = String::from_utf8_lossy(&output.stderr);
-                assert!(output.status.success() || said.contains("cannot open a window"), "{name}: {line}\n{said}");
+                if said.contains("cannot open a window") {
+                    let mut command = folder.program("sh", "-c");
+                    command.arg(format!("exec {line}")).env("PATH", &path);
+                    draws_in_a_window(command, line);
+                } else {
+                    assert!(output.status.success(), "{name}: {line}\n{said}");
+                }
                 count += 1;
             }
         }

@@ -99,22 +99,22 @@ fn no_half_done_save_stops_the_picture() {
 fn floods_and_odd_states_carry_on() {
     let stage = play(Folder::with_script(&good(1)), "a.lua");
     for ((fault, check, warning), version) in [
-        ("for i = 1, 1e4 do print(i) end", "", "only 20 lines a frame"),
+        ("for i = 1, 1e4 do print(i) end", "", Some("only 20 lines a frame")),
         (
             "state.me, state[state], state.f = state, 'a\\0\\255', print",
             "assert(state.me == state and state[state] == 'a\\0\\255')",
-            "functions and coroutines",
+            Some("functions and coroutines"),
         ),
         (
             "if not state.deep then for _ = 1, 1e5 do state.deep = { state.deep } end end",
             "assert(state.deep[1][1]) state.deep = nil",
-            "",
+            None,
         ),
-        ("state.huge = state.huge or ('x'):rep(50 << 20)", "assert(not state.huge)", "past the limit of 16 MiB"),
+        ("state.huge = state.huge or ('x'):rep(50 << 20)", "assert(not state.huge)", Some("past the limit of 16 MiB")),
         (
             "if not state.huge then state.huge = {} for i = 1, 1e6 do state.huge[i] = {} end end",
             "assert(not state.huge)",
-            "past the limit of 16 MiB",
+            Some("past the limit of 16 MiB"),
         ),
     ]
     .into_iter()
@@ -123,9 +123,10 @@ fn floods_and_odd_states_carry_on() {
         let (count, logged) = (moves(&stage, version - 1), stage.folder.read("stderr").len());
         stage.save("a.lua", good(version).replace("-- fault", fault));
         moves(&stage, version);
-        stage.wait_for_text("stderr", logged, warning);
+        warning.inspect(|warning| stage.wait_for_text("stderr", logged, warning));
         stage.save("a.lua", format!("{check} {}", good(version + 1)));
         assert!(moves(&stage, version + 1) > count);
+        assert_eq!(stage.folder.read("stderr")[logged..].contains("warning"), warning.is_some(), "{fault}");
     }
     assert!(!stage.folder.read("stderr").contains("error"));
 }

@@ -29,7 +29,7 @@ fn agrees(before: &str, function: &str, flags: &str) -> (Image, String) {
     let ([compiled, plain], said) = both_ways(before, function, flags);
     let is_far = |&(&a, &b): &(&u32, &u32)| channels(a).into_iter().zip(channels(b)).any(|(a, b)| a.abs_diff(b) > 1);
     let far = compiled.pixels.iter().zip(&plain.pixels).filter(is_far).count();
-    assert!(far * 1000 <= plain.pixels.len(), "{far} pixels differ with {flags}:\n{function}");
+    assert!(far == 0, "{far} pixels differ with {flags}:\n{function}");
     (compiled, said)
 }
 

@@ -143,6 +143,7 @@ impl Stage {
     /// Waits for a line of `stdout` or `stderr`, after its first `skipped` bytes.
     #[track_caller]
     pub fn wait_for_text(&self, log: &str, skipped: usize, text: &str) {
+        assert!(!text.is_empty(), "every log holds the empty text");
         eventually(&format!("{text:?} on {log}"), || self.folder.read(log)[skipped..].contains(text).then_some(()));
     }
 

@@ -9,8 +9,10 @@ use adit_dweet::internal::{Settings, decode};
 
 use crate::diff::Program;
 use crate::error::{Result, trouble};
-use crate::javascript::{Exposure, Kind, LONGEST, Node, Tree, best_quote, escaped, on_a_deep_stack, words};
+use crate::javascript::{Exposure, Kind, Node, Tree, best_quote, escaped, on_a_stack_for, words};
 
+/// The functions that run a string.
+const RUNNERS: [&str; 3] = ["eval", "setInterval", "setTimeout"];
 const MOST_LAYERS: usize = 8;
 /// A value as source text, if it has a plain one.
 const SOURCE: &str = "(value=>typeof value=='string'?JSON.stringify(value):Object(value)===value?0:`${value}`)";
@@ -31,10 +33,10 @@ struct Layer {
 
 /// Nothing, if it is not packed. Any packer will do that hands the program to `eval` or to a timer.
 pub fn unpack(program: &Program, settings: Settings) -> Result<Option<String>> {
-    if program.text.len() > LONGEST {
-        return trouble(format!("{} is larger than the limit of {} KiB", program.name, LONGEST >> 10));
+    if !RUNNERS.iter().any(|runner| program.text.contains(runner)) {
+        return Ok(None);
     }
-    on_a_deep_stack(|| {
+    on_a_stack_for(program.text.len(), || {
         let mut inner: Option<String> = None;
         for _ in 0..MOST_LAYERS {
             let Some(tree) = Tree::parse(inner.as_deref().unwrap_or(program.text.trim())) else { break };
@@ -67,7 +69,7 @@ fn peel(tree: &Tree, settings: Settings) -> std::result::Result<Option<Layer>, a
     let decoded = decode(&format!("{steps};[({}){values}]", launch.code.text()), settings)?;
     let Some([Some(code), values @ ..]) = decoded.as_deref() else { return Ok(None) };
 
-    let is_kept = |piece: &&Node| decoder.iter().all(|step| step.id != piece.id);
+    let is_kept = |piece: &&Node| decoder.binary_search_by_key(&piece.id, |step| step.id).is_err();
     let before: String = before.iter().filter(is_kept).map(|&piece| statement(piece)).collect();
     let after: String = after[1..].iter().map(|&piece| statement(piece)).collect();
     let others = format!("{before}{};{after}", launch.with_code("0"));
@@ -128,9 +130,10 @@ fn decoder<'a>(pieces: &[Node<'a>], code: Node<'a>) -> Vec<Node<'a>> {
         let owners = piece.inside().filter(|&node| node.is_variable() && is_owner(node)).map(Node::text);
         if set_names(piece).chain(owners.filter(|&name| name != "Math")).any(|name| names.contains(name)) {
             names.extend(used(piece));
-            decoder.insert(0, piece);
+            decoder.push(piece);
         }
     }
+    decoder.reverse();
     decoder
 }
 
@@ -162,7 +165,7 @@ impl<'a> Launch<'a> {
             call = call.children().pop()?;
         }
         let [callee, code, ..] = call.children()[..] else { return None };
-        let runs_code = call.kind() == Kind::Call && matches!(callee.text(), "eval" | "setInterval" | "setTimeout");
+        let runs_code = call.kind() == Kind::Call && RUNNERS.contains(&callee.text());
         (runs_code && !code.bare().is_function()).then_some(Self { piece, call, code })
     }
 

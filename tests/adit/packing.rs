@@ -188,6 +188,13 @@ fn unpacking_keeps_all_that_is_not_the_decoder() {
 }
 
 #[test]
+fn a_large_program_unpacks() {
+    let (folder, code) = (Folder::new(), "c.fill();".repeat(30_000));
+    folder.write("a.js", format!("_='{code}';eval(_)"));
+    assert!(folder.run("golf unpack a.js").ok().stdout.trim_end() == code);
+}
+
+#[test]
 fn an_entry_has_the_shim_and_its_own_loop() {
     let folder = Folder::new();
     folder.write(

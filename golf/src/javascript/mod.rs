@@ -6,15 +6,13 @@
 mod exposure;
 mod parse;
 mod scopes;
+mod stack;
 mod tighten;
 mod tree;
 
-use adit_dweet::internal::STACK;
-
-use crate::error::{Result, trouble};
 pub(crate) use exposure::{Exposure, is_on_the_page};
-pub(crate) use parse::LONGEST;
 pub(crate) use scopes::Variable;
+pub(crate) use stack::{on_a_deep_stack, on_a_stack_for};
 pub(crate) use tighten::tighten;
 pub(crate) use tree::{Kind, Node, Tree};
 
@@ -33,12 +31,4 @@ pub(crate) fn escaped(text: &str, quote: char) -> String {
 /// The quote that needs the fewest escapes.
 pub(crate) fn best_quote(text: &str) -> char {
     ['`', '\'', '"'].into_iter().min_by_key(|&quote| escaped(text, quote).len()).unwrap_or('`')
-}
-
-/// Deep enough for QuickJS, and for the longest program that is parsed.
-pub(crate) fn on_a_deep_stack<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(32 * STACK).spawn_scoped(scope, work).or_else(trouble)?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
 }

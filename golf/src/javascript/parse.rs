@@ -9,10 +9,9 @@ use oxc_ast_visit::Visit;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::{ContentEq, GetSpan, SourceType, Span};
 
+use super::stack::longest_parsed;
 use super::tree::{Entry, Kind, Tree};
 
-/// In bytes. The parser recurses, and this bounds how deep.
-pub(crate) const LONGEST: usize = 64 << 10;
 /// Each `(` may start an arrow's parameters, so the parser reads what is inside once more for each.
 const DEEPEST: usize = 1000;
 
@@ -23,7 +22,7 @@ const DWEET: Frame = ["function u(t){", "\n}"];
 const SCRIPT: Frame = ["", ""];
 
 fn parse<'a>(allocator: &'a Allocator, text: &str, [head, tail]: Frame, preserve_parens: bool) -> Option<Program<'a>> {
-    if text.len() > LONGEST || deepest_brackets(text) > DEEPEST {
+    if text.len() > longest_parsed() || deepest_brackets(text) > DEEPEST {
         return None;
     }
     let parser = Parser::new(allocator, allocator.alloc_concat_strs_array([head, text, tail]), SourceType::script());

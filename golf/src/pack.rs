@@ -80,7 +80,7 @@ pub(crate) fn packed(text: &str) -> Option<String> {
 
 /// Whether it has a `return` of its own. Dwitter unpacks a dweet before it runs it, but `eval` itself refuses that.
 pub fn returns_early(text: &str) -> Result<bool> {
-    let is_own = |node: Node| node.ancestors().filter(|outer| outer.is_function()).count() == 1;
+    let is_own = |node: Node| node.function_depth() == 1;
     on_a_deep_stack(|| Ok(Tree::parse(text).is_some_and(|tree| tree.of_kind(Kind::Return).any(is_own))))
 }
 

@@ -12,7 +12,7 @@ pub(super) fn lost_under_eval(code: &str) -> Option<String> {
     exposure.variables.iter().filter(|variable| variable.home.is_none()).find_map(|variable| {
         let (name, binding) = (variable.name, declaration_of(&tree, variable)?);
         let declaration = binding.ancestors().find(|it| it.is_declared() || it.kind() == Kind::Declaration)?;
-        if declaration.kind() != Kind::Function && !declaration.text().starts_with("var") {
+        if declaration.kind() != Kind::Function && !declaration.is_var() {
             let advice = "declare it with var, or give the timer a function";
             let is_lost = exposure.is_reached_by_code(name);
             return is_lost.then(|| format!("under eval, code in a string would not see {name}; {advice}"));
@@ -29,11 +29,8 @@ pub(super) fn lost_under_eval(code: &str) -> Option<String> {
 /// The `var e` in a `catch(e)` declares a global too, though it does not mention it.
 fn declaration_of<'a>(tree: &'a Tree, global: &Variable<'a>) -> Option<Node<'a>> {
     let is_top_level_var = |binding: &Node| {
-        binding.ancestors().all(|outer| !outer.is_function())
-            && binding
-                .ancestors()
-                .find(|it| it.kind() == Kind::Declaration)
-                .is_some_and(|it| it.text().starts_with("var"))
+        binding.function_depth() == 0
+            && binding.ancestors().find(|it| it.kind() == Kind::Declaration).is_some_and(Node::is_var)
     };
     let mentions = global.mentions.iter().copied().chain(tree.mentions(global.name).filter(is_top_level_var));
     mentions.into_iter().find(|mention| mention.kind() == Kind::Binding)

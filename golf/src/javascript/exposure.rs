@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
+use std::time::Duration;
 
-use adit_dweet::internal::{Dweet, Mode};
+use adit_dweet::internal::{Dweet, Mode, Settings};
 
 use super::scopes::{Scopes, Variable};
 use super::tree::{Kind, Node, Tree};
 use super::words;
-use crate::diff::Diff;
 
 const GLOBAL_OBJECTS: [&str; 8] = ["window", "self", "top", "parent", "frames", "globalThis", "view", "defaultView"];
 const TIMERS: [&str; 2] = ["setTimeout", "setInterval"];
@@ -43,10 +43,16 @@ pub(crate) fn is_on_the_page(name: &str) -> bool {
     static NAMES: LazyLock<Option<String>> = LazyLock::new(|| {
         let listing = "[globalThis,c,x,Math].flatMap(function names(owner){\
                        return owner?[...Object.getOwnPropertyNames(owner),...names(Object.getPrototypeOf(owner))]:[]})";
-        Dweet::empty(Diff::default().settings, Mode::Blind).ok()?.ask(listing).ok()
+        let settings = Settings { timeout: Duration::from_secs(5), memory: 512 << 20 };
+        Dweet::empty(settings, Mode::Blind).ok()?.ask(listing).ok()
     });
     let is_handler = name.starts_with("on") && name.len() >= "onend".len();
     is_handler || NAMES.as_ref().is_none_or(|names| names.split(',').any(|known| known == name))
+}
+
+/// Whether `with(x)` or `with(Math)` might hide a variable of this name.
+pub(crate) fn may_be_member(name: &str) -> bool {
+    name == "E" || name.len() > 1 && is_on_the_page(name)
 }
 
 impl<'a> Exposure<'a> {
@@ -85,7 +91,6 @@ impl<'a> Exposure<'a> {
     pub fn is_renamable(&self, variable: &Variable<'a>) -> bool {
         let Variable { name, home, mentions } = variable;
         let is_in_with = mentions.iter().any(|&mention| !self.scopes.withs(mention, name).is_empty());
-        let may_be_member = if name.len() == 1 { *name == "E" } else { is_on_the_page(name) };
         // A function takes the name of its variable.
         let names_function = |mention: &Node| {
             let neighbours = mention.parent().into_iter().chain(mention.next().map(Node::bare));
@@ -93,7 +98,7 @@ impl<'a> Exposure<'a> {
         };
         mentions.iter().any(|mention| mention.is_target())
             && mentions.iter().all(|&mention| !mention.is_shorthand() && self.is_plainly_seen(mention, name))
-            && !(is_in_with && may_be_member)
+            && !(is_in_with && may_be_member(name))
             && !(self.has_other_word("name") && mentions.iter().any(names_function))
             && !self.scopes.ambiguous.contains(name)
             && *name != "arguments"

@@ -2,6 +2,7 @@
 //!
 //! `parse` makes a `tree`, and `scopes` finds which variable each name in it means. `exposure` says what else may
 //! reach a variable, such as `with` or code in a string. `tighten` prints a program with no needless character.
+//! All of it must run on a deep `stack`.
 
 mod exposure;
 mod parse;
@@ -10,7 +11,7 @@ mod stack;
 mod tighten;
 mod tree;
 
-pub(crate) use exposure::{Exposure, is_on_the_page};
+pub(crate) use exposure::{Exposure, is_on_the_page, may_be_member};
 pub(crate) use scopes::Variable;
 pub(crate) use stack::{on_a_deep_stack, on_a_stack_for};
 pub(crate) use tighten::tighten;

@@ -106,7 +106,7 @@ fn declaring_scope(binding: Node<'_>) -> Option<Node<'_>> {
     match owner.kind() {
         Kind::Parameters => owner.parent(),
         Kind::Catch => Some(owner),
-        _ if owner.text().starts_with("var") => owner.ancestors().find(|&scope| holds_vars(scope)),
+        _ if owner.is_var() => owner.ancestors().find(|&scope| holds_vars(scope)),
         _ => block_around(owner),
     }
 }

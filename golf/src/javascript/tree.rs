@@ -152,6 +152,11 @@ impl<'a> Node<'a> {
         std::iter::successors(self.parent(), |node| node.parent())
     }
 
+    /// How many functions it is inside. A dweet is itself one.
+    pub fn function_depth(self) -> usize {
+        self.ancestors().filter(|outer| outer.is_function()).count()
+    }
+
     /// Itself, and all that it holds.
     pub fn inside(self) -> impl Iterator<Item = Self> + Clone {
         let last = std::iter::successors(Some(self.id), |&id| self.tree.entries[id].children.last().copied()).last();
@@ -186,6 +191,11 @@ impl<'a> Node<'a> {
             _ => false,
         };
         self.kind() == Kind::Binding || node.parent().is_some_and(is_set_by)
+    }
+
+    /// Whether it is a declaration with `var`, not `let` or `const`.
+    pub fn is_var(self) -> bool {
+        self.kind() == Kind::Declaration && self.text().starts_with("var")
     }
 
     /// The `x` of `{ x }`, which is a key too.

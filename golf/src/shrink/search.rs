@@ -54,7 +54,7 @@ impl Search<'_> {
     pub fn go_on(&mut self, deadline: Instant) -> bool {
         self.screen.deadline.set(deadline);
         while let Some(tree) = Tree::parse(self.steps.last().map_or(self.start, |step| &step.text)) {
-            let context = Context::new(&tree, self.screen, self.answers, deadline);
+            let context = Context::new(&tree, self.screen, self.answers);
             let Some(step) = RULES.iter().find_map(|&(name, offer)| self.step_by(name, offer, &context)) else { break };
             self.steps.push(step);
         }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Context, free_name};
-use crate::javascript::{Kind, Node, is_on_the_page};
+use crate::javascript::{Kind, Node, may_be_member};
 use crate::shrink::edit::Edit;
 
 const OWNERS: [&str; 2] = ["x", "Math"];
@@ -11,8 +11,7 @@ const OWNERS: [&str; 2] = ["x", "Math"];
 /// `with(x)` before a statement, or around them all.
 pub(super) fn with(context: &Context) -> Vec<Edit> {
     // `with` would hide such a variable, perhaps where no run goes.
-    let is_member = |name: &str| name == "E" || name.len() > 1 && is_on_the_page(name);
-    if context.tree.nodes().any(|node| node.is_variable() && node.is_target() && is_member(node.text())) {
+    if context.tree.nodes().any(|node| node.is_variable() && node.is_target() && may_be_member(node.text())) {
         return Vec::new();
     }
     let unprefixed = |node: Node, owner: &str| -> Edit {

@@ -58,7 +58,7 @@ pub(super) fn searched(context: &Context) -> Vec<Edit> {
     let offer = |node: Node| {
         let place = format!("{} ", node.id);
         let ranges: Vec<&str> = steady.iter().filter_map(|range| range.strip_prefix(&place)).collect();
-        let time = context.deadline.checked_duration_since(Instant::now())?.min(TIME_FOR_EACH);
+        let time = context.screen.deadline.get().checked_duration_since(Instant::now())?.min(TIME_FOR_EACH);
         let question = format!("{} {ranges:?} {}", node.text(), node.is_test());
         (ranges.len() == variables(node).len()).then_some(())?;
         let answer =

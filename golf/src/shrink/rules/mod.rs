@@ -13,7 +13,6 @@ mod variables;
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
-use std::time::Instant;
 
 use super::edit::Edit;
 use super::guards::Guards;
@@ -66,13 +65,12 @@ pub(super) struct Context<'a> {
     pub exposure: Exposure<'a>,
     screen: &'a Screen,
     answers: &'a Answers,
-    deadline: Instant,
     guards: OnceCell<Guards<'a>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(tree: &'a Tree, screen: &'a Screen, answers: &'a Answers, deadline: Instant) -> Self {
-        Self { tree, exposure: exposure(tree), screen, answers, deadline, guards: OnceCell::new() }
+    pub fn new(tree: &'a Tree, screen: &'a Screen, answers: &'a Answers) -> Self {
+        Self { tree, exposure: exposure(tree), screen, answers, guards: OnceCell::new() }
     }
 
     pub fn guards(&self) -> &Guards<'a> {

@@ -22,10 +22,8 @@ pub(super) fn undeclared(context: &Context) -> Vec<Edit> {
 
 /// Whether, as a global, it could be shared with another variable of its name, or with another call of a function.
 fn may_meet_another(context: &Context, name: &str) -> bool {
-    // The dweet itself is one function.
-    let is_in_function = |mention: Node| mention.ancestors().filter(|outer| outer.is_function()).count() > 1;
     context.exposure.variables.iter().filter(|variable| variable.name == name).count() > 1
-        || context.tree.mentions(name).any(is_in_function)
+        || context.tree.mentions(name).any(|mention| mention.function_depth() > 1)
 }
 
 /// A variable that is never read, is read once, or only repeats a number or another variable.

@@ -1,4 +1,4 @@
-use adit_engine::internal::{definitions, reference};
+use adit_lua::{definitions, reference};
 use anyhow::Result;
 use clap::Args;
 

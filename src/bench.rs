@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use adit_engine::internal::bench;
+use adit_stage::bench;
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;

@@ -1,14 +1,15 @@
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use adit_engine::internal::{Job, Knob, Reel, Size, Span, Turns, read_beside, write_whole};
-use adit_golf::internal::{
-    Effort, Entry, Error, JS1K_LIMIT, Picture, Program, Surroundings, entry_picture, export, page,
-};
+use adit_engine::geometry::Size;
+use adit_golf::internal::{Effort, Entry, Error, JS1K_LIMIT, Picture, Program, entry_picture, export, page};
+use adit_lua::SCRIPT;
+use adit_stage::{FrameReader, Job, Span, write_whole};
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::json;
 
+use crate::beside::Beside;
 use crate::builtins::builtins;
 use crate::options::{Options, within};
 use crate::overwriting::refuse_to_overwrite;
@@ -41,25 +42,6 @@ pub struct Export {
     pub json: bool,
 }
 
-/// A script's knobs, and the files beside it.
-pub struct Beside {
-    pub folder: Option<PathBuf>,
-    pub turns: Turns,
-}
-
-impl Surroundings for Beside {
-    fn knob(&self, name: &str, default: f64, [min, max]: [f64; 2]) -> f64 {
-        let knob = Knob { name: name.into(), default, min, max, choices: Vec::new() };
-        knob.asked(&self.turns).unwrap_or(default).max(min).min(max)
-    }
-
-    fn formula(&self, folder: &str, name: &str) -> Option<(String, String)> {
-        let relative = format!("{folder}/{name}.lua");
-        let own = self.folder.as_ref().and_then(|folder| read_beside(folder, &relative));
-        own.or_else(|| Some((format!("(built in) {relative}"), builtins().script(&relative)?.into())))
-    }
-}
-
 impl Export {
     /// Whether it fits.
     pub fn run(self) -> Result<bool> {
@@ -72,16 +54,15 @@ impl Export {
         }
         let mut job = self.options.job(&self.script, Span::At(0.0), FPS)?;
         job.size = self.options.size.unwrap_or(Size::clamped(960, 540));
-        let (name, folder) = (job.launch.spec.name.clone(), job.launch.spec.folder());
-        let text = match &folder {
-            Some(_) if name.to_lowercase().ends_with(".lua") => Program::read(Path::new(&name))?.text,
+        let name = job.launch.spec.name.clone();
+        let text = match &job.launch.spec.path {
+            Some(path) if (SCRIPT.recognises)(path) => Program::read(path)?.text,
             None if let Some(text) = builtins().script(&format!("{name}.lua")) => text.into(),
             _ => bail!("{name}: only a Lua script can be exported"),
         };
         // Lua's own errors are the clearer ones.
         picture(&job)?;
-        let turns = job.launch.saved_turns.clone().into_iter().chain(job.turns.clone()).collect();
-        let beside = Beside { folder, turns };
+        let beside = Beside::new(&job.launch, &job.knob_values);
         let mut attempt = |effort| -> Result<_> {
             let entry = export(Path::new(&name), &text, &beside, effort)?;
             Ok((self.compare(&entry, &mut job)?, entry))
@@ -147,6 +128,6 @@ impl Export {
 }
 
 fn picture(job: &Job) -> Result<Picture> {
-    let pixels = Reel::load(job, &mut Progress::hidden())?.picture(0, &mut Progress::hidden())?;
+    let pixels = FrameReader::load(job, &mut Progress::hidden())?.picture(0, &mut Progress::hidden())?;
     Ok(Picture { width: job.size.width(), pixels })
 }

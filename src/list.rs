@@ -1,9 +1,10 @@
-use adit_engine::internal::{Group, controller_names, input_names};
+use adit_plugin::Group;
+use adit_stage::{controller_names, input_names};
 use anyhow::Result;
 use clap::Args;
 use serde_json::{Map, Value, json};
 
-use crate::builtins::entries;
+use crate::kinds::entries;
 use crate::report;
 
 const GROUPS: [(&str, Group); 3] =

@@ -1,18 +1,18 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use adit_engine::internal::{Editing, Group, Programme, Spec};
-use adit_golf::internal::{Crush, DWEET_LIMIT, Effort, JS1K_LIMIT, export};
+use adit_engine::effect::{Language, Word, WordPlace};
+use adit_golf::internal::JS1K_LIMIT;
+use adit_plugin::Group;
+use adit_stage::{Editing, Estimate, StageOptions};
 use anyhow::Result;
 use clap::Args;
 
-use crate::builtins::entries;
-use crate::export::Beside;
-use crate::new::{DWEET, SCRIPT};
+use crate::beside::Beside;
+use crate::kinds::{self, entries};
 use crate::options::{STAGE_TIMEOUT, within};
 use crate::stage::Stage;
 
-const ENTRY: &str = include_str!("templates/entry.js");
 const LONGEST_MINUTES: f64 = 24.0 * 60.0;
 
 /// Edit a script or a dweet over its moving picture; F1 lists the keys
@@ -38,33 +38,31 @@ pub struct Live {
 
 impl Live {
     pub fn run(self) -> Result<()> {
-        let (options, has_ending) = (&self.stage.options, self.file.extension().is_some());
-        let path = if has_ending { self.file } else { self.file.with_extension("lua") };
-        let launch = options.launch_of(Spec::of_source(&path, &options.plugin)?, STAGE_TIMEOUT)?;
-        let is_dweet = launch.spec.is_dweet_file();
-        let turns = launch.saved_turns.clone().into_iter().chain(options.turns()).collect();
-        let (beside, name) = (Beside { folder: launch.spec.folder(), turns }, path.clone());
-        let weigh = move |text: &str| match is_dweet {
-            true => Some(Crush { is_quick: true, ..Crush::default() }.run(text.trim()).ok()?.packed.len()),
-            false => Some(export(&name, text, &beside, Effort::Quick).ok()?.packed.len()),
-        };
-        let is_dweet_only = is_dweet && !launch.spec.is_entry;
+        let options = &self.stage.options;
+        let path = if self.file.extension().is_some() { self.file } else { self.file.with_extension("lua") };
+        let (spec, listed, format) = kinds::find_editable(&path, options.kind_flag(), &options.plugin)?;
+        let launch = options.launch_of(spec, STAGE_TIMEOUT)?;
+        let packing = listed.packed_size.map(|packed_size| {
+            let beside = Beside::new(&launch, &options.knob_values());
+            let path = path.clone();
+            let estimate: Estimate = Box::new(move |text| packed_size(&path, text, &beside));
+            (JS1K_LIMIT, estimate)
+        });
+        let mut words = (format.words)();
+        if format.language == Language::Lua {
+            let formulas = [Group::Shapeshifters, Group::Switchers].into_iter().flat_map(entries);
+            words.extend(formulas.map(|(name, about)| Word::new(&name, &about, WordPlace::Quoted)));
+        }
         let editing = Editing {
-            packing: if is_dweet_only { None } else { Some((JS1K_LIMIT, Box::new(weigh))) },
             path,
-            template: if is_dweet_only {
-                DWEET
-            } else if is_dweet {
-                ENTRY
-            } else {
-                SCRIPT
-            },
-            limit: self.limit.or(is_dweet_only.then_some(DWEET_LIMIT)),
+            format,
+            limit: self.limit.or(format.usual_limit),
             countdown: self.countdown,
             is_manual: self.manual,
-            names: [Group::Shapeshifters, Group::Switchers].into_iter().flat_map(entries).collect(),
+            words,
+            packing,
         };
-        self.stage.play(Programme { editing: Some(editing), ..self.stage.programme(vec![launch]) })
+        self.stage.play(StageOptions { editing: Some(editing), ..self.stage.stage_options(vec![launch]) })
     }
 }
 

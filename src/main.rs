@@ -2,9 +2,12 @@
 
 mod api;
 mod bench;
+mod beside;
 mod builtins;
+mod estimates;
 mod export;
 mod golf;
+mod kinds;
 mod list;
 mod live;
 mod new;
@@ -20,7 +23,7 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::process::ExitCode;
 
-use adit_engine::internal::Group;
+use adit_plugin::Group;
 use clap::{Parser, Subcommand};
 
 /// A demoscene workbench: write a tunnel in Lua or Rust, play it live, ship it as a video or in 1,024 bytes.
@@ -61,7 +64,7 @@ fn arguments() -> Vec<OsString> {
     let names_effect = |word: &OsString| {
         let (path, text) = (Path::new(word), word.to_string_lossy());
         let is_command = text.starts_with('-') || text == "help" || Command::has_subcommand(&text);
-        let is_built_in = || builtins::entries(Group::Effects).iter().any(|(name, _)| *name == text);
+        let is_built_in = || kinds::entries(Group::Effects).iter().any(|(name, _)| *name == text);
         !is_command && (path.extension().is_some() || path.exists() || is_built_in())
     };
     if arguments.get(1).is_some_and(names_effect) {
@@ -83,7 +86,7 @@ fn main() -> ExitCode {
         Some(Command::Bench(bench)) => (bench.json, done(bench.run())),
         Some(Command::Golf(golf)) => (golf.json, golf.run()),
         Some(Command::Api(api)) => (false, done(api.run())),
-        Some(Command::Runner) => adit_engine::internal::serve(builtins::builtins()),
+        Some(Command::Runner) => adit_stage::serve(&kinds::all().collect::<Vec<_>>(), builtins::builtins()),
     };
     report::status(agrees, json)
 }

@@ -1,14 +1,14 @@
-use std::fs;
-use std::io;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use adit_dweet::internal::DWEET;
+use adit_engine::files::has_ending;
+use adit_lua::SCRIPT;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
-use crate::report;
+use crate::{kinds, report};
 
-pub const SCRIPT: &str = include_str!("templates/script.lua");
-pub const DWEET: &str = include_str!("templates/dweet.js");
 const RESERVED: [&str; 5] = ["adit-sdk", "alloc", "core", "std", "test"];
 
 /// Start a script, a dweet or a plugin from a template
@@ -32,18 +32,22 @@ impl New {
     pub fn run(self) -> Result<()> {
         let Some(name) = self.name.file_name() else { bail!("'{}' does not end in a name", self.name.display()) };
         let path = self.name.with_file_name(name);
-        let ends_in = |wanted| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted));
-        let (ending, template) = match self.dweet || ends_in("js") {
-            true => ("js", DWEET),
-            false => ("lua", SCRIPT),
+        let kind = match kinds::recognise(&path, None) {
+            _ if self.dweet => &DWEET,
+            Some(listed) if listed.kind.source.is_some() => listed.kind,
+            _ => &SCRIPT,
         };
-        let path = if self.plugin || ends_in(ending) { path } else { path.with_added_extension(ending) };
+        let format = kind.source.as_ref().filter(|_| !self.plugin);
+        let path = match format {
+            Some(format) if !has_ending(&path, format.ending) => path.with_added_extension(format.ending),
+            _ => path,
+        };
         if path.symlink_metadata().is_ok() {
             bail!("{} already exists", path.display());
         }
-        let written = match self.plugin {
-            true => write_crate(&path, &crate_name(&name.to_string_lossy())),
-            false => write(&path, template),
+        let written = match format {
+            None => write_crate(&path, &crate_name(&name.to_string_lossy())),
+            Some(format) => write(&path, format.template),
         };
         if written.is_err() {
             fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).ok();

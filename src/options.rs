@@ -3,12 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use adit_engine::internal::{Cues, Group, Job, Launch, Limits, Size, Span, Spec, Turn, Turns, read_knobs};
+use adit_dweet::internal::JS1K_ENTRY;
+use adit_engine::effect::{KnobValue, KnobValues, Limits, Spec, TimingFlags};
+use adit_engine::geometry::Size;
 use adit_golf::internal::Settings;
+use adit_plugin::{CARGO, Group};
+use adit_stage::{Job, Launch, Span, knob_file, read_knobs};
 use anyhow::Result;
 use clap::Args;
 
-use crate::builtins::entries;
+use crate::kinds::{self, entries};
 use crate::report;
 
 pub const STAGE_TIMEOUT: f64 = 1.0;
@@ -23,7 +27,7 @@ pub struct Options {
     pub size: Option<Size>,
     /// Turn a knob that the effect declares; may be repeated
     #[arg(long, value_name = "NAME=VALUE", value_parser = turn)]
-    param: Vec<(String, Turn)>,
+    param: Vec<(String, KnobValue)>,
     /// A library or crate whose effects, shapeshifters and switchers may be named; may be repeated
     #[arg(long, value_name = "PATH")]
     pub plugin: Vec<PathBuf>,
@@ -76,13 +80,17 @@ impl Options {
         self.size.is_some() || self.js1k || !self.param.is_empty() || !self.plugin.is_empty()
     }
 
-    pub fn launch(&self, effect: &Path, usual_timeout: f64) -> Result<Launch> {
-        let builtin: Vec<String> = entries(Group::Effects).into_iter().map(|(name, _)| name).collect();
-        self.launch_of(Spec::find(effect, &self.plugin, &builtin)?, usual_timeout)
+    /// The name of the kind that a flag asks for.
+    pub fn kind_flag(&self) -> Option<&'static str> {
+        self.js1k.then_some(JS1K_ENTRY.name)
     }
 
-    pub fn launch_of(&self, mut spec: Spec, usual_timeout: f64) -> Result<Launch> {
-        spec.is_entry = self.js1k && spec.is_dweet_file();
+    pub fn launch(&self, effect: &Path, usual_timeout: f64) -> Result<Launch> {
+        let builtin: Vec<String> = entries(Group::Effects).into_iter().map(|(name, _)| name).collect();
+        self.launch_of(kinds::find(effect, self.kind_flag(), &self.plugin, &builtin)?, usual_timeout)
+    }
+
+    pub fn launch_of(&self, spec: Spec, usual_timeout: f64) -> Result<Launch> {
         let limits = Limits {
             timeout: self.allowance.timeout(usual_timeout),
             memory: self.allowance.memory(),
@@ -90,12 +98,12 @@ impl Options {
                 .threads
                 .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
         };
-        let saved_turns = read_knobs(&spec.knob_file())?;
-        if !saved_turns.is_empty() {
-            report::remark(format!("the knobs are set as in {}", spec.knob_file().display()));
+        let saved_knob_values = read_knobs(&knob_file(&spec))?;
+        if !saved_knob_values.is_empty() {
+            report::remark(format!("the knobs are set as in {}", knob_file(&spec).display()));
         }
-        let cues = Cues { audio: self.audio.clone(), tracks: self.tracks.clone(), bpm: self.bpm };
-        Ok(Launch { spec, limits, cues, saved_turns })
+        let timing_flags = TimingFlags { audio: self.audio.clone(), tracks: self.tracks.clone(), bpm: self.bpm };
+        Ok(Launch { spec, limits, timing_flags, saved_knob_values, builder: CARGO, runner_program: None })
     }
 
     /// The files that these flags name.
@@ -103,17 +111,17 @@ impl Options {
         self.plugin.iter().chain(&self.audio).chain(&self.tracks)
     }
 
-    pub fn turns(&self) -> Turns {
+    pub fn knob_values(&self) -> KnobValues {
         self.param.iter().cloned().collect()
     }
 
     pub fn job(&self, effect: &Path, span: Span, fps: f64) -> Result<Job> {
         let size = self.size.unwrap_or(Size::clamped(1920, 1080));
         let launch = self.launch(effect, RENDER_TIMEOUT)?;
-        if launch.spec.has_crates() {
+        if !launch.spec.unbuilt.is_empty() {
             report::remark("building with cargo");
         }
-        Ok(Job { launch, size, turns: self.turns(), span, fps })
+        Ok(Job { launch, size, knob_values: self.knob_values(), span, fps })
     }
 }
 
@@ -152,9 +160,9 @@ fn file(text: &str) -> Result<PathBuf, &'static str> {
     Some(PathBuf::from(text)).filter(|path| path.is_file()).ok_or("no such file")
 }
 
-fn turn(text: &str) -> Result<(String, Turn), &'static str> {
+fn turn(text: &str) -> Result<(String, KnobValue), &'static str> {
     match text.split_once('=').map(|(name, value)| (name.trim(), value.trim())) {
-        Some((name, value)) if !name.is_empty() => Ok((name.into(), Turn { value: value.into(), default: None })),
+        Some((name, value)) if !name.is_empty() => Ok((name.into(), KnobValue { value: value.into(), default: None })),
         _ => Err("expected NAME=VALUE, such as speed=2"),
     }
 }

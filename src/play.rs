@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use adit_engine::internal::Programme;
+use adit_stage::StageOptions;
 use anyhow::Result;
 use clap::Args;
 
@@ -29,7 +29,7 @@ pub struct Play {
 impl Play {
     pub fn run(self) -> Result<()> {
         let effects = self.effects.iter().map(|effect| self.stage.options.launch(effect, STAGE_TIMEOUT));
-        let programme = self.stage.programme(effects.collect::<Result<_>>()?);
-        self.stage.play(Programme { every: self.every, fade: self.fade, ..programme })
+        let stage_options = self.stage.stage_options(effects.collect::<Result<_>>()?);
+        self.stage.play(StageOptions { every: self.every, fade: self.fade, ..stage_options })
     }
 }

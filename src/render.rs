@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use adit_engine::internal::{Job, Output, Span, abandon_output, render};
+use adit_stage::{Job, Output, Span, abandon_output, render};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;

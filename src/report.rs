@@ -6,8 +6,9 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 use std::sync::Mutex;
 
-use adit_engine::internal::{Observer, Problem, Remark};
-use adit_golf::internal::{Error, Listener};
+use adit_engine::error::Error;
+use adit_golf::internal::{self as golf, Listener};
+use adit_stage::{Message, Observer};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;
 
@@ -32,10 +33,10 @@ pub fn remark(text: impl Display) {
 }
 
 /// A command may load its effect many times, as `export` does for each picture that it compares.
-fn warn_once(problem: &Problem) {
+fn warn_once(error: &Error) {
     static SAID: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
-    if SAID.lock().is_ok_and(|mut said| said.insert(problem.to_string())) {
-        remark(format!("warning: {problem}"));
+    if SAID.lock().is_ok_and(|mut said| said.insert(error.to_string())) {
+        remark(format!("warning: {error}"));
     }
 }
 
@@ -60,13 +61,13 @@ pub fn status(agrees: anyhow::Result<bool>, json: bool) -> ExitCode {
     };
     remark(format!("error: {error:#}"));
     if json {
-        let Problem { message, file, line, .. } =
-            error.downcast_ref().cloned().unwrap_or_else(|| Problem::new(format!("{error:#}")));
+        let Error { message, file, line, .. } =
+            error.downcast_ref().cloned().unwrap_or_else(|| Error::new(format!("{error:#}")));
         let mut report = error.downcast_ref().map_or(json!({}), |partial: &PartialFailure| partial.report.clone());
         report["error"] = json!({ "message": message, "file": file, "line": line });
         result(report).ok();
     }
-    if matches!(error.downcast_ref(), Some(Error::Misfit(_))) { DISAGREEMENT } else { TROUBLE }.into()
+    if matches!(error.downcast_ref(), Some(golf::Error::Misfit(_))) { DISAGREEMENT } else { TROUBLE }.into()
 }
 
 /// Shows a job's progress, and passes on what its effect says.
@@ -100,11 +101,11 @@ impl Listener for Progress {
 }
 
 impl Observer for Progress {
-    fn remark(&mut self, said: Remark) {
+    fn message(&mut self, said: Message) {
         self.bar.suspend(|| match said {
-            Remark::Print(line) if self.json => remark(line),
-            Remark::Print(line) => result(line).unwrap_or(()),
-            Remark::Warning(problem) => warn_once(&problem),
+            Message::Print(line) if self.json => remark(line),
+            Message::Print(line) => result(line).unwrap_or(()),
+            Message::Warning(error) => warn_once(&error),
         });
     }
 

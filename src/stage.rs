@@ -2,7 +2,9 @@
 
 use std::net::{Ipv4Addr, SocketAddr};
 
-use adit_engine::internal::{Launch, Outside, Programme, Size, Window, play};
+use adit_engine::display::Window;
+use adit_engine::geometry::Size;
+use adit_stage::{ExternalInputs, Launch, StageOptions, play};
 use anyhow::{Result, anyhow};
 use clap::Args;
 
@@ -36,16 +38,16 @@ impl Stage {
         Ok(Window::open(self.options.size.unwrap_or(Size::clamped(1280, 720)))?)
     }
 
-    pub fn programme(&self, effects: Vec<Launch>) -> Programme {
-        let outside =
-            Outside { listen: self.listen.clone(), osc: self.osc, midi: self.midi.clone(), rocket: self.rocket };
-        let (turns, fullscreen) = (self.options.turns(), self.fullscreen);
-        Programme { effects, turns, every: None, fade: USUAL_FADE, fullscreen, outside, editing: None }
+    pub fn stage_options(&self, effects: Vec<Launch>) -> StageOptions {
+        let external_inputs =
+            ExternalInputs { listen: self.listen.clone(), osc: self.osc, midi: self.midi.clone(), rocket: self.rocket };
+        let (knob_values, fullscreen) = (self.options.knob_values(), self.fullscreen);
+        StageOptions { effects, knob_values, every: None, fade: USUAL_FADE, fullscreen, external_inputs, editing: None }
     }
 
-    pub fn play(&self, programme: Programme) -> Result<()> {
+    pub fn play(&self, stage_options: StageOptions) -> Result<()> {
         let window = self.window().map_err(|error| anyhow!("{error}; `adit render` needs no display"))?;
-        Ok(play(window, programme)?)
+        Ok(play(window, stage_options)?)
     }
 }
 

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use adit_engine::internal::{Job, Size, Span, play};
+use adit_engine::geometry::Size;
+use adit_stage::{Job, Span, play};
 use anyhow::Result;
 
 use crate::options::STAGE_TIMEOUT;
@@ -19,7 +20,7 @@ pub fn run() -> Result<()> {
     match stage.window() {
         Ok(window) => {
             report::remark(format!("playing {DEMO}: F1 lists the keys, and Esc quits"));
-            Ok(play(window, stage.programme(vec![stage.options.launch(Path::new(DEMO), STAGE_TIMEOUT)?]))?)
+            Ok(play(window, stage.stage_options(vec![stage.options.launch(Path::new(DEMO), STAGE_TIMEOUT)?]))?)
         }
         Err(error) => {
             report::remark(format!("no display ({error}), so 8 seconds of the demo go to {GIF}"));

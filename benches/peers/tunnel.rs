@@ -1,6 +1,9 @@
 //! The same tunnels by adit and by vello_cpu, frame about.
 
-use adit_engine::internal::{Blend, Canvas, Color, Gate, Layer, Light, Point, Scene, Size};
+use adit_engine::canvas::Canvas;
+use adit_engine::color::{Blend, Color};
+use adit_engine::geometry::{Point, Size};
+use adit_engine::tunnel::{Gate, Layer, Light, Scene};
 use vello_cpu::RenderMode;
 
 use crate::vello_tunnel::VelloTunnel;

@@ -2,7 +2,8 @@
 
 use std::process::Command;
 
-use adit_engine::internal::{Size, Window};
+use adit_engine::display::Window;
+use adit_engine::geometry::Size;
 
 use crate::support::stage::x_server;
 use crate::{FRAMES, milliseconds, row};

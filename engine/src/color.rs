@@ -1,13 +1,14 @@
 //! Colours, and the pixels that store them.
 
-use bytemuck::cast;
-use wide::{f32x4, i16x8, i32x4, u8x16};
+pub use adit_pixel::Pixel;
+use adit_pixel::mix;
+use fearless_simd::prelude::*;
+use fearless_simd::{i32x4, u8x16, u32x4};
+
+use crate::simd::{Four, baseline, four, widest};
 
 /// A pixel's channels while they are mixed: premultiplied, from 0 to 255.
-pub(crate) type Levels = f32x4;
-
-/// Premultiplied RGBA8, in that order in memory.
-pub type Pixel = u32;
+pub(crate) type Levels = Four;
 
 /// An sRGB colour with straight alpha. Each channel is within 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -54,62 +55,79 @@ impl Color {
 
     pub(crate) fn levels(self) -> Levels {
         let [r, g, b, a] = self.0;
-        Levels::from_array([r, g, b, 1.0]) * (a * 255.0)
+        four([r, g, b, 1.0]) * (a * 255.0)
     }
 
-    pub(crate) fn over(self, below: Pixel) -> Pixel {
+    pub fn over(self, below: Pixel) -> Pixel {
         pack(self.levels() + unpack(below) * (1.0 - self.alpha()))
     }
 }
 
-/// How a tunnel's fill meets what is already there.
+/// How a fill or a picture meets what is already there.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Blend {
     Add,
     Over,
     Screen,
+    Multiply,
+    Copy,
+}
+
+impl Blend {
+    pub const NAMED: [(&str, Self); 5] = [
+        ("add", Self::Add),
+        ("over", Self::Over),
+        ("screen", Self::Screen),
+        ("multiply", Self::Multiply),
+        ("copy", Self::Copy),
+    ];
+
+    /// Those that a tunnel offers, in the order of their numbers in the plugin ABI.
+    pub const OF_TUNNELS: [(&str, Self); 3] = [Self::NAMED[0], Self::NAMED[1], Self::NAMED[2]];
 }
 
 /// Clamps to 0..1, with NaN as 0.
-pub(crate) fn unit(value: f32) -> f32 {
+pub fn unit(value: f32) -> f32 {
     if value > 0.0 { value.min(1.0) } else { 0.0 }
 }
 
 /// The pixel as it looks over black, as `0xRRGGBB`.
-pub(crate) fn hex_of(pixel: Pixel) -> u32 {
+pub fn hex_of(pixel: Pixel) -> u32 {
     pixel.to_be() >> 8
 }
 
 /// From `0xRRGGBB` in the low bits.
 #[inline(always)]
-pub(crate) fn opaque(hex: u32) -> Pixel {
+pub fn opaque(hex: u32) -> Pixel {
     Pixel::from_be(hex << 8 | 0xff)
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn unpack(pixel: Pixel) -> Levels {
-    let widen = |bytes: u8x16| u8x16::interleave_low(bytes, u8x16::ZERO);
-    cast::<_, i32x4>(widen(widen(cast([pixel, 0, 0, 0])))).round_float()
+    let bytes: u8x16<_> = u32x4::simd_from(baseline(), [pixel, 0, 0, 0]).bitcast();
+    bytes.widen().0.widen().0.bitcast::<i32x4<_>>().to_float()
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn pack(levels: Levels) -> Pixel {
     pack_four([levels; 4])[0]
 }
 
-/// Rounds and saturates. Levels must fit an `i32`.
-#[inline]
-pub(crate) fn pack_four(pixels: [Levels; 4]) -> [Pixel; 4] {
-    let [a, b, c, d] = pixels.map(Levels::fast_round_int);
-    let narrow = |pair: [i32x4; 2]| i16x8::from_i32x8_saturate(cast(pair));
-    cast(u8x16::narrow_i16x8(narrow([a, b]), narrow([c, d])))
+/// Rounds and saturates.
+#[inline(always)]
+pub(crate) fn pack_four([a, b, c, d]: [Levels; 4]) -> [Pixel; 4] {
+    // Adding this leaves a rounded number in a float's low bits. Narrowing saturates signed bytes, hence the 128.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    let signed = |levels: Levels| (levels + ROUNDER).bitcast::<i32x4<_>>() - (ROUNDER.to_bits() as i32 + 128);
+    let bytes = signed(a).saturating_narrow(signed(b)).saturating_narrow(signed(c).saturating_narrow(signed(d)));
+    (bytes.bitcast::<u32x4<_>>() ^ 0x8080_8080).into()
 }
 
 /// Moves each pixel `part` of the way to its twin in `other`.
-pub(crate) fn cross_fade(pixels: &mut [Pixel], other: &[Pixel], part: f32) {
-    let weight = (unit(part) * 256.0) as u16;
-    let (levels, others): (&mut [u8], &[u8]) = (bytemuck::cast_slice_mut(pixels), bytemuck::cast_slice(other));
-    for (level, &other) in levels.iter_mut().zip(others) {
-        *level = ((u16::from(*level) * (256 - weight) + u16::from(other) * weight) >> 8) as u8;
-    }
+pub fn cross_fade(pixels: &mut [Pixel], other: &[Pixel], part: f32) {
+    let weight = (unit(part) * 256.0) as u32;
+    widest(
+        #[inline(always)]
+        || pixels.iter_mut().zip(other).for_each(|(pixel, &other)| *pixel = mix(*pixel, other, weight)),
+    );
 }

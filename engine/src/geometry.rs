@@ -1,9 +1,10 @@
 //! Sizes, pixel areas, and clipping that stays exact for coordinates of any magnitude.
 
-use std::{fmt, str::FromStr};
+use std::fmt;
+use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
-pub use vello_cpu::kurbo::{Point, Rect};
+pub use vello_cpu::kurbo::{Affine, Point, Rect, Vec2};
 
 /// The size of a canvas: from 1 to [`Size::MAX_SIDE`] pixels a side.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,7 +46,7 @@ impl Size {
         self.width() * self.height()
     }
 
-    pub(crate) fn area(self) -> Area {
+    pub fn area(self) -> Area {
         Area { left: 0, top: 0, right: self.width(), bottom: self.height() }
     }
 }
@@ -68,7 +69,7 @@ impl fmt::Display for Size {
 
 /// Whole pixels. The right and bottom ends are excluded.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Area {
+pub struct Area {
     pub left: usize,
     pub top: usize,
     pub right: usize,
@@ -166,11 +167,11 @@ pub(crate) fn clip_segment([mut a, mut b]: [Point; 2], rect: Rect) -> Option<[Po
 }
 
 /// Each side of a closed polygon.
-pub(crate) fn sides<P: Copy>(points: &[P]) -> impl Iterator<Item = [P; 2]> {
+pub fn sides<P: Copy>(points: &[P]) -> impl Iterator<Item = [P; 2]> {
     points.iter().zip(points.iter().cycle().skip(1)).map(|(&a, &b)| [a, b])
 }
 
 /// From x, y, width and height. As in TIC-80, a negative side gives nothing.
-pub(crate) fn rectangle([x, y, w, h]: [f64; 4]) -> Rect {
+pub fn rectangle([x, y, w, h]: [f64; 4]) -> Rect {
     Rect::new(x, y, x + w.max(0.0), y + h.max(0.0))
 }

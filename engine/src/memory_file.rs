@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io;
 use std::path::PathBuf;
 
-pub(crate) struct MemoryFile {
+pub struct MemoryFile {
     pub file: File,
     pub path: PathBuf,
     #[cfg(not(target_os = "linux"))]

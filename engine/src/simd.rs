@@ -5,17 +5,17 @@
 
 use std::sync::LazyLock;
 
+use adit_pixel::EVEN;
 use fearless_simd::Level;
+pub use fearless_simd::dispatch;
 pub(crate) use fearless_simd::prelude::*;
-pub(crate) use fearless_simd::{dispatch, f32x16, i32x16, mask32x16, u8x64, u16x32, u32x16};
+pub(crate) use fearless_simd::{f32x16, i32x16, mask32x16, u8x64, u16x32, u32x16};
 
 /// The pixels in a vector.
 pub(crate) const LANES: usize = 16;
-/// Red and blue, or after a shift green and alpha. Each has a spare byte above it.
-const PAIRS: u32 = 0x00ff_00ff;
 
 /// `ADIT_SIMD=portable` or `avx2` narrows it, for tests and comparisons.
-pub(crate) fn level() -> Level {
+pub fn level() -> Level {
     static LEVEL: LazyLock<Level> = LazyLock::new(|| match std::env::var("ADIT_SIMD").as_deref() {
         Ok("portable") => Level::baseline(),
         #[cfg(target_arch = "x86_64")]
@@ -27,7 +27,7 @@ pub(crate) fn level() -> Level {
 
 /// For plain loops, which the compiler vectorises by itself.
 #[inline(always)]
-pub(crate) fn widest<T>(work: impl FnOnce() -> T) -> T {
+pub fn widest<T>(work: impl FnOnce() -> T) -> T {
     dispatch!(level(), _simd => work())
 }
 
@@ -62,7 +62,7 @@ pub(crate) struct Wide<S: Simd>(pub u16x32<S>, pub u16x32<S>);
 impl<S: Simd> Wide<S> {
     #[inline(always)]
     pub fn of(pixels: u32x16<S>) -> Self {
-        Self((pixels & PAIRS).bitcast(), pixels.bitcast::<u16x32<S>>() >> 8)
+        Self((pixels & EVEN).bitcast(), pixels.bitcast::<u16x32<S>>() >> 8)
     }
 
     /// The same number in each channel of a pixel.
@@ -117,4 +117,36 @@ pub(crate) fn store<S: Simd>(vector: u32x16<S>, pixels: &mut [u32]) {
         Some(all) => vector.store_array(all),
         None => pixels.copy_from_slice(&vector.to_array()[..pixels.len()]),
     }
+}
+
+/// Four numbers, in the instructions that every processor of this architecture has. Unlike the wider vectors, they
+/// can be made and kept outside `dispatch!`.
+pub(crate) type Four = fearless_simd::f32x4<Baseline>;
+
+#[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+type Baseline = fearless_simd::Sse2;
+#[cfg(target_arch = "aarch64")]
+type Baseline = fearless_simd::Neon;
+#[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+type Baseline = fearless_simd::Fallback;
+
+#[inline(always)]
+pub(crate) fn baseline() -> Baseline {
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let baseline = Level::baseline().as_sse2();
+    #[cfg(target_arch = "aarch64")]
+    let baseline = Level::baseline().as_neon();
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+    let baseline = Some(fearless_simd::Fallback::new());
+    baseline.expect("the target has its architecture's basic vector instructions")
+}
+
+#[inline(always)]
+pub(crate) fn four(values: [f32; 4]) -> Four {
+    Four::simd_from(baseline(), values)
+}
+
+#[inline(always)]
+pub(crate) fn four_of(value: f32) -> Four {
+    Four::splat(baseline(), value)
 }

@@ -3,7 +3,10 @@
 #[path = "support/vello_tunnel.rs"]
 mod vello_tunnel;
 
-use adit_engine::internal::{Blend, Canvas, Color, Gate, Layer, Light, Pixel, Point, Scene, Size};
+use adit_engine::canvas::Canvas;
+use adit_engine::color::{Blend, Color, Pixel};
+use adit_engine::geometry::{Point, Size};
+use adit_engine::tunnel::{Gate, Layer, Light, Scene};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;

@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../engine/src/stage/remote"]
+#[path = "../../stage/src/playing/remote"]
 mod remote {
     pub mod osc_packet;
     pub mod osc_pattern;

@@ -2,7 +2,7 @@
 #![no_main]
 
 #[allow(dead_code)]
-#[path = "../../engine/src/rocket"]
+#[path = "../../engine/src/effect/tracks"]
 mod rocket {
     pub mod files;
     pub mod track;

@@ -35,6 +35,8 @@ pub use property::{Golfed, Inputs, Outputs, assert_pairs};
 /// What the `adit` binary and the tests use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    pub use adit_dweet::internal::Settings;
+
     pub use crate::check::{Caveat, Check, Difference, Grid, LastBit, Proof, Report, Sides, Verdict};
     pub use crate::comparison::Comparison;
     pub use crate::crush::{Crush, JS1K_LIMIT};
@@ -50,5 +52,4 @@ pub mod internal {
     pub use crate::source::Source;
     pub use crate::table::{Baked, Cell, Format, Rounding, bake};
     pub use crate::unpack::unpack;
-    pub use adit_dweet::internal::Settings;
 }

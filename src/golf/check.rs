@@ -1,8 +1,10 @@
 use std::path::{Path, PathBuf};
 
-use adit_engine::internal::{Color, Size, write_png, write_whole};
+use adit_engine::color::Color;
+use adit_engine::geometry::Size;
 use adit_formula::internal::Value;
 use adit_golf::internal::{Caveat, Grid, Pair, Proof, Report, Sides, Verdict, read_each_pair};
+use adit_stage::{write_png, write_whole};
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Map, Value as Json, json};

@@ -1,13 +1,17 @@
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::mpsc::{Receiver, sync_channel};
 use std::thread::{self, Scope};
 
-use adit_engine::internal::{Job, Observer, Problem, Reel, Size, Span, write_png, write_whole};
+use adit_engine::error::Error;
+use adit_engine::files::has_ending;
+use adit_engine::geometry::Size;
 use adit_golf::internal::{self as golf, Agreement, Finding, Picture, Program, RATE, moment};
+use adit_stage::{FrameReader, Job, Observer, Span, write_png, write_whole};
 use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
 
+use crate::kinds;
 use crate::options::{Options, within};
 use crate::overwriting::refuse_to_overwrite;
 use crate::render::FPS;
@@ -44,15 +48,14 @@ pub struct Diff {
 
 impl Diff {
     pub fn run(self, json: bool) -> Result<bool> {
-        let ends_in = |path: &Path, wanted| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(wanted));
-        if let Some(path) = self.output.as_ref().filter(|path| !ends_in(path, "png")) {
+        if let Some(path) = self.output.as_ref().filter(|path| !has_ending(path, "png")) {
             bail!("{}: the output must end in .png", path.display());
         }
         if let Some(output) = &self.output {
             refuse_to_overwrite(output, self.options.files().chain([&self.a, &self.b]))?;
         }
         let frames = (self.to * RATE as f64).round() as u64;
-        let differing = match [&self.a, &self.b].into_iter().find(|path| !ends_in(path, "js")) {
+        let differing = match [&self.a, &self.b].into_iter().find(|path| !has_ending(path, "js")) {
             _ if self.pixels => self.by_pixels(frames, json)?,
             Some(path) => bail!("{} is not a .js dweet; --pixels compares any two effects", path.display()),
             None if self.options.are_for_effects() => bail!("--size, --param, --plugin and --js1k need --pixels"),
@@ -93,13 +96,16 @@ impl Diff {
         let span = Span::Range { from: 0.0, to: Some(frames as f64 / FPS), preroll: true };
         let mut jobs = [self.options.job(&self.a, span, FPS)?, self.options.job(&self.b, span, FPS)?];
         // A dweet has no knobs, so those given are for the other effect.
-        jobs.iter_mut().filter(|job| job.launch.spec.is_dweet_file()).for_each(|job| job.turns.clear());
+        jobs.iter_mut()
+            .filter(|job| kinds::of(&job.launch.spec).is_some_and(|kind| !kind.has_knobs))
+            .for_each(|job| job.knob_values.clear());
         let glances: Vec<u64> = (0..frames).filter(|frame| frame % GLANCE == 0 || frame + 1 == frames).collect();
         let (tolerance, mut worst) = (self.tolerance.unwrap_or(USUAL_TOLERANCE), 0f64);
         let differing = thread::scope(|scope| -> Result<_> {
-            let (reels, mut progress) = (jobs.each_ref().map(|job| reel(scope, job, &glances)), Progress::new(json));
+            let (readers, mut progress) =
+                (jobs.each_ref().map(|job| reader(scope, job, &glances)), Progress::new(json));
             for &frame in &glances {
-                let [a, b] = [reels[0].recv()??, reels[1].recv()??];
+                let [a, b] = [readers[0].recv()??, readers[1].recv()??];
                 worst = worst.max(a.distance(&b));
                 progress.progress(frame + 1, frames);
                 if worst > tolerance {
@@ -134,18 +140,18 @@ pub fn add_what_was_compared(report: &mut Value, agreement: &Agreement) {
 }
 
 /// An effect's pictures, drawn on a thread that ends when they are no longer wanted.
-fn reel<'scope>(
+fn reader<'scope>(
     scope: &'scope Scope<'scope, '_>,
     job: &'scope Job,
     frames: &'scope [u64],
-) -> Receiver<Result<Picture, Problem>> {
+) -> Receiver<Result<Picture, Error>> {
     let (sender, pictures) = sync_channel(1);
     scope.spawn(move || {
         let mut remarks = Progress::hidden();
-        let mut reel = Reel::load(job, &mut remarks);
+        let mut reader = FrameReader::load(job, &mut remarks);
         frames.iter().try_for_each(|&frame| {
             let pixels =
-                reel.as_mut().map_err(|problem| problem.clone()).and_then(|reel| reel.picture(frame, &mut remarks));
+                reader.as_mut().map_err(|error| error.clone()).and_then(|reader| reader.picture(frame, &mut remarks));
             let has_failed = pixels.is_err();
             sender.send(pixels.map(|pixels| Picture { width: job.size.width(), pixels })).ok().filter(|()| !has_failed)
         })

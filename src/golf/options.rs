@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use adit_engine::internal::{Size, first_tunnel};
+use adit_engine::geometry::Size;
 use adit_golf::internal::{Check, Comparison, Domain, Source};
+use adit_stage::first_tunnel;
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 
@@ -30,7 +31,7 @@ impl Ranges {
     pub fn domain(&self) -> Result<Domain> {
         let mut domain = Domain::default();
         if let Some(script) = &self.tunnel {
-            let mut job = Options::default().job(script, adit_engine::internal::Span::At(0.0), FPS)?;
+            let mut job = Options::default().job(script, adit_stage::Span::At(0.0), FPS)?;
             job.size = Size::clamped(160, 90);
             let tunnel = first_tunnel(&job)?;
             domain = Domain::of_tunnel(tunnel.sides, tunnel.arc, tunnel.length);

@@ -1,8 +1,8 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use adit_engine::internal::write_whole;
 use adit_golf::internal::{self as golf, Cell, Sides, bake};
+use adit_stage::write_whole;
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};
 use serde_json::json;

@@ -2,10 +2,10 @@
 
 use std::f64::consts::TAU;
 
-use adit_engine::internal::{Catalog, Group};
 use adit_formula::internal::{Formula, Graph, Language, Node, Op, Syntax, Value, print};
 use adit_golf::internal::{Check, Pair, Range, Source, port, read_pairs};
 use adit_golf::{Golfed, Inputs, Outputs, assert_pairs};
+use adit_plugin::{Catalog, Group};
 
 use crate::engines::Engines;
 

@@ -27,13 +27,9 @@ impl Color {
 
     /// From hue, saturation and lightness, each 0 to 1. The hue wraps.
     pub fn hsl(hue: f64, saturation: f64, lightness: f64) -> Self {
-        let lightness = lightness.clamp(0.0, 1.0);
-        let reach = saturation.clamp(0.0, 1.0) * lightness.min(1.0 - lightness);
-        let channel = |primary: f64| {
-            let turns_away = ((hue - primary + 0.5).rem_euclid(1.0) - 0.5).abs();
-            lightness + reach * (3.0 - 12.0 * turns_away).clamp(-1.0, 1.0)
-        };
-        Self::rgb(channel(0.0), channel(1.0 / 3.0), channel(2.0 / 3.0))
+        let [saturation, lightness] = [saturation, lightness].map(|part| part.clamp(0.0, 1.0) as f32);
+        let [r, g, b] = hsl_to_rgb(((hue - hue.floor()) * 12.0) as f32, saturation, lightness);
+        Self([r, g, b, 1.0])
     }
 
     /// The same colour with this alpha, from 0 to 1.
@@ -41,4 +37,15 @@ impl Color {
         let [r, g, b, _] = self.0;
         Self([r, g, b, alpha as f32])
     }
+}
+
+/// The formula of CSS Color 4, for a hue from 0 to 12. Dweets need it in single precision, to round as a browser does.
+#[inline]
+pub fn hsl_to_rgb(twelfths: f32, saturation: f32, lightness: f32) -> [f32; 3] {
+    let reach = saturation * lightness.min(1.0 - lightness);
+    let channel = |offset: f32| {
+        let place = if offset + twelfths >= 12.0 { offset + twelfths - 12.0 } else { offset + twelfths };
+        lightness - reach * (place - 3.0).min(9.0 - place).clamp(-1.0, 1.0)
+    };
+    [channel(0.0), channel(8.0), channel(4.0)]
 }

@@ -29,6 +29,8 @@
 #[doc(hidden)]
 pub mod abi;
 mod color;
+#[doc(hidden)]
+pub mod defaults;
 mod frame;
 mod guard;
 mod plugin;
@@ -37,6 +39,8 @@ mod tube;
 mod tunnel;
 
 pub use color::Color;
+#[doc(hidden)]
+pub use color::hsl_to_rgb;
 pub use frame::{Align, Frame, Key, Mouse};
 #[doc(hidden)]
 pub use plugin::describe;
@@ -62,9 +66,10 @@ macro_rules! export {
 
 /// This crate's source, which `adit new --plugin` copies so that a plugin needs nothing else.
 #[doc(hidden)]
-pub const SOURCES: [(&str, &str); 9] = [
+pub const SOURCES: [(&str, &str); 10] = [
     ("abi.rs", include_str!("abi.rs")),
     ("color.rs", include_str!("color.rs")),
+    ("defaults.rs", include_str!("defaults.rs")),
     ("frame.rs", include_str!("frame.rs")),
     ("guard.rs", include_str!("guard.rs")),
     ("lib.rs", include_str!("lib.rs")),

@@ -3,6 +3,7 @@
 
 use crate::abi::{self, Data};
 use crate::color::Color;
+use crate::defaults;
 use crate::guard::guard;
 
 pub(crate) type Formula<'a> = Box<dyn FnMut(i64, i64, f64, f64) -> f64 + 'a>;
@@ -62,10 +63,10 @@ impl<'a> Tunnel<'a> {
         let settings = abi::Tunnel {
             size: size_of::<abi::Tunnel>(),
             t,
-            arc: 4.4,
+            arc: defaults::ARC,
             length: 0,
-            layers: 24,
-            sides: 24,
+            layers: defaults::LAYERS,
+            sides: defaults::SIDES,
             clip: 1,
             background: 0,
             background_color: Color::BLACK.0,

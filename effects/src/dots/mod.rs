@@ -7,7 +7,6 @@ mod exact;
 mod tables;
 
 use adit_sdk::{Color, Effect, Frame};
-
 use tables::Tables;
 
 const WIDTH: usize = 320;

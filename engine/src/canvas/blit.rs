@@ -5,40 +5,31 @@ use vello_cpu::kurbo::Affine;
 
 use super::Canvas;
 use super::sampler::{SUBPIXELS, Sampler, Wrap};
-use crate::color::{Color, Pixel};
+use crate::color::{Blend, Color, Pixel};
 use crate::geometry::Point;
 use crate::simd::*;
 
 const BAND_ROWS: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Mode {
-    Over,
-    Add,
-    Screen,
-    Multiply,
-    Copy,
-}
-
 #[derive(Clone, Copy)]
-pub(crate) struct Blit {
+pub struct Blit {
     /// From the source's pixels to the target's.
     pub transform: Affine,
     /// Multiplies the source.
     pub tint: Color,
-    pub mode: Mode,
+    pub blend: Blend,
     pub is_smooth: bool,
 }
 
 impl Canvas {
-    pub(crate) fn blit(&mut self, source: Sampler, blit: Blit) {
+    pub fn blit(&mut self, source: Sampler, blit: Blit) {
         let (back, clip, stride) = (blit.transform.inverse(), self.clip_area(), self.size.width());
         let reach = blit.transform.transform_rect_bbox(source.size.area().rect().inset(1.0)).expand();
-        let area = if source.wrap == Wrap::None && blit.mode != Mode::Copy { clip.within(reach) } else { clip };
+        let area = if source.wrap == Wrap::None && blit.blend != Blend::Copy { clip.within(reach) } else { clip };
         if !back.is_finite() || area.is_empty() {
             return;
         }
-        let rows = &mut self.pixels_to_draw(blit.mode == Mode::Copy)[area.top * stride..area.bottom * stride];
+        let rows = &mut self.pixels_to_draw(blit.blend == Blend::Copy)[area.top * stride..area.bottom * stride];
         rows.par_chunks_mut(BAND_ROWS * stride).enumerate().for_each(|(band, rows)| {
             for (y, row) in (area.top + band * BAND_ROWS..).zip(rows.chunks_exact_mut(stride)) {
                 // The half subpixel rounds what the sampler floors.
@@ -63,14 +54,14 @@ impl Blit {
             let taken = if self.is_smooth { source.smooth(x, y) } else { source.nearest(x, y) };
             // The tint rounds down, so that a trail fades all the way.
             let above = Wide::of(taken).times(tint).shifted(0, 8).pixels();
-            store(self.mode.blend(above, load(simd, pixels)), pixels);
+            store(self.blend.apply(above, load(simd, pixels)), pixels);
         }
     }
 }
 
-impl Mode {
+impl Blend {
     #[inline(always)]
-    fn blend<S: Simd>(self, above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
+    fn apply<S: Simd>(self, above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
         let (above_clear, below_clear) = (Wide::even(!above >> 24), Wide::even(!below >> 24));
         match self {
             Self::Copy => above,

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use adit_pixel::mix;
 use rayon::prelude::*;
 use vello_cpu::kurbo::Vec2;
 
@@ -103,7 +104,8 @@ impl Mark {
         let [before, after] = [rect.x0 - left as f64, right as f64 - rect.x1].map(|gap| (gap * 256.0).round() as u32);
         for y in rows.clone() {
             let [first, inside @ .., last] = &mut band[(y - top) * width..][left..right] else { break };
-            (*first, *last) = (mixed(*first, self.ink, before), mixed(*last, self.ink, after));
+            *first = mix(self.ink, *first, before);
+            *last = mix(self.ink, *last, after);
             inside.last_chunk_mut().into_iter().for_each(|block| *block = [self.ink; LANES]);
             inside.as_chunks_mut().0.iter_mut().for_each(|block| *block = [self.ink; LANES]);
         }
@@ -162,14 +164,6 @@ fn veiled<S: Simd>(below: u32x16<S>, ink: Pixel, kept: u32x16<S>) -> u32x16<S> {
     let least: u32x16<S> = below.bitcast::<u8x64<S>>().min(ink.bitcast::<u8x64<S>>()).bitcast();
     ink + Wide::of(below - least).times(kept).shifted(0, 8).pixels()
         - Wide::of(ink - least).times(kept).shifted(0, 8).pixels()
-}
-
-/// Keeps `kept` 256ths of one pixel.
-#[inline(always)]
-fn mixed(below: Pixel, ink: Pixel, kept: u32) -> Pixel {
-    let spread = |pixel: Pixel| (u64::from(pixel) << 24 | u64::from(pixel)) & 0x00ff_00ff_00ff_00ff;
-    let sum = (spread(below) * u64::from(kept) + spread(ink) * u64::from(256 - kept)) >> 8 & 0x00ff_00ff_00ff_00ff;
-    (sum | sum >> 24) as u32
 }
 
 pub(super) fn draw(marks: &[Mark], pixels: &mut [Pixel], width: usize) {

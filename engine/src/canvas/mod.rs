@@ -8,7 +8,7 @@ mod blit;
 mod marks;
 mod painter;
 mod sampler;
-pub(crate) mod scale;
+pub mod scale;
 mod shapes;
 mod store;
 #[cfg(test)]
@@ -17,21 +17,21 @@ mod text;
 
 use std::io;
 
-use serde::{Deserialize, Serialize};
-
-use crate::color::{Color, Pixel};
-use crate::geometry::{Area, Point, Rect, Size};
-pub(crate) use blit::{Blit, Mode};
+pub use blit::Blit;
 use marks::{Form, Mark};
 use painter::Painter;
 use rayon::prelude::*;
-pub(crate) use sampler::{Sampler, Wrap};
-pub(crate) use store::Store;
+pub use sampler::{Sampler, Wrap};
+use serde::{Deserialize, Serialize};
+pub use store::Store;
 pub use text::{Align, Text};
+
+use crate::color::{Color, Pixel};
+use crate::geometry::{Area, Point, Rect, Size};
 
 /// Where a finished frame is, and how to show it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub(crate) struct Finished {
+pub struct Finished {
     pub store: usize,
     pub size: Size,
     pub fixed: bool,
@@ -65,12 +65,12 @@ impl Canvas {
         Self::open([Store::Own(vec![0; size.pixel_count()]), Store::Own(Vec::new())], size, Backdrop::Black)
     }
 
-    pub(crate) fn transparent(size: Size, fixed: bool) -> Self {
+    pub fn transparent(size: Size, fixed: bool) -> Self {
         Self { backdrop: Backdrop::Nothing, fixed, ..Self::new(size) }
     }
 
     /// A canvas that carries on from the picture of size `last` in the second store, if there is one.
-    pub(crate) fn in_stores(mut stores: [Store; 2], size: Size, last: Option<Size>) -> io::Result<Self> {
+    pub fn in_stores(mut stores: [Store; 2], size: Size, last: Option<Size>) -> io::Result<Self> {
         stores[0].reserve(size.pixel_count())?;
         stores[1].reserve(last.map_or(0, Size::pixel_count))?;
         Ok(Self::open(stores, size, last.map_or(Backdrop::Black, Backdrop::LastFrame)))
@@ -96,7 +96,7 @@ impl Canvas {
         self.size
     }
 
-    pub(crate) fn is_fixed(&self) -> bool {
+    pub fn is_fixed(&self) -> bool {
         self.fixed
     }
 
@@ -105,7 +105,7 @@ impl Canvas {
         self.drawn
     }
 
-    pub(crate) fn begin_frame(&mut self, offered: Size) -> io::Result<()> {
+    pub fn begin_frame(&mut self, offered: Size) -> io::Result<()> {
         if !self.frame_open {
             self.current ^= 1;
             self.backdrop = Backdrop::LastFrame(self.size);
@@ -116,19 +116,19 @@ impl Canvas {
     }
 
     /// What `begin_frame` is to the screen.
-    pub(crate) fn begin_painting(&mut self) {
+    pub fn begin_painting(&mut self) {
         self.drawn = false;
     }
 
     /// A painter's queues can be far larger than a canvas, so canvases that take turns share one.
-    pub(crate) fn hand_painter_to(&mut self, next: &mut Self) {
+    pub fn hand_painter_to(&mut self, next: &mut Self) {
         if !self.painter.is_empty() {
             self.pixels();
         }
         next.painter = std::mem::take(&mut self.painter);
     }
 
-    pub(crate) fn end_frame(&mut self) -> Finished {
+    pub fn end_frame(&mut self) -> Finished {
         if self.backdrop == Backdrop::LastFrame(self.size) && self.painter.is_empty() {
             self.current ^= 1;
             self.backdrop = Backdrop::Nothing;
@@ -138,7 +138,7 @@ impl Canvas {
         Finished { store: self.current, size: self.size, fixed: self.fixed }
     }
 
-    pub(crate) fn fix_size(&mut self, size: Size) -> io::Result<()> {
+    pub fn fix_size(&mut self, size: Size) -> io::Result<()> {
         if !self.fixed && !self.painter.is_empty() {
             self.pixels();
         }
@@ -147,7 +147,7 @@ impl Canvas {
         Ok(())
     }
 
-    pub(crate) fn resize(&mut self, size: Size) -> io::Result<()> {
+    pub fn resize(&mut self, size: Size) -> io::Result<()> {
         self.stores[self.current].reserve(size.pixel_count())?;
         let has_picture = self.backdrop == Backdrop::Nothing || !self.painter.is_empty();
         if size != self.size && has_picture {
@@ -174,7 +174,7 @@ impl Canvas {
     }
 
     /// The picture so far. While that is the last frame's, it is read where it lies.
-    pub(crate) fn sampler(&mut self, wrap: Wrap) -> Sampler<'_> {
+    pub fn sampler(&mut self, wrap: Wrap) -> Sampler<'_> {
         let size = self.size;
         let is_untouched = self.backdrop == Backdrop::LastFrame(size) && self.painter.is_empty();
         let pixels =
@@ -182,12 +182,12 @@ impl Canvas {
         Sampler { pixels, size, wrap }
     }
 
-    pub(crate) fn copy_into(&mut self, copy: &mut Vec<Pixel>) {
+    pub fn copy_into(&mut self, copy: &mut Vec<Pixel>) {
         self.sampler(Wrap::None).pixels.clone_into(copy);
     }
 
     /// The pixels, to draw on. A caller that `covers` the clip area promises to set all of it.
-    pub(crate) fn pixels_to_draw(&mut self, covers: bool) -> &mut [Pixel] {
+    pub fn pixels_to_draw(&mut self, covers: bool) -> &mut [Pixel] {
         if covers && self.clip_area() == self.size.area() {
             self.forget();
         }
@@ -201,18 +201,18 @@ impl Canvas {
         self.painter.discard();
     }
 
-    pub(crate) fn set_clip(&mut self, clip: Option<Rect>) {
+    pub fn set_clip(&mut self, clip: Option<Rect>) {
         let whole = self.size.area();
         (self.clip, self.clip_area) = (clip, clip.map_or(whole, |clip| whole.within(clip)));
     }
 
-    pub(crate) fn clip_area(&self) -> Area {
+    pub fn clip_area(&self) -> Area {
         self.clip_area
     }
 
     /// Sets a pixel, if nothing has to be drawn first. Returns whether it is done.
     #[inline(always)]
-    pub(crate) fn put(&mut self, x: usize, y: usize, pixel: Pixel) -> bool {
+    pub fn put(&mut self, x: usize, y: usize, pixel: Pixel) -> bool {
         let Area { left, top, right, bottom } = self.clip_area;
         let is_ready = self.drawn && matches!(self.backdrop, Backdrop::Nothing) && self.painter.is_empty();
         if is_ready
@@ -226,7 +226,7 @@ impl Canvas {
     }
 
     /// Sets the clip area from whole rows, which start at its top.
-    pub(crate) fn paste(&mut self, rows: &[Pixel]) {
+    pub fn paste(&mut self, rows: &[Pixel]) {
         let (area, width) = (self.clip_area, self.size.width());
         let target = self.pixels_to_draw(true)[area.top * width..area.bottom * width].par_chunks_exact_mut(width);
         let columns = area.left..area.right;
@@ -236,7 +236,7 @@ impl Canvas {
     }
 
     /// Draws another canvas as large as fits, leaving out its black if this frame has drawn already.
-    pub(crate) fn stamp(&mut self, other: &mut Canvas) {
+    pub fn stamp(&mut self, other: &mut Canvas) {
         if !self.drawn {
             self.clear(Color::BLACK);
         }

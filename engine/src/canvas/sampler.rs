@@ -1,5 +1,7 @@
 //! Reads a picture between its pixels. A pixel's centre has whole coordinates.
 
+use adit_pixel::mix;
+
 use crate::color::Pixel;
 use crate::geometry::Size;
 use crate::simd::*;
@@ -9,7 +11,7 @@ pub(crate) const SUBPIXELS: f64 = 256.0;
 
 /// What lies outside a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Wrap {
+pub enum Wrap {
     None,
     Clamp,
     Repeat,
@@ -17,7 +19,7 @@ pub(crate) enum Wrap {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Sampler<'a> {
+pub struct Sampler<'a> {
     pub pixels: &'a [Pixel],
     pub size: Size,
     pub wrap: Wrap,
@@ -33,12 +35,11 @@ impl Sampler<'_> {
             let fixed = (place * SUBPIXELS).floor().rem_euclid(count as f64 * SUBPIXELS) as usize;
             ([fixed / 256, (fixed / 256 + 1) % count], fixed as u32 % 256)
         };
-        let ((columns, across), (rows, down)) = (taps(x, self.size.width()), taps(y, self.size.height()));
-        let mix = |[from, to]: [u32; 2], part: u32| (from * (256 - part) + to * part + 128) >> 8;
-        let level =
-            |x: usize, y: usize, channel: usize| self.pixels[y * self.size.width() + x].to_ne_bytes()[channel].into();
-        let channel = |channel| mix(rows.map(|y| mix(columns.map(|x| level(x, y, channel)), across)), down) as u8;
-        Pixel::from_ne_bytes(std::array::from_fn(channel))
+        let ([left, right], across) = taps(x, self.size.width());
+        let ([top, bottom], down) = taps(y, self.size.height());
+        let pixel = |x: usize, y: usize| self.pixels[y * self.size.width() + x];
+        let along_row = |y| mix(pixel(left, y), pixel(right, y), across);
+        mix(along_row(top), along_row(bottom), down)
     }
 
     /// As `at`, for whole vectors of places.

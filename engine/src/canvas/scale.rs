@@ -3,12 +3,12 @@
 use crate::color::{Color, Pixel, hex_of};
 use crate::geometry::{Area, Size};
 
-pub(crate) fn stretch(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size) {
+pub fn stretch(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size) {
     scale_into(source, from, target, to, to.area());
 }
 
 /// Scales as large as fits without changing shape, between black bars.
-pub(crate) fn fit(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size) {
+pub fn fit(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size) {
     let area = fitted(from, to);
     if area != to.area() {
         target.fill(Color::BLACK.to_pixel());
@@ -17,7 +17,7 @@ pub(crate) fn fit(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size) 
 }
 
 /// As [`fit`], but only inside `clip`, and black leaves the target as it is.
-pub(crate) fn stamp(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size, clip: Area) {
+pub fn stamp(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size, clip: Area) {
     let area = fitted(from, to);
     let shown = clip.within(area.rect());
     let columns: Vec<usize> =
@@ -31,7 +31,7 @@ pub(crate) fn stamp(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size
 }
 
 /// Where [`fit`] puts the picture.
-pub(crate) fn fitted(from: Size, to: Size) -> Area {
+pub fn fitted(from: Size, to: Size) -> Area {
     let width = to.width().min(from.width() * to.height() / from.height()).max(1);
     let height = to.height().min(from.height() * to.width() / from.width()).max(1);
     let (left, top) = ((to.width() - width) / 2, (to.height() - height) / 2);

@@ -28,18 +28,18 @@ impl Canvas {
     }
 
     /// Makes the clip area transparent.
-    pub(crate) fn erase(&mut self) {
+    pub fn erase(&mut self) {
         let (area, width) = (self.clip_area(), self.size.width());
         let rows = self.pixels_to_draw(true)[area.top * width..area.bottom * width].chunks_exact_mut(width);
         rows.for_each(|row| row[area.left..area.right].fill(0));
     }
 
-    pub(crate) fn pixel(&mut self, at: Point) -> Option<Pixel> {
+    pub fn pixel(&mut self, at: Point) -> Option<Pixel> {
         let width = self.size.width();
         self.size.area().rect().contains(at).then(|| self.pixels()[at.y as usize * width + at.x as usize])
     }
 
-    pub(crate) fn set_pixel(&mut self, at: Point, color: Color) {
+    pub fn set_pixel(&mut self, at: Point, color: Color) {
         if self.clip_area().rect().contains(at) {
             let index = at.y as usize * self.size.width() + at.x as usize;
             if !self.painter.has_polygons() {
@@ -51,7 +51,7 @@ impl Canvas {
         }
     }
 
-    pub(crate) fn rect(&mut self, rect: Rect, color: Color) {
+    pub fn rect(&mut self, rect: Rect, color: Color) {
         if rect.is_nan() {
             return;
         }
@@ -65,7 +65,7 @@ impl Canvas {
     }
 
     /// The border lies inside the rectangle.
-    pub(crate) fn rect_border(&mut self, rect: Rect, width: f64, color: Color) {
+    pub fn rect_border(&mut self, rect: Rect, width: f64, color: Color) {
         let (rect, width) = (self.snapped(rect), width.max(0.0));
         if rect.is_nan() || 2.0 * width >= rect.width().min(rect.height()) {
             return self.rect(rect, color);
@@ -75,15 +75,15 @@ impl Canvas {
         self.fill(&[outer, hole], color);
     }
 
-    pub(crate) fn polygon(&mut self, points: &[Point], color: Color) {
+    pub fn polygon(&mut self, points: &[Point], color: Color) {
         self.fill(&[points], color);
     }
 
-    pub(crate) fn polygon_border(&mut self, points: &[Point], width: f64, color: Color) {
+    pub fn polygon_border(&mut self, points: &[Point], width: f64, color: Color) {
         self.stroke(sides(points), width, true, color);
     }
 
-    pub(crate) fn line(&mut self, ends: [Point; 2], width: f64, color: Color) {
+    pub fn line(&mut self, ends: [Point; 2], width: f64, color: Color) {
         let in_general = |canvas: &mut Self| canvas.stroke([ends].into_iter(), width, false, color);
         let is_thin = width > 0.0 && width <= 1.0;
         match clip_segment(ends, self.clip_area().rect().inset(width + 2.0)) {
@@ -107,7 +107,7 @@ impl Canvas {
         }
     }
 
-    pub(crate) fn ellipse(&mut self, center: Point, radii: Vec2, color: Color) {
+    pub fn ellipse(&mut self, center: Point, radii: Vec2, color: Color) {
         let (center, radii) = self.snapped_ellipse(center, radii);
         let radii = radii + if self.fixed { TO_CENTER } else { Vec2::ZERO };
         let in_general = |canvas: &mut Self| canvas.fill(&[canvas.flatten_ellipse(center, radii)], color);
@@ -118,7 +118,7 @@ impl Canvas {
         }
     }
 
-    pub(crate) fn ellipse_border(&mut self, center: Point, radii: Vec2, width: f64, color: Color) {
+    pub fn ellipse_border(&mut self, center: Point, radii: Vec2, width: f64, color: Color) {
         let (center, radii) = self.snapped_ellipse(center, radii);
         if radii.x >= 0.0 && radii.y >= 0.0 {
             let half = TO_CENTER * width.max(0.0);

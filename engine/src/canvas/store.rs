@@ -9,7 +9,7 @@ use memmap2::MmapMut;
 
 use crate::color::Pixel;
 
-pub(crate) enum Store {
+pub enum Store {
     Own(Vec<Pixel>),
     /// A file that another process reads, and never shrinks.
     Shared(File, Option<MmapMut>),

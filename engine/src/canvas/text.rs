@@ -58,18 +58,18 @@ impl Canvas {
         }
     }
 
-    pub(crate) fn default_text_size(&self) -> f64 {
+    pub fn default_text_size(&self) -> f64 {
         if self.fixed { BITMAP_SIDE } else { (self.size.height() as f64 / 24.0).max(12.0) }
     }
 
     /// The first character of `text` that the font lacks.
-    pub(crate) fn missing_glyph(&self, text: &str) -> Option<char> {
+    pub fn missing_glyph(&self, text: &str) -> Option<char> {
         let known = |c: char| if self.fixed { bitmap(c).is_some() } else { HACK.charmap().map(c).is_some() };
         text.chars().find(|&c| c == char::REPLACEMENT_CHARACTER || !(c.is_whitespace() || known(c)))
     }
 
     /// Returns the width of the longest line.
-    pub(crate) fn text(&mut self, text: Text) -> f64 {
+    pub fn text(&mut self, text: Text) -> f64 {
         let (advance, line_height) = self.text_cell(text.size);
         let visible = self.clip_area().rect().inset(line_height);
         let mut widest: f64 = 0.0;

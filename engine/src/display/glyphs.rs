@@ -19,7 +19,7 @@ pub(super) struct Glyph {
     pub coverage: Vec<u8>,
 }
 
-pub(crate) struct Glyphs {
+pub struct Glyphs {
     /// The font's size.
     pub size: usize,
     /// The width of a character, and the height of a line.

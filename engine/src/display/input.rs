@@ -1,11 +1,11 @@
 //! What the user does, in order.
 
-pub(crate) use minifb::Key;
+pub use minifb::Key;
 
 use crate::effect::Keys;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Press {
+pub struct Press {
     pub key: Key,
     pub ctrl: bool,
     pub shift: bool,
@@ -14,14 +14,14 @@ pub(crate) struct Press {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Button {
+pub enum Button {
     Left,
     Middle,
     Right,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Input {
+pub enum Input {
     Press(Press),
     /// What the layout makes of a key.
     Typed(char),

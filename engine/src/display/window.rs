@@ -8,9 +8,10 @@ use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
 use super::input::{Keyboard, Modifiers};
 #[cfg(target_os = "linux")]
 use super::x11::{Connection, KeyReader, Server, loss};
-use super::{Button, Input, Sheet};
+use super::{Button, Display, Input, UserInput, WindowBuffer};
 use crate::color::Pixel;
-use crate::effect::{Mouse, Problem};
+use crate::effect::Mouse;
+use crate::error::Error;
 use crate::geometry::Size;
 
 const BUTTONS: [(Button, MouseButton); 3] =
@@ -54,14 +55,14 @@ impl minifb::InputCallback for Listener {
 }
 
 #[cfg(target_os = "linux")]
-fn lost_display() -> Problem {
-    Problem::new("the display was lost")
+fn lost_display() -> Error {
+    Error::new("the display was lost")
 }
 
 impl Window {
     /// Call it before any other thread is started.
-    pub fn open(size: Size) -> Result<Self, Problem> {
-        let cannot_open = |why: String| Problem::new(format!("cannot open a window: {why}"));
+    pub fn open(size: Size) -> Result<Self, Error> {
+        let cannot_open = |why: String| Error::new(format!("cannot open a window: {why}"));
         #[cfg(target_os = "linux")]
         let connection = Connection::open().map_err(cannot_open)?;
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
@@ -88,71 +89,17 @@ impl Window {
         })
     }
 
-    pub(crate) fn size(&self) -> Size {
-        let (width, height) = self.window.get_size();
-        Size::clamped(width, height)
-    }
-
-    pub(crate) fn set_title(&mut self, effect: &str) {
-        self.window.set_title(&format!("adit: {}", effect.replace('\0', "")));
-    }
-
-    pub(crate) fn toggle_fullscreen(&mut self) -> Result<(), Problem> {
-        #[cfg(target_os = "linux")]
-        if let Some(server) = &self.server {
-            server.set_fullscreen(self.windowed).map_err(|error| Problem::new(format!("no fullscreen: {error}")))?;
-            self.windowed = if self.windowed.is_some() { None } else { Some(self.size()) };
-            return Ok(());
-        }
-        Err(Problem::new("no fullscreen: it needs X11; use the window's own button"))
-    }
-
-    /// In fullscreen, the pointer shows only while there is something to point at.
-    pub(crate) fn show_pointer(&mut self, is_needed: bool) {
-        self.window.set_cursor_visibility(is_needed || self.windowed.is_none());
-    }
-
     /// A picture of the window's size, with nothing over it.
-    pub fn show(&mut self, picture: &[Pixel]) -> Result<(), Problem> {
-        self.present(|sheet| sheet.copy(picture))
+    pub fn show(&mut self, picture: &[Pixel]) -> Result<(), Error> {
+        self.present(&mut |buffer| buffer.copy(picture))
     }
 
-    /// `draw` must set every pixel.
-    pub(crate) fn present(&mut self, draw: impl FnOnce(&mut Sheet)) -> Result<(), Problem> {
-        #[cfg(target_os = "linux")]
-        if let (size, None, Some(server)) = (self.size(), &self.pixels, &mut self.server)
-            && let Ok(pixels) = server.lend(size)
-        {
-            draw(&mut Sheet { pixels, size });
-            return server.show(size).map_err(|_| lost_display());
-        }
-        if self.pixels.is_none() {
-            // A lost display has no shared memory either.
-            self.update()?;
-        }
-        let size = self.size();
-        let pixels = self.pixels.get_or_insert_default();
-        pixels.resize(size.pixel_count(), 0);
-        draw(&mut Sheet { pixels, size });
-        self.window.update_with_buffer(pixels, size.width(), size.height()).map_err(Problem::new)?;
-        self.gather()
-    }
-
-    /// What the user has done since the last call, the effect's keys that are down, and the mouse.
-    pub(crate) fn take_input(&mut self) -> Result<(Vec<Input>, u64, Mouse), Problem> {
-        self.update()?;
-        let mut keyboard = self.keyboard.borrow_mut();
-        keyboard.inputs.extend((!self.window.is_open()).then_some(Input::Close));
-        let mouse = Mouse { scroll: std::mem::take(&mut self.mouse.scroll), ..self.mouse };
-        Ok((std::mem::take(&mut keyboard.inputs), keyboard.held(), mouse))
-    }
-
-    fn update(&mut self) -> Result<(), Problem> {
+    fn update(&mut self) -> Result<(), Error> {
         self.window.update();
         self.gather()
     }
 
-    fn gather(&mut self) -> Result<(), Problem> {
+    fn gather(&mut self) -> Result<(), Error> {
         #[cfg(target_os = "linux")]
         {
             self.key_reader.read(&mut self.keyboard.borrow_mut());
@@ -213,5 +160,58 @@ impl Window {
         let Modifiers { ctrl, shift } = keyboard.modifiers();
         keyboard.inputs.push(Input::Wheel { steps, ctrl, shift });
         self.mouse.scroll = [self.mouse.scroll[0] + across, self.mouse.scroll[1] + steps];
+    }
+}
+
+impl Display for Window {
+    fn size(&self) -> Size {
+        let (width, height) = self.window.get_size();
+        Size::clamped(width, height)
+    }
+
+    fn set_title(&mut self, effect: &str) {
+        self.window.set_title(&format!("adit: {}", effect.replace('\0', "")));
+    }
+
+    fn toggle_fullscreen(&mut self) -> Result<(), Error> {
+        #[cfg(target_os = "linux")]
+        if let Some(server) = &self.server {
+            server.set_fullscreen(self.windowed).map_err(|error| Error::new(format!("no fullscreen: {error}")))?;
+            self.windowed = if self.windowed.is_some() { None } else { Some(self.size()) };
+            return Ok(());
+        }
+        Err(Error::new("no fullscreen: it needs X11; use the window's own button"))
+    }
+
+    fn show_pointer(&mut self, is_needed: bool) {
+        self.window.set_cursor_visibility(is_needed || self.windowed.is_none());
+    }
+
+    fn present(&mut self, draw: &mut dyn FnMut(&mut WindowBuffer)) -> Result<(), Error> {
+        #[cfg(target_os = "linux")]
+        if let (size, None, Some(server)) = (self.size(), &self.pixels, &mut self.server)
+            && let Ok(pixels) = server.lend(size)
+        {
+            draw(&mut WindowBuffer { pixels, size });
+            return server.show(size).map_err(|_| lost_display());
+        }
+        if self.pixels.is_none() {
+            // A lost display has no shared memory either.
+            self.update()?;
+        }
+        let size = self.size();
+        let pixels = self.pixels.get_or_insert_default();
+        pixels.resize(size.pixel_count(), 0);
+        draw(&mut WindowBuffer { pixels, size });
+        self.window.update_with_buffer(pixels, size.width(), size.height()).map_err(Error::new)?;
+        self.gather()
+    }
+
+    fn take_input(&mut self) -> Result<UserInput, Error> {
+        self.update()?;
+        let mut keyboard = self.keyboard.borrow_mut();
+        keyboard.inputs.extend((!self.window.is_open()).then_some(Input::Close));
+        let mouse = Mouse { scroll: std::mem::take(&mut self.mouse.scroll), ..self.mouse };
+        Ok(UserInput { events: std::mem::take(&mut keyboard.inputs), held_keys: keyboard.held(), mouse })
     }
 }

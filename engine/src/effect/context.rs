@@ -2,14 +2,18 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
-use std::time::{Duration, Instant};
+use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
-use super::files::{Contents, Readings, Wanted};
-use super::{Builtins, Inputs, Knob, Problem, Timeline, Timing, printable};
+use super::builtins::Builtins;
+use super::inputs::Inputs;
+use super::knobs::Knob;
+use super::limits::Limits;
+use super::report::{Report, TunnelRanges};
+use super::timeline::Timeline;
+use super::timing::TimingFlags;
 use crate::canvas::{Canvas, scale};
-use crate::color::Pixel;
+use crate::error::{Error, printable};
+use crate::files::{Contents, FileRequest, FileSource, FilesRead};
 use crate::geometry::{Point, Size};
 use crate::tunnel::Tunnel;
 
@@ -17,160 +21,135 @@ const MAX_KNOBS: usize = 1024;
 const MAX_KNOB_NAME: usize = 128;
 const MAX_WARNINGS: usize = 32;
 const MAX_FILES: usize = 4096;
-const SLOW_READER: Duration = Duration::from_millis(50);
 const LONGEST_PRINT: usize = 1 << 16;
 const LONGEST_LIVE_PRINT: usize = 1000;
 const LIVE_PRINTS_A_FRAME: usize = 20;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Limits {
-    /// For one frame, and for loading.
-    pub timeout: Duration,
-    /// In bytes.
-    pub memory: usize,
-    pub threads: usize,
+/// What an effect is given from outside.
+pub struct Setup {
+    pub limits: Limits,
+    pub files: &'static dyn FileSource,
+    /// These stand in for the source's files.
+    pub pinned: FilesRead,
+    /// The folder whose files the effect may name. A built-in has none.
+    pub folder: Option<PathBuf>,
+    pub builtins: Builtins,
+    pub timing_flags: TimingFlags,
+    pub live: bool,
+    pub report: fn(Report),
+    pub exit_with: fn(Error) -> !,
 }
 
-impl Limits {
-    /// The time since an output began, if it was so long that its reader must have held it up.
-    pub(crate) fn excused(begun: Instant) -> Duration {
-        Some(begun.elapsed()).filter(|&wait| wait > SLOW_READER).unwrap_or_default()
-    }
-
-    pub(crate) fn late(&self) -> String {
-        format!("ran past the time limit of {} s (--timeout)", self.timeout.as_secs_f64())
-    }
-
-    /// The memory that is left beside a fixed canvas. One copy of it is shown while another is drawn.
-    pub(crate) fn beside_canvas(&self, size: Size) -> Result<usize, String> {
-        let left = self.memory.checked_sub(2 * size.pixel_count() * size_of::<Pixel>()).filter(|&left| left > 0);
-        left.ok_or_else(|| format!("a canvas of {size} {}", self.out_of_memory()))
-    }
-
-    pub(crate) fn out_of_memory(&self) -> String {
-        format!("passed the memory limit of {} MiB (--memory)", self.memory >> 20)
-    }
-}
-
-#[derive(Debug, Serialize, Deserialize)]
-pub enum Note {
-    Read(Wanted, Contents),
-    Print(String),
-    Warning(Problem),
-    Knob(Knob),
-    Timing(Timing),
-    Track(String),
-    FirstTunnel(TunnelRanges),
-}
-
-/// What decides the inputs that a tunnel's formulas get.
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct TunnelRanges {
-    pub sides: usize,
-    pub arc: f64,
-    pub length: Option<i64>,
-}
-
-pub(crate) struct Context {
+pub struct Context {
     pub canvas: RefCell<Canvas>,
     pub inputs: RefCell<Inputs>,
     pub limits: Limits,
+    pub files: &'static dyn FileSource,
     pub builtins: Builtins,
     /// On a stage, where output is rationed.
     pub live: bool,
-    pub note: fn(Note),
-    /// Ends the process, for a host that cannot unwind to report the problem.
-    pub give_up: fn(Problem) -> !,
-    pub memo: Memo,
+    pub report: fn(Report),
+    /// Ends the process, for a host that cannot unwind to report the error.
+    pub exit_with: fn(Error) -> !,
     pub timeline: Timeline,
-}
-
-#[derive(Default)]
-pub(crate) struct Memo {
-    readings: RefCell<Readings>,
+    files_read: RefCell<FilesRead>,
     knobs: RefCell<HashMap<String, Knob>>,
-    warnings: RefCell<HashSet<Problem>>,
+    warnings: RefCell<HashSet<Error>>,
+    /// In this frame.
     prints: Cell<usize>,
     has_drawn_tunnel: Cell<bool>,
 }
 
-impl Memo {
-    /// These readings stand in for the disk.
-    pub fn pinned(readings: Readings) -> Self {
-        Self { readings: readings.into(), ..Self::default() }
-    }
-}
-
 impl Context {
-    pub fn begin_frame(&self, inputs: Inputs) -> Result<(), Problem> {
+    /// `inputs` are what the effect sees while it loads.
+    pub fn new(setup: Setup, canvas: Canvas, inputs: Inputs) -> Self {
+        Self {
+            canvas: canvas.into(),
+            inputs: inputs.into(),
+            limits: setup.limits,
+            files: setup.files,
+            builtins: setup.builtins,
+            live: setup.live,
+            report: setup.report,
+            exit_with: setup.exit_with,
+            timeline: Timeline::new(setup.timing_flags, setup.folder),
+            files_read: setup.pinned.into(),
+            knobs: RefCell::default(),
+            warnings: RefCell::default(),
+            prints: Cell::new(0),
+            has_drawn_tunnel: Cell::new(false),
+        }
+    }
+
+    pub fn begin_frame(&self, inputs: Inputs) -> Result<(), Error> {
         let begun = self.canvas.borrow_mut().begin_frame(inputs.size);
         self.inputs.replace(inputs);
-        self.memo.prints.set(0);
-        begun.map_err(|error| Problem::new(format!("no memory for the canvas: {error}")))
+        self.prints.set(0);
+        begun.map_err(|error| Error::new(format!("no memory for the canvas: {error}")))
     }
 
-    pub fn read(&self, wanted: &Wanted) -> Contents {
-        let mut readings = self.memo.readings.borrow_mut();
-        if let Some(contents) = readings.get(wanted) {
+    pub fn read(&self, wanted: &FileRequest) -> Contents {
+        let mut files_read = self.files_read.borrow_mut();
+        if let Some(contents) = files_read.get(wanted) {
             return contents.clone();
         }
-        if readings.len() >= MAX_FILES {
+        if files_read.len() >= MAX_FILES {
             return Err(format!("an effect is limited to {MAX_FILES} files"));
         }
-        let scripts = readings.iter().filter(|(wanted, _)| !matches!(wanted, Wanted::Library(_)));
+        let scripts = files_read.iter().filter(|(wanted, _)| !matches!(wanted, FileRequest::Library(_)));
         if scripts.flat_map(|(_, contents)| contents.iter().flatten()).map(|bytes| bytes.len()).sum::<usize>()
             > self.limits.memory
         {
             return Err(format!("the script's files have {}", self.limits.out_of_memory()));
         }
-        let contents = wanted.read();
-        readings.insert(wanted.clone(), contents.clone());
-        (self.note)(Note::Read(wanted.clone(), contents.clone()));
+        let contents = wanted.read(self.files);
+        files_read.insert(wanted.clone(), contents.clone());
+        (self.report)(Report::Read(wanted.clone(), contents.clone()));
         contents
     }
 
     pub fn print(&self, text: &str) {
-        let earlier = self.memo.prints.replace(self.memo.prints.get() + 1);
+        let earlier = self.prints.replace(self.prints.get() + 1);
         match earlier {
-            _ if !self.live => (self.note)(Note::Print(printable(text, LONGEST_PRINT))),
-            ..LIVE_PRINTS_A_FRAME => (self.note)(Note::Print(printable(text, LONGEST_LIVE_PRINT))),
+            _ if !self.live => (self.report)(Report::Print(printable(text, LONGEST_PRINT))),
+            ..LIVE_PRINTS_A_FRAME => (self.report)(Report::Print(printable(text, LONGEST_LIVE_PRINT))),
             LIVE_PRINTS_A_FRAME => {
-                self.warn(Problem::new(format!("print shows only {LIVE_PRINTS_A_FRAME} lines a frame on the stage")));
+                self.warn(Error::new(format!("print shows only {LIVE_PRINTS_A_FRAME} lines a frame on the stage")));
             }
             _ => {}
         }
     }
 
-    pub fn note_tunnel(&self, &Tunnel { sides, arc, length, .. }: &Tunnel) {
-        if !self.memo.has_drawn_tunnel.replace(true) {
-            (self.note)(Note::FirstTunnel(TunnelRanges { sides, arc, length }));
+    pub fn report_tunnel(&self, &Tunnel { sides, arc, length, .. }: &Tunnel) {
+        if !self.has_drawn_tunnel.replace(true) {
+            (self.report)(Report::FirstTunnel(TunnelRanges { sides, arc, length }));
         }
     }
 
     /// Each warning is given once.
-    pub fn warn(&self, problem: Problem) {
-        let mut warnings = self.memo.warnings.borrow_mut();
-        if warnings.len() < MAX_WARNINGS && warnings.insert(problem.clone()) {
-            (self.note)(Note::Warning(problem));
+    pub fn warn(&self, error: Error) {
+        let mut warnings = self.warnings.borrow_mut();
+        if warnings.len() < MAX_WARNINGS && warnings.insert(error.clone()) {
+            (self.report)(Report::Warning(error));
         }
     }
 
     /// A knob's value. Its first declaration is the one that counts.
     pub fn knob(&self, knob: Knob) -> Result<f64, String> {
-        let mut knobs = self.memo.knobs.borrow_mut();
+        let mut knobs = self.knobs.borrow_mut();
         if !knobs.contains_key(&knob.name) {
             if knobs.len() >= MAX_KNOBS || knob.name.len() > MAX_KNOB_NAME {
                 return Err(format!("the limit is {MAX_KNOBS} parameters, with names of {MAX_KNOB_NAME} bytes"));
             }
             knob.check()?;
-            (self.note)(Note::Knob(knob.clone()));
+            (self.report)(Report::Knob(knob.clone()));
         }
         let knob = knobs.entry(knob.name.clone()).or_insert(knob);
-        let asked = knob.asked(&self.inputs.borrow().turns)?;
+        let asked = knob.asked(&self.inputs.borrow().knob_values)?;
         let value = asked.clamp(knob.min, knob.max);
         if value != asked {
             let Knob { name, min, max, .. } = knob;
-            self.warn(Problem::new(format!("'{name}' runs from {min} to {max}, so {asked} counts as {value}")));
+            self.warn(Error::new(format!("'{name}' runs from {min} to {max}, so {asked} counts as {value}")));
         }
         Ok(value)
     }

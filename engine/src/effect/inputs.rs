@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Tempo, Turns};
+use super::knobs::KnobValues;
+use super::spectrum::Spectrum;
+use super::timing::Tempo;
+use super::tracks::Tracks;
 use crate::geometry::Size;
-use crate::rocket::Tracks;
-use crate::sound::Spectrum;
 
 /// The keys that belong to the effect. A key's place here is its bit, which plugins rely on.
-pub(crate) const KEY_NAMES: [&str; 41] = [
+pub const KEY_NAMES: [&str; 41] = [
     "0", "1", "2", "3", "4", "5", "6", "7", "8", "9", "a", "b", "c", "d", "e", "f", "g", "h", "i", "j", "k", "l", "m",
     "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z", "up", "down", "left", "right", "space",
 ];
@@ -21,27 +22,37 @@ pub struct Inputs {
     pub dt: f64,
     /// The canvas's size, unless the effect fixes its own.
     pub size: Size,
-    pub turns: Turns,
-    pub(crate) keys: Keys,
+    pub knob_values: KnobValues,
+    pub keys: Keys,
     pub mouse: Mouse,
-    pub(crate) spectrum: Arc<Spectrum>,
-    pub(crate) tapped: Option<Tempo>,
+    pub spectrum: Arc<Spectrum>,
+    pub tapped: Option<Tempo>,
     /// Those of a Rocket editor, which stand in for the saved ones.
-    pub(crate) edited_tracks: Arc<Tracks>,
+    pub edited_tracks: Arc<Tracks>,
     /// A host whose own state holds its picture need not show a frame that nobody looks at.
     pub is_seen: bool,
 }
 
 impl Inputs {
     /// With nobody at the keys.
-    pub fn unattended(time: f64, dt: f64, size: Size, turns: Turns) -> Self {
-        let (keys, mouse, spectrum, edited_tracks) = Default::default();
-        Self { time, dt, size, turns, keys, mouse, spectrum, tapped: None, edited_tracks, is_seen: true }
+    pub fn unattended(time: f64, dt: f64, size: Size, knob_values: KnobValues) -> Self {
+        Self {
+            time,
+            dt,
+            size,
+            knob_values,
+            keys: Keys::default(),
+            mouse: Mouse::default(),
+            spectrum: Arc::default(),
+            tapped: None,
+            edited_tracks: Arc::default(),
+            is_seen: true,
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Keys {
+pub struct Keys {
     pub held: u64,
     /// Those that went down since the last frame.
     pub pressed: u64,

@@ -1,15 +1,15 @@
-//! Parameters: an effect declares a [`Knob`], and the user gives it a [`Turn`].
+//! Parameters: an effect declares a [`Knob`], and the user gives it a [`KnobValue`].
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::suggest;
+use crate::error::suggest;
 
 /// A slider's ends stay within this, so that its length is finite.
 const HUGE: f64 = 1e300;
 
-pub type Turns = BTreeMap<String, Turn>;
+pub type KnobValues = BTreeMap<String, KnobValue>;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Knob {
@@ -22,21 +22,21 @@ pub struct Knob {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Turn {
+pub struct KnobValue {
     /// A number, or one of the knob's choices.
     pub value: String,
-    /// The default that this turn overrode. Once the source has another, the turn no longer counts.
+    /// The default that this value overrode. If the script gets another default, this value is ignored.
     pub default: Option<f64>,
 }
 
-impl Turn {
-    pub(crate) fn number(&self) -> Option<f64> {
+impl KnobValue {
+    pub fn number(&self) -> Option<f64> {
         self.value.parse().ok()
     }
 }
 
 impl Knob {
-    pub(crate) fn check(&self) -> Result<(), String> {
+    pub fn check(&self) -> Result<(), String> {
         let Self { name, default, min, max, .. } = self;
         if default.is_finite() && (min..=max).contains(&default) {
             Ok(())
@@ -45,19 +45,19 @@ impl Knob {
         }
     }
 
-    /// The value that the turns ask for, which may be out of range.
-    pub fn asked(&self, turns: &Turns) -> Result<f64, String> {
-        let counts = |turn: &&Turn| turn.default.is_none_or(|default| default == self.default);
-        let Some(Turn { value, .. }) = turns.get(&self.name).filter(counts) else { return Ok(self.default) };
+    /// The value that the user asks for, which may be out of range.
+    pub fn asked(&self, knob_values: &KnobValues) -> Result<f64, String> {
+        let counts = |turn: &&KnobValue| turn.default.is_none_or(|default| default == self.default);
+        let Some(KnobValue { value, .. }) = knob_values.get(&self.name).filter(counts) else { return Ok(self.default) };
         self.parse(value)
     }
 
-    pub(crate) fn turned_to(&self, value: f64) -> Turn {
-        Turn { value: value.clamp(self.min, self.max).to_string(), default: Some(self.default) }
+    pub fn turned_to(&self, value: f64) -> KnobValue {
+        KnobValue { value: value.clamp(self.min, self.max).to_string(), default: Some(self.default) }
     }
 
     /// From a number, or one of the choices.
-    pub(crate) fn parse(&self, value: &str) -> Result<f64, String> {
+    pub fn parse(&self, value: &str) -> Result<f64, String> {
         let choice = self.choices.iter().position(|choice| choice.eq_ignore_ascii_case(value));
         let number = || value.parse().ok().filter(|number: &f64| number.is_finite());
         choice.map(|index| index as f64).or_else(number).ok_or_else(|| match self.choices[..] {
@@ -75,18 +75,18 @@ impl Knob {
     }
 
     /// Where a value lies on the slider, from 0 to 1.
-    pub(crate) fn part(&self, value: f64) -> f64 {
+    pub fn part(&self, value: f64) -> f64 {
         let [low, high] = self.ends();
         if high > low { ((value - low) / (high - low)).clamp(0.0, 1.0) } else { 0.0 }
     }
 
-    pub(crate) fn at_part(&self, part: f64) -> f64 {
+    pub fn at_part(&self, part: f64) -> f64 {
         let [low, high] = self.ends();
         self.rounded(low + (high - low) * part.clamp(0.0, 1.0))
     }
 
     /// A step is the largest power of ten that gives the slider twenty or more, and a fine one is a tenth of that.
-    pub(crate) fn stepped(&self, value: f64, steps: f64, is_fine: bool) -> f64 {
+    pub fn stepped(&self, value: f64, steps: f64, is_fine: bool) -> f64 {
         let exponent = if self.choices.is_empty() { self.step_exponent() - i32::from(is_fine) } else { 0 };
         self.rounded(value + steps * 10f64.powi(exponent))
     }

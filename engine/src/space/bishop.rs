@@ -37,7 +37,7 @@ impl Knot {
     }
 }
 
-pub(crate) struct Bishop {
+pub struct Bishop {
     /// The curve is closed, and repeats after this much `s`.
     pub(super) period: Option<f64>,
     knots: VecDeque<Knot>,

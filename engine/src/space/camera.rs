@@ -18,19 +18,19 @@ const STEEPEST: f64 = FRAC_PI_2 - 1e-4;
 const NARROWEST: f64 = 1e-3;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Projection {
+pub enum Projection {
     Pinhole,
     Angular,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Sort {
+pub enum Sort {
     Depth,
     Painter,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Camera {
+pub struct Camera {
     pub pose: Pose,
     pub projection: Projection,
     /// Across the canvas's width.

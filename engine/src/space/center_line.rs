@@ -14,7 +14,7 @@ const FLAT_ENOUGH: f64 = 1e-4;
 const STILL_STEPS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
-pub(crate) enum Trouble {
+pub enum Trouble {
     #[error("a position on the centre line is NaN or infinite")]
     NotFinite,
     #[error("the centre line stands still, so it has no direction")]
@@ -26,7 +26,7 @@ pub(crate) enum Trouble {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Curve<'a>(pub &'a dyn Fn(f64) -> DVec3);
+pub struct Curve<'a>(pub &'a dyn Fn(f64) -> DVec3);
 
 /// The least change in `s` that is worth making. It grows with `s`, to stay clear of rounding.
 pub(super) fn shortest_step(s: f64) -> f64 {
@@ -92,7 +92,7 @@ impl Curve<'_> {
 
 /// A curve, and how its axes are chosen.
 #[derive(Clone, Copy)]
-pub(crate) struct CenterLine<'a> {
+pub struct CenterLine<'a> {
     pub curve: Curve<'a>,
     /// Without it, the axes come from yaw and pitch.
     pub bishop: Option<&'a RefCell<Bishop>>,

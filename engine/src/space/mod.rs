@@ -18,10 +18,10 @@ mod stroke;
 mod tests;
 mod tube;
 
-pub(crate) use bishop::Bishop;
-pub(crate) use camera::{Camera, Projection, Sort};
-pub(crate) use center_line::{CenterLine, Curve, Trouble};
-pub(crate) use pose::Pose;
-pub(crate) use scene::{MAX_CORNERS, Space};
-pub(crate) use stroke::Pen;
-pub(crate) use tube::{Lining, RingLook, Tube};
+pub use bishop::Bishop;
+pub use camera::{Camera, Projection, Sort};
+pub use center_line::{CenterLine, Curve, Trouble};
+pub use pose::Pose;
+pub use scene::{MAX_CORNERS, Space};
+pub use stroke::Pen;
+pub use tube::{Lining, RingLook, Tube};

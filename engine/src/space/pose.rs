@@ -4,7 +4,7 @@ use glam::{DMat3, DVec3};
 
 /// The axes are orthonormal, and `right × down = forward`.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Pose {
+pub struct Pose {
     pub at: DVec3,
     /// The columns are right, down and forward.
     pub axes: DMat3,

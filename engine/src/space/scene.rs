@@ -12,7 +12,7 @@ use crate::color::Color;
 use crate::geometry::{Area, sides};
 
 /// The most corners of one polygon.
-pub(crate) const MAX_CORNERS: usize = 1024;
+pub const MAX_CORNERS: usize = 1024;
 /// The most corners and ends of all the shapes in sight.
 const MAX_POINTS: usize = 1 << 20;
 /// Coordinates are clamped here, so that their products cannot overflow.
@@ -27,7 +27,7 @@ pub(super) enum Shape {
     Stroke(Stroke),
 }
 
-pub(crate) struct Space {
+pub struct Space {
     pub(super) camera: Camera,
     pub(super) lens: Lens,
     pub(super) area: Area,

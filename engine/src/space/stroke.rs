@@ -25,7 +25,7 @@ const STRAY: [f64; 2] = [0.15, 0.02];
 const MOST_HALVINGS: u32 = 10;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pen {
+pub struct Pen {
     pub color: Color,
     /// In the space's units. With 0, it is a hairline at any distance.
     pub width: f64,

@@ -12,7 +12,7 @@ use crate::tunnel::{FARTHEST, Place, Vertex, angle_of};
 const FAR_FADE: f64 = 0.2;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tube {
+pub struct Tube {
     /// Where the viewer is.
     pub s: f64,
     pub radius: f64,
@@ -34,7 +34,7 @@ impl Default for Tube {
 
 /// What can vary by ring. Lengths are in radii.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct RingLook {
+pub struct RingLook {
     pub ring: Color,
     pub rail: Color,
     pub width: f64,
@@ -51,7 +51,7 @@ impl Default for RingLook {
 }
 
 /// The formulas of an effect.
-pub(crate) trait Lining {
+pub trait Lining {
     type Error;
 
     fn look(&mut self, place: Place) -> Result<RingLook, Self::Error>;
@@ -72,7 +72,7 @@ struct Ring {
 }
 
 /// A tube that is laid out. It is kept apart from its space, which the effect's formulas may use too.
-pub(crate) struct Rings {
+pub struct Rings {
     rings: Vec<Ring>,
     radius: f64,
 }

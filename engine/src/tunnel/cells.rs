@@ -1,8 +1,7 @@
 //! Where outlines cross one row of pixels, as signed areas, kept in order of x without sorting.
 
-use wide::f32x4;
-
 use crate::geometry::Point;
+use crate::simd::*;
 
 /// The height of a row. Areas are whole numbers, so "inside" and "outside" are exact.
 pub(super) const FULL: i32 = 1 << 12;
@@ -123,7 +122,7 @@ impl Cells {
 /// For numbers known to fit: one instruction, where `as` adds four to saturate.
 #[inline(always)]
 fn truncate(value: f32) -> i32 {
-    f32x4::splat(value).fast_trunc_int().to_array()[0]
+    four_of(value).to_int::<fearless_simd::i32x4<_>>()[0]
 }
 
 /// The cells in one pixel.

@@ -1,5 +1,6 @@
 //! From the viewer's position and an effect's formulas to geometry in pixels.
 
+use adit_sdk::defaults;
 use vello_cpu::kurbo::Affine;
 
 use super::scene::{Gate, Layer, Light, Scene};
@@ -8,13 +9,8 @@ use crate::color::{Blend, Color, unit};
 use crate::geometry::{Point, sides};
 
 /// The most layers, and the most sides.
-pub(crate) const MAX_COUNT: usize = 1024;
+pub const MAX_COUNT: usize = 1024;
 
-const GROUND: Color = Color::hex(0x020308);
-const CYAN: Color = Color::hex(0x00b4ff);
-const PALE_BLUE: Color = Color::hex(0xa8d4ff);
-const GATE_BLUE: Color = Color::hex(0x8cc8ff);
-pub(crate) const GLOW_OPACITY: f32 = 0.06;
 /// The part of the visible layers over which the farthest ones fade in.
 const FAR_FADE: f64 = 0.25;
 const BAR_COUNT: i32 = 9;
@@ -24,7 +20,7 @@ const HUGE: f64 = 1e9;
 pub(crate) const FARTHEST: f64 = (1u64 << 52) as f64;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Background {
+pub enum Background {
     /// Near black, unless something has been drawn in this frame.
     Automatic,
     Keep,
@@ -34,7 +30,7 @@ pub(crate) enum Background {
 impl Background {
     pub fn color(self, is_blank: bool) -> Option<Color> {
         match self {
-            Self::Automatic => is_blank.then_some(GROUND),
+            Self::Automatic => is_blank.then_some(Color::hex(defaults::BACKGROUND)),
             Self::Keep => None,
             Self::Color(color) => Some(color),
         }
@@ -48,7 +44,7 @@ pub(crate) fn angle_of(j: usize, sides: usize, arc: f64) -> f64 {
 
 /// What holds for the whole tunnel.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Tunnel {
+pub struct Tunnel {
     pub t: f64,
     pub layers: usize,
     pub sides: usize,
@@ -60,13 +56,21 @@ pub(crate) struct Tunnel {
 
 impl Default for Tunnel {
     fn default() -> Self {
-        Self { t: 0.0, layers: 24, sides: 24, arc: 4.4, length: None, clip: true, background: Background::Automatic }
+        Self {
+            t: 0.0,
+            layers: defaults::LAYERS as usize,
+            sides: defaults::SIDES as usize,
+            arc: defaults::ARC,
+            length: None,
+            clip: true,
+            background: Background::Automatic,
+        }
     }
 }
 
 /// Layer `p`, seen from `t`, which is `distance` before it.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Place {
+pub struct Place {
     pub p: i64,
     pub t: f64,
     pub distance: f64,
@@ -74,7 +78,7 @@ pub(crate) struct Place {
 
 /// What can vary by layer. Lengths are in radii.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Look {
+pub struct Look {
     pub center: Point,
     pub roll: f64,
     pub color: Color,
@@ -102,29 +106,29 @@ impl Default for Look {
         Self {
             center: Point::ZERO,
             roll: 0.0,
-            color: CYAN,
+            color: Color::hex(defaults::COLOR),
             opacity: None,
             blend: Blend::Add,
             gate: 0.0,
-            gate_color: GATE_BLUE,
-            gate_width: 1.0 / 60.0,
+            gate_color: Color::hex(defaults::GATE_COLOR),
+            gate_width: defaults::GATE_WIDTH,
             bars: 0.0,
-            light_color: PALE_BLUE,
-            light_size: 1.0 / 40.0,
-            light_glow: 1.0,
+            light_color: Color::hex(defaults::LIGHT_COLOR),
+            light_size: defaults::LIGHT_SIZE,
+            light_glow: defaults::LIGHT_GLOW as f32,
         }
     }
 }
 
 /// A point of a layer: the shapeshifter's and the switcher's answers.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Vertex {
+pub struct Vertex {
     pub radius: f64,
     pub light: f64,
 }
 
 /// The formulas of an effect.
-pub(crate) trait Design {
+pub trait Design {
     type Error;
 
     fn look(&mut self, place: Place) -> Result<Look, Self::Error>;
@@ -191,7 +195,7 @@ impl Tunnel {
             glow: look.light_glow,
             color: look.light_color.faded(brightness * fade),
         });
-        let opacity = look.opacity.unwrap_or(if look.blend == Blend::Over { 1.0 } else { GLOW_OPACITY });
+        let opacity = look.opacity.unwrap_or(if look.blend == Blend::Over { 1.0 } else { defaults::OPACITY as f32 });
         Layer {
             outline: local.iter().map(|&point| to_pixels * point).collect(),
             fill: look.color.faded(unit(opacity) * fade),
@@ -210,7 +214,7 @@ impl Tunnel {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct View {
+pub struct View {
     middle: Point,
     height: f64,
     blank: bool,

@@ -4,19 +4,18 @@
 
 use std::ops::Range;
 
-use wide::f32x4;
-
 use super::cells::Bits;
 use super::ornaments::Ornament;
 use super::sweep::Sweep;
 use crate::color::{Levels, Pixel, pack_four, unpack};
+use crate::simd::*;
 
 const LANES: usize = 4;
 
 pub(super) struct Mixer {
     row: FloatRow,
     /// The coverage of the gate being drawn: the greatest of its segments'.
-    gate: Vec<f32x4>,
+    gate: Vec<Four>,
     gate_columns: Vec<Range<usize>>,
     hard_edges: bool,
 }
@@ -24,8 +23,8 @@ pub(super) struct Mixer {
 impl Mixer {
     pub fn new(width: usize, hard_edges: bool) -> Self {
         let chunks = width.div_ceil(LANES);
-        let row = FloatRow { chunks: vec![[Levels::ZERO; LANES]; chunks], loaded: Bits::new(chunks) };
-        Self { row, gate: vec![f32x4::ZERO; chunks], gate_columns: Vec::new(), hard_edges }
+        let row = FloatRow { chunks: vec![[four_of(0.0); LANES]; chunks], loaded: Bits::new(chunks) };
+        Self { row, gate: vec![four_of(0.0); chunks], gate_columns: Vec::new(), hard_edges }
     }
 
     #[inline(always)]
@@ -66,16 +65,16 @@ impl Mixer {
     #[inline(always)]
     fn trace_segment(&mut self, segment: Ornament, y: f32, columns: Range<usize>) {
         for chunk in chunks(&columns) {
-            self.gate[chunk] = self.gate[chunk].fast_max(segment.strength(xs(chunk), y, self.hard_edges));
+            self.gate[chunk] = self.gate[chunk].max(segment.strength(xs(chunk), y, self.hard_edges));
         }
         self.gate_columns.push(columns);
     }
 
     #[inline(always)]
     fn blend_gate(&mut self, gate: &Ornament, sweep: &Sweep, pixels: &[Pixel]) {
-        let (above, alpha) = (gate.levels, Levels::splat(gate.levels.to_array()[3] / 255.0));
+        let (above, alpha) = (gate.levels, four_of(gate.levels.to_array()[3] / 255.0));
         let over = |below: Levels, strength: f32| {
-            let below = below.fast_min(Levels::splat(255.0));
+            let below = below.min(four_of(255.0));
             below + (above - below * alpha) * strength
         };
         self.gate_columns.sort_unstable_by_key(|columns| columns.start);
@@ -88,7 +87,7 @@ impl Mixer {
             }
             done = done.max(columns.end);
         }
-        self.gate_columns.drain(..).for_each(|columns| self.gate[chunks(&columns)].fill(f32x4::ZERO));
+        self.gate_columns.drain(..).for_each(|columns| self.gate[chunks(&columns)].fill(four_of(0.0)));
     }
 }
 
@@ -96,8 +95,8 @@ fn chunks(columns: &Range<usize>) -> Range<usize> {
     columns.start / LANES..columns.end.div_ceil(LANES)
 }
 
-fn xs(chunk: usize) -> f32x4 {
-    f32x4::from_array([0.0, 1.0, 2.0, 3.0]) + (chunk * LANES) as i32 as f32
+fn xs(chunk: usize) -> Four {
+    four([0.0, 1.0, 2.0, 3.0]) + (chunk * LANES) as i32 as f32
 }
 
 /// The parts of a row that ornaments have touched.
@@ -113,12 +112,12 @@ impl FloatRow {
         &mut self,
         chunk: usize,
         columns: &Range<usize>,
-        strengths: f32x4,
+        strengths: Four,
         pixels: &[Pixel],
         blend: impl Fn(Levels, f32) -> Levels,
     ) {
-        let [start, end] = [columns.start, columns.end].map(|x| f32x4::splat(x as i32 as f32));
-        let strengths = (strengths & xs(chunk).simd_ge(start) & xs(chunk).simd_lt(end)).to_array();
+        let [start, end] = [columns.start, columns.end].map(|x| four_of(x as i32 as f32));
+        let strengths = (xs(chunk).simd_ge(start) & xs(chunk).simd_lt(end)).select(strengths, four_of(0.0)).to_array();
         let rest = &pixels[chunk * LANES..];
         let below = match (self.loaded.insert(chunk), rest.first_chunk::<LANES>()) {
             (false, _) => self.chunks[chunk],

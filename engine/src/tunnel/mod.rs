@@ -13,5 +13,6 @@ mod raster;
 mod scene;
 mod sweep;
 
-pub(crate) use layout::{Background, Design, FARTHEST, GLOW_OPACITY, Look, MAX_COUNT, Place, Tunnel, Vertex, angle_of};
+pub use layout::{Background, Design, Look, MAX_COUNT, Place, Tunnel, Vertex};
+pub(crate) use layout::{FARTHEST, angle_of};
 pub use scene::{Gate, Layer, Light, Scene};

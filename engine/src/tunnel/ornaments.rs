@@ -2,11 +2,10 @@
 
 use std::ops::Range;
 
-use wide::f32x4;
-
 use super::scene::{Gate, Light, Scene};
 use crate::color::{Color, Levels};
 use crate::geometry::{Area, Point, clip_segment};
+use crate::simd::*;
 
 /// Anything thinner is drawn at this radius, but fainter, so that it does not flicker.
 const THINNEST: f64 = 0.6;
@@ -103,12 +102,12 @@ impl Ornament {
 
     /// How strongly it shows at four pixels of row `y`.
     #[inline(always)]
-    pub fn strength(&self, x: f32x4, y: f32, hard_edges: bool) -> f32x4 {
-        let (across, down) = (x - self.x, f32x4::splat(y - self.y));
-        let unit = |value: f32x4| value.fast_max(f32x4::ZERO).fast_min(f32x4::ONE);
-        let coverage = |distance_squared: f32x4| {
+    pub fn strength(&self, x: Four, y: f32, hard_edges: bool) -> Four {
+        let (across, down) = (x - self.x, four_of(y - self.y));
+        let unit = |value: Four| value.max(four_of(0.0)).min(four_of(1.0));
+        let coverage = |distance_squared: Four| {
             let inside = unit(self.radius + 0.5 - distance_squared.sqrt());
-            if hard_edges { inside.simd_ge(f32x4::HALF) & f32x4::ONE } else { inside }
+            if hard_edges { inside.simd_ge(0.5).select(four_of(1.0), four_of(0.0)) } else { inside }
         };
         match self.form {
             Form::Light { halo_peak: 0.0 } => coverage(across * across + down * down),

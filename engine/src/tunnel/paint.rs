@@ -1,6 +1,7 @@
 //! What a stack of fills does to a pixel, as one step.
 
 use crate::color::{Blend, Color, Levels};
+use crate::simd::*;
 
 /// Takes each level `x` to `min(x * scale + offset, ceiling)`.
 ///
@@ -14,16 +15,21 @@ pub(super) struct Paint {
 }
 
 impl Paint {
-    pub const NONE: Self = Self { scale: Levels::ONE, offset: Levels::ZERO, ceiling: Levels::splat(255.0) };
+    pub fn none() -> Self {
+        Self { scale: four_of(1.0), offset: four_of(0.0), ceiling: four_of(255.0) }
+    }
 
     pub fn new(color: Color, blend: Blend) -> Self {
         let offset = color.levels();
         let scale = match blend {
-            Blend::Add => Levels::ONE,
-            Blend::Over => Levels::splat(1.0 - color.alpha()),
+            Blend::Add => four_of(1.0),
+            Blend::Over => four_of(1.0 - color.alpha()),
             Blend::Screen => 1.0 - offset / 255.0,
+            // As over an opaque pixel.
+            Blend::Multiply => return Self { scale: offset / 255.0 + (1.0 - color.alpha()), ..Self::none() },
+            Blend::Copy => four_of(0.0),
         };
-        Self { scale, offset, ..Self::NONE }
+        Self { scale, offset, ..Self::none() }
     }
 
     pub fn then(self, next: &Self) -> Self {
@@ -33,7 +39,7 @@ impl Paint {
 
     #[inline]
     pub fn apply(&self, below: Levels) -> Levels {
-        (below * self.scale + self.offset).fast_min(self.ceiling)
+        (below * self.scale + self.offset).min(self.ceiling)
     }
 
     /// For a pixel of which only `share` is covered.

@@ -6,6 +6,7 @@ use super::cells::{Cell, Cells, FULL};
 use super::paint::Paint;
 use super::scene::Scene;
 use crate::color::{Blend, Levels, Pixel, pack, pack_four, unpack};
+use crate::simd::*;
 
 /// A scene's fills, prepared once for all rows.
 pub(super) struct Fills {
@@ -25,14 +26,14 @@ pub(super) struct Fills {
 impl Fills {
     pub fn new(scene: &Scene, hard_edges: bool) -> Self {
         let single: Vec<Paint> = scene.layers.iter().map(|layer| Paint::new(layer.fill, layer.blend)).collect();
-        let mut stacked = vec![scene.background.map_or(Paint::NONE, |color| Paint::new(color, Blend::Over))];
+        let mut stacked = vec![scene.background.map_or(Paint::none(), |color| Paint::new(color, Blend::Over))];
         for (depth, fill) in single.iter().enumerate() {
             stacked.push(stacked[depth].then(fill));
         }
         let opaque = scene.background.is_some_and(|color| color.alpha() == 1.0);
         let (missing, whole) = if hard_edges { (FULL / 2 - 1, FULL / 2) } else { (0, FULL) };
         let solid =
-            stacked.iter().map(|paint| paint.apply(Levels::ZERO)).map(|levels| (levels, pack(levels))).collect();
+            stacked.iter().map(|paint| paint.apply(four_of(0.0))).map(|levels| (levels, pack(levels))).collect();
         Self { single, stacked, solid, opaque, clip: scene.clip, missing, whole }
     }
 
@@ -172,7 +173,7 @@ impl Sweep {
         let shade =
             |below| rest.clone().fold(stack.apply(below), |below, (fill, &share)| fill.apply_partly(below, share));
         match &mut row[columns] {
-            pixels if fills.opaque => pixels.fill(pack(shade(Levels::ZERO))),
+            pixels if fills.opaque => pixels.fill(pack(shade(four_of(0.0)))),
             pixels if rest.clone().all(|(_, &share)| share == 0.0 || share == 1.0) => {
                 let paint = rest.filter(|&(_, &share)| share == 1.0).fold(*stack, |paint, (fill, _)| paint.then(fill));
                 repaint(pixels, |below| paint.apply(below));

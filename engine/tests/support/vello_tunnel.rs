@@ -1,6 +1,8 @@
 //! A scene drawn by vello_cpu: the reference in the tests and the peer in the benchmark. It has no halos.
 
-use adit_engine::internal::{Blend, Color, Pixel, Point, Scene, Size};
+use adit_engine::color::{Blend, Color, Pixel};
+use adit_engine::geometry::{Point, Size};
+use adit_engine::tunnel::Scene;
 use vello_cpu::color::{AlphaColor, Srgb};
 use vello_cpu::kurbo::{BezPath, Cap, Circle, Join, Rect, Shape, Stroke};
 use vello_cpu::peniko::{BlendMode, Compose, Mix};
@@ -62,6 +64,8 @@ fn set_paint(context: &mut RenderContext, color: Color, blend: Blend) {
         Blend::Add => BlendMode::new(Mix::Normal, Compose::Plus),
         Blend::Over => BlendMode::default(),
         Blend::Screen => BlendMode::new(Mix::Screen, Compose::SrcOver),
+        Blend::Multiply => BlendMode::new(Mix::Multiply, Compose::SrcOver),
+        Blend::Copy => BlendMode::new(Mix::Normal, Compose::Copy),
     });
 }
 

@@ -20,13 +20,13 @@ mod verdict;
 pub use grid::Grid;
 pub use last_bit::LastBit;
 pub use report::{Caveat, Report};
+use tally::Tally;
 pub use verdict::{Difference, Proof, Sides, Verdict};
 
 use crate::comparison::Comparison;
 use crate::domain::{Domain, Space};
 use crate::error::{Result, trouble};
 use crate::source::Source;
-use tally::Tally;
 
 /// Unless the user says, no more inputs than this are exhausted, and fewer for a large formula.
 const MOST_INPUTS: u128 = 250_000_000;

@@ -14,14 +14,14 @@ mod stub;
 use std::time::{Duration, Instant};
 
 use adit_dweet::internal::Settings;
+use hash::Hashed;
+use phrases::Text;
 use rayon::prelude::*;
+use stub::Stubs;
 
 use crate::diff::{Diff, Finding, Program};
 use crate::error::{Result, trouble};
 use crate::javascript::{Exposure, on_a_deep_stack};
-use hash::Hashed;
-use phrases::Text;
-use stub::Stubs;
 
 /// The most bytes that a JS1k entry may have.
 pub const JS1K_LIMIT: usize = 1024;

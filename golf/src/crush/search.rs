@@ -2,9 +2,6 @@
 
 use std::collections::BinaryHeap;
 
-use proptest::prelude::Rng;
-use proptest::test_runner::{RngAlgorithm, TestRng};
-
 use super::phrases::{Dictionary, Phrase, Text};
 
 /// In characters and occurrences that are looked at. It is no clock, so that the result can be repeated.
@@ -60,8 +57,7 @@ fn greedy<'a>(text: &'a Text, candidates: &[Phrase], costs: &[u32]) -> Dictionar
 }
 
 fn anneal<'a>(mut dictionary: Dictionary<'a>, candidates: &[Phrase], costs: &[u32], seed: u64) -> Dictionary<'a> {
-    let mut random =
-        TestRng::from_seed(RngAlgorithm::XorShift, [seed + 1, 0x9e37_79b9].map(u64::to_le_bytes).as_flattened());
+    let mut random = Xorshift::new(seed);
     let length = dictionary.text.characters.len();
     let (budget, mut now) = (WORK.min(length * length * MOST_WORK_A_CHARACTER_SQUARED), price(&mut dictionary, costs));
     let (mut best, mut spent) = ((now, dictionary.clone()), 0);
@@ -85,7 +81,7 @@ fn anneal<'a>(mut dictionary: Dictionary<'a>, candidates: &[Phrase], costs: &[u3
 }
 
 /// A phrase to drop, one to add, or both.
-fn propose(dictionary: &Dictionary, candidates: &[Phrase], random: &mut TestRng) -> [Option<Phrase>; 2] {
+fn propose(dictionary: &Dictionary, candidates: &[Phrase], random: &mut Xorshift) -> [Option<Phrase>; 2] {
     let (text, mut below) = (dictionary.text, |count: usize| random.next_u32() as usize % count.max(1));
     let (old, any) =
         (dictionary.phrases.get(below(dictionary.phrases.len())).copied(), candidates[below(candidates.len())]);
@@ -104,5 +100,31 @@ fn propose(dictionary: &Dictionary, candidates: &[Phrase], random: &mut TestRng)
         3 => [None, near.or(Some(any))],
         4 | 5 => [old, Some(any)],
         _ => [old, near.or(Some(any))],
+    }
+}
+
+/// Marsaglia's xorshift128. It is ours, so that no update of a dependency changes a packed entry's bytes.
+struct Xorshift([u32; 4]);
+
+impl Xorshift {
+    fn new(seed: u64) -> Self {
+        Self([(seed + 1) as u32, ((seed + 1) >> 32) as u32, 0x9e37_79b9, 0])
+    }
+
+    fn next_u32(&mut self) -> u32 {
+        let [x, y, z, w] = self.0;
+        let shifted = x ^ (x << 11);
+        let next = w ^ (w >> 19) ^ shifted ^ (shifted >> 8);
+        self.0 = [y, z, w, next];
+        next
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn the_generator_gives_marsaglia_s_published_sequence() {
+        let mut random = super::Xorshift([123_456_789, 362_436_069, 521_288_629, 88_675_123]);
+        assert_eq!([(); 3].map(|()| random.next_u32()), [3_701_687_786, 458_299_110, 2_500_872_618]);
     }
 }

@@ -14,8 +14,6 @@ use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use adit_dweet::internal::{Mode, Settings};
-
-use crate::error::Result;
 pub use finding::{Agreement, Cause, Divergence, Finding, moment};
 use pass::{Outcome, Pass, Purpose};
 pub use picture::Picture;
@@ -23,6 +21,8 @@ pub use program::Program;
 use remote::Duet;
 pub(crate) use remote::warnings;
 pub(crate) use visitor::visit;
+
+use crate::error::Result;
 
 /// Frames a second.
 pub const RATE: u64 = 60;

@@ -8,11 +8,11 @@ use std::sync::Arc;
 use adit_formula::internal::{
     Facts, Formula, Graph, Id, Kinds, Language, Node, Refusal, Table, Value, Variable, raised_error,
 };
+use rule::Rule;
 
 use crate::comparison::{rank, unrank};
 use crate::error::{Result, trouble};
 use crate::source::Source;
-use rule::Rule;
 
 const TUNNEL: [&str; 4] = ["j", "p", "t", "a"];
 const MAX_VARIABLES: usize = 64;

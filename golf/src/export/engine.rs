@@ -4,6 +4,8 @@
 //! capitals from the alphabet's end, which the printer is last to take for itself: `Z` counts layers, `S` is
 //! a layer's scale, `U` its fade and `V` its outline.
 
+use adit_sdk::defaults;
+
 use super::colors::Color;
 use super::fields::Fields;
 use super::shorten::Use;
@@ -13,9 +15,9 @@ pub(super) fn write(fields: &mut Fields, is_faithful: bool) -> Result<String> {
     let seconds = fields.script.length.map_or("w/=1e3".into(), |length| format!("w=w/1e3%{length}"));
     let mut frame = format!("requestAnimationFrame(_);{seconds};");
     frame += &format!("t={};", fields.position()?);
-    let layers = fields.count("layers", 24.0)?.named("$", &mut frame);
-    let sides = fields.count("sides", 24.0)?.named("Y", &mut frame);
-    let arc = fields.number("arc", Use::Whole, 4.4)?;
+    let layers = fields.count("layers", defaults::LAYERS.into())?.named("$", &mut frame);
+    let sides = fields.count("sides", defaults::SIDES.into())?.named("Y", &mut frame);
+    let arc = fields.number("arc", Use::Whole, defaults::ARC)?;
     fields.set_points(&sides, &arc)?;
     let angle = match (sides.value, arc.value) {
         (Some(sides), _) => format!("(j-{})*({})/{sides}", sides / 2.0 - 0.5, arc.code),
@@ -25,7 +27,7 @@ pub(super) fn write(fields: &mut Fields, is_faithful: bool) -> Result<String> {
         Some(layers @ 4.0..) => format!("min(x,1,4-x/{})", layers / 4.0),
         _ => format!("min(x,1)*min(1,({0}-x)/max(1,{0}/4))", layers.code),
     };
-    let background = fields.color("background", Use::Whole, 0x020308)?;
+    let background = fields.color("background", Use::Whole, defaults::BACKGROUND)?;
     if background.has_alpha {
         return Err(fields.refuse("background", "an entry's background is opaque"));
     }
@@ -35,8 +37,12 @@ pub(super) fn write(fields: &mut Fields, is_faithful: bool) -> Result<String> {
     let layer = format!("{}S=a.height/x;U={fade};V=new Path2D;", fields.layer());
 
     let (blend, clips) = (fields.blend()?, fields.clips()?);
-    let (color, lights, gate) = (fields.color("color", Use::Layer, 0x00b4ff)?, lights(fields)?, gate(fields)?);
-    let opacity = fields.number("opacity", Use::Level, if color.has_alpha || blend.is_empty() { 1.0 } else { 0.06 })?;
+    let (color, lights, gate) = (fields.color("color", Use::Layer, defaults::COLOR)?, lights(fields)?, gate(fields)?);
+    let opacity = fields.number(
+        "opacity",
+        Use::Level,
+        if color.has_alpha || blend.is_empty() { 1.0 } else { defaults::OPACITY },
+    )?;
     let fill = format!("fillStyle={};globalAlpha=U*({});fill(V);", color.code, opacity.code).replace("U*(1)", "U");
     let point = format!("u={angle};R={};{}", fields.turns("shape")?.unwrap_or("1".into()), place(fields)?);
     let clip = if clips { "clip(V)" } else { "" };
@@ -69,8 +75,11 @@ fn place(fields: &mut Fields) -> Result<String> {
 /// What runs once for a layer, and what for each point. A halo is four fainter discs.
 fn lights(fields: &mut Fields) -> Result<[String; 2]> {
     let Some(level) = fields.turns("lights")? else { return Ok(Default::default()) };
-    let Color { code: color, .. } = fields.color("light_color", Use::Layer, 0xa8d4ff)?;
-    let (size, glow) = (fields.number("light_size", Use::Layer, 0.025)?, fields.number("light_glow", Use::Layer, 1.0)?);
+    let Color { code: color, .. } = fields.color("light_color", Use::Layer, defaults::LIGHT_COLOR)?;
+    let (size, glow) = (
+        fields.number("light_size", Use::Layer, defaults::LIGHT_SIZE)?,
+        fields.number("light_glow", Use::Layer, defaults::LIGHT_GLOW)?,
+    );
     let radius = size.value.map_or(format!("S/2*({})", size.code), |size| format!("S/{}", (2e3 / size).round() / 1e3));
     let each = match glow.value {
         Some(0.0) => format!("beginPath();arc(X,R,{radius},0,7);globalAlpha=U*({level});fill();"),
@@ -91,8 +100,10 @@ fn gate(fields: &mut Fields) -> Result<String> {
     if level.value == Some(0.0) {
         return Ok(String::new());
     }
-    let (color, width) =
-        (fields.color("gate_color", Use::Layer, 0x8cc8ff)?, fields.number("gate_width", Use::Layer, 1.0 / 60.0)?);
+    let (color, width) = (
+        fields.color("gate_color", Use::Layer, defaults::GATE_COLOR)?,
+        fields.number("gate_width", Use::Layer, defaults::GATE_WIDTH)?,
+    );
     let width = width.value.map_or(format!("S*({})", width.code), |width| format!("S/{}", (1e3 / width).round() / 1e3));
     Ok(format!("V.closePath();strokeStyle={};lineWidth={width};globalAlpha=U*({});stroke(V);", color.code, level.code))
 }

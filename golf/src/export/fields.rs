@@ -1,6 +1,7 @@
 //! A tunnel's settings as JavaScript.
 
 use adit_formula::internal::{Formula, Id, Language, Node, Op, Refusal, Script, Setting, Value};
+use adit_sdk::defaults;
 
 use super::Surroundings;
 use super::shorten::{Code, Shortener, Use};
@@ -116,7 +117,7 @@ impl<'a> Fields<'a> {
     pub fn position(&mut self) -> Result<String> {
         let (given, length) = (self.one("t")?, self.length);
         let formula = self.formula(given.unwrap_or(self.script.time), |apply, id| {
-            let id = if given.is_none() { apply(Op::Mul, id, 3.6) } else { id };
+            let id = if given.is_none() { apply(Op::Mul, id, defaults::LAYERS_A_SECOND) } else { id };
             length.map_or(id, |length| apply(Op::Rem, id, length))
         });
         let code = self.code("t", formula.clone(), Use::Whole)?;
@@ -212,8 +213,11 @@ impl<'a> Fields<'a> {
     }
 
     fn turn(&mut self, name: &str, setting: &Setting) -> Result<String> {
-        let (folder, kind, usual) =
-            if name == "shape" { ("shapeshifters", Use::Layer, 32.0) } else { ("switchers", Use::Brightness, 16.0) };
+        let (folder, kind, usual) = if name == "shape" {
+            ("shapeshifters", Use::Layer, defaults::LAYERS_A_SHAPE as f64)
+        } else {
+            ("switchers", Use::Brightness, defaults::LAYERS_A_SWITCHER as f64)
+        };
         Ok(match setting {
             Setting::Numbers(ids) => self.code(name, self.formula(ids[0], |_, id| id), kind)?.code,
             Setting::Js(text) => self.in_js(name, text, kind)?.code,

@@ -13,7 +13,6 @@ use std::path::Path;
 
 use adit_dweet::internal::{Dweet, Remark, Settings};
 use adit_formula::internal::read_script;
-
 pub use page::page;
 
 use crate::crush::Crush;

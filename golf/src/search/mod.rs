@@ -18,6 +18,9 @@ mod prune;
 use std::time::{Duration, Instant};
 
 use adit_formula::internal::{Formula, Graph, Language, Node, Op, Table, Value, Variable, print};
+use bank::Bank;
+use grammar::Grammar;
+use lanes::Lanes;
 
 use crate::check::last_bit::Effect;
 use crate::check::{Caveat, Check, LastBit, Verdict};
@@ -27,9 +30,6 @@ use crate::error::{Result, trouble};
 use crate::port::names::is_variable_in;
 use crate::port::port;
 use crate::source::Source;
-use bank::Bank;
-use grammar::Grammar;
-use lanes::Lanes;
 
 pub enum Target {
     Formula(Source),

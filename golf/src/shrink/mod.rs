@@ -18,15 +18,16 @@ use std::collections::HashSet;
 use std::fmt;
 use std::time::{Duration, Instant};
 
+use rules::Answers;
+use screen::Screen;
+use search::Search;
+pub use search::{Step, exact_steps};
+
 use crate::diff::{Agreement, Diff, Finding, Listener, Program, WithoutRepeats};
 use crate::error::{Result, trouble};
 use crate::javascript::on_a_deep_stack;
 use crate::pack::{length, packed};
 use crate::unpack::unpack;
-use rules::Answers;
-use screen::Screen;
-use search::Search;
-pub use search::{Step, exact_steps};
 
 /// In characters.
 const LONGEST: usize = 8192;

@@ -1,7 +1,8 @@
 //! Counts the memory that a dweet holds outside JavaScript's heap.
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
 
 #[derive(Clone, Default)]
 pub(crate) struct Ledger(Arc<AtomicUsize>);

@@ -7,6 +7,8 @@
 mod backdrop;
 mod canvas;
 mod css;
+#[cfg(feature = "effect")]
+mod effect;
 mod host;
 mod journal;
 mod ledger;
@@ -18,6 +20,11 @@ mod world;
 /// What the other crates of adit use. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
+    /// In characters.
+    pub const DWEET_LIMIT: usize = 140;
+
+    #[cfg(feature = "effect")]
+    pub use crate::effect::{DWEET, JS1K_ENTRY};
     pub use crate::host::{Dweet, Event, STACK, Settings, context_members, decode};
     pub use crate::journal::{Call, Record};
     pub use crate::world::{Fault, Mode, Remark};

@@ -85,7 +85,7 @@ impl KeyReader {
             match event.get_type() {
                 xlib::KeyPress if !self.is_composing(&mut event) => self.press(event.into(), keyboard),
                 xlib::KeyRelease => keyboard.release(XKeyEvent::from(event).keycode),
-                xlib::DestroyNotify => loss::note(),
+                xlib::DestroyNotify => loss::report(),
                 // SAFETY: the event is of this kind, and came from an open display.
                 xlib::MappingNotify => _ = unsafe { (self.xlib.XRefreshKeyboardMapping)(event.as_mut()) },
                 _ => {}

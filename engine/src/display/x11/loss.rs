@@ -18,7 +18,7 @@ pub fn has_happened() -> bool {
     IS_LOST.load(Ordering::Relaxed)
 }
 
-pub(super) fn note() {
+pub(super) fn report() {
     IS_LOST.store(true, Ordering::Relaxed);
 }
 
@@ -44,7 +44,7 @@ extern "C" fn request_failed(_: *mut Display, _: *mut XErrorEvent) -> c_int {
 }
 
 extern "C" fn connection_broke(_: *mut Display) -> c_int {
-    note();
+    report();
     0
 }
 

@@ -6,10 +6,10 @@ mod tile;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use tile::Tile;
 
 use crate::css::Background;
 use crate::raster::Pixel;
-use tile::Tile;
 
 /// Most dweets set the same background in every frame, so the last one is kept.
 #[derive(Default)]

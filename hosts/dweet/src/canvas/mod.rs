@@ -12,13 +12,13 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use kurbo::{Affine, Point, Rect, Shape as _};
+pub(crate) use path::Path;
+pub(crate) use state::{Align, Baseline, Ink, Pattern, State, Stops};
 
 use crate::journal::{Arguments, Call, signature};
 use crate::ledger::Charge;
 use crate::raster::{Area, Blend, Draw, Mask, Outline, Paint, Rule, Shape, Surface};
 use crate::world::{Mode, World};
-pub(crate) use path::Path;
-pub(crate) use state::{Align, Baseline, Ink, Pattern, State, Stops};
 
 pub(crate) const MAX_SIDE: u32 = 16_384;
 

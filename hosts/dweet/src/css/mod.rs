@@ -7,13 +7,13 @@ mod font;
 mod gradient;
 mod position;
 
-use cssparser::{ParseError, Parser, Token};
-
-pub(crate) use self::color::{color, serialize};
 pub(crate) use background::{Background, Layer, Repeat};
+use cssparser::{ParseError, Parser, Token};
 pub(crate) use filter::filters;
 pub(crate) use font::{Font, font};
 pub(crate) use gradient::{Direction, Extent, Form, Gradient, Stop};
+
+pub(crate) use self::color::{color, serialize};
 
 const LONGEST_LIST: usize = 256;
 

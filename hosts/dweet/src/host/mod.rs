@@ -14,6 +14,10 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use call::Host;
+pub use guard::Settings;
+use guard::{Excess, Guard};
+use held::Held;
 use rquickjs::context::EvalOptions;
 use rquickjs::function::IntoArgs;
 use rquickjs::{Coerced, Context, Ctx, FromJs, Function, Object, Persistent, Runtime, Value};
@@ -21,10 +25,6 @@ use rquickjs::{Coerced, Context, Ctx, FromJs, Function, Object, Persistent, Runt
 use crate::canvas::Canvas;
 use crate::journal::Record;
 use crate::world::{Fault, Mode, Remark, World};
-use call::Host;
-pub use guard::Settings;
-use guard::{Excess, Guard};
-use held::Held;
 
 /// The stack that a thread needs to run a dweet, in bytes.
 pub const STACK: usize = 8 << 20;

@@ -5,13 +5,13 @@ mod fonts;
 
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
+pub(crate) use face::Sprite;
+use face::{Face, Glyph};
+use fonts::Fonts;
 use kurbo::{Affine, BezPath, Rect, Shape};
 use unicode_segmentation::UnicodeSegmentation;
 
 use crate::css::Font;
-pub(crate) use face::Sprite;
-use face::{Face, Glyph};
-use fonts::Fonts;
 
 /// How far a face with no italic leans.
 const SLANT: f64 = 0.25;

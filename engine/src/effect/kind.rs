@@ -1,0 +1,112 @@
+//! What a host offers: one [`Kind`] for each sort of file that it runs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use super::context::Context;
+use super::spec::Spec;
+use crate::error::Error;
+
+/// What survives a reload, by owner, in each owner's own encoding.
+pub type SavedState = BTreeMap<String, Vec<u8>>;
+
+/// The most that one owner carries across a reload, in bytes.
+pub const MAX_SAVED: usize = 16 << 20;
+
+pub trait Effect {
+    fn frame(&mut self) -> Result<(), Error>;
+    fn save(&mut self) -> SavedState;
+}
+
+/// Gives nothing if the spec has only a name, and no effect of this kind has that name.
+pub type Load = fn(&Spec, &Rc<Context>, &SavedState) -> Result<Option<Box<dyn Effect>>, Error>;
+
+pub struct Kind {
+    pub name: &'static str,
+    /// For messages, such as "a .lua script".
+    pub description: &'static str,
+    /// Whether a file, which need not exist yet, is of this kind.
+    pub recognises: fn(&Path) -> bool,
+    /// Its files look like another kind's, so it is chosen only by the flag that has its name.
+    pub needs_flag: bool,
+    pub has_knobs: bool,
+    pub load: Load,
+    /// For a kind that is written as one text.
+    pub source: Option<SourceFormat>,
+}
+
+/// What it takes to start, edit and measure an effect's text.
+pub struct SourceFormat {
+    pub ending: &'static str,
+    pub language: Language,
+    pub template: &'static str,
+    /// What the editor completes and explains.
+    pub words: fn() -> Vec<Word>,
+    /// The unit that a limit on its size is in.
+    pub unit: SizeUnit,
+    pub usual_limit: Option<usize>,
+    /// One line on a built-in text, for `adit list`.
+    pub summary: fn(&str) -> String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Language {
+    Lua,
+    Js,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SizeUnit {
+    /// Without the white space at either end, and with CRLF as one.
+    Characters,
+    Bytes,
+}
+
+/// Something that a host's API declares.
+#[derive(Clone, Debug)]
+pub struct Word {
+    pub name: String,
+    pub signature: String,
+    pub help: String,
+    pub place: WordPlace,
+}
+
+/// Where a word may stand.
+#[derive(Clone, Debug, PartialEq)]
+pub enum WordPlace {
+    Anywhere,
+    /// As a field of this function's settings.
+    FieldOf(&'static str),
+    /// In a string.
+    Quoted,
+    /// After a dot.
+    Member,
+}
+
+impl Word {
+    /// The name is what the signature starts with.
+    pub fn new(signature: &str, help: &str, place: WordPlace) -> Self {
+        let name = signature.split(['(', ' ']).next().unwrap_or_default().into();
+        Self { name, signature: signature.into(), help: help.replace('`', ""), place }
+    }
+}
+
+/// Turns a folder of source code into a library.
+#[derive(Clone, Copy)]
+pub struct Builder {
+    /// The files whose change calls for a new build, in order.
+    pub sources: fn(&Path) -> Vec<PathBuf>,
+    pub build: fn(&Path) -> Result<PathBuf, Error>,
+}
+
+impl Builder {
+    /// The same effect, with libraries in place of its folders.
+    pub fn build_all(&self, spec: &Spec) -> Result<Spec, Error> {
+        let mut built = spec.clone();
+        for folder in &spec.unbuilt {
+            built.set_built(folder, &(self.build)(folder)?);
+        }
+        Ok(built)
+    }
+}

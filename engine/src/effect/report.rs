@@ -1,0 +1,27 @@
+//! What an effect tells the stage, besides its picture.
+
+use serde::{Deserialize, Serialize};
+
+use super::knobs::Knob;
+use super::timing::Timing;
+use crate::error::Error;
+use crate::files::{Contents, FileRequest};
+
+#[derive(Debug, Serialize, Deserialize)]
+pub enum Report {
+    Read(FileRequest, Contents),
+    Print(String),
+    Warning(Error),
+    Knob(Knob),
+    Timing(Timing),
+    Track(String),
+    FirstTunnel(TunnelRanges),
+}
+
+/// What decides the inputs that a tunnel's formulas get.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct TunnelRanges {
+    pub sides: usize,
+    pub arc: f64,
+    pub length: Option<i64>,
+}

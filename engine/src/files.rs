@@ -1,0 +1,131 @@
+//! Finds and reads an effect's files, wherever they are kept.
+//!
+//! A [`FileRequest`] says which file is wanted, and a [`FileSource`] has the bytes. What each request gave is recorded,
+//! so that a version can be watched for changes and started again from memory.
+
+use std::collections::BTreeMap;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+pub const MAX_SOURCE: u64 = 4 << 20;
+const MAX_LIBRARY: u64 = 256 << 20;
+
+/// The files of one version of an effect.
+pub type FilesRead = BTreeMap<FileRequest, Contents>;
+
+/// A file's bytes, nothing if it is missing, or why it cannot be read.
+pub type Contents = Result<Option<Arc<[u8]>>, String>;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum EntryType {
+    File,
+    Folder,
+    /// Such as a pipe, which could block its reader.
+    Other,
+}
+
+/// Where files are kept. The empty path is the current folder.
+pub trait FileSource: Sync {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>>;
+
+    /// Nothing, if nothing is there.
+    fn entry_type(&self, path: &Path) -> Option<EntryType>;
+
+    /// Empty, if it is no folder.
+    fn names_in(&self, folder: &Path) -> Vec<String>;
+
+    /// With every link followed. It fails if nothing is there.
+    fn real_path(&self, path: &Path) -> io::Result<PathBuf>;
+
+    fn is_link(&self, path: &Path) -> bool;
+
+    fn is_file(&self, path: &Path) -> bool {
+        self.entry_type(path) == Some(EntryType::File)
+    }
+
+    fn is_folder(&self, path: &Path) -> bool {
+        self.entry_type(path) == Some(EntryType::Folder)
+    }
+
+    /// The path of `relative` under `folder`, with each part in the letter case in which it is found.
+    fn find_in_any_case(&self, folder: &Path, relative: &str) -> PathBuf {
+        let mut path = folder.to_owned();
+        for name in relative.split('/') {
+            if self.entry_type(&path.join(name)).is_some() {
+                path.push(name);
+                continue;
+            }
+            let lowercase = name.to_lowercase();
+            let alike = self.names_in(&path).into_iter().filter(|entry| entry.to_lowercase() == lowercase).min();
+            path.push(alike.as_deref().unwrap_or(name));
+        }
+        path
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum FileRequest {
+    Script(PathBuf),
+    Library(PathBuf),
+    /// A file that a script names. It is found in any letter case, and only under `folder`.
+    Under {
+        folder: PathBuf,
+        relative: String,
+    },
+}
+
+impl FileRequest {
+    /// Where the file is, or would be.
+    pub fn path(&self, files: &dyn FileSource) -> PathBuf {
+        match self {
+            Self::Script(path) | Self::Library(path) => path.clone(),
+            Self::Under { folder, relative } => files.find_in_any_case(folder, relative),
+        }
+    }
+
+    pub fn read(&self, files: &dyn FileSource) -> Contents {
+        match self.read_bytes(files) {
+            Ok(bytes) => Ok(Some(bytes.into())),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => Ok(None),
+            Err(error) => Err(error.to_string()),
+        }
+    }
+
+    /// The file's real path, if it may be read.
+    pub fn locate(&self, files: &dyn FileSource) -> io::Result<PathBuf> {
+        let path = files.real_path(&self.path(files))?;
+        if let Self::Under { folder, .. } = self
+            && !path.starts_with(files.real_path(folder)?)
+        {
+            return Err(io::Error::other("it is a link to a file outside the script's folder"));
+        }
+        if files.is_file(&path) { Ok(path) } else { Err(io::Error::other("it is not a file")) }
+    }
+
+    fn read_bytes(&self, files: &dyn FileSource) -> io::Result<Vec<u8>> {
+        let limit = if matches!(self, Self::Library(_)) { MAX_LIBRARY } else { MAX_SOURCE };
+        let mut bytes = Vec::new();
+        files.open(&self.locate(files)?)?.take(limit + 1).read_to_end(&mut bytes)?;
+        if bytes.len() as u64 > limit {
+            return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20)));
+        }
+        Ok(bytes)
+    }
+}
+
+pub fn source_text(bytes: &[u8]) -> Result<String, String> {
+    match encoding_rs::UTF_8.decode(bytes).0 {
+        text if text.contains('\0') => {
+            Err("this holds NUL bytes: it is binary, UTF-32, or UTF-16 with no BOM; save it as UTF-8".into())
+        }
+        text => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
+    }
+}
+
+/// In any letter case.
+pub fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(ending))
+}

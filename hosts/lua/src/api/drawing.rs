@@ -1,0 +1,254 @@
+//! Shapes and text.
+
+use adit_engine::canvas::{Align, Text};
+use adit_engine::color::Color;
+use adit_engine::geometry::{Point, Size, Vec2, rectangle};
+use mlua::{MultiValue, Result, Table, Value};
+
+use super::call::{Call, choice, count, expected, number, pair, string, table};
+use super::{Declaration, Section};
+
+const MAX_POINTS: usize = 1 << 16;
+const LONGEST_TEXT: usize = 1 << 20;
+const ALIGNMENTS: [(&str, Align); 3] = [("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];
+
+pub(super) const SECTION: Section = Section {
+    title: "Drawing",
+    about: "Units are pixels from the top left, and names and argument order follow TIC-80. The canvas starts black \
+            and is kept between frames. A shape with a NaN or infinite number is skipped, with one warning.",
+    functions: &[
+        Declaration {
+            name: "size",
+            parameters: "w: integer, h: integer",
+            returns: "",
+            help: "Fixes the canvas's size. It is then drawn without anti-aliasing, and scaled up with hard pixels.",
+            call: fix_size,
+        },
+        Declaration {
+            name: "cls",
+            parameters: "color?: Color",
+            returns: "",
+            help: "Fills the canvas, with black by default. A translucent colour fades it, which leaves trails.",
+            call: |call| call.color_or(0, Color::BLACK).and_then(|color| call.draw(&[], |canvas| canvas.clear(color))),
+        },
+        Declaration {
+            name: "pix",
+            parameters: "x: number, y: number, color?: Color",
+            returns: "color?: integer",
+            help: "Sets a pixel. With no colour it reads one: `0xRRGGBB`, or the nearest index once there is a \
+                   `palette`, and 0 outside the canvas.",
+            call: pixel,
+        },
+        Declaration {
+            name: "line",
+            parameters: "x0: number, y0: number, x1: number, y1: number, color: Color, width?: number",
+            returns: "",
+            help: "A line, 1 pixel wide by default.",
+            call: |call| {
+                let ([x0, y0, x1, y1], color, width) = (call.numbers()?, call.color(4)?, width(call, 5)?);
+                let ends = [Point::new(x0, y0), Point::new(x1, y1)];
+                call.draw(&[x0, y0, x1, y1, width], |canvas| canvas.line(ends, width, color))
+            },
+        },
+        Declaration {
+            name: "rect",
+            parameters: "x: number, y: number, w: number, h: number, color: Color",
+            returns: "",
+            help: "A filled rectangle.",
+            call: |call| {
+                let (sides, color) = (call.numbers()?, call.color(4)?);
+                call.draw(&sides, |canvas| canvas.rect(rectangle(sides), color))
+            },
+        },
+        Declaration {
+            name: "rectb",
+            parameters: "x: number, y: number, w: number, h: number, color: Color, width?: number",
+            returns: "",
+            help: "A rectangle's border, which lies inside it.",
+            call: |call| {
+                let ([x, y, w, h], color, width) = (call.numbers()?, call.color(4)?, width(call, 5)?);
+                call.draw(&[x, y, w, h, width], |canvas| canvas.rect_border(rectangle([x, y, w, h]), width, color))
+            },
+        },
+        Declaration {
+            name: "circ",
+            parameters: "x: number, y: number, radius: number, color: Color",
+            returns: "",
+            help: "A filled circle.",
+            call: |call| call.numbers().and_then(|[x, y, r]| ellipse(call, [x, y, r, r], call.color(3)?, None)),
+        },
+        Declaration {
+            name: "circb",
+            parameters: "x: number, y: number, radius: number, color: Color, width?: number",
+            returns: "",
+            help: "A circle's border.",
+            call: |call| {
+                let [x, y, r] = call.numbers()?;
+                ellipse(call, [x, y, r, r], call.color(3)?, Some(width(call, 4)?))
+            },
+        },
+        Declaration {
+            name: "elli",
+            parameters: "x: number, y: number, a: number, b: number, color: Color",
+            returns: "",
+            help: "A filled ellipse, with radius `a` across and `b` down.",
+            call: |call| ellipse(call, call.numbers()?, call.color(4)?, None),
+        },
+        Declaration {
+            name: "ellib",
+            parameters: "x: number, y: number, a: number, b: number, color: Color, width?: number",
+            returns: "",
+            help: "An ellipse's border.",
+            call: |call| ellipse(call, call.numbers()?, call.color(4)?, Some(width(call, 5)?)),
+        },
+        Declaration {
+            name: "tri",
+            parameters: "x1: number, y1: number, x2: number, y2: number, x3: number, y3: number, color: Color",
+            returns: "",
+            help: "A filled triangle.",
+            call: |call| polygon(call, &call.numbers::<6>()?, call.color(6)?, None),
+        },
+        Declaration {
+            name: "trib",
+            parameters: "x1: number, y1: number, x2: number, y2: number, x3: number, y3: number, color: Color, width?: number",
+            returns: "",
+            help: "A triangle's border.",
+            call: |call| polygon(call, &call.numbers::<6>()?, call.color(6)?, Some(width(call, 7)?)),
+        },
+        Declaration {
+            name: "poly",
+            parameters: "points: number[]|Pair[], color: Color",
+            returns: "",
+            help: "A polygon of up to 65,536 points, filled by the nonzero rule: `{x1, y1, x2, y2, ...}` or `{{x, y}, ...}`.",
+            call: |call| polygon(call, &coordinates(call, &call.argument(0, table)?)?, call.color(1)?, None),
+        },
+        Declaration {
+            name: "polyb",
+            parameters: "points: number[]|Pair[], color: Color, width?: number",
+            returns: "",
+            help: "A polygon's border.",
+            call: |call| {
+                polygon(call, &coordinates(call, &call.argument(0, table)?)?, call.color(1)?, Some(width(call, 2)?))
+            },
+        },
+        Declaration {
+            name: "text",
+            parameters: "text: string|number, x: number, y: number, color?: Color, size?: number, \
+                         align?: \"left\"|\"center\"|\"right\"",
+            returns: "width: number",
+            help: "Monospaced text with its top at `y`, white and `H / 24` high by default. A fixed canvas has an 8×8 \
+                   font, in multiples of that size.",
+            call: text,
+        },
+        Declaration {
+            name: "effect",
+            parameters: "name: string",
+            returns: "",
+            help: "Draws a native effect: `\"dots\"`, `\"shattered\"`, or one from a `--plugin`. One with a fixed size is scaled to fit, \
+                   and its black is transparent.",
+            call: |call| {
+                let drawn = call.host.plugins.draw(&call.argument(0, string)?, true);
+                call.reply(drawn.map_err(|why| call.error(why))?)
+            },
+        },
+        Declaration {
+            name: "clip",
+            parameters: "x?: number, y?: number, w?: number, h?: number",
+            returns: "",
+            help: "Keeps all drawing inside a rectangle, until `clip()` is called with nothing.",
+            call: |call| match call.arguments.len() {
+                0 => call.draw(&[], |canvas| canvas.set_clip(None)),
+                _ => {
+                    call.numbers().and_then(|sides| call.draw(&sides, |canvas| canvas.set_clip(Some(rectangle(sides)))))
+                }
+            },
+        },
+    ],
+};
+
+fn width(call: &Call, index: usize) -> Result<f64> {
+    Ok(call.optional(index, number)?.unwrap_or(1.0))
+}
+
+fn fix_size(call: &Call) -> Result<MultiValue> {
+    let side = |index| call.argument(index, |value| count(value, 1, Size::MAX_SIDE));
+    let size = Size::clamped(side(0)?, side(1)?);
+    if !call.host.canvases.is_on_screen() {
+        return Err(call.error("it fixes the screen's size, so it cannot be called in paint"));
+    }
+    call.host.canvases.limit_lua(call.lua, Some(size)).map_err(|why| call.error(why))?;
+    let fixed = call.host.context.canvas.borrow_mut().fix_size(size);
+    fixed.map_err(|error| call.error(error))?;
+    call.reply(call.host.publish_size(call.lua)?)
+}
+
+fn pixel(call: &Call) -> Result<MultiValue> {
+    let [x, y] = call.numbers()?;
+    if call.arguments.len() > 2 {
+        let color = call.color(2)?;
+        return call.draw(&[x, y], |canvas| canvas.set_pixel(Point::new(x, y), color));
+    }
+    let pixel = call.host.context.canvas.borrow_mut().pixel(Point::new(x, y));
+    call.reply(pixel.map_or(0, |pixel| super::colors::plain_number(call.host, pixel)))
+}
+
+fn ellipse(call: &Call, [x, y, a, b]: [f64; 4], color: Color, border: Option<f64>) -> Result<MultiValue> {
+    let (center, radii) = (Point::new(x, y), Vec2::new(a, b));
+    call.draw(&[x, y, a, b, border.unwrap_or(0.0)], |canvas| match border {
+        Some(width) => canvas.ellipse_border(center, radii, width, color),
+        None => canvas.ellipse(center, radii, color),
+    })
+}
+
+fn polygon(call: &Call, coordinates: &[f64], color: Color, border: Option<f64>) -> Result<MultiValue> {
+    let points: Vec<Point> = coordinates.as_chunks().0.iter().map(|&[x, y]| Point::new(x, y)).collect();
+    call.draw(&[coordinates, border.as_slice()].concat(), |canvas| match border {
+        Some(width) => canvas.polygon_border(&points, width, color),
+        None => canvas.polygon(&points, color),
+    })
+}
+
+fn coordinates(call: &Call, points: &Table) -> Result<Vec<f64>> {
+    let mut coordinates = Vec::new();
+    for index in 1..=points.raw_len() {
+        let entry: Value = points.raw_get(index)?;
+        let wrong = |why| call.error(format!("entry {index} of points {why}"));
+        match entry {
+            Value::Table(_) => coordinates.extend(pair(&entry).map_err(wrong)?),
+            _ => coordinates.push(number(&entry).map_err(wrong)?),
+        }
+        if coordinates.len() > 2 * MAX_POINTS {
+            return Err(call.error(format!("a polygon is limited to {MAX_POINTS} points")));
+        }
+    }
+    if coordinates.len() % 2 == 1 { Err(call.error("the last point has no y")) } else { Ok(coordinates) }
+}
+
+fn text(call: &Call) -> Result<MultiValue> {
+    let text = call.argument(0, |value| {
+        match value {
+            Value::String(text) if text.as_bytes().len() > LONGEST_TEXT => Err("is past the limit of 1 MiB".into()),
+            Value::String(_) | Value::Integer(_) | Value::Number(_) => Ok(value),
+            _ => expected("a string or a number", value),
+        }
+        .cloned()
+    })?;
+    let text = call.lua.coerce_string(text)?.map(|text| text.to_string_lossy()).unwrap_or_default();
+    let at = Point::new(call.argument(1, number)?, call.argument(2, number)?);
+    let (color, size) = (call.color_or(3, Color::WHITE)?, call.optional(4, number)?);
+    let align = call.optional(5, |value| choice(value, &ALIGNMENTS))?.unwrap_or(Align::Left);
+
+    let (mut width, mut missing) = (0.0, None);
+    call.draw(&[at.x, at.y, size.unwrap_or(0.0)], |canvas| {
+        width = canvas.text(Text { text: &text, at, size: size.unwrap_or(canvas.default_text_size()), align, color });
+        missing = canvas.missing_glyph(&text);
+    })?;
+    match missing {
+        Some(char::REPLACEMENT_CHARACTER) => {
+            call.host.warn(call.lua, "text: this is not UTF-8; save the script as UTF-8")
+        }
+        Some(character) => call.host.warn(call.lua, format!("text: the font has no {character:?}")),
+        None => {}
+    }
+    if width.fract() == 0.0 { call.reply(width as i64) } else { call.reply(width) }
+}

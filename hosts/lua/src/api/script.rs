@@ -1,0 +1,156 @@
+//! A script's settings, modules and output.
+
+use std::path::{Path, PathBuf};
+
+use adit_engine::error::suggest;
+use adit_engine::files::FileRequest;
+use mlua::{MultiValue, Result, Value};
+
+use super::call::{Call, Parsed, expected, number, quoted, string};
+use super::{Class, Declaration, Field, Section};
+use crate::chunks::Frame;
+
+const LONGEST_PRINT: usize = 1 << 20;
+const LONGEST_NAME: usize = 255;
+
+pub(super) const SECTION: Section = Section {
+    title: "The script",
+    about: "",
+    functions: &[
+        Declaration {
+            name: "demo",
+            parameters: "settings: Demo",
+            returns: "",
+            help: "Carries the script's settings. Call it at the top.",
+            call: demo,
+        },
+        Declaration {
+            name: "require",
+            parameters: "name: string",
+            returns: "module: any",
+            help: "Runs a file under the script's folder once, and returns what it returned. `\"parts.intro\"` is \
+                   `parts/intro.lua` or `parts/intro/init.lua`.",
+            call: require,
+        },
+        Declaration {
+            name: "print",
+            parameters: "...: any",
+            returns: "",
+            help: "Writes a line to the terminal, and over the picture on the stage, where the most is 20 lines a frame.",
+            call: print,
+        },
+    ],
+};
+
+pub(super) const DEMO: Class = Class {
+    name: "Demo",
+    fields: &[
+        Field::whole(
+            "length",
+            "number",
+            "the music's, or endless",
+            "In seconds. On the stage `time` wraps there, and it is where a range ends without `--to`.",
+        ),
+        Field::whole("audio", "string", "none", "A WAV, MP3, FLAC or Ogg Vorbis file under the script's folder."),
+        Field::whole("bpm", "number", "120", "Beats a minute."),
+        Field::whole("offset", "number", "0", "The time of the first beat, and of row 0."),
+        Field::whole("rows_per_beat", "number", "8", "For tracks."),
+        Field::whole(
+            "tracks",
+            "string",
+            "sync",
+            "Rocket's XML, or the base of `.track` files or of a `.rocket` file, under the script's folder.",
+        ),
+    ],
+};
+
+fn demo(call: &Call) -> Result<MultiValue> {
+    let (settings, context) = (call.settings(&DEMO)?, &call.host.context);
+    let above = |name, least: f64, what| {
+        call.field(&settings, name, |value| match number(value)? {
+            number if number > least && number.is_finite() => Ok(number),
+            _ => expected(what, value),
+        })
+    };
+    let length = above("length", 0.0, "a number of seconds above 0")?;
+    let offset = above("offset", f64::NEG_INFINITY, "a number of seconds")?;
+    let (bpm, rows_per_beat) = (above("bpm", 0.0, "above 0")?, above("rows_per_beat", 0.0, "above 0")?);
+    let tracks = call.field(&settings, "tracks", relative_path)?;
+    let audio = call.field(&settings, "audio", |value| {
+        let (folder, relative) = (context.script_folder().unwrap_or(Path::new("")).into(), relative_path(value)?);
+        let wanted = FileRequest::Under { folder, relative };
+        let found = if context.has_audio_flag() { Ok(PathBuf::new()) } else { wanted.locate(context.files) };
+        let path = wanted.path(context.files);
+        found.map(|_| path.clone()).map_err(|error| format!("cannot be {}: {error}", path.display()))
+    })?;
+
+    let demo = &mut *context.timeline.demo.borrow_mut();
+    (demo.length, demo.offset) = (length.or(demo.length), offset.or(demo.offset));
+    (demo.bpm, demo.rows_per_beat) = (bpm.or(demo.bpm), rows_per_beat.or(demo.rows_per_beat));
+    (demo.tracks, demo.audio) = (tracks.or(demo.tracks.take()), audio.or(demo.audio.take()));
+    Ok(MultiValue::new())
+}
+
+fn relative_path(value: &Value) -> Parsed<String> {
+    let path = string(value)?.replace('\\', "/");
+    let path = path.strip_prefix("./").unwrap_or(&path).trim_end_matches('/');
+    let is_inside = path.len() <= LONGEST_NAME && path.split('/').all(is_plain_name);
+    if is_inside { Ok(path.into()) } else { expected("a path under the script's folder", value) }
+}
+
+/// Whether a name can be a part of a path without leaving its folder.
+pub(super) fn is_plain_name(name: &str) -> bool {
+    (1..=LONGEST_NAME).contains(&name.len()) && !name.starts_with('.') && !name.contains(['/', '\\', ':', '\0'])
+}
+
+fn require(call: &Call) -> Result<MultiValue> {
+    let name = call.argument(0, string)?;
+    let path = name.strip_prefix("./").unwrap_or(&name).replace(['.', '\\'], "/");
+    if path.len() > LONGEST_NAME || !path.split('/').all(is_plain_name) {
+        return Err(call.error(format!("{} is not a name under the script's folder", quoted(&name))));
+    }
+    let known = |key: &str| call.host.modules.borrow().get(key).cloned();
+    if let Some(Some(module)) = known(&path) {
+        return call.reply(module);
+    }
+    let chunks = &call.host.chunks;
+    let mut files = [".lua", "/init.lua"].into_iter().map(|ending| chunks.beside(call.lua, &format!("{path}{ending}")));
+    let Some(chunk) = files.find_map(Result::transpose) else {
+        let (folder, file) = path.rsplit_once('/').unwrap_or(("", &path));
+        let hint = if file == "lua" { "; leave out .lua".into() } else { suggest(file, chunks.names_beside(folder)) };
+        return Err(call.error(format!("there is no {path}.lua under the script's folder{hint}")));
+    };
+    // Several names can lead to one file.
+    let chunk = chunk?;
+    let file = format!(":{}", Frame::of(&chunk).chunk);
+    let module = match known(&file) {
+        Some(module) => module.ok_or_else(|| call.error(format!("{} requires itself, in a circle", quoted(&name))))?,
+        None => {
+            call.host.modules.borrow_mut().insert(file.clone(), None);
+            let outcome = chunk.call::<Value>(name.as_str());
+            call.host.modules.borrow_mut().remove(&file);
+            Some(outcome?).filter(|module| !module.is_nil()).unwrap_or(Value::Boolean(true))
+        }
+    };
+    call.host.modules.borrow_mut().extend([path, file].map(|key| (key, Some(module.clone()))));
+    call.reply(module)
+}
+
+fn print(call: &Call) -> Result<MultiValue> {
+    let mut line = Vec::new();
+    for (index, value) in call.arguments.iter().enumerate() {
+        let text = match call.lua.coerce_string(value.clone())? {
+            Some(text) => text,
+            None => call.lua.create_string(value.to_string()?)?,
+        };
+        line.extend((index > 0).then_some(b'\t'));
+        line.extend(text.as_bytes().iter().take(LONGEST_PRINT.saturating_sub(line.len())));
+    }
+    let print = || call.host.context.print(&String::from_utf8_lossy(&line));
+    if call.host.context.live {
+        print()
+    } else {
+        call.host.watchdog.pause_during(print)
+    }
+    call.reply(())
+}

@@ -1,0 +1,104 @@
+//! `shade`: a function colours every pixel, compiled where it can be, and in plain Lua where not.
+
+use adit_engine::color::{Pixel, opaque};
+use adit_engine::geometry::Area;
+use adit_formula::internal::shade::Obstacle;
+use mlua::{Function, MultiValue, Result, Value};
+
+use super::call::{Call, expected, number};
+use super::{Declaration, Section};
+use crate::chunks::Frame;
+use crate::offscreen::Handle;
+use crate::shading::{Compiled, compiled};
+
+/// With fewer than one pixel in this many left to Lua, nobody is told.
+const NOTICEABLE: usize = 50;
+
+pub(super) const SECTION: Section = Section {
+    title: "Shading",
+    about: "",
+    functions: &[Declaration {
+        name: "shade",
+        parameters: "shader: Shader",
+        returns: "",
+        help: "Colours every pixel in the clip. The function gets whole `x` and `y`, and returns red, green and blue \
+               from 0 to 1, or one colour. A pure one is compiled, and runs on all cores.",
+        call: shade,
+    }],
+};
+
+fn shade(call: &Call) -> Result<MultiValue> {
+    let shader = call.argument(0, |it| it.as_function().cloned().map_or_else(|| expected("a function", it), Ok))?;
+    let canvas = &call.host.context.canvas;
+    let (size, area) = (canvas.borrow().size(), canvas.borrow().clip_area());
+    if area.is_empty() {
+        return call.reply(());
+    }
+    let compiled = compiled(call.lua, &shader, area)?;
+    let (stride, rows) = (size.width(), area.top * size.width()..area.bottom * size.width());
+    let is_unchanged = || canvas.borrow().size() == size && canvas.borrow().clip_area() == area;
+    let changed = || call.error("the function may not change the size or the clip");
+    if !is_unchanged() {
+        return Err(changed());
+    }
+    // A function that may read the canvas must see it as it was, so its picture waits here.
+    let mut draft = call.host.scratch.take();
+    let is_direct = compiled.as_ref().is_ok_and(|Compiled { program, canvases }| {
+        !canvases.iter().any(Handle::is_active) && !program.doubts.iter().any(|doubt| doubt.is_blind)
+    });
+    draft.resize(if is_direct { draft.len() } else { rows.len() }, 0);
+    let left_out = compiled.as_ref().map(|compiled| match is_direct {
+        true => compiled.run(&mut canvas.borrow_mut().pixels_to_draw(true)[rows.clone()], area),
+        false => compiled.run(&mut draft, area),
+    });
+    let (places, obstacle): (Box<dyn Iterator<Item = [usize; 2]>>, _) = match left_out {
+        Err(obstacle) | Ok((_, Some(obstacle @ Obstacle { is_blind: true, .. }))) => {
+            (Box::new(all_of(area)), Some(obstacle))
+        }
+        Ok((places, obstacle)) => {
+            let is_noticeable = places.len() * NOTICEABLE > area.rect().area() as usize;
+            (Box::new(places.into_iter().map(|it| it.map(usize::from))), obstacle.filter(|_| is_noticeable))
+        }
+    };
+    // An error speaks for itself, so one pixel is tried before the notice.
+    let mut notice = obstacle;
+    for [x, y] in places {
+        let pixel = in_plain_lua(call, &shader, x, y)?;
+        notice.take().into_iter().for_each(|obstacle| tell(call, &shader, obstacle));
+        if !is_direct {
+            draft[(y - area.top) * stride + x] = pixel;
+        } else if let Some(slot) = canvas.borrow_mut().pixels().get_mut(y * stride + x) {
+            *slot = pixel;
+        }
+    }
+    if !is_unchanged() {
+        return Err(changed());
+    } else if !is_direct {
+        canvas.borrow_mut().paste(&draft);
+    }
+    call.host.scratch.replace(draft);
+    call.reply(())
+}
+
+fn all_of(area: Area) -> impl Iterator<Item = [usize; 2]> {
+    (area.top..area.bottom).flat_map(move |y| (area.left..area.right).map(move |x| [x, y]))
+}
+
+fn tell(call: &Call, shader: &Function, Obstacle { why, stack, .. }: &Obstacle) {
+    let stack = stack.iter().map(|(chunk, line)| Frame { chunk: chunk.to_string(), line: Some(*line) });
+    call.host
+        .warn_at(stack.chain([Frame::of(shader)]), format!("shade: this runs slowly, in plain Lua, since it {why}"));
+}
+
+fn in_plain_lua(call: &Call, shader: &Function, x: usize, y: usize) -> Result<Pixel> {
+    let (first, g, b): (Value, Value, Value) = shader.call((x, y))?;
+    let level = |name: &str, value: &Value| match number(value) {
+        Ok(level) => Ok((level.clamp(0.0, 1.0) * 255.0).round_ties_even() as u32),
+        Err(why) => Err(format!("{name} {why}")),
+    };
+    let hex = match g {
+        Value::Nil => call.ink(&first).map(|ink| ink.color.to_hex()).map_err(|why| format!("a single result {why}")),
+        _ => level("red", &first).and_then(|r| Ok(r << 16 | level("green", &g)? << 8 | level("blue", &b)?)),
+    };
+    hex.map(opaque).map_err(|why| call.error(format!("at {x}, {y}, {why}")))
+}

@@ -1,0 +1,80 @@
+//! Turns Lua's errors into ours: a place, a plain message, and the names that were nearly right.
+
+use adit_engine::error::{Error, suggest};
+use mlua::{Error as LuaError, Lua, Table, Value};
+
+use crate::host::Host;
+
+const TRACEBACK: &str = "\nstack traceback:";
+const FORBIDDEN: [&str; 6] = ["io", "os", "debug", "package", "dofile", "loadfile"];
+const LIBRARIES: [&str; 5] = ["math", "string", "table", "utf8", "coroutine"];
+const MOST_NAMES_SEARCHED: usize = 10_000;
+
+/// The error has no file if the error holds no trace of one.
+pub(crate) fn explain(lua_error: &LuaError, lua: &Lua, host: &Host) -> Error {
+    let (mut cause, mut tracebacks) = (lua_error, Vec::new());
+    while let LuaError::CallbackError { traceback, cause: inner } = cause {
+        tracebacks.push(traceback.as_str());
+        cause = inner;
+    }
+    if let Some(error) = cause.downcast_ref::<Error>() {
+        return error.clone();
+    }
+    let out_of_memory = host.context.limits.out_of_memory();
+    let text = match cause {
+        LuaError::MemoryError(_) => &out_of_memory,
+        LuaError::RuntimeError(text) | LuaError::SyntaxError { message: text, .. } => text,
+        other => &other.to_string(),
+    };
+    let (mut message, traceback) = text.split_once(TRACEBACK).unwrap_or((text, ""));
+    tracebacks.push(traceback);
+
+    // An error that left a coroutine has a position in front for each, the innermost last.
+    let mut place = None;
+    while let Some((frame, span)) = host.chunks.first_position(message).filter(|(_, span)| span.start == 0) {
+        (place, message) = (Some(frame), message[span.end..].trim_start());
+    }
+    if let Some((_line, rest)) = message.strip_prefix("sandbox:").and_then(|rest| rest.split_once(": ")) {
+        message = rest;
+    }
+    let place = place.or_else(|| tracebacks.iter().rev().find_map(|text| Some(host.chunks.first_position(text)?.0)));
+    let error = Error::new(match message {
+        "not enough memory" => out_of_memory.clone(),
+        _ => reword(message, lua),
+    });
+    if place.is_some() { host.chunks.locate(error, place) } else { error }
+}
+
+/// For a limit of Lua's compiler.
+pub(crate) fn reword_limit(message: &str) -> &str {
+    match message.split_once(TRACEBACK).map_or(message, |(message, _)| message) {
+        "C stack overflow" => "brackets, blocks or operators are nested too deeply: Lua's limit is about 200 levels",
+        other => other,
+    }
+}
+
+fn reword(message: &str, lua: &Lua) -> String {
+    let missing = |kind: &str| message.split_once(&format!("a nil value ({kind} '"))?.1.strip_suffix("')");
+    let guess = |name: &str, choices: Vec<String>| Some(suggest(name, choices)).filter(|hint| hint.ends_with('?'));
+    let hint = match (missing("global"), missing("field")) {
+        (Some(name), _) if FORBIDDEN.contains(&name) => {
+            return format!("'{name}' is not available: a script cannot reach files, processes or the system");
+        }
+        (Some(name), _) => guess(name, names_in(&lua.globals())),
+        (_, Some(name)) if message.starts_with("attempt to call") => {
+            let libraries = LIBRARIES.iter().filter_map(|&library| lua.globals().raw_get(library).ok());
+            guess(name, libraries.flat_map(|library| names_in(&library)).filter(|known| known != name).collect())
+        }
+        _ if message.starts_with("table: 0x") => return "error() was given a table in place of a message".into(),
+        _ if message.contains(" near '<\\") => Some(
+            "; only strings and comments may hold non-ASCII characters, such as curly quotes or no-break spaces".into(),
+        ),
+        _ => None,
+    };
+    format!("{message}{}", hint.unwrap_or_default())
+}
+
+pub(crate) fn names_in(table: &Table) -> Vec<String> {
+    let keys = table.pairs::<Value, Value>().take(MOST_NAMES_SEARCHED).flatten();
+    keys.filter_map(|(key, _)| Some(key.as_string()?.to_string_lossy())).collect()
+}

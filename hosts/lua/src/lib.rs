@@ -1,0 +1,25 @@
+//! Lua scripts as effects. This crate is the inside of adit, and has no public API.
+//!
+//! A `script` is a `sandbox` with the `api` in it. The API's functions share one `host`, whose
+//! `chunks` find files and give Lua's errors their place. The `watchdog` names the line of a
+//! frame that never ends, and `state` carries the table of that name across a reload. `shading` compiles
+//! functions of a pixel, and `manual` describes the API.
+#![doc(hidden)]
+
+mod api;
+mod chunks;
+mod explain;
+mod host;
+mod interrupt;
+mod kind;
+mod manual;
+mod mentions;
+mod offscreen;
+mod sandbox;
+mod script;
+mod shading;
+mod state;
+mod watchdog;
+
+pub use kind::SCRIPT;
+pub use manual::{definitions, reference};

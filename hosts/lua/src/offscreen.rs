@@ -1,0 +1,163 @@
+//! A script's canvases. The one that is being drawn on is swapped into the context, where all drawing goes.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use adit_engine::canvas::Canvas;
+use adit_engine::color::Pixel;
+use adit_engine::effect::Context;
+use adit_engine::geometry::Size;
+use mlua::{Lua, MetaMethod, UserData, UserDataFields, UserDataMethods};
+
+/// Lua sees only a small handle, so a collection is forced after this many bytes of new canvases.
+const COLLECT_AFTER: usize = 64 << 20;
+
+struct Slot {
+    /// A stand-in, while the canvas is in the context.
+    canvas: RefCell<Canvas>,
+    size: Cell<Size>,
+    /// It has the screen's size, whatever that becomes.
+    follows_screen: bool,
+    ledger: Option<Rc<Cell<usize>>>,
+}
+
+impl Drop for Slot {
+    fn drop(&mut self) {
+        self.ledger.iter().for_each(|ledger| ledger.set(ledger.get() - bytes(self.size.get())));
+    }
+}
+
+/// What Lua holds.
+#[derive(Clone)]
+pub(crate) struct Handle {
+    slot: Rc<Slot>,
+    canvases: Rc<Canvases>,
+}
+
+impl UserData for Handle {
+    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
+        fields.add_field_method_get("w", |_, handle| Ok(handle.size().width()));
+        fields.add_field_method_get("h", |_, handle| Ok(handle.size().height()));
+    }
+
+    fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
+        methods.add_meta_method(MetaMethod::ToString, |_, handle, ()| Ok(format!("canvas {}", handle.size())));
+    }
+}
+
+pub(crate) struct Canvases {
+    context: Rc<Context>,
+    screen: Rc<Slot>,
+    active: RefCell<Rc<Slot>>,
+    /// The bytes of all off-screen canvases.
+    ledger: Rc<Cell<usize>>,
+    uncollected: Cell<usize>,
+}
+
+fn bytes(size: Size) -> usize {
+    size.pixel_count() * size_of::<Pixel>() + size_of::<Slot>()
+}
+
+impl Canvases {
+    pub fn new(context: Rc<Context>) -> Rc<Self> {
+        let size = Size::clamped(1, 1);
+        let screen = Slot { canvas: Canvas::new(size).into(), size: size.into(), follows_screen: true, ledger: None };
+        let screen = Rc::new(screen);
+        Rc::new(Self { context, active: screen.clone().into(), screen, ledger: Rc::default(), uncollected: 0.into() })
+    }
+
+    pub fn screen(self: &Rc<Self>) -> Handle {
+        Handle { slot: self.screen.clone(), canvases: self.clone() }
+    }
+
+    pub fn is_on_screen(&self) -> bool {
+        Rc::ptr_eq(&self.active.borrow(), &self.screen)
+    }
+
+    pub fn create(self: &Rc<Self>, lua: &Lua, size: Option<Size>) -> Result<Handle, String> {
+        let (screen_size, is_fixed) = self.with(&self.screen, |screen| (screen.size(), screen.is_fixed()));
+        let (follows_screen, size) = (size.is_none(), size.unwrap_or(screen_size));
+        self.make_room(lua, size)?;
+        let (canvas, ledger) = (Canvas::transparent(size, is_fixed).into(), Some(self.ledger.clone()));
+        Ok(Handle { slot: Rc::new(Slot { canvas, size: size.into(), follows_screen, ledger }), canvases: self.clone() })
+    }
+
+    /// Books an off-screen canvas.
+    fn make_room(&self, lua: &Lua, size: Size) -> Result<(), String> {
+        let fixed = self.with(&self.screen, |screen| screen.is_fixed().then(|| screen.size()));
+        let fits = || self.left_beside(fixed).is_ok_and(|left| left > lua.used_memory() + bytes(size));
+        self.uncollected.set(self.uncollected.get() + bytes(size));
+        if self.uncollected.get() > COLLECT_AFTER || !fits() {
+            self.uncollected.set(0);
+            lua.gc_collect().map_err(|error| error.to_string())?;
+        }
+        if !fits() {
+            return Err(format!("a canvas of {size} {}", self.context.limits.out_of_memory()));
+        }
+        self.ledger.set(self.ledger.get() + bytes(size));
+        self.limit_lua(lua, fixed)
+    }
+
+    fn left_beside(&self, fixed: Option<Size>) -> Result<usize, String> {
+        let limits = &self.context.limits;
+        let left = fixed.map_or(Ok(limits.memory), |size| limits.beside_canvas(size))?;
+        left.checked_sub(self.ledger.get()).filter(|&left| left > 0).ok_or(limits.out_of_memory())
+    }
+
+    /// Gives Lua the memory that the canvases leave, with a screen of this fixed size.
+    pub fn limit_lua(&self, lua: &Lua, fixed: Option<Size>) -> Result<(), String> {
+        lua.set_memory_limit(self.left_beside(fixed)?).map(drop).map_err(|error| error.to_string())
+    }
+
+    fn with<T>(&self, slot: &Rc<Slot>, work: impl FnOnce(&mut Canvas) -> T) -> T {
+        let place = if Rc::ptr_eq(slot, &self.active.borrow()) { &self.context.canvas } else { &slot.canvas };
+        work(&mut place.borrow_mut())
+    }
+
+    /// Returns the slot that was active.
+    fn activate(&self, slot: &Rc<Slot>) -> Rc<Slot> {
+        let before = self.active.replace(slot.clone());
+        if !Rc::ptr_eq(&before, slot) {
+            self.context.canvas.borrow_mut().hand_painter_to(&mut slot.canvas.borrow_mut());
+            before.canvas.swap(&self.context.canvas);
+            slot.canvas.swap(&self.context.canvas);
+        }
+        before
+    }
+}
+
+impl Handle {
+    pub fn size(&self) -> Size {
+        let slot = if self.slot.follows_screen { &self.canvases.screen } else { &self.slot };
+        self.canvases.with(slot, |canvas| canvas.size())
+    }
+
+    pub fn is_active(&self) -> bool {
+        Rc::ptr_eq(&self.slot, &self.canvases.active.borrow())
+    }
+
+    /// Brings a canvas that follows the screen to its size.
+    pub fn refresh(&self, lua: &Lua) -> Result<(), String> {
+        let (size, Slot { size: booked, ledger, .. }) = (self.size(), &*self.slot);
+        let Some(ledger) = ledger.as_ref().filter(|_| size != booked.get()) else { return Ok(()) };
+        self.canvases.make_room(lua, size)?;
+        ledger.set(ledger.get() - bytes(booked.replace(size)));
+        self.with(|canvas| canvas.resize(size)).map_err(|error| error.to_string())
+    }
+
+    /// `work` may not call Lua.
+    pub fn with<T>(&self, work: impl FnOnce(&mut Canvas) -> T) -> T {
+        self.canvases.with(&self.slot, work)
+    }
+
+    /// All drawing goes to this canvas while `draw` runs.
+    pub fn paint<T>(&self, draw: impl FnOnce() -> T) -> T {
+        if self.slot.ledger.is_some() && !self.is_active() {
+            self.with(Canvas::begin_painting);
+        }
+        let before = self.canvases.activate(&self.slot);
+        let outcome = draw();
+        self.canvases.activate(&before);
+        outcome
+    }
+}

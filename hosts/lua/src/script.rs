@@ -1,0 +1,106 @@
+//! A script that has loaded, and the calls of its `frame`.
+
+use std::mem::ManuallyDrop;
+use std::rc::Rc;
+
+use adit_engine::effect::{Context, Effect, SavedState, Spec};
+use adit_engine::error::{Error, suggest};
+use adit_plugin::Plugins;
+use mlua::{Function, IntoLuaMulti, Lua, Value};
+
+use crate::chunks::Chunks;
+use crate::host::Host;
+use crate::{api, explain, sandbox, state, watchdog};
+
+/// The owner of `state` in [`SavedState`]. No plugin's effect can have this name.
+const STATE: &str = "";
+
+struct Script {
+    /// Never closed: that would run finalisers, which may not end, before an error is told.
+    lua: ManuallyDrop<Lua>,
+    host: Rc<Host>,
+    name: String,
+    /// The last `state` that was small enough to carry.
+    saved: Vec<u8>,
+}
+
+pub(crate) fn load(spec: &Spec, context: &Rc<Context>, saved: &SavedState) -> Result<Option<Box<dyn Effect>>, Error> {
+    if spec.path.is_none() && context.builtins.script(&format!("{}.lua", spec.name)).is_none() {
+        return Ok(None);
+    }
+    let mut plugin_states = saved.clone();
+    let state = plugin_states.remove(STATE).unwrap_or_default();
+    let plugins = Plugins::load(&spec.name, &spec.plugins, context.clone(), plugin_states)?;
+    Ok(Some(Box::new(Script::load(spec, context.clone(), plugins, state)?)))
+}
+
+impl Script {
+    fn load(spec: &Spec, context: Rc<Context>, plugins: Plugins, saved: Vec<u8>) -> Result<Self, Error> {
+        let host = Rc::new(Host::new(Chunks::new(spec, context.clone()), plugins, context));
+        let late = host.clone();
+        watchdog::when_late(move |stack| {
+            (late.context.exit_with)(late.chunks.locate(Error::new(late.context.limits.late()), stack))
+        });
+        let lua = ManuallyDrop::new(sandbox::new(&host).map_err(Error::new)?);
+        let script = Self { lua, host, name: spec.name.clone(), saved };
+
+        if state::restore(&script.lua, &script.saved).is_err() {
+            script.host.context.warn(Error::new("state starts afresh, since it does not fit the memory limit"));
+        }
+        script.run(script.host.chunks.main(&script.lua, spec).map_err(|lua_error| script.explain(&lua_error))?, ())?;
+        script.frame_function()?;
+        Ok(script)
+    }
+
+    /// Runs in a coroutine, because Lua keeps no other trace of where memory ran out.
+    fn run(&self, function: Function, arguments: impl IntoLuaMulti) -> Result<(), Error> {
+        let _armed = self.host.watchdog.arm();
+        self.host.publish_size(&self.lua).map_err(|lua_error| self.explain(&lua_error))?;
+        let thread = self.lua.create_thread(function).map_err(|lua_error| self.explain(&lua_error))?;
+        self.host.watchdog.follow(thread.clone());
+        let error = match thread.resume::<()>(arguments) {
+            Ok(()) if thread.is_finished() => return Ok(()),
+            Ok(()) => Error::new("attempt to yield from outside a coroutine"),
+            Err(lua_error) => explain::explain(&lua_error, &self.lua, &self.host),
+        };
+        Err(if error.file.is_some() { error } else { self.host.chunks.locate(error, watchdog::stack(&thread)) })
+    }
+
+    fn explain(&self, lua_error: &mlua::Error) -> Error {
+        let error = explain::explain(lua_error, &self.lua, &self.host);
+        if error.file.is_some() { error } else { error.in_file(&self.name) }
+    }
+
+    fn frame_function(&self) -> Result<Function, Error> {
+        if let Ok(Value::Function(frame)) = self.lua.globals().raw_get("frame") {
+            return Ok(frame);
+        }
+        let globals = explain::names_in(&self.lua.globals());
+        let is_ours = |name: &str| api::SECTIONS.iter().flat_map(|section| section.functions).any(|it| it.name == name);
+        let is_alike = |name: &str| name != "frame" && suggest(name, ["frame"]).contains('?');
+        let misspelt = globals.iter().find(|name| is_alike(name) && !is_ours(name));
+        let hint = match misspelt.or(globals.iter().find(|name| *name == "TIC")) {
+            Some(name) => format!("should '{name}' be 'frame'?"),
+            None => "a script needs a global `function frame(time, dt)`".into(),
+        };
+        Err(Error::new(format!("there is no frame function: {hint}")).in_file(&self.name))
+    }
+}
+
+impl Effect for Script {
+    fn frame(&mut self) -> Result<(), Error> {
+        let times = {
+            let inputs = self.host.context.inputs.borrow();
+            (inputs.time, inputs.dt)
+        };
+        self.run(self.frame_function()?, times)
+    }
+
+    fn save(&mut self) -> SavedState {
+        let warn = |message: &str| self.host.context.warn(Error::new(message).in_file(&self.name));
+        if let Some(bytes) = state::snapshot(&self.lua, warn) {
+            self.saved = bytes;
+        }
+        self.host.plugins.save().into_iter().chain([(STATE.into(), self.saved.clone())]).collect()
+    }
+}

@@ -1,0 +1,36 @@
+//! Compiles a function for `shade`. The compiler reads the script through a `world`, and traces `stand_ins.lua`
+//! in place of native functions. The program then runs in `bands`.
+
+pub(super) mod bands;
+mod world;
+
+use adit_engine::geometry::Area;
+use adit_formula::internal::shade::{Obstacle, Program, compile};
+use mlua::{Function, Lua, Result, Table, Value};
+use world::ScriptWorld;
+
+use super::offscreen::Handle;
+
+const KEY: &str = "shading";
+
+pub(super) struct Compiled {
+    pub program: Program,
+    pub canvases: Vec<Handle>,
+}
+
+/// Before the script runs, while the globals are our own.
+pub(super) fn install(lua: &Lua, given: Table) -> Result<()> {
+    for intrinsic in ["pack", "sample", "channel"] {
+        given.raw_set(intrinsic, lua.create_function(|_, ()| Ok(()))?)?;
+    }
+    let parts: mlua::MultiValue = lua.load(include_str!("stand_ins.lua")).set_name("=shade").call(given)?;
+    lua.set_named_registry_value(KEY, lua.create_sequence_from(parts)?)
+}
+
+pub(super) fn compiled(lua: &Lua, shader: &Function, area: Area) -> Result<std::result::Result<Compiled, Obstacle>> {
+    let parts: Table = lua.named_registry_value(KEY)?;
+    let mut world = ScriptWorld::new(lua, parts.raw_get(2)?, parts.raw_get(3)?);
+    let functions = [parts.raw_get(1)?, Value::Function(shader.clone())].map(|function| world.object(function));
+    let program = compile(&mut world, functions, [area.left..area.right, area.top..area.bottom]);
+    Ok(program.map(|program| Compiled { program, canvases: world.pictures.into_iter().map(|it| it.1).collect() }))
+}

@@ -1,0 +1,167 @@
+-- What `shade` traces in place of native functions, and around a script's own.
+
+---@class Given
+---@field pack fun(r: number, g: number, b: number, added: integer): integer
+---@field sample fun(canvas: Canvas, x: number, y: number): integer
+---@field channel fun(bytes: integer, shift: integer): number
+---@field hex fun(color: Color): integer
+---@field palette fun(): Color[]?
+---@field sweetie Color[]
+---@field opaque integer
+local given = ...
+local pack, texel, channel, hex, own_palette = given.pack, given.sample, given.channel, given.hex, given.palette
+local PALETTE, OPAQUE = given.sweetie, given.opaque
+
+local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, math.min
+local byte, sub, error, type = string.byte, string.sub, error, type
+local BINS = 1024
+local MADE = OPAQUE >> 48 << 48
+
+---A name is an intrinsic's, and a function stands in.
+---@type table<function, string|function>
+local traced = { [pack] = "pack", [texel] = "sample", [channel] = "channel", [type] = "type", [error] = "error" }
+---These are called for real, if no argument depends on the pixel.
+---@type table<function, boolean>
+local pure = {}
+
+for name, member in pairs(math) do
+  if type(member) == "function" and not name:find "random" then pure[member] = true end
+end
+for name in ("abs acos asin atan ceil cos deg exp floor fmod log max min rad sin sqrt tan"):gmatch "%a+" do
+  traced[math[name]], pure[math[name]] = name, nil
+end
+for _, member in ipairs {
+  rgb, hsl, pal, fft, ffts, ffti, beat, track, param, key, keyp, mouse, hex, own_palette,
+  next, pairs, tonumber, table.unpack, byte, string.len, sub,
+} do pure[member] = true end
+
+---@generic F: function
+---@param body F
+---@return F
+local function for_real(body)
+  pure[body] = true
+  return body
+end
+
+---NaN counts as 0.
+---@param part number
+local function unit(part) return min(max(0.0, part), 1.0) end
+
+---@param r number
+---@param g number
+---@param b number
+---@param a? number
+local function made(r, g, b, a)
+  if a == nil then return pack(r, g, b, OPAQUE) end
+  return pack(r, g, b, MADE + (1 << 40)) + (floor(unit(a) * 0xffff + 0.5) << 24)
+end
+traced[rgb] = made
+
+-- The compiler traces only Lua, so this spells out adit-sdk's formula. A test holds the two together.
+---@param h number
+---@param s number
+---@param l number
+---@param a? number
+traced[hsl] = function(h, s, l, a)
+  h, l = max(0.0, h % 1) * 6, unit(l)
+  local reach = unit(s) * min(l, 1 - l)
+  ---@param ramp number
+  local function part(ramp) return l + reach * min(max(ramp, -1.0), 1.0) end
+  return made(part(abs(h - 3) * 2 - 3), part(3 - abs(h - 2) * 2), part(3 - abs(h - 4) * 2), a)
+end
+
+---@param index number
+local function from_palette(index)
+  local colors = own_palette() or PALETTE
+  return colors[floor(index) % #colors + 1]
+end
+traced[pal] = from_palette
+
+---@param canvas Canvas
+---@param x number
+---@param y number
+traced[sample] = function(canvas, x, y)
+  local bytes = texel(canvas, x, y)
+  return channel(bytes, 0), channel(bytes, 8), channel(bytes, 16), channel(bytes, 24)
+end
+
+for _, read in ipairs { fft, ffts, ffti } do
+  local bins = for_real(function()
+    local levels, sums = {}, { [0] = 0.0 }
+    for bin = 0, BINS - 1 do
+      levels[bin] = read(bin)
+      sums[bin + 1] = sums[bin] + levels[bin]
+    end
+    return levels, sums
+  end)
+  ---@param bin number
+  ---@param last? number
+  traced[read] = function(bin, last)
+    local levels, sums = bins()
+    if not last then return levels[floor(bin)] or 0.0 end
+    return max(sums[min(max(floor(max(last, bin)) + 1, 0), BINS)] - sums[min(max(floor(bin), 0), BINS)], 0.0)
+  end
+end
+
+for _, read in ipairs { byte, sub } do
+  ---@param text string
+  local each = for_real(function(text)
+    local all = {}
+    for index = 1, #text do all[index], all[-index] = read(text, index, index), read(text, -index, -index) end
+    return all
+  end)
+  local several = for_real(function(...) return read(...) end)
+  ---@param text string
+  ---@param first? integer
+  ---@param last? integer
+  traced[read] = function(text, first, last)
+    if read == byte and not last then return each(text)[first and first | 0 or 1] end
+    if read == sub and first == last then return each(text)[first | 0] or "" end
+    return several(text, first, last)
+  end
+end
+
+---@param list any[]
+---@param index integer
+local function following(list, index)
+  local item = list[index + 1]
+  if item ~= nil then return index + 1, item end
+end
+---@param list any[]
+traced[ipairs] = function(list) return following, list, 0 end
+
+---@param list any[]
+---@param first? integer
+---@param last? integer
+local function unpacked(list, first, last)
+  first, last = first or 1, last or #list
+  if first <= last then return list[first], unpacked(list, first + 1, last) end
+end
+traced[table.unpack] = unpacked
+
+---@param number number
+traced[math.modf] = function(number)
+  local whole = number < 0 and ceil(number) or floor(number)
+  return whole, number + 0.0 - whole
+end
+
+---@param number number
+traced[math.tointeger] = function(number) return number // 1 == number and floor(number) or nil end
+
+---@param holds any
+traced[assert] = function(holds, second, third, fourth) return holds or error(), second, third, fourth end
+
+---Gives `0xRRGGBB` in the low bits.
+---@param shader Shader
+---@param x integer
+---@param y integer
+local function pixel(shader, x, y)
+  local color, g, b = shader(x, y)
+  if g ~= nil then return pack(color, g, b, 0) end
+  if type(color) == "string" then return hex(color) end
+  if color > MADE and color < MADE + (1 << 42) then return color end
+  if own_palette() then return from_palette(color) end
+  return color >= 0 and color < 1 << 24 and floor(color) or error()
+end
+
+return pixel, traced, pure

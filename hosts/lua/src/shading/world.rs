@@ -1,0 +1,218 @@
+//! A script's values, as the compiler of `shade` sees them.
+#![allow(unsafe_code)]
+
+use std::collections::HashMap;
+use std::ffi::c_void;
+
+use adit_formula::internal::shade::{Callee, Intrinsic, Known, Object, World};
+use adit_formula::internal::{Language, Syntax, Value as Plain};
+use mlua::{Function, Lua, MultiValue, Table, Value, ffi};
+
+use crate::offscreen::Handle;
+
+type Answer<T> = Result<T, String>;
+
+pub(super) struct ScriptWorld<'a> {
+    lua: &'a Lua,
+    /// Those of `stand_ins.lua`.
+    traced: Table,
+    pure: Table,
+    objects: Vec<Value>,
+    numbers: HashMap<*const c_void, Object>,
+    texts: HashMap<Vec<u8>, Object>,
+    fields: HashMap<(Object, Known), Known>,
+    roles: HashMap<Object, (bool, Value)>,
+    results: HashMap<(Object, Vec<Known>), Vec<Known>>,
+    /// The canvases that are sampled.
+    pub pictures: Vec<(Object, Handle)>,
+}
+
+fn failed(_: mlua::Error) -> String {
+    "raises an error".into()
+}
+
+impl<'a> ScriptWorld<'a> {
+    pub fn new(lua: &'a Lua, traced: Table, pure: Table) -> Self {
+        let (objects, numbers, texts, fields, roles, results, pictures) = Default::default();
+        Self { lua, traced, pure, objects, numbers, texts, fields, roles, results, pictures }
+    }
+
+    pub fn object(&mut self, value: Value) -> Object {
+        let next = self.objects.len();
+        let number = match &value {
+            Value::String(text) => *self.texts.entry(text.as_bytes().to_vec()).or_insert(next),
+            _ => *self.numbers.entry(value.to_pointer()).or_insert(next),
+        };
+        self.objects.extend((number == next).then_some(value));
+        number
+    }
+
+    fn known(&mut self, value: Value) -> Known {
+        Known::Value(match value {
+            Value::Nil => Plain::Nil,
+            Value::Boolean(truth) => Plain::Bool(truth),
+            Value::Integer(whole) => Plain::Int(whole),
+            Value::Number(number) => Plain::Float(number),
+            _ => return Known::Object(self.object(value)),
+        })
+    }
+
+    fn value(&self, known: Known) -> Value {
+        match known {
+            Known::Object(object) => self.objects[object].clone(),
+            Known::Value(Plain::Bool(truth)) => Value::Boolean(truth),
+            Known::Value(Plain::Int(whole)) => Value::Integer(whole),
+            Known::Value(Plain::Float(number)) => Value::Number(number),
+            Known::Value(_) => Value::Nil,
+        }
+    }
+
+    fn plain_table(&self, object: Object) -> Answer<&Table> {
+        let table = self.objects[object].as_table().ok_or("indexes what is not a table")?;
+        if self.is_plain(object) { Ok(table) } else { Err("uses a metatable".into()) }
+    }
+
+    fn canvas(&self, object: Object) -> Option<Handle> {
+        self.objects[object].as_userdata()?.borrow::<Handle>().ok().map(|handle| handle.clone())
+    }
+
+    fn field(&self, object: Object, key: Value) -> Answer<Value> {
+        match &self.objects[object] {
+            Value::Table(table) => match table.raw_get(key).map_err(failed)? {
+                Value::Nil => self.plain_table(object).map(|_| Value::Nil),
+                value => Ok(value),
+            },
+            Value::String(_) => match self.lua.type_metatable::<mlua::LuaString>().map(|it| it.raw_get("__index")) {
+                Some(Ok(Value::Table(methods))) => methods.raw_get(key).map_err(failed),
+                _ => Err("uses a metatable".into()),
+            },
+            Value::UserData(data) => mlua::ObjectLike::get(data, key).map_err(failed),
+            _ => Err("raises an error".into()),
+        }
+    }
+
+    fn name_of(&self, function: &Value) -> String {
+        let globals = self.lua.globals();
+        let libraries = ["string", "table", "math", "utf8"].into_iter().filter_map(|name| globals.raw_get(name).ok());
+        let named = |table: Table| table.pairs::<String, Value>().flatten().find(|(_, value)| value == function);
+        [globals.clone()].into_iter().chain(libraries).find_map(named).map_or("a library function".into(), |it| it.0)
+    }
+
+    fn call(&mut self, function: Object, arguments: &[Known]) -> Answer<Vec<Known>> {
+        let key = (function, arguments.to_vec());
+        if !self.results.contains_key(&key) {
+            let values: MultiValue = arguments.iter().map(|&known| self.value(known)).collect();
+            let results = self.objects[function].as_function().map(|it| it.call::<MultiValue>(values));
+            let results = results.transpose().map_err(failed)?.into_iter().flatten().map(|it| self.known(it)).collect();
+            self.results.insert(key.clone(), results);
+        }
+        Ok(self.results[&key].clone())
+    }
+
+    fn upvalues(&self, function: &Function) -> mlua::Result<MultiValue> {
+        // SAFETY: the function is at index 1, and room is made for each value before it is pushed.
+        unsafe {
+            self.lua.exec_raw(function, |state| {
+                let mut index = 1;
+                while ffi::lua_checkstack(state, 1) != 0 && !ffi::lua_getupvalue(state, 1, index).is_null() {
+                    index += 1;
+                }
+                ffi::lua_remove(state, 1);
+            })
+        }
+    }
+}
+
+fn intrinsic(name: &str) -> Option<Intrinsic> {
+    let in_maths = |(_, syntax): &(_, Syntax)| match *syntax {
+        Syntax::Call(known, _) if known == name => Some(Intrinsic::Maths(known)),
+        _ => None,
+    };
+    match name {
+        "pack" => Some(Intrinsic::Pack),
+        "sample" => Some(Intrinsic::Sample),
+        "channel" => Some(Intrinsic::Channel),
+        "type" => Some(Intrinsic::Type),
+        "error" => Some(Intrinsic::Error),
+        _ => Language::Lua.operators().iter().find_map(in_maths),
+    }
+}
+
+impl World for ScriptWorld<'_> {
+    fn text(&mut self, bytes: &[u8]) -> Answer<Object> {
+        Ok(self.object(Value::String(self.lua.create_string(bytes).map_err(failed)?)))
+    }
+
+    fn type_name(&self, object: Object) -> &'static str {
+        self.objects[object].type_name()
+    }
+
+    fn is_plain(&self, object: Object) -> bool {
+        self.objects[object].as_table().is_none_or(|table| table.metatable().is_none())
+    }
+
+    fn get(&mut self, object: Object, key: Known) -> Answer<Known> {
+        if let Some(&known) = self.fields.get(&(object, key)) {
+            return Ok(known);
+        }
+        let known = self.field(object, self.value(key)).map(|value| self.known(value))?;
+        Ok(*self.fields.entry((object, key)).or_insert(known))
+    }
+
+    fn length(&mut self, object: Object) -> Answer<Known> {
+        let length = match &self.objects[object] {
+            Value::String(text) => text.as_bytes().len(),
+            _ => self.plain_table(object)?.raw_len(),
+        };
+        Ok(Known::Value(Plain::Int(length as i64)))
+    }
+
+    fn entries(&mut self, table: Object) -> Answer<Vec<(i64, Known)>> {
+        let (table, mut entries) = (self.plain_table(table)?.clone(), Vec::new());
+        let listed = table.for_each(|key: Value, value: Value| match key {
+            Value::Integer(key) => {
+                entries.push((key, self.known(value)));
+                Ok(())
+            }
+            Value::Number(_) => Err(mlua::Error::runtime("")),
+            _ => Ok(()),
+        });
+        listed.map(|()| entries).map_err(|_| "indexes a table with a fraction as a key".into())
+    }
+
+    fn callee(&mut self, function: Object, arguments: Option<&[Known]>) -> Answer<Callee> {
+        let value = &self.objects[function];
+        let role = || {
+            let is_pure = self.pure.raw_get(value).unwrap_or(false);
+            let is_own = !is_pure && value.as_function().is_some_and(|function| function.info().what != "C");
+            let traced = self.traced.raw_get::<Option<Value>>(value).ok().flatten().or(is_own.then(|| value.clone()));
+            (is_pure, traced.unwrap_or(Value::Nil))
+        };
+        let (is_pure, traced) = self.roles.entry(function).or_insert_with(role).clone();
+        let is_plain = |known: &Known| !matches!(*known, Known::Object(object) if !self.is_plain(object));
+        match (arguments.filter(|arguments| is_pure && arguments.iter().all(is_plain)), traced) {
+            (Some(arguments), _) => Ok(self.call(function, arguments).map_or(Callee::Failed, Callee::Returned)),
+            (_, Value::String(name)) if let Some(it) = intrinsic(&name.to_string_lossy()) => Ok(Callee::Intrinsic(it)),
+            (_, traced @ Value::Function(_)) => Ok(Callee::Lua(self.object(traced))),
+            _ if is_pure && arguments.is_none() => {
+                Ok(Callee::Doubtful(format!("calls {} with what depends on the pixel", self.name_of(value))))
+            }
+            _ => Err(format!("calls {}", self.name_of(value))),
+        }
+    }
+
+    fn dump(&mut self, function: Object) -> Answer<(Vec<u8>, Vec<Known>)> {
+        let function = self.objects[function].as_function().cloned().ok_or("raises an error")?;
+        let upvalues = self.upvalues(&function).map_err(failed)?;
+        Ok((function.dump(false), upvalues.into_iter().map(|value| self.known(value)).collect()))
+    }
+
+    fn picture(&mut self, canvas: Object) -> Answer<usize> {
+        let handle = self.canvas(canvas).ok_or("raises an error")?;
+        handle.refresh(self.lua)?;
+        Ok(self.pictures.iter().position(|(known, _)| *known == canvas).unwrap_or_else(|| {
+            self.pictures.push((canvas, handle));
+            self.pictures.len() - 1
+        }))
+    }
+}

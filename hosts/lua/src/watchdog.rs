@@ -1,0 +1,150 @@
+//! Names the line at which a late frame is stuck.
+//!
+//! A hook that is always installed would slow Lua by half. So a thread has one installed only once the
+//! frame is late. The hook never returns, which leaves `pcall` nothing to swallow.
+//!
+//! `lua_sethook` walks the list of calls, which Lua's thread may be changing. Lua allows it in a signal's handler, when
+//! that thread stands still, and not from another thread. So the watching thread only sends an `interrupt`.
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, RefCell};
+use std::ffi::CStr;
+use std::sync::atomic::{Ordering, compiler_fence};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use adit_engine::effect::Limits;
+use mlua::{Thread, ffi};
+
+use crate::chunks::Frame;
+use crate::interrupt::Interrupt;
+
+const RETRY: Duration = Duration::from_millis(2);
+const IDLE: Duration = Duration::from_millis(50);
+const DEEPEST: i32 = 64;
+
+type Report = Box<dyn Fn(Vec<Frame>)>;
+
+thread_local! {
+    static REPORT: RefCell<Option<Report>> = const { RefCell::new(None) };
+    /// The running coroutine.
+    static RUNNING: Cell<*mut ffi::lua_State> = const { Cell::new(std::ptr::null_mut()) };
+}
+
+struct Watch {
+    deadline: Option<Instant>,
+    interrupt: Interrupt,
+}
+
+pub(crate) struct Watchdog {
+    timeout: Duration,
+    watch: Arc<Mutex<Watch>>,
+    /// Keeps the coroutine in `RUNNING` from being collected.
+    running: RefCell<Option<Thread>>,
+}
+
+/// The frame is timed while this lives.
+pub(crate) struct Armed<'a>(&'a Mutex<Watch>);
+
+impl Drop for Armed<'_> {
+    fn drop(&mut self) {
+        lock(self.0).deadline = None;
+    }
+}
+
+impl Drop for Watchdog {
+    fn drop(&mut self) {
+        RUNNING.set(std::ptr::null_mut());
+    }
+}
+
+impl Watchdog {
+    /// On the thread that runs Lua.
+    pub fn start(timeout: Duration) -> Self {
+        let watch = Arc::new(Mutex::new(Watch { deadline: None, interrupt: Interrupt::of_this_thread(set_hook) }));
+        let watched = watch.clone();
+        std::thread::spawn(move || {
+            loop {
+                std::thread::sleep(hook_if_late(&watched).unwrap_or(timeout.min(IDLE)));
+            }
+        });
+        Self { timeout, watch, running: None.into() }
+    }
+
+    pub fn arm(&self) -> Armed<'_> {
+        lock(&self.watch).deadline = Some(Instant::now() + self.timeout);
+        Armed(&self.watch)
+    }
+
+    /// Stops the clock for as long as the reader of this output holds it up.
+    pub fn pause_during(&self, output: impl FnOnce()) {
+        let (begun, deadline) = (Instant::now(), lock(&self.watch).deadline.take());
+        output();
+        lock(&self.watch).deadline = deadline.map(|deadline| deadline + Limits::time_blocked(begun));
+        hook_if_late(&self.watch);
+    }
+
+    /// Each coroutine has a hook of its own, so the watchdog must know which one runs.
+    pub fn follow(&self, thread: Thread) {
+        RUNNING.set(thread.state());
+        // The handler must see the new coroutine before the old one can be collected.
+        compiler_fence(Ordering::SeqCst);
+        self.running.replace(Some(thread));
+    }
+}
+
+/// `report` runs on this thread, and must end the process.
+pub(crate) fn when_late(report: impl Fn(Vec<Frame>) + 'static) {
+    REPORT.set(Some(Box::new(report)));
+}
+
+fn lock(watch: &Mutex<Watch>) -> MutexGuard<'_, Watch> {
+    watch.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Returns how long to sleep, if a frame is running.
+fn hook_if_late(watch: &Mutex<Watch>) -> Option<Duration> {
+    let watch = lock(watch);
+    let left = watch.deadline?.saturating_duration_since(Instant::now());
+    if left.is_zero() {
+        // SAFETY: there is a deadline only while Lua's thread holds an `Armed`, which it cannot drop without the lock.
+        unsafe { watch.interrupt.send() };
+    }
+    Some(left.max(RETRY))
+}
+
+extern "C" fn set_hook(_signal: std::ffi::c_int) {
+    if !RUNNING.get().is_null() {
+        // SAFETY: `follow` keeps this coroutine alive, and this is a signal's handler on its own thread.
+        unsafe { ffi::lua_sethook(RUNNING.get(), Some(hook), ffi::LUA_MASKCOUNT, 1) };
+    }
+}
+
+unsafe extern "C-unwind" fn hook(state: *mut ffi::lua_State, _: *mut ffi::lua_Debug) {
+    // SAFETY: Lua calls a hook with the running coroutine.
+    let stack = unsafe { frames(state) };
+    REPORT.with_borrow(|report| report.as_ref().map(|report| report(stack)));
+}
+
+/// The call stack of a coroutine that has stopped, innermost first.
+pub(crate) fn stack(thread: &Thread) -> Vec<Frame> {
+    // SAFETY: the handle keeps the coroutine alive, and handles stay on Lua's thread.
+    unsafe { frames(thread.state()) }
+}
+
+/// # Safety
+/// `state` is alive, and belongs to this thread.
+unsafe fn frames(state: *mut ffi::lua_State) -> Vec<Frame> {
+    // SAFETY: `lua_Debug` is plain data. `lua_getinfo` reads the level that `lua_getstack` has just
+    // found, and points `source` at a string that lives as long as that level's function.
+    let frame = |level| unsafe {
+        let mut info: ffi::lua_Debug = std::mem::zeroed();
+        let found =
+            ffi::lua_getstack(state, level, &mut info) != 0 && ffi::lua_getinfo(state, c"Sl".as_ptr(), &mut info) != 0;
+        found.then(|| Frame {
+            chunk: CStr::from_ptr(info.source).to_string_lossy().into(),
+            line: info.currentline.try_into().ok(),
+        })
+    };
+    (0..DEEPEST).map_while(frame).collect()
+}

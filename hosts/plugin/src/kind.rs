@@ -1,0 +1,62 @@
+//! A plugin's effect, played by itself.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use adit_engine::effect::{Context, Effect, Kind, SavedState, Spec};
+use adit_engine::error::Error;
+use adit_engine::files::has_ending;
+
+use crate::cargo::is_crate;
+use crate::library;
+use crate::plugins::Plugins;
+
+const LIBRARY_ENDINGS: [&str; 3] = ["so", "dylib", "dll"];
+
+pub static PLUGIN: Kind = Kind {
+    name: "plugin",
+    description: "a plugin library, or a folder with a Cargo.toml",
+    recognises,
+    needs_flag: false,
+    has_knobs: true,
+    load,
+    source: None,
+};
+
+fn recognises(path: &Path) -> bool {
+    is_crate(path) || path.is_file() && LIBRARY_ENDINGS.iter().any(|ending| has_ending(path, ending))
+}
+
+fn load(spec: &Spec, context: &Rc<Context>, saved: &SavedState) -> Result<Option<Box<dyn Effect>>, Error> {
+    let libraries: Vec<PathBuf> = spec.path.iter().chain(&spec.plugins).cloned().collect();
+    let plugins = Plugins::load(&spec.name, &libraries, context.clone(), saved.clone())?;
+    let is_built_in_script = || context.builtins.scripts_in("").any(|(name, _)| name.eq_ignore_ascii_case(&spec.name));
+    let name = match (&spec.path, plugins.find(&spec.name)) {
+        (Some(path), _) => first_effect(path, context)?,
+        (None, Ok(offer)) => offer.name.clone(),
+        (None, Err(_)) if is_built_in_script() => return Ok(None),
+        (None, Err(why)) => return Err(Error::new(why)),
+    };
+    Ok(Some(Box::new(NativeEffect { plugins, name })))
+}
+
+fn first_effect(library: &Path, context: &Context) -> Result<String, Error> {
+    let message = "this plugin offers no effect; --plugin lets a script use its shapeshifters and switchers";
+    let first = library::catalog(library, context)?.effects.into_iter().next();
+    first.map(|offer| offer.name).ok_or_else(|| Error::new(message).in_file(library.display()))
+}
+
+struct NativeEffect {
+    plugins: Plugins,
+    name: String,
+}
+
+impl Effect for NativeEffect {
+    fn frame(&mut self) -> Result<(), Error> {
+        self.plugins.draw(&self.name, false).map_err(Error::new)
+    }
+
+    fn save(&mut self) -> SavedState {
+        self.plugins.save()
+    }
+}

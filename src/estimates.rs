@@ -1,0 +1,18 @@
+//! Quick estimates of a text's size as a JS1k entry, for the editor.
+
+use std::path::Path;
+
+use adit_golf::internal::{Crush, Effort, export};
+
+use crate::beside::Beside;
+
+/// From a file's path and its text. It gives nothing for a text that cannot be an entry.
+pub type Estimator = fn(&Path, &str, &Beside) -> Option<usize>;
+
+pub fn exported_size(path: &Path, script: &str, beside: &Beside) -> Option<usize> {
+    Some(export(path, script, beside, Effort::Quick).ok()?.packed.len())
+}
+
+pub fn entry_size(_: &Path, entry: &str, _: &Beside) -> Option<usize> {
+    Some(Crush { is_quick: true, ..Crush::default() }.run(entry.trim()).ok()?.packed.len())
+}

@@ -1,0 +1,19 @@
+//! Frames to files: `render` runs a [`Span`] of an effect into an `output`, `bench` times one, and a
+//! [`FrameReader`] gives its pictures.
+
+mod bench;
+mod encode;
+mod first_tunnel;
+mod frame_reader;
+mod job;
+mod output;
+mod render;
+mod video;
+
+pub use bench::bench;
+pub use encode::write_png;
+pub use first_tunnel::first_tunnel;
+pub use frame_reader::FrameReader;
+pub use job::{Job, Observer, Span};
+pub use output::{Output, abandon_output, write_whole};
+pub use render::render;

@@ -1,0 +1,109 @@
+//! Writes a job's frames, which are encoded on all cores while the next is being drawn.
+
+use std::collections::VecDeque;
+use std::io;
+use std::path::PathBuf;
+use std::thread::{self, JoinHandle};
+
+use adit_engine::color::Pixel;
+use adit_engine::error::Error;
+
+use super::encode::{Gif, write_png};
+use super::job::{Job, LoadedJob, Observer, Span};
+use super::output::{Format, Output, Staging};
+use super::video::{self, Video};
+
+/// Browsers play a shorter delay at 10 fps.
+const GIF_MAX_FPS: f64 = 50.0;
+
+pub struct Rendered {
+    pub files: Vec<PathBuf>,
+    pub frames: u64,
+}
+
+pub fn render(job: &Job, output: &Output, observer: &mut dyn Observer) -> Result<Rendered, Error> {
+    if output.format == Format::Gif && job.fps > GIF_MAX_FPS {
+        return Err(Error::new(format!("a GIF is limited to {GIF_MAX_FPS} fps")));
+    }
+    if output.is_still() && matches!(job.span, Span::Range { .. }) {
+        return Err(Error::new(
+            "a PNG holds one frame: for a range, write a video, a .gif or a pattern like frames/%05d.png",
+        ));
+    }
+    if let Format::Video(_) = output.format {
+        video::check(job.size)?;
+    }
+    let cannot_write = |error| output.write_error(error);
+    let staging = Staging::new(output).map_err(cannot_write)?;
+    let mut loaded = job.load(observer)?;
+    let mut writer = Writer::new(job, &loaded, output, staging).map_err(cannot_write)?;
+    loaded.request(loaded.frames.start);
+    for frame in loaded.frames.clone() {
+        let drawn = loaded.wait(frame, observer)?;
+        if frame + 1 < loaded.frames.end {
+            loaded.request(frame + 1);
+        }
+        if loaded.kept.contains(&frame) {
+            let mut pixels = vec![0; job.size.pixel_count()];
+            drawn.picture.fit_into(&mut pixels, job.size);
+            writer.add(pixels, frame, frame - loaded.kept.start).map_err(cannot_write)?;
+        }
+    }
+    Ok(Rendered { files: writer.finish().map_err(cannot_write)?, frames: loaded.kept.end - loaded.kept.start })
+}
+
+struct Writer<'a> {
+    job: &'a Job,
+    /// It comes before the staging, so that ffmpeg ends before its folder goes.
+    video: Option<Video>,
+    gif: Option<Gif>,
+    /// The frames that are being encoded, oldest first.
+    encoding: VecDeque<JoinHandle<io::Result<Option<gif::Frame<'static>>>>>,
+    staging: Staging<'a>,
+}
+
+impl<'a> Writer<'a> {
+    fn new(job: &'a Job, loaded: &LoadedJob, output: &Output, mut staging: Staging<'a>) -> io::Result<Self> {
+        let (mut video, mut gif) = (None, None);
+        match output.format {
+            Format::Gif => gif = Some(Gif::new(staging.create(0)?.0, job.size)?),
+            Format::Video(container) => {
+                let seconds = job.time(loaded.kept.start)..job.time(loaded.kept.end - 1) + 1.0 / job.fps;
+                let music = loaded.music.as_ref().map(|analysis| (&*analysis.music, seconds));
+                video = Some(Video::start(&staging.create(0)?.1, container, job.size, job.fps, music)?);
+            }
+            _ => {}
+        }
+        Ok(Self { job, video, gif, encoding: VecDeque::new(), staging })
+    }
+
+    fn add(&mut self, pixels: Vec<Pixel>, frame: u64, index: u64) -> io::Result<()> {
+        let (size, fps) = (self.job.size, self.job.fps);
+        self.settle(self.job.launch.limits.threads - 1)?;
+        let encoding = match (&mut self.video, &self.gif) {
+            (Some(video), _) => return video.add(&pixels),
+            (_, Some(_)) => thread::Builder::new().spawn(move || Gif::encode(&pixels, size, index, fps).map(Some)),
+            _ => {
+                let (file, _) = self.staging.create(frame)?;
+                thread::Builder::new().spawn(move || write_png(file, &pixels, size).map(|()| None))
+            }
+        };
+        encoding.map(|encoding| self.encoding.push_back(encoding))
+    }
+
+    /// Waits until no more than so many frames are being encoded.
+    fn settle(&mut self, most: usize) -> io::Result<()> {
+        for thread in self.encoding.drain(..self.encoding.len().saturating_sub(most)) {
+            let frame = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+            self.gif.iter_mut().zip(frame).try_for_each(|(gif, frame)| gif.add(&frame))?;
+        }
+        Ok(())
+    }
+
+    fn finish(mut self) -> io::Result<Vec<PathBuf>> {
+        self.settle(0)?;
+        self.gif.map(Gif::finish).transpose()?;
+        self.video.as_mut().map(Video::finish).transpose()?;
+        self.staging.commit()
+    }
+}

@@ -1,0 +1,99 @@
+//! MP4 and WebM, through ffmpeg. It runs in the output's hidden folder, so no name of the user's reaches its command.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use adit_engine::color::Pixel;
+use adit_engine::error::Error;
+use adit_engine::geometry::Size;
+
+use crate::sound::Music;
+
+/// BT.709 in limited range, as 4:2:0, and tagged so: browsers and phones play nothing else alike.
+/// From version 7.1, ffmpeg takes the tags from the filter, and not from the flags.
+const COLORS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
+                      setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv \
+                      -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+const LOG: &str = "log";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Container {
+    Mp4,
+    WebM,
+}
+
+impl Container {
+    fn codecs(self) -> &'static str {
+        match self {
+            Self::Mp4 => "-c:v libx264 -preset faster -crf 18 -c:a aac -b:a 256k -movflags +faststart -f mp4",
+            Self::WebM => "-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 5 -row-mt 1 -c:a libopus -b:a 192k -f webm",
+        }
+    }
+}
+
+pub(super) fn check(size: Size) -> Result<(), Error> {
+    if !(size.width() | size.height()).is_multiple_of(2) {
+        return Err(Error::new(format!("a video's width and height must be even, and {size} is not")));
+    }
+    let tried = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output();
+    tried
+        .map(drop)
+        .map_err(|error| Error::new(format!("video needs ffmpeg on the path ({}); GIF and PNG do not", error.kind())))
+}
+
+pub(super) struct Video {
+    ffmpeg: Child,
+    folder: PathBuf,
+}
+
+impl Video {
+    /// `music` comes with the seconds of it that are wanted.
+    pub fn start(
+        file: &Path,
+        container: Container,
+        size: Size,
+        fps: f64,
+        music: Option<(&Music, Range<f64>)>,
+    ) -> io::Result<Self> {
+        let (folder, name) = file.parent().zip(file.file_name()).ok_or(io::ErrorKind::InvalidInput)?;
+        let mut arguments = format!("-v error -y -f rawvideo -pix_fmt rgb0 -s {size} -framerate {fps} -i pipe:0");
+        if let Some((music, seconds)) = music {
+            arguments += &format!(
+                " -f s16le -ac 2 -ar {} -i music",
+                music.write_raw(seconds, File::create(folder.join("music"))?)?
+            );
+        }
+        let mut command = Command::new("ffmpeg");
+        command
+            .args([&arguments, COLORS, container.codecs()].iter().flat_map(|part| part.split_whitespace()))
+            .arg(name);
+        command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(folder.join(LOG))?);
+        // Ctrl+C is for adit, which would otherwise see ffmpeg fail first.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        Ok(Self { ffmpeg: command.spawn()?, folder: folder.into() })
+    }
+
+    pub fn add(&mut self, pixels: &[Pixel]) -> io::Result<()> {
+        let written =
+            self.ffmpeg.stdin.as_ref().map_or(Ok(()), |mut pipe| pipe.write_all(bytemuck::cast_slice(pixels)));
+        written.or_else(|error| self.finish().and(Err(error)))
+    }
+
+    pub fn finish(&mut self) -> io::Result<()> {
+        if self.ffmpeg.wait()?.success() {
+            return Ok(());
+        }
+        let said = fs::read_to_string(self.folder.join(LOG)).unwrap_or_default();
+        Err(io::Error::other(format!("ffmpeg failed: {}", said.lines().next().unwrap_or("it gave no reason"))))
+    }
+}
+
+impl Drop for Video {
+    fn drop(&mut self) {
+        self.ffmpeg.kill().and_then(|()| self.ffmpeg.wait()).ok();
+    }
+}

@@ -1,0 +1,105 @@
+//! Splits Lua or JS into tokens to colour. It takes any text, however unfinished.
+
+use std::ops::Range;
+
+use adit_engine::effect::Language;
+
+use super::buffer::is_word;
+
+const LUA_KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil not or repeat return \
+                            then true until while";
+const JS_KEYWORDS: &str = "break case catch class const continue delete do else false finally for function if in let new \
+                           null of return switch this throw true try typeof undefined var void while with";
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Kind {
+    Comment,
+    Text,
+    Number,
+    Keyword,
+    Name,
+    Symbol,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Token {
+    pub span: Range<usize>,
+    pub kind: Kind,
+}
+
+pub(super) fn comment_mark(language: Language) -> &'static str {
+    if language == Language::Lua { "--" } else { "//" }
+}
+
+pub(super) fn keywords<'a>(language: Language) -> impl Iterator<Item = &'a str> {
+    if language == Language::Lua { LUA_KEYWORDS } else { JS_KEYWORDS }.split(' ')
+}
+
+/// In order. White space has none.
+pub(super) fn tokens(text: &str, language: Language) -> Vec<Token> {
+    let (mut tokens, mut rest, keywords) = (Vec::new(), text.trim_start(), keywords(language).collect::<Vec<_>>());
+    while let Some(first) = rest.chars().next() {
+        let (mut kind, length) = token(rest, first, language);
+        if kind == Kind::Name && keywords.contains(&&rest[..length]) {
+            kind = Kind::Keyword;
+        }
+        let start = text.len() - rest.len();
+        tokens.push(Token { span: start..start + length, kind });
+        rest = rest[length..].trim_start();
+    }
+    tokens
+}
+
+/// The tokens that begin before a place.
+pub(super) fn before(tokens: &[Token], place: usize) -> &[Token] {
+    &tokens[..tokens.partition_point(|token| token.span.start < place)]
+}
+
+fn token(rest: &str, first: char, language: Language) -> (Kind, usize) {
+    let through =
+        |skipped: usize, end: &str| rest[skipped..].find(end).map_or(rest.len(), |at| skipped + at + end.len());
+    let is_lua = language == Language::Lua;
+    let long_bracket = |skipped: usize| {
+        let opened = rest[skipped..].strip_prefix('[').filter(|_| is_lua)?;
+        let level = opened.len() - opened.trim_start_matches('=').strip_prefix('[')?.len() - 1;
+        Some(through(skipped + level + 2, &format!("]{}]", "=".repeat(level))))
+    };
+    let starts_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
+    match first {
+        _ if rest.starts_with(comment_mark(language)) => {
+            (Kind::Comment, long_bracket(2).unwrap_or_else(|| rest.find(['\r', '\n']).unwrap_or(rest.len())))
+        }
+        '/' if !is_lua && rest.starts_with("/*") => (Kind::Comment, through(2, "*/")),
+        '[' if let Some(length) = long_bracket(0) => (Kind::Text, length),
+        '"' | '\'' => (Kind::Text, quoted(rest, &[first, '\r', '\n'])),
+        '`' if !is_lua => (Kind::Text, quoted(rest, &[first])),
+        '.' if rest.starts_with("..") => (Kind::Symbol, 2),
+        _ if starts_number(rest.strip_prefix('.').unwrap_or(rest)) => (Kind::Number, number(rest)),
+        _ if is_word(first) => (Kind::Name, rest.len() - rest.trim_start_matches(is_word).len()),
+        _ => (Kind::Symbol, first.len_utf8()),
+    }
+}
+
+fn quoted(rest: &str, ends: &[char]) -> usize {
+    let mut characters = rest.char_indices().skip(1);
+    while let Some((at, character)) = characters.next() {
+        if character == '\\' {
+            characters.next();
+        } else if ends.contains(&character) {
+            return at + usize::from(character == ends[0]);
+        }
+    }
+    rest.len()
+}
+
+fn number(rest: &str) -> usize {
+    let (bytes, is_hex) = (rest.as_bytes(), rest.starts_with("0x") || rest.starts_with("0X"));
+    let belongs = |at: usize| match bytes[at] {
+        b'.' => bytes.get(at + 1) != Some(&b'.'),
+        b'+' | b'-' => !is_hex && bytes[at - 1].eq_ignore_ascii_case(&b'e'),
+        b'x' | b'X' => is_hex && at == 1,
+        b'e' | b'E' => true,
+        digit => digit.is_ascii_digit() || is_hex && digit.is_ascii_hexdigit(),
+    };
+    (1..bytes.len()).find(|&at| !belongs(at)).unwrap_or(bytes.len())
+}

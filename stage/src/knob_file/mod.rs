@@ -1,0 +1,86 @@
+//! Knobs' values, saved beside their effect.
+
+mod edit;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use adit_engine::effect::{KnobValue, KnobValues, Spec};
+use adit_engine::error::Error;
+use adit_engine::files::{FileRequest, FileSource, source_text};
+use edit::edited;
+use serde::Deserialize;
+use toml::Value;
+
+use crate::disk::Disk;
+use crate::saving::save;
+
+const VERSION: u32 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct File {
+    #[serde(rename = "version")]
+    _version: Option<u32>,
+    #[serde(default)]
+    knobs: BTreeMap<String, Value>,
+}
+
+/// Where an effect's knobs are saved: beside it, or for a built-in in the current folder.
+pub fn knob_file(spec: &Spec) -> PathBuf {
+    let path = Path::new(&spec.name);
+    let path = path.file_name().map_or_else(|| path.canonicalize().unwrap_or_default(), |_| path.into());
+    let name = path.with_extension("knobs.toml").file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Disk.find_in_any_case(path.parent().unwrap_or(&path), &name)
+}
+
+/// No file means no values.
+pub fn read_knobs(path: &Path) -> Result<KnobValues, Error> {
+    read(path).and_then(|bytes| parse(&bytes)).map_err(|error| error.in_file(path.display()))
+}
+
+fn read(path: &Path) -> Result<Arc<[u8]>, Error> {
+    Ok(FileRequest::Script(path.into()).read(&Disk).map_err(Error::new)?.unwrap_or_default())
+}
+
+fn parse(bytes: &[u8]) -> Result<KnobValues, Error> {
+    let text = source_text(bytes).map_err(Error::new)?;
+    let misread = |error: toml::de::Error| {
+        let before = text.get(..error.span().unwrap_or_default().start).unwrap_or_default();
+        Error::new(error.message()).at_line(before.matches('\n').count() + 1, &text)
+    };
+    let version = text.parse::<toml::Table>().map_err(misread)?.get("version").and_then(Value::as_integer);
+    if let Some(version) = version.filter(|&version| version > VERSION.into()) {
+        return Err(Error::new(format!("this is version {version} of the format, which needs a later adit")));
+    }
+    let entry = |(name, entry): (String, Value)| match knob_value(&entry) {
+        Some(knob_value) => Ok((name, knob_value)),
+        None => Err(Error::new(format!("'{name}' must be a number, or like {{ value = 6, default = 4 }}"))),
+    };
+    toml::from_str::<File>(&text).map_err(misread)?.knobs.into_iter().map(entry).collect()
+}
+
+fn knob_value(entry: &Value) -> Option<KnobValue> {
+    let number = |value: &Value| value.as_float().or(value.as_integer().map(|whole| whole as f64));
+    let (value, default) = match entry {
+        Value::Table(fields) if fields.keys().all(|key| key == "value" || key == "default") => {
+            (fields.get("value")?, fields.get("default"))
+        }
+        _ => (entry, None),
+    };
+    Some(KnobValue {
+        value: value.as_str().map(String::from).or(number(value).map(|number| number.to_string()))?,
+        default: default.map_or(Some(None), |default| number(default).map(Some))?,
+    })
+}
+
+/// Changes these knobs' values, and keeps all else: other knobs, comments, order, line ends and encoding. A file that
+/// cannot be read is left as it is.
+pub(crate) fn write_knobs(path: &Path, knob_values: &KnobValues) -> Result<(), Error> {
+    let write = |bytes: Vec<u8>| save(path, &bytes).map_err(|error| Error::new(format!("cannot write: {error}")));
+    read(path)
+        .and_then(|bytes| edited(&bytes, knob_values))
+        .and_then(write)
+        .map_err(|error| error.in_file(path.display()))
+}

@@ -1,0 +1,62 @@
+//! What an effect is given for its next frame. A change asks for one, even in a pause.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use adit_engine::effect::tracks::Tracks;
+use adit_engine::effect::{Keys, Knob, KnobValues, Mouse, Spectrum, Tempo};
+use adit_engine::geometry::Size;
+
+use super::LiveEffect;
+use crate::knob_file::knob_file;
+
+impl LiveEffect {
+    pub fn resize(&mut self, size: Size) {
+        self.wants_frame |= std::mem::replace(&mut self.inputs.size, size) != size;
+    }
+
+    pub fn set_keys_and_mouse(&mut self, keys: Keys, mouse: Mouse) {
+        let pressed = self.inputs.keys.pressed | keys.pressed;
+        // A tap that falls between two frames is held for one.
+        self.inputs.keys = Keys { held: keys.held | pressed, pressed };
+        let scroll = [0, 1].map(|axis| self.inputs.mouse.scroll[axis] + mouse.scroll[axis]);
+        self.inputs.mouse = Mouse { scroll, ..mouse };
+    }
+
+    pub fn set_spectrum(&mut self, spectrum: &Arc<Spectrum>) {
+        self.wants_frame |= !Arc::ptr_eq(&std::mem::replace(&mut self.inputs.spectrum, spectrum.clone()), spectrum);
+    }
+
+    pub fn set_tracks(&mut self, tracks: &Arc<Tracks>) {
+        self.wants_frame |= !Arc::ptr_eq(&std::mem::replace(&mut self.inputs.edited_tracks, tracks.clone()), tracks);
+    }
+
+    pub fn set_tempo(&mut self, tempo: Tempo) {
+        (self.inputs.tapped, self.timing.beats, self.wants_frame) = (Some(tempo), tempo, true);
+    }
+
+    pub fn knobs(&self) -> &[Knob] {
+        self.runner().map_or(&[], |runner| &runner.knobs)
+    }
+
+    pub fn value(&self, knob: &Knob) -> f64 {
+        knob.asked(&self.inputs.knob_values).unwrap_or(knob.default).clamp(knob.min, knob.max)
+    }
+
+    /// With no value, the knob goes back to its default.
+    pub fn turn(&mut self, knob: &Knob, value: Option<f64>) {
+        self.inputs.knob_values.insert(knob.name.clone(), knob.turned_to(value.unwrap_or(knob.default)));
+        self.wants_frame = true;
+    }
+
+    /// The knob file, and the values to write in it. That leaves out flags for other effects' knobs, and what was
+    /// merely read from the file, where it may have been mended since.
+    pub fn knob_values_to_save(&self) -> (PathBuf, KnobValues) {
+        let is_declared = |name: &String| self.knobs().iter().any(|knob| knob.name == *name);
+        let mut knob_values = self.inputs.knob_values.clone();
+        knob_values.retain(|name, turn| {
+            is_declared(name) || turn.default.is_some() && self.launch.saved_knob_values.get(name) != Some(turn)
+        });
+        (knob_file(&self.launch.spec), knob_values)
+    }
+}

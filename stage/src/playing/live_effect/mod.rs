@@ -1,0 +1,303 @@
+//! One effect on the stage, through all its versions.
+//!
+//! A version is `starting` until its first frame is good, and then replaces the `running` one.
+//! Whenever none is running, the history starts the last good one again.
+
+mod inputs;
+
+use std::sync::Arc;
+use std::sync::mpsc::Receiver;
+use std::time::{Duration, Instant};
+
+use adit_engine::effect::{Inputs, SavedState, Timing};
+use adit_engine::error::Error;
+use adit_engine::files::{FileRequest, FilesRead};
+
+use super::builder::{Build, keep_building};
+use super::history::History;
+use super::log::Log;
+use super::version::Version;
+use crate::clock::Clock;
+use crate::runner::{Drawn, Handover, Launch, Picture, Runner};
+use crate::watch::Watch;
+
+/// The running version waits for a new one, so that no frame is lost between them: this long, and
+/// as long again as it took to start itself.
+const HOLD: Duration = Duration::from_millis(100);
+/// A new version waits this long for the running one's last frame and state.
+const LAST_FRAME_WAIT: Duration = Duration::from_millis(250);
+
+pub(super) struct LiveEffect {
+    launch: Launch,
+    clock: Clock,
+    /// For the next frame. Presses, scrolling and `dt` gather here until it is requested.
+    inputs: Inputs,
+    wants_frame: bool,
+    /// When a reload fell due.
+    reload: Option<Instant>,
+    running: Option<Version>,
+    starting: Option<Version>,
+    history: History,
+    watch: Watch,
+    /// The editor's text, which stands in for its file, and the last that drew a frame.
+    draft: FilesRead,
+    good_draft: Option<Arc<[u8]>>,
+    pub timing: Timing,
+    /// Where time wraps.
+    pub length: Option<f64>,
+    handover: Handover,
+    /// Whether the carried state is that of the carried picture.
+    state_is_fresh: bool,
+    builds: Option<Receiver<Build>>,
+    pub is_building: bool,
+    build_error: Option<Error>,
+    error: Option<Error>,
+    /// How many frames it has drawn, and the time that the last one took.
+    pub frames: u64,
+    pub took: Duration,
+}
+
+impl LiveEffect {
+    pub fn new(launch: Launch, clock: Clock, mut inputs: Inputs) -> Self {
+        inputs.knob_values = launch.knob_values_with(&inputs.knob_values);
+        Self {
+            draft: FilesRead::new(),
+            good_draft: None,
+            timing: Timing { audio: launch.timing_flags.audio.clone(), ..Timing::default() },
+            length: None,
+            builds: (!launch.spec.unbuilt.is_empty()).then(|| keep_building(launch.spec.clone(), launch.builder)),
+            is_building: false,
+            build_error: None,
+            launch,
+            inputs,
+            wants_frame: false,
+            reload: Some(clock.now()),
+            running: None,
+            starting: None,
+            history: History::new(clock.clone()),
+            watch: Watch::default(),
+            handover: Handover::default(),
+            state_is_fresh: true,
+            error: None,
+            frames: 0,
+            took: Duration::ZERO,
+            clock,
+        }
+    }
+
+    pub fn name(&self) -> String {
+        self.launch.spec.name.clone()
+    }
+
+    pub fn picture(&self) -> Option<&Picture> {
+        self.handover.picture.as_ref()
+    }
+
+    pub fn error(&self) -> Option<&Error> {
+        self.build_error.as_ref().or(self.error.as_ref())
+    }
+
+    pub fn runner(&self) -> Option<&Runner> {
+        self.running.as_ref().map(|version| &version.runner)
+    }
+
+    pub fn time(&self) -> f64 {
+        self.inputs.time
+    }
+
+    /// Lets time pass, and asks for a frame. Time stands still until there is a picture.
+    pub fn advance(&mut self, seconds: f64) {
+        if self.picture().is_some() {
+            self.inputs.dt += seconds;
+            self.set_time(self.inputs.time + seconds);
+        }
+    }
+
+    pub fn seek_to(&mut self, time: f64) {
+        self.set_time(time.max(0.0));
+        // A version that failed at one time may work at another.
+        if self.running.is_none() && self.starting.is_none() {
+            self.reload = Some(self.clock.now());
+        }
+    }
+
+    /// From time 0, with a black canvas and no state.
+    pub fn restart(&mut self, dt: f64, log: &mut Log) {
+        self.retire();
+        (self.inputs.time, self.inputs.dt) = (0.0, dt);
+        self.handover.saved = SavedState::new();
+        self.start_latest(&Handover::default(), log);
+    }
+
+    pub fn run_draft(&mut self, file: FileRequest, text: Arc<[u8]>) {
+        self.draft.insert(file, Ok(Some(text)));
+        self.reload.get_or_insert(self.clock.now());
+    }
+
+    pub fn is_starting(&self) -> bool {
+        self.starting.is_some()
+    }
+
+    /// Whether any of its versions is loading or drawing.
+    pub fn is_busy(&self) -> bool {
+        self.running.iter().chain(&self.starting).chain(self.history.starting()).any(|version| version.runner.is_busy())
+    }
+
+    pub fn take_good_draft(&mut self) -> Option<Arc<[u8]>> {
+        self.good_draft.take()
+    }
+
+    /// Does what is due, and never waits.
+    pub fn update(&mut self, log: &mut Log) {
+        self.poll_builder(log);
+        self.poll_running(log);
+        self.poll_starting(log);
+        if self.watch.sees_change(self.clock.now(), self.error.is_some()) {
+            self.reload.get_or_insert(self.clock.now());
+        }
+        let is_settled =
+            self.running.as_ref().is_none_or(|version| version.runner.drawing_for().is_none() && self.state_is_fresh);
+        if self.reload.is_some_and(|due| is_settled || self.clock.since(due) > LAST_FRAME_WAIT) {
+            self.start_latest(&self.handover.clone(), log);
+        }
+        let hold = HOLD + self.running.as_ref().and_then(|version| version.start_up).unwrap_or_default();
+        let is_held = self.starting.as_ref().is_some_and(|version| version.age() < hold);
+        if self.running.is_none()
+            && !is_held
+            && let Some((version, drawn)) = self.history.fall_back(&self.launch, &self.inputs, &self.handover, log)
+        {
+            self.take_inputs();
+            self.running = Some(version);
+            self.show(drawn);
+        }
+        let is_idle = self.running.as_ref().is_some_and(|version| version.runner.drawing_for().is_none());
+        if (self.wants_frame || self.reload.is_some()) && is_idle && !is_held {
+            let inputs = self.take_inputs();
+            if let Some(version) = &mut self.running {
+                version.runner.request(inputs, self.reload.is_some());
+            }
+        }
+    }
+
+    fn set_time(&mut self, time: f64) {
+        self.inputs.time = self.length.map_or(time, |length| time % length);
+        self.wants_frame = true;
+    }
+
+    fn take_inputs(&mut self) -> Inputs {
+        let inputs = self.inputs.clone();
+        (self.inputs.dt, self.inputs.keys.pressed, self.inputs.mouse.scroll) = (0.0, 0, [0.0; 2]);
+        self.wants_frame = false;
+        inputs
+    }
+
+    fn start_latest(&mut self, handover: &Handover, log: &mut Log) {
+        self.reload = None;
+        if !self.launch.spec.unbuilt.is_empty() {
+            return;
+        }
+        self.running.iter_mut().for_each(|version| version.is_latest = false);
+        self.starting = None;
+        match Version::start(&self.launch, &self.clock, &self.inputs, handover, self.draft.clone()) {
+            Ok(mut version) => {
+                version.is_latest = true;
+                self.starting = Some(version);
+                self.watch = Watch::default();
+            }
+            Err(error) => self.report(error, true, log),
+        }
+    }
+
+    fn poll_builder(&mut self, log: &mut Log) {
+        let Some(build) = self.builds.as_ref().and_then(|builds| builds.try_recv().ok()) else { return };
+        self.is_building = matches!(build, Build::Begun);
+        match build {
+            Build::Begun => {}
+            Build::Ended(Ok(spec)) => {
+                // The watch sees a library change, but not move.
+                if spec != self.launch.spec {
+                    self.reload = Some(self.clock.now());
+                }
+                (self.launch.spec, self.build_error) = (spec, None);
+            }
+            Build::Ended(Err(error)) => log.error(self.build_error.insert(error)),
+        }
+    }
+
+    fn poll_running(&mut self, log: &mut Log) {
+        let Some(mut version) = self.running.take() else { return };
+        match self.listen(&mut version, log) {
+            Ok(drawn) => {
+                self.running = Some(version);
+                drawn.into_iter().for_each(|drawn| self.show(drawn));
+            }
+            Err(error) => {
+                self.report(error, version.is_latest, log);
+                self.history.push_failed(version.retire(&self.handover.saved));
+            }
+        }
+    }
+
+    fn poll_starting(&mut self, log: &mut Log) {
+        let Some(mut version) = self.starting.take() else { return };
+        match self.listen(&mut version, log) {
+            Ok(None) => self.starting = Some(version),
+            Ok(Some(drawn)) => {
+                let draft = self.draft.keys().find_map(|file| version.runner.files_read.get(file));
+                self.good_draft = draft.and_then(|contents| contents.clone().ok()?);
+                if self.error.take().is_some() || self.picture().is_some() {
+                    log.terminal_only(format!("reloaded {}", self.name()));
+                }
+                if self.picture().is_none() {
+                    version.runner.unknown_saved_knobs().iter().for_each(|error| log.warning(error));
+                }
+                self.retire();
+                self.running = Some(version);
+                self.show(drawn);
+            }
+            Err(error) => self.report(error, true, log),
+        }
+    }
+
+    fn listen(&mut self, version: &mut Version, log: &mut Log) -> Result<Option<Drawn>, Error> {
+        let outcome = version.listen(|| self.take_inputs(), log);
+        if version.is_latest {
+            self.watch.extend(version.runner.files_read.iter().filter(|(file, _)| !self.draft.contains_key(file)));
+        }
+        outcome
+    }
+
+    /// A version that is stuck in a frame is not worth keeping.
+    fn retire(&mut self) {
+        self.history.cancel_fallback();
+        let is_stuck =
+            |version: &Version| version.runner.drawing_for().is_some_and(|time| time > LAST_FRAME_WAIT + self.took * 2);
+        if let Some(version) = self.running.take().filter(|version| !is_stuck(version)) {
+            self.history.push(version.retire(&self.handover.saved));
+        }
+    }
+
+    fn show(&mut self, drawn: Drawn) {
+        self.state_is_fresh = drawn.saved.is_some();
+        self.handover.picture = Some(drawn.picture);
+        self.handover.saved = drawn.saved.unwrap_or_else(|| std::mem::take(&mut self.handover.saved));
+        (self.frames, self.took) = (self.frames + 1, drawn.took);
+        self.running.iter().for_each(|version| self.timing.clone_from(&version.runner.timing));
+        // When the script gives a knob another default, the value that the user set is dropped.
+        for knob in self.running.iter().filter(|version| version.is_latest).flat_map(|version| &version.runner.knobs) {
+            if let Some(turn) = self.inputs.knob_values.get_mut(&knob.name)
+                && *turn.default.get_or_insert(knob.default) != knob.default
+            {
+                *turn = knob.turned_to(knob.default);
+            }
+        }
+    }
+
+    /// An older version's error does not hide the error in what the files hold now.
+    fn report(&mut self, error: Error, is_latest: bool, log: &mut Log) {
+        if is_latest || self.error.is_none() {
+            log.error(&error);
+            self.error = Some(error);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+//! What the stage is asked to play.
+
+use std::net::SocketAddr;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use adit_engine::effect::{KnobValues, SourceFormat, Word};
+
+use super::size_estimator::Estimate;
+use crate::runner::Launch;
+
+pub struct StageOptions {
+    /// At least one.
+    pub effects: Vec<Launch>,
+    pub knob_values: KnobValues,
+    /// Seconds until the next effect.
+    pub every: Option<f64>,
+    /// Seconds that a change of effect takes.
+    pub fade: f64,
+    pub fullscreen: bool,
+    pub external_inputs: ExternalInputs,
+    /// The editor, on the first effect.
+    pub editing: Option<Editing>,
+}
+
+pub struct Editing {
+    pub path: PathBuf,
+    pub format: &'static SourceFormat,
+    /// In the format's unit.
+    pub limit: Option<usize>,
+    pub countdown: Option<Duration>,
+    /// It runs only when asked.
+    pub is_manual: bool,
+    /// What to complete and explain.
+    pub words: Vec<Word>,
+    /// The most bytes that an entry may have, and how to pack a text.
+    pub packing: Option<(usize, Estimate)>,
+}
+
+/// The devices and programs that the stage hears.
+pub struct ExternalInputs {
+    /// A sound input's name.
+    pub listen: Option<String>,
+    pub osc: Option<SocketAddr>,
+    /// A controller's name.
+    pub midi: Option<String>,
+    /// Without it, only an effect that uses tracks looks for an editor, on the usual port.
+    pub rocket: Option<SocketAddr>,
+}

@@ -1,0 +1,71 @@
+//! Panels of text over the picture.
+
+use adit_engine::display::{Glyphs, TextStyle, WindowBuffer};
+use adit_engine::error::Error;
+
+const MOST_ROWS: usize = 10;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Corner {
+    TopLeft,
+    TopRight,
+    Middle,
+    Bottom,
+}
+
+#[derive(Clone, PartialEq)]
+pub(super) struct Panel {
+    pub corner: Corner,
+    pub lines: Vec<(TextStyle, String)>,
+}
+
+impl Panel {
+    pub fn of_error(error: &Error) -> Self {
+        let text = error.to_string();
+        let style = |index| if index == 0 { TextStyle::Error } else { TextStyle::Plain };
+        let lines = text.lines().enumerate().map(|(index, line)| (style(index), line.into())).collect();
+        Self { corner: Corner::Bottom, lines }
+    }
+
+    /// `taken` is the height at the top right that other panels have. It grows if this one goes there.
+    pub fn draw(&self, target: &mut WindowBuffer, glyphs: &mut Glyphs, taken: &mut usize) {
+        let ([margin, down], screen) = (glyphs.cell, [target.size.width(), target.size.height()]);
+        let room = if self.corner == Corner::TopRight { screen[0] * 3 / 5 } else { screen[0] };
+        let columns = (room / margin).saturating_sub(4);
+        let rows = self.lines.iter().flat_map(|(style, line)| wrap(line, columns).map(move |row| (*style, row)));
+        let most = if self.corner == Corner::Middle { usize::MAX - 1 } else { MOST_ROWS };
+        let mut rows: Vec<(TextStyle, String)> = rows.take(most + 1).collect();
+        if let Some(last) = rows.get_mut(most) {
+            *last = (TextStyle::Quiet, "… the rest is in the terminal".into());
+        }
+        let Some(longest) = rows.iter().map(|(_, row)| row.chars().count()).max() else { return };
+
+        let sides = [(longest + 2) * margin, rows.len() * down + 2 * margin];
+        let [right, bottom] = [0, 1].map(|axis| screen[axis].saturating_sub(sides[axis] + margin));
+        let [x, y] = match self.corner {
+            Corner::TopLeft => [margin; 2],
+            Corner::TopRight => [right, margin + std::mem::replace(taken, *taken + margin + sides[1])],
+            Corner::Middle => [(right + margin) / 2, (bottom + margin) / 2],
+            Corner::Bottom => [margin, bottom],
+        };
+        // Code may lie under these.
+        let coats = if let Corner::Middle | Corner::TopRight = self.corner { 2 } else { 1 };
+        (0..coats).for_each(|_| target.shade([x, y], sides));
+        for (index, (style, row)) in rows.iter().enumerate() {
+            target.text(glyphs, [x + margin, y + margin + index * down], row, style.ink());
+        }
+    }
+}
+
+/// Breaks after the last space that fits.
+pub(super) fn wrap(line: &str, columns: usize) -> impl Iterator<Item = String> + use<> {
+    let line = line.replace('\t', "    ");
+    let (mut rest, mut rows) = (line.as_str(), Vec::new());
+    while let Some((end, _)) = rest.char_indices().nth(columns.max(1)) {
+        let (row, after) = rest.split_at(rest[..end].rfind(' ').map_or(end, |space| space + 1));
+        rows.push(row.to_owned());
+        rest = after;
+    }
+    rows.push(rest.into());
+    rows.into_iter()
+}

@@ -1,0 +1,48 @@
+//! The effect's picture in the window's pixels, mixed with the one that is fading out.
+
+use adit_engine::color::{cross_fade, hex_of};
+use adit_engine::display::WindowBuffer;
+use adit_engine::geometry::Size;
+use adit_engine::simd::widest;
+
+use crate::runner::Picture;
+
+#[derive(Default)]
+pub(super) struct Screen {
+    fading: Vec<u32>,
+}
+
+impl Screen {
+    pub fn fade_from(&mut self, picture: Option<&Picture>, size: Size) {
+        self.fading.resize(size.pixel_count(), 0);
+        paint(picture, &mut WindowBuffer { pixels: &mut self.fading, size });
+    }
+
+    /// A fade that is cut short goes on from the mixture that it had reached.
+    pub fn fade_from_mixture(&mut self, picture: Option<&Picture>, old_part: f64, size: Size) {
+        let mut pixels = vec![0; size.pixel_count()];
+        self.compose(picture, old_part, &mut WindowBuffer { pixels: &mut pixels, size });
+        self.fading = pixels;
+    }
+
+    pub fn compose(&self, picture: Option<&Picture>, old_part: f64, target: &mut WindowBuffer) {
+        paint(picture, target);
+        if old_part > 0.0 && self.fading.len() == target.pixels.len() {
+            cross_fade(target.pixels, &self.fading, old_part as f32);
+        }
+    }
+}
+
+fn paint(picture: Option<&Picture>, target: &mut WindowBuffer) {
+    match picture {
+        Some(picture) if picture.size() == target.size => picture.with_pixels(|pixels| target.copy(pixels)),
+        Some(picture) => {
+            picture.fit_into(target.pixels, target.size);
+            widest(
+                #[inline(always)]
+                || target.pixels.iter_mut().for_each(|pixel| *pixel = hex_of(*pixel)),
+            );
+        }
+        None => target.pixels.fill(0),
+    }
+}

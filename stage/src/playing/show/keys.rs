@@ -1,0 +1,86 @@
+//! Shares the user's input: first the stage, then the knobs, and then the editor or the effect.
+
+use adit_engine::display::{Input, Key, Press, UserInput};
+use adit_engine::effect::{Keys, Mouse};
+use adit_engine::error::Error;
+
+use super::{FRAME, Show};
+use crate::knob_file::write_knobs;
+use crate::playing::commands::Command;
+use crate::playing::editor_session::EditorSession;
+
+impl Show {
+    /// Returns whether the show goes on.
+    pub(super) fn take_input(&mut self) -> Result<bool, Error> {
+        let UserInput { events, held_keys, mut mouse } = self.display.take_input()?;
+        let mut keys = Keys { held: held_keys, pressed: 0 };
+        for input in events {
+            self.view.input_count += 1;
+            let command = match input {
+                Input::Press(Press { key: Key::Escape, .. }) if self.view.shows_help => Some(Command::Help),
+                Input::Press(press)
+                    if self.editor_session.as_mut().is_some_and(|editor_session| editor_session.take_first(press)) =>
+                {
+                    self.show_pointer();
+                    continue;
+                }
+                Input::Press(press) => Command::of(press),
+                Input::Close => Some(Command::Quit),
+                _ => None,
+            };
+            match (command, input, self.editor_session.as_mut().filter(|editor_session| editor_session.has_keyboard()))
+            {
+                (Some(Command::Quit), ..) => return Ok(false),
+                (Some(command), ..) => self.run_command(command),
+                _ if self.knobs.take(input, mouse.at, &mut self.effects[self.current]) => mouse.scroll = [0.0; 2],
+                (_, _, Some(editor_session)) => editor_session.take(input, &mut self.log),
+                (_, Input::Press(press), _) => keys.pressed |= press.bit(),
+                _ => {}
+            }
+        }
+        if self.editor_session.as_ref().is_some_and(EditorSession::has_keyboard) {
+            (keys.held, mouse) = (0, Mouse { at: mouse.at, ..Mouse::default() });
+        }
+        if !self.paused {
+            self.effects[self.current].set_keys_and_mouse(keys, mouse);
+        }
+        Ok(true)
+    }
+
+    pub(super) fn run_command(&mut self, command: Command) {
+        let (count, effect) = (self.effects.len(), &mut self.effects[self.current]);
+        match command {
+            Command::Help => self.view.shows_help ^= true,
+            Command::Meter => self.view.shows_meter ^= true,
+            Command::Previous => self.switch_to((self.current + count - 1) % count),
+            Command::Next => self.switch_to((self.current + 1) % count),
+            Command::Pause => self.paused ^= true,
+            Command::Seek(seconds) => effect.seek_to(effect.time() + seconds),
+            Command::Step => effect.advance(FRAME.as_secs_f64()),
+            Command::Restart => effect.restart(FRAME.as_secs_f64(), &mut self.log),
+            Command::Tap if effect.picture().is_some() => {
+                let tempo = self.taps.tap(self.clock.now(), effect.time(), effect.timing.beats);
+                effect.set_tempo(tempo);
+                self.log.notice(format!("{:.1} bpm", tempo.per_minute));
+            }
+            Command::Knobs => self.knobs.is_open ^= true,
+            Command::SaveKnobs => {
+                let (path, knob_values) = effect.knob_values_to_save();
+                self.background_writes
+                    .start(move || write_knobs(&path, &knob_values).map(|()| path.display().to_string()));
+            }
+            Command::Fullscreen => self.display.toggle_fullscreen().unwrap_or_else(|error| self.log.warning(&error)),
+            Command::Screenshot => {
+                effect.picture().into_iter().for_each(|it| self.background_writes.screenshot(it, self.display.size()))
+            }
+            Command::Tap | Command::Quit => {}
+        }
+        self.show_pointer();
+    }
+
+    fn show_pointer(&mut self) {
+        self.display.show_pointer(
+            self.knobs.is_open || self.editor_session.as_ref().is_some_and(|editor_session| !editor_session.is_hidden),
+        );
+    }
+}

@@ -1,0 +1,150 @@
+//! Pixels that two processes see.
+//!
+//! The stage makes two slots for each runner. The runner writes only between a request and its reply, and never to the
+//! slot of its last frame. So before each request, a picture that is still in the other slot is copied out of it.
+#![allow(unsafe_code)]
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::sync::{Arc, PoisonError, RwLock, Weak};
+
+use adit_engine::canvas::{Finished, scale};
+use adit_engine::color::Pixel;
+use adit_engine::geometry::Size;
+use adit_engine::memory_file::MemoryFile;
+use memmap2::Mmap;
+
+enum Storage {
+    Shared(Arc<Mmap>),
+    Own(Vec<Pixel>),
+}
+
+impl Storage {
+    fn pixels(&self) -> &[Pixel] {
+        match self {
+            Self::Shared(map) => bytemuck::cast_slice(&map[..map.len() - map.len() % size_of::<Pixel>()]),
+            Self::Own(pixels) => pixels,
+        }
+    }
+}
+
+/// A finished frame. It never changes, however long it is kept.
+#[derive(Clone)]
+pub struct Picture {
+    storage: Arc<RwLock<Storage>>,
+    size: Size,
+}
+
+impl Picture {
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The runner cannot be asked to draw over the pixels until `read` returns.
+    pub fn with_pixels<T>(&self, read: impl FnOnce(&[Pixel]) -> T) -> T {
+        let storage = self.storage.read().unwrap_or_else(PoisonError::into_inner);
+        read(&storage.pixels()[..self.size.pixel_count()])
+    }
+
+    /// Scales it as large as fits, between black bars.
+    pub(crate) fn fit_into(&self, target: &mut [Pixel], size: Size) {
+        self.with_pixels(|pixels| scale::fit(pixels, self.size, target, size));
+    }
+}
+
+struct Slot {
+    memory: MemoryFile,
+    map: Option<Arc<Mmap>>,
+    /// What all the pictures in this slot share.
+    lent: Weak<RwLock<Storage>>,
+}
+
+impl Slot {
+    fn new() -> io::Result<Self> {
+        Ok(Self { memory: MemoryFile::new()?, map: None, lent: Weak::new() })
+    }
+
+    fn picture(&mut self, size: Size) -> io::Result<Picture> {
+        let fits = |map: &Arc<Mmap>| map.len() >= size.pixel_count() * size_of::<Pixel>();
+        if !self.map.as_ref().is_some_and(fits) {
+            self.release();
+            // SAFETY: the file never shrinks, and any bytes are valid pixels. They are read only through a `Picture`,
+            // and `release` has moved each of those away before the runner may write here again.
+            self.map = Some(Arc::new(unsafe { Mmap::map(&self.memory.file) }?));
+        }
+        let map = self.map.clone().filter(fits).ok_or(io::ErrorKind::UnexpectedEof)?;
+        // A frame that draws nothing stays in the slot of the last.
+        let storage = self.lent.upgrade().unwrap_or_else(|| Arc::new(RwLock::new(Storage::Shared(map))));
+        self.lent = Arc::downgrade(&storage);
+        Ok(Picture { storage, size })
+    }
+
+    /// Gives the pictures in this slot their own copy. Usually none is left.
+    fn release(&mut self) {
+        if let Some(storage) = std::mem::take(&mut self.lent).upgrade() {
+            let mut storage = storage.write().unwrap_or_else(PoisonError::into_inner);
+            *storage = Storage::Own(storage.pixels().into());
+        }
+    }
+}
+
+/// The stage's end. The runner's is a canvas's two stores.
+pub(super) struct Slots {
+    slots: [Slot; 2],
+    /// The one that holds the last frame.
+    shown: usize,
+}
+
+impl Slots {
+    /// The picture to carry on from goes in the second.
+    pub fn new(picture: Option<&Picture>) -> io::Result<Self> {
+        let mut slots = [Slot::new()?, Slot::new()?];
+        if let Some(picture) = picture {
+            picture.with_pixels(|pixels| slots[1].memory.file.write_all(bytemuck::cast_slice(pixels)))?;
+        }
+        Ok(Self { slots, shown: 1 })
+    }
+
+    pub fn paths(&self) -> [PathBuf; 2] {
+        self.slots.each_ref().map(|slot| slot.memory.path.clone())
+    }
+
+    pub fn picture(&mut self, finished: Finished) -> io::Result<Picture> {
+        self.shown = finished.store & 1;
+        self.slots[self.shown].picture(finished.size)
+    }
+
+    /// Call it before each request.
+    pub fn release_spare(&mut self) {
+        self.slots[self.shown ^ 1].release();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use adit_engine::canvas::{Canvas, Store};
+    use adit_engine::color::Color;
+
+    use super::*;
+
+    #[test]
+    fn a_picture_that_is_kept_outlives_the_frames_that_reuse_its_slot() {
+        let mut slots = Slots::new(None).unwrap();
+        let stores = slots.paths().map(|path| Store::shared(&path).unwrap());
+        let mut canvas = Canvas::in_stores(stores, Size::clamped(4, 4), None).unwrap();
+        // A frame with no colour draws nothing.
+        let frames = [(4, Some(1)), (4, Some(2)), (4, None), (4, Some(3)), (64, Some(4)), (2, Some(5)), (2, Some(6))];
+        let pictures = frames.map(|(side, color)| {
+            slots.release_spare();
+            canvas.begin_frame(Size::clamped(side, side)).unwrap();
+            if let Some(color) = color {
+                canvas.clear(Color::hex(color));
+            }
+            slots.picture(canvas.end_frame()).unwrap()
+        });
+        for (picture, color) in pictures.iter().zip([1, 2, 2, 3, 4, 5, 6]) {
+            let expected = vec![Color::hex(color).to_pixel(); picture.size().pixel_count()];
+            assert_eq!(picture.with_pixels(<[_]>::to_vec), expected);
+        }
+    }
+}

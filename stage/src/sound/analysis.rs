@@ -1,0 +1,50 @@
+//! The spectrum of music.
+
+use std::sync::Arc;
+
+use adit_engine::effect::Spectrum;
+
+use super::analyser::{Analyser, STEPS_A_SECOND};
+use super::music::{FULL_SCALE, Music};
+
+const STEPS_BETWEEN_MARKS: u64 = 300;
+/// By this many steps after the end, the spectrum has died away.
+const AFTERMATH: u64 = 600;
+
+/// The music's spectrum at any time. It is always that of stepping from the start, whatever was asked before.
+pub(crate) struct Analysis {
+    pub music: Arc<Music>,
+    analyser: Analyser,
+    step: u64,
+    spectrum: Arc<Spectrum>,
+    /// Earlier spectra to go on from.
+    marks: Vec<Arc<Spectrum>>,
+}
+
+impl Analysis {
+    pub fn new(music: Music) -> Self {
+        let (analyser, spectrum) = (Analyser::new(music.rate), Arc::<Spectrum>::default());
+        Self { music: music.into(), analyser, step: 0, marks: vec![spectrum.clone()], spectrum }
+    }
+
+    /// If it is more than `most_steps` away, the answer is as far as it got.
+    pub fn at(&mut self, time: f64, most_steps: u64) -> Arc<Spectrum> {
+        let steps = |seconds: f64| (seconds * STEPS_A_SECOND as f64 + 1e-3) as u64;
+        let wanted = steps(time).min(steps(self.music.seconds()) + AFTERMATH);
+        let mark = (wanted / STEPS_BETWEEN_MARKS).min(self.marks.len() as u64 - 1);
+        if !(mark * STEPS_BETWEEN_MARKS..=wanted).contains(&self.step) {
+            (self.step, self.spectrum) = (mark * STEPS_BETWEEN_MARKS, self.marks[mark as usize].clone());
+        }
+        for _ in 0..most_steps.min(wanted - self.step) {
+            self.step += 1;
+            let end = (self.step * u64::from(self.music.rate) / STEPS_A_SECOND) as usize;
+            let mono = |&[left, right]: &[i16; 2]| (f32::from(left) + f32::from(right)) / 2.0 / FULL_SCALE;
+            let latest = (0..end).map(|index| self.music.samples.get(index).map_or(0.0, mono));
+            self.analyser.step(Arc::make_mut(&mut self.spectrum), latest);
+            if self.step == self.marks.len() as u64 * STEPS_BETWEEN_MARKS {
+                self.marks.push(self.spectrum.clone());
+            }
+        }
+        self.spectrum.clone()
+    }
+}

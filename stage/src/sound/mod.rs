@@ -1,0 +1,18 @@
+//! Sound: [`Music`] is a decoded `file`, and its [`Analysis`] gives the spectrum at any time, as TIC-80 would.
+//!
+//! On the stage, a [`Player`] sends music to a `device`, and a [`Listener`] hears an input.
+
+pub(crate) mod alsa;
+mod analyser;
+mod analysis;
+mod device;
+mod file;
+mod listener;
+mod music;
+mod player;
+
+pub(crate) use analysis::Analysis;
+pub use device::input_names;
+pub(crate) use listener::Listener;
+pub(crate) use music::Music;
+pub(crate) use player::Player;

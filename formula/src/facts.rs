@@ -27,15 +27,18 @@ impl Kinds {
     pub const NUMBER: Self = Self(4 | 8);
 
     /// Whether it has any of these.
+    #[inline]
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
     /// Whether it has only these.
+    #[inline]
     pub fn is(self, other: Self) -> bool {
         self.0 & !other.0 == 0
     }
 
+    #[inline]
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
@@ -67,6 +70,7 @@ pub struct Facts {
 impl Facts {
     pub const NEVER: Self = Self::whole(Kinds(0), INFINITY, -INFINITY);
 
+    #[inline]
     pub const fn whole(kinds: Kinds, low: f64, high: f64) -> Self {
         Self { kinds, low, high, may_have_fraction: false, may_be_nan: false, may_be_minus_zero: false }
     }
@@ -90,6 +94,7 @@ impl Facts {
         }
     }
 
+    #[inline]
     pub fn or(self, other: Self) -> Self {
         Self {
             kinds: self.kinds | other.kinds,
@@ -101,6 +106,7 @@ impl Facts {
         }
     }
 
+    #[inline]
     pub fn magnitude(self) -> f64 {
         (-self.low).max(self.high).max(0.0)
     }
@@ -109,6 +115,7 @@ impl Facts {
         !self.may_be_nan && self.magnitude() < INFINITY
     }
 
+    #[inline]
     pub fn may_be_zero(self) -> bool {
         self.low <= 0.0 && self.high >= 0.0
     }

@@ -3,7 +3,6 @@
 //! `read` turns JS or Lua into a `Formula`: a `Graph` of operators, each of which has its own
 //! language's `meaning`. A graph is evaluated for one input or in a `Batch`, bounded by `facts`, and
 //! turned back into text by `print`. All of these, and the search, use one `operator` table.
-//! `shade` compiles a running script's function of a pixel, by the same meanings and facts.
 
 mod batch;
 mod facts;
@@ -13,7 +12,6 @@ mod meaning;
 mod operator;
 mod print;
 mod read;
-mod shade;
 mod value;
 
 /// What adit's other crates use. It may change in any release.
@@ -27,11 +25,4 @@ pub mod internal {
     pub use crate::print::{print, print_rust};
     pub use crate::read::{Refusal, Script, Setting, read, read_script};
     pub use crate::value::Value;
-
-    pub mod shade {
-        pub use crate::shade::{
-            Callee, Column, Intrinsic, Known, LANES, Machine, Object, Obstacle, Pictures, Program, World, compile,
-            is_bytecode,
-        };
-    }
 }

@@ -153,10 +153,12 @@ impl fmt::Display for Language {
 }
 
 impl Op {
+    #[inline]
     pub fn is_comparison(self) -> bool {
         matches!(self, Lt | Le | Gt | Ge | Eq | Ne | StrictEq | StrictNe | Ult)
     }
 
+    #[inline]
     pub fn is_bitwise(self) -> bool {
         matches!(self, BitNot | BitAnd | BitOr | BitXor | Shl | Shr | Ushr)
     }

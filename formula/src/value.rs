@@ -47,6 +47,7 @@ impl Value {
         }
     }
 
+    #[inline]
     fn key(self) -> (u8, u64) {
         match self {
             Self::Nil => (0, 0),
@@ -69,6 +70,7 @@ fn char_number(unit: u16) -> f64 {
 }
 
 impl PartialEq for Value {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.key() == other.key()
     }

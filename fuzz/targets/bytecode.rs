@@ -1,7 +1,7 @@
 //! The reader of `shade` takes any bytes, and reads all that real Lua compiles.
 #![no_main]
 
-use adit_formula::internal::shade::is_bytecode;
+use adit_shade::is_bytecode;
 use mlua::Lua;
 use mlua::chunk::ChunkMode;
 

@@ -6,7 +6,7 @@
 use std::f64::consts::{FRAC_2_PI, FRAC_PI_2, FRAC_PI_4, LN_2, LOG2_E, PI, SQRT_2};
 
 /// Below this, adding `MAGIC` rounds a float and leaves the integer in its low bits.
-pub(super) const SMALL: f64 = (1u64 << 51) as f64;
+pub(crate) const SMALL: f64 = (1u64 << 51) as f64;
 const MAGIC: f64 = 3.0 * SMALL;
 
 /// π/2 in parts of 22 bits, and the rest, so that multiples of up to 2^31 are exact.
@@ -40,18 +40,18 @@ fn polynomial<const N: usize>(x: f64, terms: [f64; N]) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn to_int(small: f64) -> i64 {
+pub(crate) fn to_int(small: f64) -> i64 {
     (small + MAGIC).to_bits().wrapping_sub(MAGIC.to_bits()) as i64
 }
 
 #[inline(always)]
-pub(super) fn to_float(small: i64) -> f64 {
+pub(crate) fn to_float(small: i64) -> f64 {
     f64::from_bits(MAGIC.to_bits().wrapping_add(small as u64)) - MAGIC
 }
 
 /// Exactly `byte / 255`, with no division.
 #[inline(always)]
-pub(super) fn from_byte(byte: i64) -> f64 {
+pub(crate) fn from_byte(byte: i64) -> f64 {
     const HIGH: f64 = f64::from_bits((1.0_f64 / 255.0).to_bits() >> 16 << 16);
     to_float(byte) * HIGH + to_float(byte) * ((1.0 - HIGH * 255.0) / 255.0)
 }
@@ -62,13 +62,13 @@ fn flipped(number: f64, if_odd: u64) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn takes_sine(x: f64) -> bool {
+pub(crate) fn takes_sine(x: f64) -> bool {
     x.abs() < 3e9
 }
 
 /// With one quarter turn added, it is the cosine.
 #[inline(always)]
-pub(super) fn sine(x: f64, quarters_added: u64) -> f64 {
+pub(crate) fn sine(x: f64, quarters_added: u64) -> f64 {
     let shifted = x * FRAC_2_PI + MAGIC;
     let (count, quarter) = (shifted - MAGIC, shifted.to_bits().wrapping_add(quarters_added));
     let rest = x - count * HALF_PI[0] - count * HALF_PI[1] - count * HALF_PI[2] - count * HALF_PI[3];
@@ -80,7 +80,7 @@ pub(super) fn sine(x: f64, quarters_added: u64) -> f64 {
 
 /// `sin(turns * π)`, within 6e-7, by the odd polynomial of degree 7 whose worst error is least.
 #[inline(always)]
-pub(super) fn rough_sine(turns: f64) -> f64 {
+pub(crate) fn rough_sine(turns: f64) -> f64 {
     const TERMS: [f64; 4] = [3.141_582_022, -5.167_142_804, 2.541_899_093, -0.554_636_359];
     let shifted = turns + MAGIC;
     let rest = turns - (shifted - MAGIC);
@@ -91,13 +91,13 @@ pub(super) fn rough_sine(turns: f64) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn takes_atan2(y: f64, x: f64) -> bool {
+pub(crate) fn takes_atan2(y: f64, x: f64) -> bool {
     (1e-290..1e290).contains(&(x.abs() + y.abs()))
 }
 
 /// Twelve terms give all digits, and four give seven.
 #[inline(always)]
-pub(super) fn atan2<const TERMS: usize>(y: f64, x: f64) -> f64 {
+pub(crate) fn atan2<const TERMS: usize>(y: f64, x: f64) -> f64 {
     let is_steep = y.abs() > x.abs();
     let (low, high) = if is_steep { (x.abs(), y.abs()) } else { (y.abs(), x.abs()) };
     let (slope, angle) = if low > 0.25 * high { (0.5, ATAN_HALF) } else { (0.0, 0.0) };
@@ -111,12 +111,12 @@ pub(super) fn atan2<const TERMS: usize>(y: f64, x: f64) -> f64 {
 
 /// Far below this range it is 0, which `exp` gives too.
 #[inline(always)]
-pub(super) fn takes_exp(x: f64) -> bool {
+pub(crate) fn takes_exp(x: f64) -> bool {
     (x.abs() < 700.0) | (x < -750.0)
 }
 
 #[inline(always)]
-pub(super) fn exp(x: f64) -> f64 {
+pub(crate) fn exp(x: f64) -> f64 {
     let shifted = x * LOG2_E + MAGIC;
     let rest = x - (shifted - MAGIC) * LN_2_HIGH - (shifted - MAGIC) * LN_2_LOW;
     let near_one = 1.0 + rest * polynomial(rest, const { series::<13>(1, 1, 1.0, true) });
@@ -124,12 +124,12 @@ pub(super) fn exp(x: f64) -> f64 {
 }
 
 #[inline(always)]
-pub(super) fn takes_log(x: f64) -> bool {
+pub(crate) fn takes_log(x: f64) -> bool {
     (f64::MIN_POSITIVE..f64::MAX).contains(&x)
 }
 
 #[inline(always)]
-pub(super) fn log(x: f64) -> f64 {
+pub(crate) fn log(x: f64) -> f64 {
     let exponent = (x.to_bits().wrapping_sub((SQRT_2 / 2.0).to_bits()) as i64) >> 52;
     let near_one = f64::from_bits(x.to_bits().wrapping_sub((exponent as u64) << 52));
     let (ratio, exponent) = ((near_one - 1.0) / (near_one + 1.0), to_float(exponent));
@@ -139,7 +139,7 @@ pub(super) fn log(x: f64) -> f64 {
 
 /// A result that may be exact is left out, since it may be floored.
 #[inline(always)]
-pub(super) fn takes_pow(x: f64, power: f64) -> bool {
+pub(crate) fn takes_pow(x: f64, power: f64) -> bool {
     let is_in_reach = (1e-18..1e18).contains(&x) & (power.abs() < 16.0) & (power.floor() != power);
     let parts = pow(x, power) * 1024.0;
     is_in_reach & ((parts - (parts + 0.5).floor()).abs() > parts * 1e-12) | (x.to_bits() == 0) & (power > 0.0)
@@ -147,25 +147,25 @@ pub(super) fn takes_pow(x: f64, power: f64) -> bool {
 
 /// It loses a place for each doubling of the result's logarithm.
 #[inline(always)]
-pub(super) fn pow(x: f64, power: f64) -> f64 {
+pub(crate) fn pow(x: f64, power: f64) -> f64 {
     let result = exp(log(x) * power);
     if x == 0.0 { 0.0 } else { result }
 }
 
 #[inline(always)]
-pub(super) fn takes_fmod(a: f64, b: f64) -> bool {
+pub(crate) fn takes_fmod(a: f64, b: f64) -> bool {
     (a.abs() < b.abs() * SMALL) & (b.abs() < 1e290)
 }
 
 #[inline(always)]
-pub(super) fn fmod(a: f64, b: f64) -> f64 {
+pub(crate) fn fmod(a: f64, b: f64) -> f64 {
     let rest = (a.abs() / b.abs()).floor().mul_add(-b.abs(), a.abs());
     (if rest < 0.0 { rest + b.abs() } else { rest }).copysign(a)
 }
 
 /// Lua's `%`.
 #[inline(always)]
-pub(super) fn modulo(a: f64, b: f64) -> f64 {
+pub(crate) fn modulo(a: f64, b: f64) -> f64 {
     let rest = fmod(a, b);
     if (rest != 0.0) & ((rest < 0.0) != (b < 0.0)) { rest + b } else { rest }
 }

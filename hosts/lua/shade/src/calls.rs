@@ -2,25 +2,24 @@
 
 use std::rc::Rc;
 
-use super::bytecode::{self, Prototype};
-use super::numbers::Number;
-use super::steps::Code;
-use super::things::{NIL, Thing};
-use super::trace::{Outcome, Path, Stop, Tracer};
-use super::{Callee, Intrinsic, Known, Object};
-use crate::facts::{Facts, Kinds};
-use crate::operator::{Language, Op, Syntax};
-use crate::value::Value;
+use adit_formula::internal::{Facts, Kinds, Language, Op, Syntax, Value};
+
+use crate::bytecode::{self, Prototype};
+use crate::numbers::Number;
+use crate::steps::Code;
+use crate::things::{NIL, Thing};
+use crate::trace::{Outcome, Path, Stop, Tracer};
+use crate::{Callee, Intrinsic, Known, Object};
 
 #[derive(Clone, Copy)]
-pub(super) enum Upvalue {
+pub(crate) enum Upvalue {
     Known(Known),
     /// A local of a function that is being traced.
     Slot(usize),
 }
 
 #[derive(Clone)]
-pub(super) struct Closure {
+pub(crate) struct Closure {
     pub prototype: Rc<Prototype>,
     pub upvalues: Rc<[Upvalue]>,
     /// A local that it uses has ended.

@@ -1,14 +1,14 @@
 //! One instruction, on one path.
 
-use super::Known;
-use super::bytecode::{Instruction, Source};
-use super::calls::{Closure, Upvalue};
-use super::steps::Id;
-use super::tables::Table;
-use super::things::{NIL, Thing};
-use super::trace::{Frame, Outcome, Path, Stop, Tracer};
-use crate::operator::Op;
-use crate::value::Value;
+use adit_formula::internal::{Op, Value};
+
+use crate::Known;
+use crate::bytecode::{Instruction, Source};
+use crate::calls::{Closure, Upvalue};
+use crate::steps::Id;
+use crate::tables::Table;
+use crate::things::{NIL, Thing};
+use crate::trace::{Frame, Outcome, Path, Stop, Tracer};
 
 impl Tracer<'_> {
     fn locate(frame: &Frame, source: Source) -> Upvalue {

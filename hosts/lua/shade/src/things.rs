@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use super::Known;
-use super::numbers::Number;
-use super::steps::{ALL, Id};
-use super::trace::{Outcome, Stop, Tracer};
-use crate::value::Value;
+use adit_formula::internal::Value;
+
+use crate::Known;
+use crate::numbers::Number;
+use crate::steps::{ALL, Id};
+use crate::trace::{Outcome, Stop, Tracer};
 
 const MOST_VARIANTS: usize = 300;
 
 /// Each index is into the tracer's list of that kind.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Thing {
+pub(crate) enum Thing {
     Known(Known),
     Number(usize),
     /// A table or a function that the pixel's function has made.
@@ -23,7 +24,7 @@ pub(super) enum Thing {
     Mixture(usize),
 }
 
-pub(super) const NIL: Thing = Thing::of(Value::Nil);
+pub(crate) const NIL: Thing = Thing::of(Value::Nil);
 
 impl Thing {
     pub const fn of(value: Value) -> Self {
@@ -40,9 +41,9 @@ impl Thing {
 }
 
 /// Things, each under its mask.
-pub(super) type Parts = Rc<[(Id, Thing)]>;
+pub(crate) type Parts = Rc<[(Id, Thing)]>;
 
-pub(super) struct Mixture {
+pub(crate) struct Mixture {
     guard: Id,
     parts: Parts,
     /// Its numbers have been made one, and no two parts are alike. Most are never read, and so never sorted.

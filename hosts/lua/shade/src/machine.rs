@@ -1,15 +1,14 @@
 //! Runs a program on tiles of pixels. A step is one tight loop over a column, and a mask is one integer.
 
+use adit_formula::internal::Language::Lua;
+use adit_formula::internal::Op::{self, *};
+use adit_formula::internal::{Value, apply};
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8, i64x8, mask64x8};
 
-use super::maths::*;
-use super::schedule::{Order, Program};
-use super::steps::Code;
-use crate::meaning::apply;
-use crate::operator::Language::Lua;
-use crate::operator::Op::{self, *};
-use crate::value::Value;
+use crate::maths::*;
+use crate::schedule::{Order, Program};
+use crate::steps::Code;
 
 pub const LANES: usize = 128;
 /// A program with more steps than this gets squarer tiles, whose pixels leave its loops at about the same turn.

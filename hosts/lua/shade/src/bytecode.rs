@@ -3,9 +3,10 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Known, Object};
-use crate::operator::Op::{self, *};
-use crate::value::Value;
+use adit_formula::internal::Op::{self, *};
+use adit_formula::internal::Value;
+
+use crate::{Known, Object};
 
 /// The header, and the count of upvalues.
 const HEADER_BYTES: usize = 32;
@@ -14,7 +15,7 @@ const DEEPEST: usize = 200;
 const ARITHMETIC: [Op; 12] = [Add, Sub, Mul, Rem, Pow, Div, FloorDiv, BitAnd, BitOr, BitXor, Shl, Shr];
 
 #[derive(Clone, Copy)]
-pub(super) enum Source {
+pub(crate) enum Source {
     Register(usize),
     Upvalue(usize),
     Constant(Known),
@@ -23,7 +24,7 @@ pub(super) enum Source {
 /// A count of `None` reaches to the top of the stack. A test skips the next instruction unless it comes out `wanted`.
 #[derive(Clone, Copy)]
 #[rustfmt::skip]
-pub(super) enum Instruction {
+pub(crate) enum Instruction {
     Copy { to: usize, from: Source, skips: bool },
     Clear { first: usize, last: usize },
     SetUpvalue { index: usize, from: usize },
@@ -49,7 +50,7 @@ pub(super) enum Instruction {
     Unsupported(&'static str),
 }
 
-pub(super) struct Prototype {
+pub(crate) struct Prototype {
     pub chunk: Arc<str>,
     pub parameters: usize,
     pub registers: usize,
@@ -65,7 +66,7 @@ pub(super) struct Prototype {
 /// Gives a string constant its number.
 type Strings<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Object>;
 
-pub(super) fn read<'a>(dump: &'a [u8], strings: Strings<'a>) -> Option<Rc<Prototype>> {
+pub(crate) fn read<'a>(dump: &'a [u8], strings: Strings<'a>) -> Option<Rc<Prototype>> {
     Reader { bytes: dump.get(HEADER_BYTES..)?, strings }.function("".into(), DEEPEST)
 }
 

@@ -2,22 +2,20 @@
 
 use std::f64::consts::PI;
 
-use super::maths::SMALL;
-use super::steps::{Code, Id};
-use super::trace::{Outcome, Stop, Tracer};
-use crate::facts::{Facts, Kinds};
-use crate::graph::Node;
-use crate::meaning::apply;
-use crate::operator::Language::Lua;
-use crate::operator::Op::{self, *};
-use crate::value::Value;
+use adit_formula::internal::Language::Lua;
+use adit_formula::internal::Op::{self, *};
+use adit_formula::internal::{Facts, Kinds, Node, Value, apply};
+
+use crate::maths::SMALL;
+use crate::steps::{Code, Id};
+use crate::trace::{Outcome, Stop, Tracer};
 
 /// A floor beyond this is left to Lua, so that sums of floors stay small.
 const LARGEST_FLOOR: f64 = (1u64 << 40) as f64;
 const HIGHEST_MULTIPLIED_POWER: f64 = 256.0;
 
 #[derive(Clone, Copy)]
-pub(super) struct Number {
+pub(crate) struct Number {
     pub id: Id,
     pub facts: Facts,
     /// The column holds integers' bits, and not floats.

@@ -2,20 +2,21 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::Obstacle;
-use crate::operator::Op;
+use adit_formula::internal::Op;
 
-pub(super) type Id = usize;
+use crate::Obstacle;
+
+pub(crate) type Id = usize;
 
 /// The mask of all pixels, and the operand that a step does not use.
-pub(super) const ALL: Id = 0;
+pub(crate) const ALL: Id = 0;
 /// What a step varies with.
-pub(super) const ACROSS: u8 = 1;
-pub(super) const DOWN: u8 = 2;
-pub(super) const BOTH: u8 = ACROSS | DOWN;
+pub(crate) const ACROSS: u8 = 1;
+pub(crate) const DOWN: u8 = 2;
+pub(crate) const BOTH: u8 = ACROSS | DOWN;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Code {
+pub(crate) enum Code {
     Constant(u64),
     X,
     Y,
@@ -60,7 +61,7 @@ impl Code {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Step {
+pub(crate) struct Step {
     pub code: Code,
     pub operands: [Id; 3],
     /// Itself, unless it is an `Assign` or a `Join`.
@@ -73,7 +74,7 @@ pub(super) struct Step {
     pub magnitude: f64,
 }
 
-pub(super) struct Steps {
+pub(crate) struct Steps {
     pub all: Vec<Step>,
     /// The pixels that are being traced.
     pub guard: Id,

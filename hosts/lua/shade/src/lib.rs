@@ -23,11 +23,11 @@ mod tune;
 use std::ops::Range;
 use std::sync::Arc;
 
+use adit_formula::internal::Value;
+
 pub use bytecode::is_bytecode;
 pub use machine::{Column, LANES, Machine, Pictures};
 pub use schedule::Program;
-
-use crate::value::Value;
 
 /// A string, table, function or canvas of the script's. Equal ones have one number.
 pub type Object = usize;

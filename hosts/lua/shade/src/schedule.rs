@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::Obstacle;
-use super::steps::{ACROSS, ALL, BOTH, Code, DOWN, Id, Steps};
-use super::tune::tune;
+use crate::Obstacle;
+use crate::steps::{ACROSS, ALL, BOTH, Code, DOWN, Id, Steps};
+use crate::tune::tune;
 
 /// A step whose operands are registers. Masks and columns are numbered apart.
 #[derive(Clone, Copy)]
-pub(super) struct Order {
+pub(crate) struct Order {
     pub code: Code,
     pub target: usize,
     pub operands: [usize; 3],
@@ -19,14 +19,14 @@ pub(super) struct Order {
 
 pub struct Program {
     /// For a band's rows, for a strip's columns, and for each tile's pixels.
-    pub(super) tiers: [Vec<Order>; 3],
+    pub(crate) tiers: [Vec<Order>; 3],
     /// They fill the first columns.
-    pub(super) constants: Vec<f64>,
-    pub(super) columns: usize,
-    pub(super) masks: usize,
-    pub(super) output: usize,
-    pub(super) tables: Vec<Vec<f64>>,
-    pub(super) area: [Range<usize>; 2],
+    pub(crate) constants: Vec<f64>,
+    pub(crate) columns: usize,
+    pub(crate) masks: usize,
+    pub(crate) output: usize,
+    pub(crate) tables: Vec<Vec<f64>>,
+    pub(crate) area: [Range<usize>; 2],
     pub doubts: Vec<Obstacle>,
 }
 
@@ -47,7 +47,7 @@ fn needed(steps: &Steps, output: Id) -> Vec<Id> {
     order
 }
 
-pub(super) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) -> Program {
+pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) -> Program {
     for id in 1..steps.all.len() {
         // Its operand's guard may have widened since it was made.
         if let Code::ToInt | Code::ToFloat | Code::SmallToFloat | Code::Spread = steps.all[id].code {

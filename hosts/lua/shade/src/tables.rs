@@ -2,33 +2,32 @@
 
 use std::rc::Rc;
 
-use super::numbers::Number;
-use super::steps::{Code, Id};
-use super::things::{NIL, Thing};
-use super::trace::{Outcome, Stop, Tracer};
-use super::{Known, Object};
-use crate::facts::{Facts, Kinds};
-use crate::operator::Op;
-use crate::value::Value;
+use adit_formula::internal::{Facts, Kinds, Op, Value};
+
+use crate::numbers::Number;
+use crate::steps::{Code, Id};
+use crate::things::{NIL, Thing};
+use crate::trace::{Outcome, Stop, Tracer};
+use crate::{Known, Object};
 
 const MOST_LISTED: usize = 1 << 22;
 const MOST_FIELDS: usize = 256;
 
-pub(super) struct Table {
+pub(crate) struct Table {
     /// The pixels that made it.
     pub guard: Id,
     pub fields: Vec<(Known, Thing)>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Owner {
+pub(crate) enum Owner {
     Object(Object),
     /// Each table in that listing.
     Listing(usize),
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Question {
+pub(crate) enum Question {
     Key(Known),
     Length,
     /// Every whole number from the first key to the last.
@@ -36,7 +35,7 @@ pub(super) enum Question {
 }
 
 /// The answers of one or more tables to a question, in a row, so that a number can pick one.
-pub(super) struct Listing {
+pub(crate) struct Listing {
     answers: Vec<Known>,
     first_key: i64,
     /// How many answers each table has.
@@ -226,7 +225,7 @@ impl Tracer<'_> {
         let numbers = || answers.iter().map(|&known| number(known));
         let facts = numbers().flatten().map(Facts::of).fold(Facts::NEVER, Facts::or);
         let is_bits =
-            numbers().flatten().any(|it| matches!(it, Value::Int(_)) && it.number().abs() >= super::maths::SMALL);
+            numbers().flatten().any(|it| matches!(it, Value::Int(_)) && it.number().abs() >= crate::maths::SMALL);
         if is_bits && !facts.kinds.is(Kinds::INT) {
             return Err(Stop::Refuses("indexes a table that mixes floats with colours or huge integers".into()));
         }

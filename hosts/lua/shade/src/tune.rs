@@ -2,8 +2,9 @@
 
 use std::f64::consts::FRAC_1_PI;
 
-use super::steps::{ALL, Code, Id, Steps};
-use crate::operator::Op::*;
+use adit_formula::internal::Op::*;
+
+use crate::steps::{ALL, Code, Id, Steps};
 
 /// How far one step may move a channel: a thirtieth of a level.
 const UNSEEN: f64 = 1.3e-4;
@@ -11,7 +12,7 @@ const ROUGH_SINE_ERROR: f64 = 2e-6;
 const ROUGH_ATAN_ERROR: f64 = 3e-8;
 
 /// `order` holds the steps that are needed, as they run.
-pub(super) fn tune(steps: &mut Steps, order: &[Id]) {
+pub(crate) fn tune(steps: &mut Steps, order: &[Id]) {
     let gains = gains(steps, order);
     let mut uses = vec![0; steps.all.len()];
     order.iter().flat_map(|&id| steps.all[id].operands).for_each(|operand| uses[operand] += 1);

@@ -4,14 +4,15 @@ use std::collections::{BTreeMap, HashMap};
 use std::ops::Range;
 use std::rc::Rc;
 
-use super::bytecode::{Instruction, Prototype};
-use super::calls::Closure;
-use super::numbers::Number;
-use super::steps::{ALL, Code, Id, Steps};
-use super::tables::{Listing, Owner, Question, Table};
-use super::things::{Mixture, NIL, Thing};
-use super::{Known, Object, Obstacle, World};
-use crate::facts::{Facts, Kinds};
+use adit_formula::internal::{Facts, Kinds};
+
+use crate::bytecode::{Instruction, Prototype};
+use crate::calls::Closure;
+use crate::numbers::Number;
+use crate::steps::{ALL, Code, Id, Steps};
+use crate::tables::{Listing, Owner, Question, Table};
+use crate::things::{Mixture, NIL, Thing};
+use crate::{Known, Object, Obstacle, World};
 
 const MOST_WORK: usize = 200_000;
 const DEEPEST: usize = 32;
@@ -19,7 +20,7 @@ const DEEPEST: usize = 32;
 const MOST_TURNS: usize = 1024;
 
 #[derive(Clone)]
-pub(super) enum Stop {
+pub(crate) enum Stop {
     /// This path's pixels raise an error, which is left to Lua.
     Fails,
     /// This path cannot be followed, but it may be that no pixel takes it.
@@ -39,11 +40,11 @@ impl From<String> for Stop {
     }
 }
 
-pub(super) type Outcome<T> = Result<T, Stop>;
+pub(crate) type Outcome<T> = Result<T, Stop>;
 
 /// Some pixels, which have taken the same branches since they last met others.
 #[derive(Clone, Default)]
-pub(super) struct Path {
+pub(crate) struct Path {
     pub guard: Id,
     pub stack: Vec<Thing>,
     pub top: usize,
@@ -61,7 +62,7 @@ impl Path {
 }
 
 /// One call.
-pub(super) struct Frame<'a> {
+pub(crate) struct Frame<'a> {
     pub closure: &'a Closure,
     pub base: usize,
     /// By the place where they wait, and the instruction that they go on with. A loop's paths wait at its end.
@@ -78,7 +79,7 @@ impl Frame<'_> {
     }
 }
 
-pub(super) struct Tracer<'a> {
+pub(crate) struct Tracer<'a> {
     pub world: &'a mut dyn World,
     pub steps: Steps,
     pub numbers: Vec<Number>,
@@ -132,7 +133,7 @@ impl<'a> Tracer<'a> {
         match result {
             Ok(number) => {
                 let bits = self.bits(number);
-                let output = if self.steps.all[bits].varies == super::steps::DOWN {
+                let output = if self.steps.all[bits].varies == crate::steps::DOWN {
                     self.steps.derived(Code::Spread, bits)
                 } else {
                     bits

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use adit_formula::internal::Op::{self, *};
 use adit_formula::internal::Value;
 
-use crate::{Known, Object};
+use crate::script::{Known, Object};
 
 /// The header, and the count of upvalues.
 const HEADER_BYTES: usize = 32;

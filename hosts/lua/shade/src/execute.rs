@@ -2,13 +2,22 @@
 
 use adit_formula::internal::{Op, Value};
 
-use crate::Known;
 use crate::bytecode::{Instruction, Source};
-use crate::calls::{Closure, Upvalue};
+use crate::path::{Frame, Path};
+use crate::script::Known;
 use crate::steps::Id;
-use crate::tables::Table;
-use crate::things::{NIL, Thing};
-use crate::trace::{Frame, Outcome, Path, Stop, Tracer};
+use crate::tracer::{Outcome, Stop, Tracer};
+use crate::values::{Closure, NIL, Table, Thing, Upvalue};
+
+/// What a path does after an instruction.
+pub(crate) enum Next {
+    Instruction(usize),
+    /// It calls the function in this slot, and then goes on with the following instruction.
+    Call {
+        at: usize,
+        results: Option<usize>,
+    },
+}
 
 impl Tracer<'_> {
     fn locate(frame: &Frame, source: Source) -> Upvalue {
@@ -57,26 +66,26 @@ impl Tracer<'_> {
         path: &mut Path,
         test: Result<Id, bool>,
         [place, yes, no]: [usize; 3],
-    ) -> usize {
+    ) -> Next {
         if let Ok(condition) = test {
             let [taken, guard] = self.steps.fork(path.guard, condition);
             frame.go(Path { guard, ..path.clone() }, place, no);
             path.guard = taken;
         }
-        if test == Err(false) { no } else { yes }
+        Next::Instruction(if test == Err(false) { no } else { yes })
     }
 
-    /// Returns the next instruction. It reads all that may split the path before it changes anything.
-    pub fn execute(&mut self, frame: &mut Frame, path: &mut Path, place: usize) -> Outcome<usize> {
+    /// It reads all that may split the path before it changes anything.
+    pub fn execute(&mut self, frame: &mut Frame, path: &mut Path, place: usize) -> Outcome<Next> {
         use Instruction as I;
         let (base, next) = (frame.base, place + 1);
         match frame.closure.prototype.code[place] {
             I::Nothing => {}
             I::Unsupported(why) => return Err(Stop::Refuses(why.into())),
-            I::Jump(to) => return Ok(to),
+            I::Jump(to) => return Ok(Next::Instruction(to)),
             I::Copy { to, from, skips } => {
                 path.stack[base + to] = Self::unread(frame, path, from);
-                return Ok(next + usize::from(skips));
+                return Ok(Next::Instruction(next + usize::from(skips)));
             }
             I::Clear { first, last } => path.stack[base + first..=base + last].fill(NIL),
             I::SetUpvalue { index, from } => match frame.closure.upvalues[index] {
@@ -127,21 +136,21 @@ impl Tracer<'_> {
             }
             I::Test { to, from, wanted } => match self.slot(path, base + from)? {
                 thing if thing.is_true() == wanted => path.stack[base + to] = thing,
-                _ => return Ok(next + 1),
+                _ => return Ok(Next::Instruction(next + 1)),
             },
             I::Call { at, arguments, results } => {
                 path.top = arguments.map_or(path.top, |count| base + at + 1 + count);
-                self.call_for(path, base + at, results)?;
+                return Ok(Next::Call { at: base + at, results });
             }
             I::CallIterator { at, results } => {
                 let triple = path.stack[base + at..][..3].to_vec();
                 self.slot(path, base + at)?;
                 path.put(base + at + 4, triple);
-                self.call_for(path, base + at + 4, Some(results))?;
+                return Ok(Next::Call { at: base + at + 4, results: Some(results) });
             }
             I::Iterate { at, body } => {
                 path.stack[base + at + 2] = self.slot(path, base + at + 4)?;
-                return Ok(if path.stack[base + at + 2] == NIL { next } else { body });
+                return Ok(Next::Instruction(if path.stack[base + at + 2] == NIL { next } else { body }));
             }
             I::Return { first, count } => {
                 let results = path.stack[base + first..count.map_or(path.top, |count| base + first + count)].to_vec();
@@ -162,14 +171,7 @@ impl Tracer<'_> {
             }
             I::Close { first } => self.close(base + first),
         }
-        Ok(next)
-    }
-
-    fn call_for(&mut self, path: &mut Path, at: usize, results: Option<usize>) -> Outcome<()> {
-        self.call(path, at)?;
-        let missing = results.map_or(0, |count| (at + count).saturating_sub(path.top));
-        path.put(path.top, std::iter::repeat_n(NIL, missing));
-        Ok(())
+        Ok(Next::Instruction(next))
     }
 
     /// Starts or turns a numeric `for`, and tests whether it goes on.

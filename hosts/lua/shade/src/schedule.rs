@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::Obstacle;
+use crate::error::Obstacle;
 use crate::steps::{ACROSS, ALL, BOTH, Code, DOWN, Id, Steps};
 use crate::tune::tune;
 

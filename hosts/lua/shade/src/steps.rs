@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use adit_formula::internal::Op;
 
-use crate::Obstacle;
+use crate::error::Obstacle;
 
 pub(crate) type Id = usize;
 

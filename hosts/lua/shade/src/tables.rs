@@ -4,49 +4,15 @@ use std::rc::Rc;
 
 use adit_formula::internal::{Facts, Kinds, Op, Value};
 
-use crate::numbers::Number;
+use crate::listing::{Listing, Owner, Question};
+use crate::maths::SMALL;
+use crate::script::{Known, Object};
 use crate::steps::{Code, Id};
-use crate::things::{NIL, Thing};
-use crate::trace::{Outcome, Stop, Tracer};
-use crate::{Known, Object};
+use crate::tracer::{Outcome, Stop, Tracer};
+use crate::values::{NIL, Number, Thing};
 
 const MOST_LISTED: usize = 1 << 22;
 const MOST_FIELDS: usize = 256;
-
-pub(crate) struct Table {
-    /// The pixels that made it.
-    pub guard: Id,
-    pub fields: Vec<(Known, Thing)>,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Owner {
-    Object(Object),
-    /// Each table in that listing.
-    Listing(usize),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Question {
-    Key(Known),
-    Length,
-    /// Every whole number from the first key to the last.
-    Indices,
-}
-
-/// The answers of one or more tables to a question, in a row, so that a number can pick one.
-pub(crate) struct Listing {
-    answers: Vec<Known>,
-    first_key: i64,
-    /// How many answers each table has.
-    span: usize,
-    /// One answer for all numbers, one for all tables, and each of the others.
-    kinds: Vec<Known>,
-    /// Among the steps' tables: the numbers, and each answer's place in `kinds`.
-    columns: [usize; 2],
-    facts: Facts,
-    is_bits: bool,
-}
 
 /// A float with a whole value is the same key as that integer.
 fn as_key(key: Known) -> Known {
@@ -224,8 +190,7 @@ impl Tracer<'_> {
             |known| if let Known::Value(it @ (Value::Int(_) | Value::Float(_))) = known { Some(it) } else { None };
         let numbers = || answers.iter().map(|&known| number(known));
         let facts = numbers().flatten().map(Facts::of).fold(Facts::NEVER, Facts::or);
-        let is_bits =
-            numbers().flatten().any(|it| matches!(it, Value::Int(_)) && it.number().abs() >= crate::maths::SMALL);
+        let is_bits = numbers().flatten().any(|it| matches!(it, Value::Int(_)) && it.number().abs() >= SMALL);
         if is_bits && !facts.kinds.is(Kinds::INT) {
             return Err(Stop::Refuses("indexes a table that mixes floats with colours or huge integers".into()));
         }

@@ -1,120 +1,26 @@
 //! Runs bytecode on all pixels at once. The path that is furthest behind goes first, so paths meet as soon as they can.
+//! A Lua function is traced in its turn, so each call is expanded.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
-use std::rc::Rc;
 
 use adit_formula::internal::{Facts, Kinds};
 
-use crate::bytecode::{Instruction, Prototype};
-use crate::calls::Closure;
-use crate::numbers::Number;
-use crate::steps::{ALL, Code, Id, Steps};
-use crate::tables::{Listing, Owner, Question, Table};
-use crate::things::{Mixture, NIL, Thing};
-use crate::{Known, Object, Obstacle, World};
+use crate::bytecode::{self, Instruction};
+use crate::error::Obstacle;
+use crate::execute::Next;
+use crate::path::{Frame, Path};
+use crate::script::{Callee, Known, Object};
+use crate::steps::{ALL, Code, DOWN, Id, Steps};
+use crate::tracer::{Outcome, Stop, Tracer};
+use crate::values::{Closure, NIL, Number, Thing, Upvalue};
 
 const MOST_WORK: usize = 200_000;
 const DEEPEST: usize = 32;
 /// A loop with no known end is followed this far.
 const MOST_TURNS: usize = 1024;
 
-#[derive(Clone)]
-pub(crate) enum Stop {
-    /// This path's pixels raise an error, which is left to Lua.
-    Fails,
-    /// This path cannot be followed, but it may be that no pixel takes it.
-    Lost(String),
-    /// All pixels are left to Lua.
-    Refuses(String),
-    Refused(Obstacle),
-    /// The instruction must be tried for each variant of this mixture.
-    Splits(usize),
-    /// No pixel is left on this path.
-    Ends,
-}
-
-impl From<String> for Stop {
-    fn from(why: String) -> Self {
-        Self::Refuses(why)
-    }
-}
-
-pub(crate) type Outcome<T> = Result<T, Stop>;
-
-/// Some pixels, which have taken the same branches since they last met others.
-#[derive(Clone, Default)]
-pub(crate) struct Path {
-    pub guard: Id,
-    pub stack: Vec<Thing>,
-    pub top: usize,
-}
-
-impl Path {
-    pub fn put(&mut self, at: usize, things: impl IntoIterator<Item = Thing>) {
-        self.top = at;
-        for thing in things {
-            self.stack.resize(self.stack.len().max(self.top + 1), NIL);
-            self.stack[self.top] = thing;
-            self.top += 1;
-        }
-    }
-}
-
-/// One call.
-pub(crate) struct Frame<'a> {
-    pub closure: &'a Closure,
-    pub base: usize,
-    /// By the place where they wait, and the instruction that they go on with. A loop's paths wait at its end.
-    waiting: BTreeMap<(usize, usize), (usize, Vec<Path>)>,
-    /// By each loop's end.
-    turns: BTreeMap<usize, usize>,
-    pub returned: Vec<Path>,
-}
-
-impl Frame<'_> {
-    pub fn go(&mut self, path: Path, from: usize, to: usize) {
-        let key = if to > from { (to, 0) } else { (self.closure.prototype.loop_ends[to], usize::MAX - to) };
-        self.waiting.entry(key).or_insert((to, Vec::new())).1.push(path);
-    }
-}
-
-pub(crate) struct Tracer<'a> {
-    pub world: &'a mut dyn World,
-    pub steps: Steps,
-    pub numbers: Vec<Number>,
-    pub mixtures: Vec<Mixture>,
-    pub tables: Vec<Table>,
-    pub listings: Vec<Rc<Listing>>,
-    pub listed: HashMap<(Owner, Question), usize>,
-    pub closures: Vec<Closure>,
-    pub open_closures: Vec<usize>,
-    pub loaded: HashMap<Object, Closure>,
-    /// Each call's function, and the instruction that it has reached.
-    calls: Vec<(Rc<Prototype>, usize)>,
-    work: usize,
-}
-
-impl<'a> Tracer<'a> {
-    pub fn new(world: &'a mut dyn World) -> Self {
-        let (numbers, mixtures, tables, listings, listed, closures, open_closures, loaded, calls) = Default::default();
-        let steps = Steps::new();
-        Self {
-            world,
-            steps,
-            numbers,
-            mixtures,
-            tables,
-            listings,
-            listed,
-            closures,
-            open_closures,
-            loaded,
-            calls,
-            work: 0,
-        }
-    }
-
+impl Tracer<'_> {
     pub fn pixel(
         mut self,
         wrapper: Object,
@@ -133,11 +39,8 @@ impl<'a> Tracer<'a> {
         match result {
             Ok(number) => {
                 let bits = self.bits(number);
-                let output = if self.steps.all[bits].varies == crate::steps::DOWN {
-                    self.steps.derived(Code::Spread, bits)
-                } else {
-                    bits
-                };
+                let output =
+                    if self.steps.all[bits].varies == DOWN { self.steps.derived(Code::Spread, bits) } else { bits };
                 Ok((self.steps, output))
             }
             Err(Stop::Refused(obstacle)) => Err(obstacle),
@@ -146,26 +49,63 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    fn obstacle(&self, why: &str) -> Obstacle {
-        let stack = self.calls.iter().rev().map(|(function, place)| (function.chunk.clone(), function.lines[*place]));
-        Obstacle { why: why.into(), stack: stack.collect(), is_blind: false }
-    }
-
-    pub fn doubt(&mut self, mask: Id, why: &str) {
-        self.steps.doubt(mask, self.obstacle(why));
-    }
-
-    /// Never a mixture.
-    pub fn slot(&mut self, path: &Path, slot: usize) -> Outcome<Thing> {
-        let Thing::Mixture(index) = path.stack[slot] else { return Ok(path.stack[slot]) };
-        match *self.variants(index)? {
-            [(_, only)] => Ok(only),
-            _ => Err(Stop::Splits(index)),
+    /// The function and its arguments lie from `at` to the path's top, and so will its results.
+    fn call(&mut self, path: &mut Path, at: usize) -> Outcome<()> {
+        let closure = match self.slot(path, at)? {
+            Thing::Closure(index) => self.closures[index].clone(),
+            Thing::Known(Known::Object(function)) => {
+                let known = |thing: &Thing| if let Thing::Known(known) = *thing { Some(known) } else { None };
+                let arguments: Option<Vec<Known>> = path.stack[at + 1..path.top].iter().map(known).collect();
+                match self.world.callee(function, arguments.as_deref())? {
+                    Callee::Lua(function) => self.closure_of(function)?,
+                    Callee::Returned(results) => {
+                        path.put(at, results.into_iter().map(Thing::Known));
+                        return Ok(());
+                    }
+                    Callee::Doubtful(why) => {
+                        (at + 1..path.top).try_for_each(|slot| self.slot(path, slot).map(drop))?;
+                        return Err(Stop::Lost(why));
+                    }
+                    Callee::Failed => return Err(Stop::Fails),
+                    Callee::Intrinsic(intrinsic) => {
+                        let arguments =
+                            (at + 1..path.top).map(|slot| self.slot(path, slot)).collect::<Outcome<Vec<_>>>()?;
+                        path.put(at, [self.intrinsic(intrinsic, &arguments)?]);
+                        return Ok(());
+                    }
+                }
+            }
+            Thing::Picked(..) => return Err(Stop::Refuses("calls a table".into())),
+            _ => return Err(Stop::Fails),
+        };
+        if closure.is_stale {
+            return Err(Stop::Refuses("calls a function that has outlived its locals".into()));
         }
+        *path = self.run(&closure, path.clone(), at + 1)?;
+        Ok(())
+    }
+
+    fn closure_of(&mut self, function: Object) -> Outcome<Closure> {
+        if let Some(closure) = self.loaded.get(&function) {
+            return Ok(closure.clone());
+        }
+        let (dump, upvalues) = self.world.dump(function)?;
+        let prototype = bytecode::read(&dump, &mut |bytes| self.world.text(bytes).ok())
+            .ok_or("has bytecode that cannot be read".to_owned())?;
+        let closure =
+            Closure { prototype, upvalues: upvalues.into_iter().map(Upvalue::Known).collect(), is_stale: false };
+        Ok(self.loaded.entry(function).or_insert(closure).clone())
+    }
+
+    fn call_for(&mut self, path: &mut Path, at: usize, results: Option<usize>) -> Outcome<()> {
+        self.call(path, at)?;
+        let missing = results.map_or(0, |count| (at + count).saturating_sub(path.top));
+        path.put(path.top, std::iter::repeat_n(NIL, missing));
+        Ok(())
     }
 
     /// The arguments lie from `base`, and the results are put one slot before it.
-    pub fn run(&mut self, closure: &Closure, mut path: Path, base: usize) -> Outcome<Path> {
+    fn run(&mut self, closure: &Closure, mut path: Path, base: usize) -> Outcome<Path> {
         let (prototype, length) = (&closure.prototype, path.stack.len());
         if self.calls.len() > DEEPEST {
             return Err(Stop::Refuses(format!("nests more than {DEEPEST} calls")));
@@ -202,22 +142,21 @@ impl<'a> Tracer<'a> {
         Ok(path)
     }
 
-    fn meet(&mut self, mut paths: Vec<Path>) -> Path {
-        if paths.len() == 1 {
-            return paths.swap_remove(0);
+    /// Executes one instruction, with any call that it makes, and returns the next.
+    fn advance(&mut self, frame: &mut Frame, path: &mut Path, place: usize) -> Outcome<usize> {
+        match self.execute(frame, path, place)? {
+            Next::Instruction(next) => Ok(next),
+            Next::Call { at, results } => {
+                self.call_for(path, at, results)?;
+                Ok(place + 1)
+            }
         }
-        let guard = self.steps.union(paths.iter().map(|path| path.guard));
-        let [length, top] =
-            paths.iter().fold([0, 0], |[length, top], it| [it.stack.len().max(length), it.top.max(top)]);
-        let part = |path: &Path, slot: usize| (path.guard, path.stack.get(slot).copied().unwrap_or(NIL));
-        let stack = (0..length).map(|slot| self.mixture(guard, paths.iter().map(|path| part(path, slot)))).collect();
-        Path { guard, stack, top }
     }
 
     fn attempt(&mut self, frame: &mut Frame, mut path: Path, place: usize) -> Outcome<()> {
         (self.steps.guard, self.work) = (path.guard, self.work + 1);
         let outcome = match self.work.max(self.steps.all.len()) {
-            ..MOST_WORK => self.execute(frame, &mut path, place),
+            ..MOST_WORK => self.advance(frame, &mut path, place),
             _ => {
                 Err(Stop::Refuses(format!("takes more than {MOST_WORK} steps, once its loops and calls are expanded")))
             }

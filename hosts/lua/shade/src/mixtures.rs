@@ -1,75 +1,32 @@
-//! What a register holds during a trace, and what it holds once paths have met.
+//! Where paths meet, a register may hold a different value for the pixels of each.
 
-use std::rc::Rc;
-
-use adit_formula::internal::Value;
-
-use crate::Known;
-use crate::numbers::Number;
+use crate::path::Path;
 use crate::steps::{ALL, Id};
-use crate::trace::{Outcome, Stop, Tracer};
+use crate::tracer::{Outcome, Stop, Tracer};
+use crate::values::{Mixture, NIL, Parts, Thing};
 
 const MOST_VARIANTS: usize = 300;
 
-/// Each index is into the tracer's list of that kind.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Thing {
-    Known(Known),
-    Number(usize),
-    /// A table or a function that the pixel's function has made.
-    Table(usize),
-    Closure(usize),
-    /// One of the tables in a listing, by a number.
-    Picked(usize, usize),
-    Mixture(usize),
-}
-
-pub(crate) const NIL: Thing = Thing::of(Value::Nil);
-
-impl Thing {
-    pub const fn of(value: Value) -> Self {
-        Self::Known(Known::Value(value))
-    }
-
-    pub fn is_number(self) -> bool {
-        matches!(self, Self::Number(_) | Self::Known(Known::Value(Value::Int(_) | Value::Float(_))))
-    }
-
-    pub fn is_true(self) -> bool {
-        self != NIL && self != Self::of(Value::Bool(false))
-    }
-}
-
-/// Things, each under its mask.
-pub(crate) type Parts = Rc<[(Id, Thing)]>;
-
-pub(crate) struct Mixture {
-    guard: Id,
-    parts: Parts,
-    /// Its numbers have been made one, and no two parts are alike. Most are never read, and so never sorted.
-    is_sorted: bool,
-}
-
 impl Tracer<'_> {
-    pub fn thing(&mut self, number: Number) -> Thing {
-        number.value.map(Thing::of).unwrap_or_else(|| {
-            self.numbers.push(number);
-            Thing::Number(self.numbers.len() - 1)
-        })
+    /// Never a mixture.
+    pub fn slot(&mut self, path: &Path, slot: usize) -> Outcome<Thing> {
+        let Thing::Mixture(index) = path.stack[slot] else { return Ok(path.stack[slot]) };
+        match *self.variants(index)? {
+            [(_, only)] => Ok(only),
+            _ => Err(Stop::Splits(index)),
+        }
     }
 
-    pub fn number(&mut self, thing: Thing) -> Outcome<Number> {
-        match thing {
-            Thing::Number(index) => Ok(self.numbers[index]),
-            Thing::Known(Known::Value(value)) if thing.is_number() => Ok(self.constant(value)),
-            Thing::Known(Known::Object(object)) if self.world.is_plain(object) => {
-                Err(Stop::Lost("does arithmetic on a string".into()))
-            }
-            Thing::Known(Known::Object(_)) | Thing::Picked(..) => {
-                Err(Stop::Refuses("does arithmetic on a table".into()))
-            }
-            _ => Err(Stop::Fails),
+    pub fn meet(&mut self, mut paths: Vec<Path>) -> Path {
+        if paths.len() == 1 {
+            return paths.swap_remove(0);
         }
+        let guard = self.steps.union(paths.iter().map(|path| path.guard));
+        let [length, top] =
+            paths.iter().fold([0, 0], |[length, top], it| [it.stack.len().max(length), it.top.max(top)]);
+        let part = |path: &Path, slot: usize| (path.guard, path.stack.get(slot).copied().unwrap_or(NIL));
+        let stack = (0..length).map(|slot| self.mixture(guard, paths.iter().map(|path| part(path, slot)))).collect();
+        Path { guard, stack, top }
     }
 
     pub fn mixture(&mut self, guard: Id, parts: impl Iterator<Item = (Id, Thing)> + Clone) -> Thing {

@@ -7,44 +7,14 @@ use adit_formula::internal::Op::{self, *};
 use adit_formula::internal::{Facts, Kinds, Node, Value, apply};
 
 use crate::maths::SMALL;
+use crate::script::Known;
 use crate::steps::{Code, Id};
-use crate::trace::{Outcome, Stop, Tracer};
+use crate::tracer::{Outcome, Stop, Tracer};
+use crate::values::{Number, Thing};
 
 /// A floor beyond this is left to Lua, so that sums of floors stay small.
 const LARGEST_FLOOR: f64 = (1u64 << 40) as f64;
 const HIGHEST_MULTIPLIED_POWER: f64 = 256.0;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Number {
-    pub id: Id,
-    pub facts: Facts,
-    /// The column holds integers' bits, and not floats.
-    pub is_bits: bool,
-    pub value: Option<Value>,
-    /// Its magnitude at most, where it is an integer.
-    pub as_int: f64,
-    /// A zero may have a sign that Lua's would not.
-    pub has_doubtful_zero: bool,
-}
-
-impl Number {
-    pub fn new(id: Id, facts: Facts, is_bits: bool) -> Self {
-        let as_int = if facts.kinds.has(Kinds::INT) { facts.magnitude() } else { 0.0 };
-        Self { id, facts, is_bits, value: None, as_int, has_doubtful_zero: false }
-    }
-
-    pub fn is_int(self) -> bool {
-        self.facts.kinds.is(Kinds::INT)
-    }
-
-    fn is_small(self) -> bool {
-        self.facts.magnitude() < SMALL
-    }
-
-    fn power_of_two(self) -> Option<f64> {
-        self.value.map(Value::number).filter(|it| it.to_bits() << 12 == 0 && (1e-30..1e30).contains(it))
-    }
-}
 
 fn inferred(op: Op, a: Number, b: Number) -> Facts {
     let facts = Facts::infer(&Node::Apply(Lua, op, [0, 1]), &[], &[a.facts, b.facts]);
@@ -57,6 +27,27 @@ fn inferred(op: Op, a: Number, b: Number) -> Facts {
 }
 
 impl Tracer<'_> {
+    pub fn thing(&mut self, number: Number) -> Thing {
+        number.value.map(Thing::of).unwrap_or_else(|| {
+            self.numbers.push(number);
+            Thing::Number(self.numbers.len() - 1)
+        })
+    }
+
+    pub fn number(&mut self, thing: Thing) -> Outcome<Number> {
+        match thing {
+            Thing::Number(index) => Ok(self.numbers[index]),
+            Thing::Known(Known::Value(value)) if thing.is_number() => Ok(self.constant(value)),
+            Thing::Known(Known::Object(object)) if self.world.is_plain(object) => {
+                Err(Stop::Lost("does arithmetic on a string".into()))
+            }
+            Thing::Known(Known::Object(_)) | Thing::Picked(..) => {
+                Err(Stop::Refuses("does arithmetic on a table".into()))
+            }
+            _ => Err(Stop::Fails),
+        }
+    }
+
     pub fn constant(&mut self, value: Value) -> Number {
         let (facts, big) = (Facts::of(value), value.integer().filter(|_| matches!(value, Value::Int(_))));
         let big = big.filter(|_| facts.magnitude() >= SMALL);

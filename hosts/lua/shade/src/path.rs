@@ -1,0 +1,43 @@
+//! Where each group of pixels has got to in a call.
+
+use std::collections::BTreeMap;
+
+use crate::steps::Id;
+use crate::values::{Closure, NIL, Thing};
+
+/// Some pixels, which have taken the same branches since they last met others.
+#[derive(Clone, Default)]
+pub(crate) struct Path {
+    pub guard: Id,
+    pub stack: Vec<Thing>,
+    pub top: usize,
+}
+
+impl Path {
+    pub fn put(&mut self, at: usize, things: impl IntoIterator<Item = Thing>) {
+        self.top = at;
+        for thing in things {
+            self.stack.resize(self.stack.len().max(self.top + 1), NIL);
+            self.stack[self.top] = thing;
+            self.top += 1;
+        }
+    }
+}
+
+/// One call.
+pub(crate) struct Frame<'a> {
+    pub closure: &'a Closure,
+    pub base: usize,
+    /// By the place where they wait, and the instruction that they go on with. A loop's paths wait at its end.
+    pub waiting: BTreeMap<(usize, usize), (usize, Vec<Path>)>,
+    /// By each loop's end.
+    pub turns: BTreeMap<usize, usize>,
+    pub returned: Vec<Path>,
+}
+
+impl Frame<'_> {
+    pub fn go(&mut self, path: Path, from: usize, to: usize) {
+        let key = if to > from { (to, 0) } else { (self.closure.prototype.loop_ends[to], usize::MAX - to) };
+        self.waiting.entry(key).or_insert((to, Vec::new())).1.push(path);
+    }
+}

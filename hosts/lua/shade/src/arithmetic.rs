@@ -10,7 +10,7 @@ use crate::maths::SMALL;
 use crate::script::Known;
 use crate::steps::{Code, Id};
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{Number, Thing};
+use crate::values::{Number, Traced};
 
 /// A floor beyond this is left to Lua, so that sums of floors stay small.
 const LARGEST_FLOOR: f64 = (1u64 << 40) as f64;
@@ -27,22 +27,22 @@ fn inferred(op: Op, a: Number, b: Number) -> Facts {
 }
 
 impl Tracer<'_> {
-    pub fn thing(&mut self, number: Number) -> Thing {
-        number.value.map(Thing::of).unwrap_or_else(|| {
+    pub fn traced(&mut self, number: Number) -> Traced {
+        number.value.map(Traced::of).unwrap_or_else(|| {
             self.numbers.push(number);
-            Thing::Number(self.numbers.len() - 1)
+            Traced::Number(self.numbers.len() - 1)
         })
     }
 
-    pub fn number(&mut self, thing: Thing) -> Outcome<Number> {
-        match thing {
-            Thing::Number(index) => Ok(self.numbers[index]),
-            Thing::Known(Known::Value(value)) if thing.is_number() => Ok(self.constant(value)),
-            Thing::Known(Known::Object(object)) if self.world.is_plain(object) => {
+    pub fn number(&mut self, traced: Traced) -> Outcome<Number> {
+        match traced {
+            Traced::Number(index) => Ok(self.numbers[index]),
+            Traced::Known(Known::Value(value)) if traced.is_number() => Ok(self.constant(value)),
+            Traced::Known(Known::Object(object)) if self.script.is_plain(object) => {
                 Err(Stop::Lost("does arithmetic on a string".into()))
             }
-            Thing::Known(Known::Object(_)) | Thing::Picked(..) => {
-                Err(Stop::Refuses("does arithmetic on a table".into()))
+            Traced::Known(Known::Object(_)) | Traced::Picked(..) => {
+                Err(Stop::Unsupported("does arithmetic on a table".into()))
             }
             _ => Err(Stop::Fails),
         }
@@ -82,16 +82,16 @@ impl Tracer<'_> {
     }
 
     /// Leaves to Lua the pixels for which a comparison of floats does not hold.
-    fn insist(&mut self, op: Op, a: Id, b: Id, why: &str) {
+    fn require(&mut self, op: Op, a: Id, b: Id, why: &str) {
         let holds = self.steps.add(Code::FloatTest(op), &[a, b]);
         let [_, fails] = self.steps.fork(self.steps.guard, holds);
-        self.doubt(fails, why);
+        self.fall_back(fails, why);
     }
 
     fn not_zero(&mut self, number: Number) {
         if number.facts.may_be_zero() {
             let (id, zero) = (self.floats(number), self.steps.float(0.0));
-            self.insist(Ne, id, zero, "divides by zero");
+            self.require(Ne, id, zero, "divides by zero");
         }
     }
 
@@ -99,7 +99,7 @@ impl Tracer<'_> {
         let Number { id, facts, .. } = number;
         if facts.may_be_nan || facts.magnitude() >= most {
             let (magnitude, most) = (self.float_step(Abs, id, id), self.steps.float(most));
-            self.insist(Lt, magnitude, most, "needs an integer where there is NaN or a huge number");
+            self.require(Lt, magnitude, most, "needs an integer where there is NaN or a huge number");
         }
         let [low, high] = [facts.low, facts.high].map(|end| end.clamp(1.0 - most, most - 1.0));
         let [low, high] = if facts.magnitude() < most { [facts.low, facts.high] } else { [low - 1.0, high + 1.0] };
@@ -116,7 +116,7 @@ impl Tracer<'_> {
         let Number { id, facts, .. } = self.below(number, SMALL / 2.0);
         if facts.may_have_fraction {
             let floor = self.float_step(Floor, id, id);
-            self.insist(Eq, floor, id, "raises an error");
+            self.require(Eq, floor, id, "raises an error");
         }
         Ok(Number::new(id, Facts::whole(Kinds::INT, facts.low.floor(), facts.high.ceil()), false))
     }
@@ -258,7 +258,7 @@ impl Tracer<'_> {
         let as_int = parts.iter().fold(0.0, |most, (_, number)| number.as_int.max(most));
         let is_bits = facts.kinds.is(Kinds::INT) && (as_int >= SMALL || parts.iter().any(|(_, it)| it.is_bits));
         if !is_bits && parts.iter().any(|(_, number)| number.is_int() && !number.is_small()) {
-            return Err(Stop::Refuses("chooses between a float and a colour or a huge integer".into()));
+            return Err(Stop::Unsupported("chooses between a float and a colour or a huge integer".into()));
         }
         let column =
             |&(mask, number): &(Id, Number)| (mask, if is_bits { self.bits(number) } else { self.floats(number) });

@@ -7,7 +7,7 @@ use crate::path::{Frame, Path};
 use crate::script::Known;
 use crate::steps::Id;
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{Closure, NIL, Table, Thing, Upvalue};
+use crate::values::{Closure, NIL, Table, Traced, Upvalue};
 
 /// What a path does after an instruction.
 pub(crate) enum Next {
@@ -28,34 +28,34 @@ impl Tracer<'_> {
         }
     }
 
-    fn unread(frame: &Frame, path: &Path, source: Source) -> Thing {
+    fn unread(frame: &Frame, path: &Path, source: Source) -> Traced {
         match Self::locate(frame, source) {
             Upvalue::Slot(slot) => path.stack[slot],
-            Upvalue::Known(known) => Thing::Known(known),
+            Upvalue::Known(known) => Traced::Known(known),
         }
     }
 
-    fn read(&mut self, frame: &Frame, path: &Path, source: Source) -> Outcome<Thing> {
+    fn read(&mut self, frame: &Frame, path: &Path, source: Source) -> Outcome<Traced> {
         match Self::locate(frame, source) {
             Upvalue::Slot(slot) => self.slot(path, slot),
-            Upvalue::Known(known) => Ok(Thing::Known(known)),
+            Upvalue::Known(known) => Ok(Traced::Known(known)),
         }
     }
 
-    fn test(&mut self, op: Op, a: Thing, b: Thing) -> Outcome<Result<Id, bool>> {
+    fn test(&mut self, op: Op, a: Traced, b: Traced) -> Outcome<Result<Id, bool>> {
         if op != Op::Eq || a.is_number() && b.is_number() {
             let (a, b) = (self.number(a)?, self.number(b)?);
             return Ok(self.compare(op, a, b));
         }
-        let is_plain = |thing| match thing {
-            Thing::Known(Known::Object(object)) => self.world.is_plain(object),
-            _ => !matches!(thing, Thing::Picked(..)),
+        let is_plain = |traced| match traced {
+            Traced::Known(Known::Object(object)) => self.script.is_plain(object),
+            _ => !matches!(traced, Traced::Picked(..)),
         };
-        let has_value = [a, b].iter().any(|it| matches!(it, Thing::Known(Known::Value(_)) | Thing::Number(_)));
+        let has_value = [a, b].iter().any(|it| matches!(it, Traced::Known(Known::Value(_)) | Traced::Number(_)));
         if a == b || has_value || is_plain(a) && is_plain(b) {
             Ok(Err(a == b))
         } else {
-            Err(Stop::Refuses("compares tables".into()))
+            Err(Stop::Unsupported("compares tables".into()))
         }
     }
 
@@ -81,7 +81,7 @@ impl Tracer<'_> {
         let (base, next) = (frame.base, place + 1);
         match frame.closure.prototype.code[place] {
             I::Nothing => {}
-            I::Unsupported(why) => return Err(Stop::Refuses(why.into())),
+            I::Unsupported(why) => return Err(Stop::Unsupported(why.into())),
             I::Jump(to) => return Ok(Next::Instruction(to)),
             I::Copy { to, from, skips } => {
                 path.stack[base + to] = Self::unread(frame, path, from);
@@ -90,7 +90,7 @@ impl Tracer<'_> {
             I::Clear { first, last } => path.stack[base + first..=base + last].fill(NIL),
             I::SetUpvalue { index, from } => match frame.closure.upvalues[index] {
                 Upvalue::Slot(slot) => path.stack[slot] = path.stack[base + from],
-                Upvalue::Known(_) => return Err(Stop::Refuses("sets a variable from outside".into())),
+                Upvalue::Known(_) => return Err(Stop::Unsupported("sets a variable from outside".into())),
             },
             instruction @ (I::Get { to, table, key } | I::Method { to, object: table, key }) => {
                 let (table, key) = (self.read(frame, path, table)?, self.read(frame, path, key)?);
@@ -106,23 +106,23 @@ impl Tracer<'_> {
             I::SetList { table, count, before } => {
                 let first = base + table + 1;
                 for (key, slot) in (before as i64 + 1..).zip(first..count.map_or(path.top, |count| first + count)) {
-                    self.set(path.stack[first - 1], Thing::of(Value::Int(key)), path.stack[slot])?;
+                    self.set(path.stack[first - 1], Traced::of(Value::Int(key)), path.stack[slot])?;
                 }
             }
             I::NewTable { to } => {
-                path.stack[base + to] = Thing::Table(self.tables.len());
+                path.stack[base + to] = Traced::Table(self.tables.len());
                 self.tables.push(Table { guard: path.guard, fields: Vec::new() });
             }
             I::Length { to, of } => {
                 path.stack[base + to] = self.read(frame, path, of).and_then(|of| self.length(of))?
             }
             I::Apply { to, op: Op::Not, operands: [of, _] } => {
-                path.stack[base + to] = Thing::of(Value::Bool(!self.read(frame, path, of)?.is_true()));
+                path.stack[base + to] = Traced::of(Value::Bool(!self.read(frame, path, of)?.is_true()));
             }
             I::Apply { to, op, operands: [a, b] } => {
                 let (a, b) = (self.read(frame, path, a)?, self.read(frame, path, b)?);
                 let (a, b) = (self.number(a)?, self.number(b)?);
-                path.stack[base + to] = self.arithmetic(op, a, b).map(|number| self.thing(number))?;
+                path.stack[base + to] = self.arithmetic(op, a, b).map(|number| self.traced(number))?;
             }
             I::Compare { op, operands: [a, b], wanted } => {
                 let (a, b) = (self.read(frame, path, a)?, self.read(frame, path, b)?);
@@ -135,7 +135,7 @@ impl Tracer<'_> {
                 ));
             }
             I::Test { to, from, wanted } => match self.slot(path, base + from)? {
-                thing if thing.is_true() == wanted => path.stack[base + to] = thing,
+                traced if traced.is_true() == wanted => path.stack[base + to] = traced,
                 _ => return Ok(Next::Instruction(next + 1)),
             },
             I::Call { at, arguments, results } => {
@@ -165,7 +165,7 @@ impl Tracer<'_> {
             I::Closure { to, index } => {
                 let prototype = frame.closure.prototype.inner[index].clone();
                 let upvalues = prototype.captures.iter().map(|&source| Self::locate(frame, source)).collect();
-                path.stack[base + to] = Thing::Closure(self.closures.len());
+                path.stack[base + to] = Traced::Closure(self.closures.len());
                 self.open_closures.push(self.closures.len());
                 self.closures.push(Closure { prototype, upvalues, is_stale: false });
             }
@@ -176,16 +176,16 @@ impl Tracer<'_> {
 
     /// Starts or turns a numeric `for`, and tests whether it goes on.
     fn count(&mut self, path: &mut Path, at: usize, is_turn: bool) -> Outcome<Result<Id, bool>> {
-        let things = [self.slot(path, at)?, self.slot(path, at + 1)?, self.slot(path, at + 2)?];
-        let [mut counter, limit, step] = [self.number(things[0])?, self.number(things[1])?, self.number(things[2])?];
+        let values = [self.slot(path, at)?, self.slot(path, at + 1)?, self.slot(path, at + 2)?];
+        let [mut counter, limit, step] = [self.number(values[0])?, self.number(values[1])?, self.number(values[2])?];
         if step.facts.may_be_zero() {
-            return Err(Stop::Refuses("has a loop whose step may be 0".into()));
+            return Err(Stop::Unsupported("has a loop whose step may be 0".into()));
         }
         if is_turn || !step.is_int() {
             let added = if is_turn { step } else { self.constant(Value::Float(0.0)) };
             counter = self.arithmetic(Op::Add, counter, added)?;
         }
-        path.stack[at] = self.thing(counter);
+        path.stack[at] = self.traced(counter);
         path.stack[at + 3] = path.stack[at];
         Ok(if step.facts.low > 0.0 {
             self.compare(Op::Le, counter, limit)

@@ -32,17 +32,17 @@ mod values;
 use std::ops::Range;
 
 pub use bytecode::is_bytecode;
-pub use error::Obstacle;
+pub use error::Error;
 pub use machine::{Column, LANES, Machine, Pictures};
 pub use schedule::Program;
-pub use script::{Callee, Intrinsic, Known, Object, World};
+pub use script::{Callee, Intrinsic, Known, Object, Script};
 
 /// `wrapper(function, x, y)` must give an integer. The program holds for these columns and rows only.
 pub fn compile(
-    world: &mut dyn World,
+    script: &mut dyn Script,
     [wrapper, function]: [Object; 2],
     area: [Range<usize>; 2],
-) -> Result<Program, Obstacle> {
-    let (steps, output) = tracer::Tracer::new(world).pixel(wrapper, function, &area)?;
+) -> Result<Program, Error> {
+    let (steps, output) = tracer::Tracer::new(script).pixel(wrapper, function, &area)?;
     Ok(schedule::schedule(steps, output, area))
 }

@@ -12,14 +12,14 @@ pub(crate) enum Owner {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Question {
+pub(crate) enum Query {
     Key(Known),
     Length,
     /// Every whole number from the first key to the last.
     Indices,
 }
 
-/// The answers of one or more tables to a question, in a row, so that a number can pick one.
+/// The answers of one or more tables to a query, in a row, so that a number can pick one.
 pub(crate) struct Listing {
     pub answers: Vec<Known>,
     pub first_key: i64,

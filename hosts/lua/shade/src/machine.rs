@@ -7,7 +7,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8, i64x8, mask64x8};
 
 use crate::maths::*;
-use crate::schedule::{Order, Program};
+use crate::schedule::{Operation, Program};
 use crate::steps::Code;
 
 pub const LANES: usize = 128;
@@ -36,8 +36,8 @@ pub struct Machine<'a> {
     /// The tile's corner, and the band's first row.
     corner: [usize; 2],
     top: usize,
-    doubted: Mask,
-    /// The pixels that are left to Lua, and the gravest reason: whether it is blind, and its number.
+    fallback_mask: Mask,
+    /// The pixels that are left to Lua, and the gravest reason: whether it is untraced, and its number.
     pub left_out: Vec<[u16; 2]>,
     pub reason: Option<(bool, usize)>,
 }
@@ -47,8 +47,8 @@ impl<'a> Machine<'a> {
         let column = |index| Some(Box::new(Aligned([program.constants.get(index).copied().unwrap_or(0.0); LANES])));
         let (columns, masks) = ((0..program.columns).map(column).collect(), vec![Mask::MAX; program.masks]);
         let tile_width = if program.tiers[2].len() > LONG { NARROW } else { LANES };
-        let (corner, top, doubted, left_out, reason) = Default::default();
-        Self { program, pictures, level, columns, masks, tile_width, corner, top, doubted, left_out, reason }
+        let (corner, top, fallback_mask, left_out, reason) = Default::default();
+        Self { program, pictures, level, columns, masks, tile_width, corner, top, fallback_mask, left_out, reason }
     }
 
     /// Fills the program's columns of up to [`LANES`] rows, from row `top`, with what `pixel` makes of its results.
@@ -60,7 +60,7 @@ impl<'a> Machine<'a> {
             self.corner[0] = left;
             self.run(1);
             for (tile, rows) in rows.chunks_mut(LANES / width * stride).enumerate() {
-                (self.corner[1], self.doubted) = (top + tile * LANES / width, 0);
+                (self.corner[1], self.fallback_mask) = (top + tile * LANES / width, 0);
                 self.masks[1..].fill(0);
                 self.run(2);
                 let (results, end) = (self.column(self.program.output), across.end.min(left + width));
@@ -71,8 +71,9 @@ impl<'a> Machine<'a> {
                         }
                     }
                 });
-                if self.doubted != 0 {
-                    let places = lanes(self.doubted).map(|lane| [left + lane % width, self.corner[1] + lane / width]);
+                if self.fallback_mask != 0 {
+                    let places =
+                        lanes(self.fallback_mask).map(|lane| [left + lane % width, self.corner[1] + lane / width]);
                     let inside = places.filter(|&[x, y]| x < end && y < self.corner[1] + rows.len() / stride);
                     self.left_out.extend(inside.map(|place| place.map(|it| it as u16)));
                 }
@@ -91,19 +92,19 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn run_with<S: Simd>(&mut self, simd: S, orders: &[Order]) {
+    fn run_with<S: Simd>(&mut self, simd: S, operations: &[Operation]) {
         let mut place = 0;
-        while let Some(order @ &Order { code, target, operands: [a, b, _], .. }) = orders.get(place) {
-            let guard = self.masks[order.guard];
-            place = if guard == 0 { order.skip } else { place + 1 };
+        while let Some(operation @ &Operation { code, target, operands: [a, b, _], .. }) = operations.get(place) {
+            let guard = self.masks[operation.guard];
+            place = if guard == 0 { operation.skip } else { place + 1 };
             match code {
                 _ if guard == 0 => {}
                 Code::Meet(true) => self.masks[target] = guard & self.masks[a],
                 Code::Meet(false) => self.masks[target] = guard & !self.masks[a],
                 Code::Join => self.masks[target] |= guard,
-                Code::Doubt(reason) => {
-                    self.doubted |= guard;
-                    self.reason = self.reason.max(Some((self.program.doubts[reason].is_blind, reason)));
+                Code::Fallback(reason) => {
+                    self.fallback_mask |= guard;
+                    self.reason = self.reason.max(Some((self.program.fallbacks[reason].is_untraced, reason)));
                 }
                 Code::FloatTest(_) | Code::IntTest(_) => {
                     self.masks[target] = test(simd, code, self.column(a), self.column(b))
@@ -111,7 +112,7 @@ impl<'a> Machine<'a> {
                 _ => {
                     let mut taken = self.columns[target].take();
                     if let Some(column) = &mut taken {
-                        self.fill(simd, &mut column.0, order, guard);
+                        self.fill(simd, &mut column.0, operation, guard);
                     }
                     self.columns[target] = taken;
                 }
@@ -120,9 +121,12 @@ impl<'a> Machine<'a> {
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(&self, simd: S, out: &mut Column, order: &Order, guard: Mask) {
-        let [a, b, c] =
-            [self.column(order.operands[0]), self.column(order.operands[1]), self.column(order.operands[2])];
+    fn fill<S: Simd>(&self, simd: S, out: &mut Column, operation: &Operation, guard: Mask) {
+        let [a, b, c] = [
+            self.column(operation.operands[0]),
+            self.column(operation.operands[1]),
+            self.column(operation.operands[2]),
+        ];
         // Each is a copy of the loop, into which its own body is inlined.
         macro_rules! each {
             (|$a:pat, $b:pat, $c:pat_param| $body:expr) => {
@@ -151,7 +155,7 @@ impl<'a> Machine<'a> {
             }};
         }
         let ([left, y], [across, down], width) = (self.corner, &self.program.area, self.tile_width);
-        match order.code {
+        match operation.code {
             Code::X => *out = std::array::from_fn(|lane| (left + (lane & (width - 1))).min(across.end - 1) as f64),
             Code::Y => *out = std::array::from_fn(|lane| (self.top + lane).min(down.end - 1) as f64),
             Code::Spread if width == LANES => *out = [a[y - self.top]; LANES],

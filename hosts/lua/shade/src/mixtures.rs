@@ -3,14 +3,14 @@
 use crate::path::Path;
 use crate::steps::{ALL, Id};
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{Mixture, NIL, Parts, Thing};
+use crate::values::{Mixture, NIL, Parts, Traced};
 
 const MOST_VARIANTS: usize = 300;
 
 impl Tracer<'_> {
     /// Never a mixture.
-    pub fn slot(&mut self, path: &Path, slot: usize) -> Outcome<Thing> {
-        let Thing::Mixture(index) = path.stack[slot] else { return Ok(path.stack[slot]) };
+    pub fn slot(&mut self, path: &Path, slot: usize) -> Outcome<Traced> {
+        let Traced::Mixture(index) = path.stack[slot] else { return Ok(path.stack[slot]) };
         match *self.variants(index)? {
             [(_, only)] => Ok(only),
             _ => Err(Stop::Splits(index)),
@@ -29,23 +29,23 @@ impl Tracer<'_> {
         Path { guard, stack, top }
     }
 
-    pub fn mixture(&mut self, guard: Id, parts: impl Iterator<Item = (Id, Thing)> + Clone) -> Thing {
-        let first = parts.clone().next().map_or(NIL, |(_, thing)| thing);
-        if parts.clone().all(|(_, thing)| thing == first) {
+    pub fn mixture(&mut self, guard: Id, parts: impl Iterator<Item = (Id, Traced)> + Clone) -> Traced {
+        let first = parts.clone().next().map_or(NIL, |(_, traced)| traced);
+        if parts.clone().all(|(_, traced)| traced == first) {
             return first;
         }
         self.mixtures.push(Mixture { guard, parts: parts.collect(), is_sorted: false });
-        Thing::Mixture(self.mixtures.len() - 1)
+        Traced::Mixture(self.mixtures.len() - 1)
     }
 
-    /// The different things that a mixture may be. None is a mixture.
+    /// The different values that a mixture may be. None is a mixture.
     pub fn variants(&mut self, mixture: usize) -> Outcome<Parts> {
         let mut waiting = vec![mixture];
         while let Some(&index) = waiting.last() {
             let before = waiting.len();
             if !self.mixtures[index].is_sorted {
-                waiting.extend(self.mixtures[index].parts.iter().filter_map(|&(_, thing)| match thing {
-                    Thing::Mixture(inner) if !self.mixtures[inner].is_sorted => Some(inner),
+                waiting.extend(self.mixtures[index].parts.iter().filter_map(|&(_, traced)| match traced {
+                    Traced::Mixture(inner) if !self.mixtures[inner].is_sorted => Some(inner),
                     _ => None,
                 }));
             }
@@ -59,34 +59,35 @@ impl Tracer<'_> {
 
     fn sort(&mut self, index: usize) -> Outcome<()> {
         let Mixture { guard, ref parts, is_sorted: false } = self.mixtures[index] else { return Ok(()) };
-        let mut kinds: Vec<Vec<(Id, Thing)>> = Vec::new();
-        for &(mask, thing) in parts.clone().iter() {
-            let inner = if let Thing::Mixture(inner) = thing {
+        let mut kinds: Vec<Vec<(Id, Traced)>> = Vec::new();
+        for &(mask, traced) in parts.clone().iter() {
+            let inner = if let Traced::Mixture(inner) = traced {
                 self.mixtures[inner].parts.clone()
             } else {
-                [(ALL, thing)].into()
+                [(ALL, traced)].into()
             };
-            for &(within, thing) in inner.iter() {
-                let part = (if within == ALL { mask } else { self.steps.fork(mask, within)[0] }, thing);
-                match kinds.iter_mut().find(|kind| kind[0].1 == thing || kind[0].1.is_number() && thing.is_number()) {
+            for &(within, traced) in inner.iter() {
+                let part = (if within == ALL { mask } else { self.steps.fork(mask, within)[0] }, traced);
+                match kinds.iter_mut().find(|kind| kind[0].1 == traced || kind[0].1.is_number() && traced.is_number()) {
                     Some(kind) => kind.push(part),
                     None => kinds.push(vec![part]),
                 }
             }
             if kinds.len() > MOST_VARIANTS {
-                return Err(Stop::Refuses(format!("chooses among more than {MOST_VARIANTS} tables or functions")));
+                return Err(Stop::Unsupported(format!("chooses among more than {MOST_VARIANTS} tables or functions")));
             }
         }
         let mut sorted = Vec::new();
         for kind in &kinds {
-            let mut thing = kind[0].1;
-            if kind.iter().any(|part| part.1 != thing) {
-                let numbers = kind.iter().map(|&(mask, thing)| Ok((mask, self.number(thing)?)));
+            let mut traced = kind[0].1;
+            if kind.iter().any(|part| part.1 != traced) {
+                let numbers = kind.iter().map(|&(mask, traced)| Ok((mask, self.number(traced)?)));
                 let numbers = numbers.collect::<Outcome<Vec<_>>>()?;
                 let number = self.variable(guard, &numbers)?;
-                thing = self.thing(number);
+                traced = self.traced(number);
             }
-            sorted.push((if kinds.len() == 1 { ALL } else { self.steps.union(kind.iter().map(|part| part.0)) }, thing));
+            sorted
+                .push((if kinds.len() == 1 { ALL } else { self.steps.union(kind.iter().map(|part| part.0)) }, traced));
         }
         self.mixtures[index] = Mixture { guard, parts: sorted.into(), is_sorted: true };
         Ok(())

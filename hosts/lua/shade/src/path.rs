@@ -3,22 +3,22 @@
 use std::collections::BTreeMap;
 
 use crate::steps::Id;
-use crate::values::{Closure, NIL, Thing};
+use crate::values::{Closure, NIL, Traced};
 
 /// Some pixels, which have taken the same branches since they last met others.
 #[derive(Clone, Default)]
 pub(crate) struct Path {
     pub guard: Id,
-    pub stack: Vec<Thing>,
+    pub stack: Vec<Traced>,
     pub top: usize,
 }
 
 impl Path {
-    pub fn put(&mut self, at: usize, things: impl IntoIterator<Item = Thing>) {
+    pub fn put(&mut self, at: usize, values: impl IntoIterator<Item = Traced>) {
         self.top = at;
-        for thing in things {
+        for traced in values {
             self.stack.resize(self.stack.len().max(self.top + 1), NIL);
-            self.stack[self.top] = thing;
+            self.stack[self.top] = traced;
             self.top += 1;
         }
     }

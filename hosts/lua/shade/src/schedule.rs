@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use crate::error::Obstacle;
+use crate::error::Error;
 use crate::steps::{ACROSS, ALL, BOTH, Code, DOWN, Id, Steps};
 use crate::tune::tune;
 
 /// A step whose operands are registers. Masks and columns are numbered apart.
 #[derive(Clone, Copy)]
-pub(crate) struct Order {
+pub(crate) struct Operation {
     pub code: Code,
     pub target: usize,
     pub operands: [usize; 3],
@@ -19,7 +19,7 @@ pub(crate) struct Order {
 
 pub struct Program {
     /// For a band's rows, for a strip's columns, and for each tile's pixels.
-    pub(crate) tiers: [Vec<Order>; 3],
+    pub(crate) tiers: [Vec<Operation>; 3],
     /// They fill the first columns.
     pub(crate) constants: Vec<f64>,
     pub(crate) columns: usize,
@@ -27,7 +27,7 @@ pub struct Program {
     pub(crate) output: usize,
     pub(crate) tables: Vec<Vec<f64>>,
     pub(crate) area: [Range<usize>; 2],
-    pub doubts: Vec<Obstacle>,
+    pub fallbacks: Vec<Error>,
 }
 
 /// In the order in which they run.
@@ -37,7 +37,7 @@ fn needed(steps: &Steps, output: Id) -> Vec<Id> {
     is_needed[output] = true;
     for &id in order.iter().rev() {
         let step = &steps.all[id];
-        is_needed[id] = is_needed[step.target] || matches!(step.code, Code::Doubt(_));
+        is_needed[id] = is_needed[step.target] || matches!(step.code, Code::Fallback(_));
         if is_needed[id] {
             step.operands.iter().for_each(|&operand| is_needed[operand] = true);
             is_needed[step.guard] |= step.varies == BOTH;
@@ -77,7 +77,7 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
     tiers.iter().flatten().for_each(|&id| all[id].operands.iter().for_each(|&operand| last_users[operand] = id));
     let (mut free, mut columns, tree) = (Vec::new(), constants.len(), Tree::of(&steps));
     let tiers = tiers.map(|ids| {
-        let mut orders = Vec::new();
+        let mut operations = Vec::new();
         for (&id, skip) in ids.iter().zip(tree.skips(&steps, &ids)) {
             let step = all[id];
             if registers[step.target] == usize::MAX {
@@ -86,7 +86,7 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
             }
             let (target, operands) = (registers[step.target], step.operands.map(|operand| registers[operand]));
             let guard = if step.varies == BOTH { registers[step.guard] } else { 0 };
-            orders.push(Order { code: step.code, target, operands, guard, skip });
+            operations.push(Operation { code: step.code, target, operands, guard, skip });
             for operand in step.operands {
                 let is_own = all[operand].varies == step.varies && !all[operand].code.gives_mask() && operand != output;
                 if is_own && last_users[operand] == id {
@@ -95,7 +95,7 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
                 }
             }
         }
-        orders
+        operations
     });
     Program {
         tiers,
@@ -105,7 +105,7 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
         output: registers[output],
         tables: steps.tables,
         area,
-        doubts: steps.doubts,
+        fallbacks: steps.fallbacks,
     }
 }
 

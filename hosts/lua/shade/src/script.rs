@@ -37,7 +37,7 @@ pub enum Callee {
 }
 
 /// The script, as it is while `shade` is called. An error ends the sentence "it runs slowly, since it…".
-pub trait World {
+pub trait Script {
     fn text(&mut self, bytes: &[u8]) -> Result<Object, String>;
     fn type_name(&self, object: Object) -> &'static str;
     /// Whether it has no metamethods of the script's.

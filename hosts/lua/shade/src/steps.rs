@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use adit_formula::internal::Op;
 
-use crate::error::Obstacle;
+use crate::error::Error;
 
 pub(crate) type Id = usize;
 
@@ -49,14 +49,14 @@ pub(crate) enum Code {
     /// A mask that is filled by `Join`s, each of which adds its guard.
     Union,
     Join,
-    /// Leaves the guard's pixels to Lua, for the obstacle with this number.
-    Doubt(usize),
+    /// Leaves the guard's pixels to Lua, for the error with this number.
+    Fallback(usize),
 }
 
 impl Code {
     pub fn gives_mask(self) -> bool {
         use Code::*;
-        matches!(self, FloatTest(_) | IntTest(_) | Meet(_) | Union | Join | Doubt(_))
+        matches!(self, FloatTest(_) | IntTest(_) | Meet(_) | Union | Join | Fallback(_))
     }
 }
 
@@ -79,7 +79,7 @@ pub(crate) struct Steps {
     /// The pixels that are being traced.
     pub guard: Id,
     pub tables: Vec<Vec<f64>>,
-    pub doubts: Vec<Obstacle>,
+    pub fallbacks: Vec<Error>,
     known: HashMap<(Code, [Id; 3]), Id>,
     members: HashMap<Id, Vec<Id>>,
 }
@@ -95,8 +95,8 @@ impl Steps {
             varies: 0,
             magnitude: 0.0,
         };
-        let (tables, doubts, known, members) = Default::default();
-        Self { all: vec![all], guard: ALL, tables, doubts, known, members }
+        let (tables, fallbacks, known, members) = Default::default();
+        Self { all: vec![all], guard: ALL, tables, fallbacks, known, members }
     }
 
     /// It runs as soon as it can.
@@ -206,8 +206,8 @@ impl Steps {
         target
     }
 
-    pub fn doubt(&mut self, mask: Id, obstacle: Obstacle) {
-        self.push(Code::Doubt(self.doubts.len()), [ALL; 3], mask, BOTH);
-        self.doubts.push(obstacle);
+    pub fn fall_back(&mut self, mask: Id, error: Error) {
+        self.push(Code::Fallback(self.fallbacks.len()), [ALL; 3], mask, BOTH);
+        self.fallbacks.push(error);
     }
 }

@@ -4,12 +4,12 @@ use std::rc::Rc;
 
 use adit_formula::internal::{Facts, Kinds, Op, Value};
 
-use crate::listing::{Listing, Owner, Question};
+use crate::listing::{Listing, Owner, Query};
 use crate::maths::SMALL;
 use crate::script::{Known, Object};
 use crate::steps::{Code, Id};
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{NIL, Number, Thing};
+use crate::values::{NIL, Number, Traced};
 
 const MOST_LISTED: usize = 1 << 22;
 const MOST_FIELDS: usize = 256;
@@ -20,47 +20,49 @@ fn as_key(key: Known) -> Known {
 }
 
 impl Tracer<'_> {
-    pub fn get(&mut self, table: Thing, key: Thing) -> Outcome<Thing> {
+    pub fn get(&mut self, table: Traced, key: Traced) -> Outcome<Traced> {
         match (table, key) {
-            (Thing::Known(Known::Object(object)), Thing::Known(key)) => Ok(Thing::Known(self.world.get(object, key)?)),
-            (Thing::Table(index), Thing::Known(key)) => {
+            (Traced::Known(Known::Object(object)), Traced::Known(key)) => {
+                Ok(Traced::Known(self.script.get(object, key)?))
+            }
+            (Traced::Table(index), Traced::Known(key)) => {
                 Ok(self.tables[index].fields.iter().find(|field| field.0 == as_key(key)).map_or(NIL, |field| field.1))
             }
-            (Thing::Table(index), Thing::Number(key)) => self.search(index, self.numbers[key]),
-            (Thing::Known(Known::Object(object)), Thing::Number(key)) => self.index(Owner::Object(object), None, key),
-            (Thing::Picked(listing, row), Thing::Number(key)) => self.index(Owner::Listing(listing), Some(row), key),
-            (Thing::Picked(listing, row), Thing::Known(key)) => self.ask(listing, row, Question::Key(key)),
-            (Thing::Known(Known::Value(_)) | Thing::Number(_), _) => Err(Stop::Fails),
-            _ => Err(Stop::Refuses("has a table or a function as a key".into())),
+            (Traced::Table(index), Traced::Number(key)) => self.search(index, self.numbers[key]),
+            (Traced::Known(Known::Object(object)), Traced::Number(key)) => self.index(Owner::Object(object), None, key),
+            (Traced::Picked(listing, row), Traced::Number(key)) => self.index(Owner::Listing(listing), Some(row), key),
+            (Traced::Picked(listing, row), Traced::Known(key)) => self.ask(listing, row, Query::Key(key)),
+            (Traced::Known(Known::Value(_)) | Traced::Number(_), _) => Err(Stop::Fails),
+            _ => Err(Stop::Unsupported("has a table or a function as a key".into())),
         }
     }
 
-    pub fn length(&mut self, of: Thing) -> Outcome<Thing> {
+    pub fn length(&mut self, of: Traced) -> Outcome<Traced> {
         match of {
-            Thing::Known(Known::Object(object)) => Ok(Thing::Known(self.world.length(object)?)),
-            Thing::Picked(listing, row) => self.ask(listing, row, Question::Length),
-            Thing::Table(index) => {
+            Traced::Known(Known::Object(object)) => Ok(Traced::Known(self.script.length(object)?)),
+            Traced::Picked(listing, row) => self.ask(listing, row, Query::Length),
+            Traced::Table(index) => {
                 let fields = self.tables[index].fields.clone();
                 let mut listed = fields.iter().filter(|field| matches!(field.0, Known::Value(Value::Int(_))));
                 let count = listed.clone().count() as i64;
-                let is_sequence = listed.all(|&(key, thing)| {
-                    let may_be_nil = match thing {
-                        Thing::Mixture(it) => !self.variants(it).is_ok_and(|all| all.iter().all(|part| part.1 != NIL)),
-                        _ => thing == NIL,
+                let is_sequence = listed.all(|&(key, traced)| {
+                    let may_be_nil = match traced {
+                        Traced::Mixture(it) => !self.variants(it).is_ok_and(|all| all.iter().all(|part| part.1 != NIL)),
+                        _ => traced == NIL,
                     };
                     !may_be_nil && matches!(key, Known::Value(Value::Int(key)) if (1..=count).contains(&key))
                 });
-                let refusal = || Stop::Refuses("takes the length of a table that may have holes".into());
-                is_sequence.then_some(Thing::of(Value::Int(count))).ok_or_else(refusal)
+                let unsupported = || Stop::Unsupported("takes the length of a table that may have holes".into());
+                is_sequence.then_some(Traced::of(Value::Int(count))).ok_or_else(unsupported)
             }
             _ => Err(Stop::Fails),
         }
     }
 
-    pub fn set(&mut self, table: Thing, key: Thing, mut value: Thing) -> Outcome<()> {
-        let Thing::Table(index) = table else { return Err(Stop::Refuses("changes a table from outside".into())) };
-        let (Thing::Known(key), old) = (key, self.get(table, key)?) else {
-            return Err(Stop::Refuses("sets a key that depends on the pixel".into()));
+    pub fn set(&mut self, table: Traced, key: Traced, mut value: Traced) -> Outcome<()> {
+        let Traced::Table(index) = table else { return Err(Stop::Unsupported("changes a table from outside".into())) };
+        let (Traced::Known(key), old) = (key, self.get(table, key)?) else {
+            return Err(Stop::Unsupported("sets a key that depends on the pixel".into()));
         };
         let (made, guard) = (self.tables[index].guard, self.steps.guard);
         if matches!(key, Known::Value(value) if value.number().is_nan()) {
@@ -73,36 +75,36 @@ impl Tracer<'_> {
         fields.retain(|field| field.0 != as_key(key));
         fields.push((as_key(key), value));
         if fields.len() > MOST_FIELDS {
-            Err(Stop::Refuses("makes a large table; make it outside".into()))
+            Err(Stop::Unsupported("makes a large table; make it outside".into()))
         } else {
             Ok(())
         }
     }
 
-    fn search(&mut self, table: usize, key: Number) -> Outcome<Thing> {
+    fn search(&mut self, table: usize, key: Number) -> Outcome<Traced> {
         let (mut rest, mut parts) = (self.steps.guard, Vec::new());
-        for (candidate, thing) in self.tables[table].fields.clone() {
-            let candidate = Some(Thing::Known(candidate)).filter(|it| it.is_number()).map(|it| self.number(it));
+        for (candidate, traced) in self.tables[table].fields.clone() {
+            let candidate = Some(Traced::Known(candidate)).filter(|it| it.is_number()).map(|it| self.number(it));
             match candidate.transpose()?.map(|candidate| self.compare(Op::Eq, key, candidate)) {
                 Some(Ok(is_equal)) => {
                     let [found, others] = self.steps.fork(rest, is_equal);
-                    parts.push((found, thing));
+                    parts.push((found, traced));
                     rest = others;
                 }
-                Some(Err(true)) => return Ok(thing),
+                Some(Err(true)) => return Ok(traced),
                 _ => {}
             }
         }
         Ok(self.mixture(self.steps.guard, parts.into_iter().chain([(rest, NIL)])))
     }
 
-    fn ask(&mut self, listing: usize, row: usize, question: Question) -> Outcome<Thing> {
-        let answers = self.listing(Owner::Listing(listing), question)?;
+    fn ask(&mut self, listing: usize, row: usize, query: Query) -> Outcome<Traced> {
+        let answers = self.listing(Owner::Listing(listing), query)?;
         self.pick(answers, self.numbers[row], self.steps.guard)
     }
 
-    fn index(&mut self, owner: Owner, row: Option<usize>, key: usize) -> Outcome<Thing> {
-        let (listing, key, guard) = (self.listing(owner, Question::Indices)?, self.numbers[key], self.steps.guard);
+    fn index(&mut self, owner: Owner, row: Option<usize>, key: usize) -> Outcome<Traced> {
+        let (listing, key, guard) = (self.listing(owner, Query::Indices)?, self.numbers[key], self.steps.guard);
         let (first, span) = (self.listings[listing].first_key, self.listings[listing].span as i64);
         let [first, last, span] = [first, first + (span - 1), span].map(|number| self.constant(Value::Int(number)));
         let mut tests = vec![self.compare(Op::Le, first, key), self.compare(Op::Le, key, last)];
@@ -129,31 +131,33 @@ impl Tracer<'_> {
         Ok(self.mixture(guard, [(inside, found), (outside, NIL)].into_iter()))
     }
 
-    fn pick(&mut self, index: usize, place: Number, guard: Id) -> Outcome<Thing> {
+    fn pick(&mut self, index: usize, place: Number, guard: Id) -> Outcome<Traced> {
         let (listing, mut parts) = (self.listings[index].clone(), Vec::new());
         let [numbers, kinds] = listing.columns.map(|table| self.steps.add(Code::LookUp(table), &[place.id]));
         for (number, &kind) in listing.kinds.iter().enumerate() {
-            let thing = match kind {
-                _ if Thing::Known(kind).is_number() => self.thing(Number::new(numbers, listing.facts, listing.is_bits)),
+            let traced = match kind {
+                _ if Traced::Known(kind).is_number() => {
+                    self.traced(Number::new(numbers, listing.facts, listing.is_bits))
+                }
                 _ if self.is_table(kind) => {
                     self.numbers.push(place);
-                    Thing::Picked(index, self.numbers.len() - 1)
+                    Traced::Picked(index, self.numbers.len() - 1)
                 }
-                _ => Thing::Known(kind),
+                _ => Traced::Known(kind),
             };
             let number = self.steps.float(number as f64);
             let is_this = self.steps.add(Code::FloatTest(Op::Eq), &[kinds, number]);
-            parts.push((self.steps.fork(guard, is_this)[0], thing));
+            parts.push((self.steps.fork(guard, is_this)[0], traced));
         }
         Ok(self.mixture(guard, parts.into_iter()))
     }
 
     fn is_table(&self, known: Known) -> bool {
-        matches!(known, Known::Object(object) if self.world.type_name(object) == "table")
+        matches!(known, Known::Object(object) if self.script.type_name(object) == "table")
     }
 
-    fn listing(&mut self, owner: Owner, question: Question) -> Outcome<usize> {
-        if let Some(&index) = self.listed.get(&(owner, question)) {
+    fn listing(&mut self, owner: Owner, query: Query) -> Outcome<usize> {
+        if let Some(&index) = self.listed.get(&(owner, query)) {
             return Ok(index);
         }
         let as_table =
@@ -164,15 +168,15 @@ impl Tracer<'_> {
         };
         let (mut found, mut keys) = (Vec::new(), [i64::MAX, i64::MIN]);
         for (row, table) in tables.iter().enumerate().filter_map(|(row, table)| Some((row, (*table)?))) {
-            let entries = match question {
-                Question::Key(key) => vec![(0, self.world.get(table, key)?)],
-                Question::Length => vec![(0, self.world.length(table)?)],
-                Question::Indices => self.world.entries(table)?,
+            let entries = match query {
+                Query::Key(key) => vec![(0, self.script.get(table, key)?)],
+                Query::Length => vec![(0, self.script.length(table)?)],
+                Query::Indices => self.script.entries(table)?,
             };
             keys = entries.iter().fold(keys, |[first, last], &(key, _)| [first.min(key), last.max(key)]);
             found.extend(entries.into_iter().map(|(key, known)| (row, key, known)));
             if keys[1].saturating_sub(keys[0]).saturating_mul(tables.len() as i64) >= MOST_LISTED as i64 {
-                return Err(Stop::Refuses(format!("indexes a table whose keys span more than {MOST_LISTED}")));
+                return Err(Stop::Unsupported(format!("indexes a table whose keys span more than {MOST_LISTED}")));
             }
         }
         let [first_key, last_key] = if found.is_empty() { [0, 0] } else { keys };
@@ -181,7 +185,7 @@ impl Tracer<'_> {
         found.into_iter().for_each(|(row, key, known)| answers[row * span + (key - first_key) as usize] = known);
         let listing = self.sorted(answers, first_key, span)?;
         self.listings.push(Rc::new(listing));
-        self.listed.insert((owner, question), self.listings.len() - 1);
+        self.listed.insert((owner, query), self.listings.len() - 1);
         Ok(self.listings.len() - 1)
     }
 
@@ -192,7 +196,7 @@ impl Tracer<'_> {
         let facts = numbers().flatten().map(Facts::of).fold(Facts::NEVER, Facts::or);
         let is_bits = numbers().flatten().any(|it| matches!(it, Value::Int(_)) && it.number().abs() >= SMALL);
         if is_bits && !facts.kinds.is(Kinds::INT) {
-            return Err(Stop::Refuses("indexes a table that mixes floats with colours or huge integers".into()));
+            return Err(Stop::Unsupported("indexes a table that mixes floats with colours or huge integers".into()));
         }
         let (mut kinds, mut places) = (Vec::new(), Vec::new());
         for &answer in &answers {
@@ -205,7 +209,7 @@ impl Tracer<'_> {
             kinds.extend((place == kinds.len()).then_some(answer));
             places.push(place as f64);
             if place > MOST_FIELDS {
-                return Err(Stop::Refuses("indexes a table of too many strings or functions".into()));
+                return Err(Stop::Unsupported("indexes a table of too many strings or functions".into()));
             }
         }
         let stored =

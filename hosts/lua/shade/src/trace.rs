@@ -7,13 +7,13 @@ use std::ops::Range;
 use adit_formula::internal::{Facts, Kinds};
 
 use crate::bytecode::{self, Instruction};
-use crate::error::Obstacle;
+use crate::error::Error;
 use crate::execute::Next;
 use crate::path::{Frame, Path};
 use crate::script::{Callee, Known, Object};
 use crate::steps::{ALL, Code, DOWN, Id, Steps};
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{Closure, NIL, Number, Thing, Upvalue};
+use crate::values::{Closure, NIL, Number, Traced, Upvalue};
 
 const MOST_WORK: usize = 200_000;
 const DEEPEST: usize = 32;
@@ -21,21 +21,16 @@ const DEEPEST: usize = 32;
 const MOST_TURNS: usize = 1024;
 
 impl Tracer<'_> {
-    pub fn pixel(
-        mut self,
-        wrapper: Object,
-        function: Object,
-        area: &[Range<usize>; 2],
-    ) -> Result<(Steps, Id), Obstacle> {
-        let mut stack = [wrapper, function].map(|object| Thing::Known(Known::Object(object))).to_vec();
+    pub fn pixel(mut self, wrapper: Object, function: Object, area: &[Range<usize>; 2]) -> Result<(Steps, Id), Error> {
+        let mut stack = [wrapper, function].map(|object| Traced::Known(Known::Object(object))).to_vec();
         for (code, range) in [Code::X, Code::Y].into_iter().zip(area) {
             let facts = Facts::whole(Kinds::INT, range.start as f64, range.end as f64 - 1.0);
             let number = Number::new(self.steps.derived(code, ALL), facts, false);
             self.steps.all[number.id].magnitude = facts.magnitude();
-            stack.push(self.thing(number));
+            stack.push(self.traced(number));
         }
         let mut path = Path { guard: ALL, top: stack.len(), stack };
-        let result = self.call(&mut path, 0).and_then(|()| self.slot(&path, 0)).and_then(|thing| self.number(thing));
+        let result = self.call(&mut path, 0).and_then(|()| self.slot(&path, 0)).and_then(|traced| self.number(traced));
         match result {
             Ok(number) => {
                 let bits = self.bits(number);
@@ -43,23 +38,23 @@ impl Tracer<'_> {
                     if self.steps.all[bits].varies == DOWN { self.steps.derived(Code::Spread, bits) } else { bits };
                 Ok((self.steps, output))
             }
-            Err(Stop::Refused(obstacle)) => Err(obstacle),
-            Err(Stop::Refuses(why)) => Err(self.obstacle(&why)),
-            Err(_) => Err(self.steps.doubts.pop().unwrap_or_else(|| self.obstacle("gives no colour"))),
+            Err(Stop::Aborted(error)) => Err(error),
+            Err(Stop::Unsupported(why)) => Err(self.error(&why)),
+            Err(_) => Err(self.steps.fallbacks.pop().unwrap_or_else(|| self.error("gives no colour"))),
         }
     }
 
     /// The function and its arguments lie from `at` to the path's top, and so will its results.
     fn call(&mut self, path: &mut Path, at: usize) -> Outcome<()> {
         let closure = match self.slot(path, at)? {
-            Thing::Closure(index) => self.closures[index].clone(),
-            Thing::Known(Known::Object(function)) => {
-                let known = |thing: &Thing| if let Thing::Known(known) = *thing { Some(known) } else { None };
+            Traced::Closure(index) => self.closures[index].clone(),
+            Traced::Known(Known::Object(function)) => {
+                let known = |traced: &Traced| if let Traced::Known(known) = *traced { Some(known) } else { None };
                 let arguments: Option<Vec<Known>> = path.stack[at + 1..path.top].iter().map(known).collect();
-                match self.world.callee(function, arguments.as_deref())? {
+                match self.script.callee(function, arguments.as_deref())? {
                     Callee::Lua(function) => self.closure_of(function)?,
                     Callee::Returned(results) => {
-                        path.put(at, results.into_iter().map(Thing::Known));
+                        path.put(at, results.into_iter().map(Traced::Known));
                         return Ok(());
                     }
                     Callee::Doubtful(why) => {
@@ -75,11 +70,11 @@ impl Tracer<'_> {
                     }
                 }
             }
-            Thing::Picked(..) => return Err(Stop::Refuses("calls a table".into())),
+            Traced::Picked(..) => return Err(Stop::Unsupported("calls a table".into())),
             _ => return Err(Stop::Fails),
         };
         if closure.is_stale {
-            return Err(Stop::Refuses("calls a function that has outlived its locals".into()));
+            return Err(Stop::Unsupported("calls a function that has outlived its locals".into()));
         }
         *path = self.run(&closure, path.clone(), at + 1)?;
         Ok(())
@@ -89,8 +84,8 @@ impl Tracer<'_> {
         if let Some(closure) = self.loaded.get(&function) {
             return Ok(closure.clone());
         }
-        let (dump, upvalues) = self.world.dump(function)?;
-        let prototype = bytecode::read(&dump, &mut |bytes| self.world.text(bytes).ok())
+        let (dump, upvalues) = self.script.dump(function)?;
+        let prototype = bytecode::read(&dump, &mut |bytes| self.script.text(bytes).ok())
             .ok_or("has bytecode that cannot be read".to_owned())?;
         let closure =
             Closure { prototype, upvalues: upvalues.into_iter().map(Upvalue::Known).collect(), is_stale: false };
@@ -108,7 +103,7 @@ impl Tracer<'_> {
     fn run(&mut self, closure: &Closure, mut path: Path, base: usize) -> Outcome<Path> {
         let (prototype, length) = (&closure.prototype, path.stack.len());
         if self.calls.len() > DEEPEST {
-            return Err(Stop::Refuses(format!("nests more than {DEEPEST} calls")));
+            return Err(Stop::Unsupported(format!("nests more than {DEEPEST} calls")));
         }
         path.stack.truncate(path.top.min(base + prototype.parameters));
         path.stack.resize(base + prototype.registers, NIL);
@@ -120,12 +115,12 @@ impl Tracer<'_> {
             let path = self.meet(paths);
             while frame.turns.first_entry().filter(|turns| *turns.key() < waited_at).map(|it| it.remove()).is_some() {}
             let is_counted = matches!(prototype.code[waited_at], Instruction::Count { at, .. }
-                if matches!(path.stack[base + at..], [Thing::Known(_), Thing::Known(_), ..]));
+                if matches!(path.stack[base + at..], [Traced::Known(_), Traced::Known(_), ..]));
             if rank > 0
                 && !is_counted
                 && *frame.turns.entry(waited_at).and_modify(|turns| *turns += 1).or_default() >= MOST_TURNS
             {
-                self.doubt(path.guard, "has a loop with no known end, which turns more than 1,024 times");
+                self.fall_back(path.guard, "has a loop with no known end, which turns more than 1,024 times");
                 continue;
             }
             self.attempt(&mut frame, path, place)?;
@@ -157,31 +152,31 @@ impl Tracer<'_> {
         (self.steps.guard, self.work) = (path.guard, self.work + 1);
         let outcome = match self.work.max(self.steps.all.len()) {
             ..MOST_WORK => self.advance(frame, &mut path, place),
-            _ => {
-                Err(Stop::Refuses(format!("takes more than {MOST_WORK} steps, once its loops and calls are expanded")))
-            }
+            _ => Err(Stop::Unsupported(format!(
+                "takes more than {MOST_WORK} steps, once its loops and calls are expanded"
+            ))),
         };
         match outcome {
             Ok(next) => frame.go(path, place, next),
             Err(Stop::Ends) => {}
-            Err(Stop::Fails) => self.doubt(path.guard, "raises an error"),
-            Err(Stop::Lost(why)) => self.steps.doubt(path.guard, Obstacle { is_blind: true, ..self.obstacle(&why) }),
-            Err(Stop::Refuses(why)) => return Err(Stop::Refused(self.obstacle(&why))),
+            Err(Stop::Fails) => self.fall_back(path.guard, "raises an error"),
+            Err(Stop::Lost(why)) => self.steps.fall_back(path.guard, Error { is_untraced: true, ..self.error(&why) }),
+            Err(Stop::Unsupported(why)) => return Err(Stop::Aborted(self.error(&why))),
             Err(Stop::Splits(mixture)) => {
                 let (variants, mut rest) = (self.variants(mixture)?, path.guard);
-                for (index, &(mask, thing)) in variants.iter().enumerate() {
+                for (index, &(mask, traced)) in variants.iter().enumerate() {
                     [path.guard, rest] =
                         if index + 1 < variants.len() { self.steps.fork(rest, mask) } else { [rest; 2] };
                     let mut split = path.clone();
                     split
                         .stack
                         .iter_mut()
-                        .filter(|slot| **slot == Thing::Mixture(mixture))
-                        .for_each(|slot| *slot = thing);
+                        .filter(|slot| **slot == Traced::Mixture(mixture))
+                        .for_each(|slot| *slot = traced);
                     self.attempt(frame, split, place)?;
                 }
             }
-            Err(refused) => return Err(refused),
+            Err(aborted) => return Err(aborted),
         }
         Ok(())
     }

@@ -4,9 +4,9 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::bytecode::Prototype;
-use crate::error::Obstacle;
-use crate::listing::{Listing, Owner, Question};
-use crate::script::{Object, World};
+use crate::error::Error;
+use crate::listing::{Listing, Owner, Query};
+use crate::script::{Object, Script};
 use crate::steps::{Id, Steps};
 use crate::values::{Closure, Mixture, Number, Table, Upvalue};
 
@@ -17,8 +17,9 @@ pub(crate) enum Stop {
     /// This path cannot be followed, but it may be that no pixel takes it.
     Lost(String),
     /// All pixels are left to Lua.
-    Refuses(String),
-    Refused(Obstacle),
+    Unsupported(String),
+    /// The same, once the place in the script has been added.
+    Aborted(Error),
     /// The instruction must be tried for each variant of this mixture.
     Splits(usize),
     /// No pixel is left on this path.
@@ -27,20 +28,20 @@ pub(crate) enum Stop {
 
 impl From<String> for Stop {
     fn from(why: String) -> Self {
-        Self::Refuses(why)
+        Self::Unsupported(why)
     }
 }
 
 pub(crate) type Outcome<T> = Result<T, Stop>;
 
 pub(crate) struct Tracer<'a> {
-    pub world: &'a mut dyn World,
+    pub script: &'a mut dyn Script,
     pub steps: Steps,
     pub numbers: Vec<Number>,
     pub mixtures: Vec<Mixture>,
     pub tables: Vec<Table>,
     pub listings: Vec<Rc<Listing>>,
-    pub listed: HashMap<(Owner, Question), usize>,
+    pub listed: HashMap<(Owner, Query), usize>,
     pub closures: Vec<Closure>,
     pub open_closures: Vec<usize>,
     pub loaded: HashMap<Object, Closure>,
@@ -50,11 +51,11 @@ pub(crate) struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(world: &'a mut dyn World) -> Self {
+    pub fn new(script: &'a mut dyn Script) -> Self {
         let (numbers, mixtures, tables, listings, listed, closures, open_closures, loaded, calls) = Default::default();
         let steps = Steps::new();
         Self {
-            world,
+            script,
             steps,
             numbers,
             mixtures,
@@ -69,13 +70,13 @@ impl<'a> Tracer<'a> {
         }
     }
 
-    pub fn obstacle(&self, why: &str) -> Obstacle {
+    pub fn error(&self, why: &str) -> Error {
         let stack = self.calls.iter().rev().map(|(function, place)| (function.chunk.clone(), function.lines[*place]));
-        Obstacle { why: why.into(), stack: stack.collect(), is_blind: false }
+        Error { why: why.into(), stack: stack.collect(), is_untraced: false }
     }
 
-    pub fn doubt(&mut self, mask: Id, why: &str) {
-        self.steps.doubt(mask, self.obstacle(why));
+    pub fn fall_back(&mut self, mask: Id, why: &str) {
+        self.steps.fall_back(mask, self.error(why));
     }
 
     /// Ends the locals from this slot up.

@@ -11,7 +11,7 @@ use crate::steps::Id;
 
 /// Each index is into the tracer's list of that kind.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Thing {
+pub(crate) enum Traced {
     Known(Known),
     Number(usize),
     /// A table or a function that the pixel's function has made.
@@ -22,9 +22,9 @@ pub(crate) enum Thing {
     Mixture(usize),
 }
 
-pub(crate) const NIL: Thing = Thing::of(Value::Nil);
+pub(crate) const NIL: Traced = Traced::of(Value::Nil);
 
-impl Thing {
+impl Traced {
     pub const fn of(value: Value) -> Self {
         Self::Known(Known::Value(value))
     }
@@ -38,8 +38,8 @@ impl Thing {
     }
 }
 
-/// Things, each under its mask.
-pub(crate) type Parts = Rc<[(Id, Thing)]>;
+/// Values, each under its mask.
+pub(crate) type Parts = Rc<[(Id, Traced)]>;
 
 pub(crate) struct Mixture {
     pub guard: Id,
@@ -83,7 +83,7 @@ impl Number {
 pub(crate) struct Table {
     /// The pixels that made it.
     pub guard: Id,
-    pub fields: Vec<(Known, Thing)>,
+    pub fields: Vec<(Known, Traced)>,
 }
 
 #[derive(Clone, Copy)]

@@ -1,9 +1,13 @@
+//! Pixels in memory, and rectangles of them.
+
 use kurbo::Rect;
 use rayon::prelude::*;
 
-use super::cover::BAND;
 use super::pixel::{Pixel, mix, over};
 use crate::ledger::Charge;
+
+/// The rows that a thread works on at a time.
+pub(super) const BAND: usize = 32;
 
 /// Whole pixels, with the right and bottom excluded.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

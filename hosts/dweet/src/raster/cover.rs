@@ -1,10 +1,8 @@
 //! Finds how much of each pixel an outline covers, as runs.
 
-use super::bitmap::Area;
-use super::draw::Rule;
+use super::bitmap::{Area, BAND};
 use super::outline::{Edge, Kind, Outline};
-
-pub(super) const BAND: usize = 32;
+use super::shape::Rule;
 
 /// Hears a row, the ends of a run in it, and the run's coverage out of 255.
 pub(super) trait Runs: FnMut(usize, usize, usize, u8) {}

@@ -3,7 +3,6 @@
 use rayon::prelude::*;
 
 use super::bitmap::Bitmap;
-use super::draw::Shadow;
 use super::pixel::{Pixel, over, times};
 
 /// As in Chromium.
@@ -18,6 +17,14 @@ pub(crate) enum Filter {
     Tone(Tone),
     Blur(f64),
     Shadow(Shadow),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Shadow {
+    pub offset: [f64; 2],
+    /// The blur's standard deviation.
+    pub sigma: f64,
+    pub color: Pixel,
 }
 
 /// A matrix for the straight colour, then an offset; and a factor for alpha.

@@ -4,9 +4,10 @@ use kurbo::{Affine, Vec2};
 
 use super::bitmap::{Area, Bitmap};
 use super::blend::Blend;
-use super::draw::{Draw, Shadow, Shape};
-use super::filter::Filter;
+use super::draw::Draw;
+use super::filter::{Filter, Shadow};
 use super::paint::{Edge, Image, Paint};
+use super::shape::Shape;
 
 /// A wider blur is made at a smaller scale, where it is this wide.
 const FINEST_SIGMA: f64 = 4.0;

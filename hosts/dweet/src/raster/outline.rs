@@ -3,7 +3,7 @@
 use kurbo::{BezPath, CubicBez, ParamCurve, PathEl, PathSeg, Point, Rect, Stroke, StrokeOpts, Vec2};
 
 use super::bitmap::Area;
-use super::draw::{Pen, Rule, Shape};
+use super::shape::{Pen, Rule, Shape};
 
 const TOLERANCE: f64 = 0.08;
 /// A larger curve is split first, so that its parts off the canvas cost nothing.

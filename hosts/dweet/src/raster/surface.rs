@@ -5,14 +5,15 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::bitmap::{Area, Bitmap};
+use super::bitmap::{Area, BAND, Bitmap};
 use super::blend::Blend;
-use super::cover::{BAND, Cells, cover_rect};
-use super::draw::{Draw, Shape};
+use super::cover::{Cells, cover_rect};
+use super::draw::Draw;
 use super::layer;
 use super::outline::{Kind, Outline};
 use super::paint::Paint;
 use super::pixel::{Pixel, over, scale, times};
+use super::shape::Shape;
 use crate::ledger::Ledger;
 
 /// The queue is drawn once it holds about this many bytes.
@@ -209,12 +210,13 @@ mod tests {
     use kurbo::Rect;
 
     use super::*;
+    use crate::raster::Mask;
 
     /// A clip that lets all through makes a draw take the general path.
     #[test]
     fn a_solid_rectangle_is_the_same_by_either_path() {
         let (area, ledger) = (Area::sized(90, 70), Ledger::default());
-        let open = Arc::new(super::super::draw::Mask::new(&Shape::Rect(area.rect()), None, area, 0, &ledger));
+        let open = Arc::new(Mask::new(&Shape::Rect(area.rect()), None, area, 0, &ledger));
         for step in 0..500 {
             let [x, y, width, height] = [7.13, 3.71, 11.37, 5.93].map(|rate| f64::from(step) * rate % 80.0);
             let rect = Shape::Rect(Rect::new(x - 9.0, y - 9.0, x - 9.0 + width, y - 9.0 + height));

@@ -2,11 +2,10 @@
 
 use std::borrow::Cow;
 
-use crate::facts::EXACT;
 use crate::graph::{Graph, Id, Node};
 use crate::meaning::apply;
 use crate::operator::{Language, Op};
-use crate::value::Value;
+use crate::value::{EXACT, Value};
 
 const TWIN_REACH: usize = 64;
 

@@ -2,13 +2,12 @@
 
 use std::ops::BitOr;
 
-use crate::graph::{Node, Table};
+use crate::graph::Node;
 use crate::meaning::apply;
 use crate::operator::{Language, Op};
-use crate::value::Value;
+use crate::table::Table;
+use crate::value::{EXACT, Value};
 
-/// Below this, every whole number is a float.
-pub const EXACT: f64 = (1u64 << 53) as f64;
 const INT32: f64 = (1u64 << 31) as f64;
 const INT64: f64 = (1u64 << 63) as f64;
 const INFINITY: f64 = f64::INFINITY;

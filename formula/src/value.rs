@@ -3,6 +3,9 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+/// Below this, every whole number is a float.
+pub const EXACT: f64 = (1u64 << 53) as f64;
+
 /// Equal values are the same in type and in every bit, except that all NaNs are one.
 #[derive(Clone, Copy, Debug)]
 pub enum Value {

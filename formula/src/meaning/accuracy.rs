@@ -1,7 +1,7 @@
 //! Which results are the same with every maths library. IEEE 754 fixes arithmetic and `sqrt`, and not `pow` or `sin`.
 
-use crate::facts::EXACT;
 use crate::operator::Op::{self, *};
+use crate::value::EXACT;
 
 /// By how many last places two libraries can differ in this operator: the most seen between glibc and V8.
 pub fn library_spread(op: Op) -> u8 {

@@ -1,9 +1,9 @@
 //! JavaScript: every number is a double, and bit operators see 32 bits.
 
-use super::compare;
+use super::compare::compare;
 use super::library::{float, fmod};
-use crate::graph::Table;
 use crate::operator::Op;
+use crate::table::Table;
 use crate::value::Value;
 
 #[inline(always)]

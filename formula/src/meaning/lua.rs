@@ -2,10 +2,10 @@
 
 use std::f64::consts::PI;
 
-use super::compare;
+use super::compare::compare;
 use super::library::{float, fmod};
-use crate::graph::Table;
 use crate::operator::Op;
+use crate::table::Table;
 use crate::value::Value::{self, Bool, Float, Int, Nil};
 
 /// `None` is an error.

@@ -1,17 +1,19 @@
 //! What each operator does in each language.
+//!
+//! `js`, `lua` and `rust` each give one meaning, and share `compare` and the C `library`. `accuracy` says which
+//! results another library might round differently.
 
 mod accuracy;
+mod compare;
 mod js;
 mod library;
 mod lua;
-mod raised;
 mod rust;
 
 pub use accuracy::{depends_on_library, library_spread};
-pub use raised::raised_error;
 
-use crate::graph::Table;
 use crate::operator::{Language, Op};
+use crate::table::Table;
 use crate::value::Value;
 
 /// An operator with one operand takes it as both `a` and `b`.
@@ -57,17 +59,4 @@ pub(crate) fn look_up(language: Language, table: &Table, index: Value) -> Value 
         (Language::Lua, _) => lua::look_up(table, index),
         (Language::Rust, _) => table.get(index.integer()).unwrap_or(Value::Error),
     }
-}
-
-/// `Lt`, `Le`, `Gt`, `Ge`, or equality.
-#[inline(always)]
-fn compare<T: PartialOrd>(op: Op, a: T, b: T) -> Value {
-    Value::Bool(match op {
-        Op::Lt => a < b,
-        Op::Le => a <= b,
-        Op::Gt => a > b,
-        Op::Ge => a >= b,
-        Op::Ne | Op::StrictNe => a != b,
-        _ => a == b,
-    })
 }

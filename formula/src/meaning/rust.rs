@@ -1,6 +1,6 @@
 //! Rust, on `i64`, `f64` and `bool`. What would not compile, or would panic, is an error.
 
-use super::compare;
+use super::compare::compare;
 use super::library::float;
 use crate::operator::Op;
 use crate::value::Value::{self, Bool, Float, Int};

@@ -1,8 +1,8 @@
 //! The shortest spelling of constants in JS and Lua.
 
 use super::Text;
-use crate::graph::Table;
 use crate::operator::{ATOM, Language, UNARY};
+use crate::table::Table;
 use crate::value::Value;
 
 const QUOTIENT: u8 = 12;

@@ -5,8 +5,9 @@ mod rust;
 
 pub use rust::print_rust;
 
-use crate::graph::{Formula, Id, Node, Table};
+use crate::graph::{Formula, Id, Node};
 use crate::operator::{ATOM, Language, Op, Syntax, TERNARY, UNARY};
+use crate::table::Table;
 use crate::value::Value;
 
 /// A value that is used twice may have to be written twice, so text can grow without bound.

@@ -5,8 +5,9 @@ use std::f64::consts;
 use super::lower::Lowering;
 use super::state::Thing;
 use super::{Result, Span, refuse, script};
-use crate::graph::{Node, Table};
+use crate::graph::Node;
 use crate::operator::{Language, Op, Syntax};
+use crate::table::Table;
 use crate::value::Value::{self, Float, Int};
 
 const JS_CONSTANTS: [(&str, Value); 8] = [

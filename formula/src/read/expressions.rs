@@ -5,8 +5,8 @@ use super::state::{Closure, Scope, Thing};
 use super::strings::decoded;
 use super::syntax::{Expression, Form, Link};
 use super::{Result, Span, refuse};
-use crate::graph::Table;
 use crate::operator::Op;
+use crate::table::Table;
 use crate::value::Value;
 
 impl Lowering<'_> {

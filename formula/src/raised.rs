@@ -1,7 +1,7 @@
 //! Which error a formula raised. A value only records that there was one, so the cause is traced back afterwards.
 
-use super::is_true;
 use crate::graph::{Graph, Id, Node};
+use crate::meaning::is_true;
 use crate::operator::{Language, Op, Syntax};
 use crate::value::Value;
 

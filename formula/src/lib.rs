@@ -6,6 +6,7 @@
 //! Where a result is an error, `raised` traces it back to its cause.
 
 mod batch;
+mod error;
 mod facts;
 mod graph;
 mod keywords;
@@ -21,13 +22,14 @@ mod value;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::batch::Batch;
+    pub use crate::error::Refusal;
     pub use crate::facts::{Facts, Kinds};
     pub use crate::graph::{Formula, Graph, Id, Node, Variable};
     pub use crate::meaning::{apply, depends_on_library, library_spread};
     pub use crate::operator::{ATOM, Language, Op, Syntax, UNARY};
     pub use crate::print::{print, print_rust};
     pub use crate::raised::raised_error;
-    pub use crate::read::{Refusal, Script, Setting, read, read_script};
+    pub use crate::read::{Script, Setting, read, read_script};
     pub use crate::table::Table;
     pub use crate::value::{EXACT, Value};
 }

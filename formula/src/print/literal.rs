@@ -1,6 +1,6 @@
 //! The shortest spelling of constants in JS and Lua.
 
-use super::Text;
+use super::text::Text;
 use crate::operator::{ATOM, Language, UNARY};
 use crate::table::Table;
 use crate::value::Value;

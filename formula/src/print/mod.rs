@@ -2,8 +2,10 @@
 
 mod literal;
 mod rust;
+mod text;
 
 pub use rust::print_rust;
+use text::Text;
 
 use crate::graph::{Formula, Id, Node};
 use crate::operator::{ATOM, Language, Op, Syntax, TERNARY, UNARY};
@@ -14,23 +16,6 @@ use crate::value::Value;
 const LONGEST: usize = 8 << 20;
 /// Dwitter's own globals are left alone.
 const TEMPORARIES: &str = "bdefghiklmnoqrsvwyzABDFGHIJKLMNOPQUVWXYZ";
-
-#[derive(Clone, Default)]
-struct Text {
-    text: String,
-    precedence: u8,
-}
-
-impl Text {
-    fn new(text: impl Into<String>, precedence: u8) -> Self {
-        Self { text: text.into(), precedence }
-    }
-
-    /// In brackets, unless it binds at least this tightly.
-    fn at(&self, least: u8) -> String {
-        if self.precedence >= least { self.text.clone() } else { format!("({})", self.text) }
-    }
-}
 
 /// One JS or Lua expression, which in Lua may be a list. `None` if it would be too long to hold.
 pub fn print(formula: &Formula) -> Option<String> {

@@ -1,6 +1,7 @@
 //! A formula as a Rust function.
 
-use super::{LONGEST, Text, always_needed, uses};
+use super::text::Text;
+use super::{LONGEST, always_needed, uses};
 use crate::graph::{Formula, Id, Node};
 use crate::operator::{ATOM, Language, Op, Syntax, UNARY};
 use crate::value::Value;

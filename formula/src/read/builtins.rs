@@ -3,8 +3,9 @@
 use std::f64::consts;
 
 use super::lower::Lowering;
+use super::script;
 use super::state::Thing;
-use super::{Result, Span, refuse, script};
+use crate::error::{Result, Span, refuse};
 use crate::graph::Node;
 use crate::operator::{Language, Op, Syntax};
 use crate::table::Table;

@@ -3,7 +3,7 @@
 use super::lower::Lowering;
 use super::state::{Scope, Thing};
 use super::syntax::Expression;
-use super::{Result, Span, refuse};
+use crate::error::{Result, Span, refuse};
 use crate::graph::Id;
 use crate::meaning::is_true;
 use crate::operator::Op;

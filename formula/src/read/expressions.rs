@@ -4,7 +4,7 @@ use super::lower::Lowering;
 use super::state::{Closure, Scope, Thing};
 use super::strings::decoded;
 use super::syntax::{Expression, Form, Link};
-use super::{Result, Span, refuse};
+use crate::error::{Result, Span, refuse};
 use crate::operator::Op;
 use crate::table::Table;
 use crate::value::Value;

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::parser::{Parser, with_result};
 use super::syntax::{Expression, Form, Function, Link, Statement};
-use super::{Result, refuse};
+use crate::error::{Result, refuse};
 use crate::operator::Op;
 use crate::value::Value;
 

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::strings::{long_bracket_closer, long_string, quoted};
-use super::{Result, Span, refuse};
+use crate::error::{Result, Span, refuse};
 use crate::operator::Language;
 use crate::value::Value;
 

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::rc::Rc;
 
-use super::script::Reading;
+use super::parser::MAX_NESTING;
+use super::settings::Reading;
 use super::state::{Closure, Scope, State, Thing};
 use super::syntax::{Expression, Function, Statement};
-use super::{MAX_NESTING, Result, Span, refuse};
+use crate::error::{Result, Span, refuse};
 use crate::graph::{Formula, Graph, Id, Node, Variable};
 use crate::operator::{Language, Op};
 use crate::value::Value;

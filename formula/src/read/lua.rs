@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::parser::{Parser, with_result};
 use super::syntax::{Expression, Form, Function, Link, Statement};
-use super::{Result, Span, refuse};
+use crate::error::{Result, Span, refuse};
 use crate::value::Value;
 
 impl Parser<'_> {

@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::lexer::{Kind, Token, tokens};
 use super::syntax::{Expression, Form, Function, Link, Parameter, Statement};
-use super::{MAX_NESTING, Result, Span, refuse};
+use crate::error::{Result, Span, refuse};
 use crate::operator::{Language, Op, Syntax, UNARY};
+
+pub(super) const MAX_NESTING: usize = 256;
 
 /// The precedence of the operands of Lua's `..`, which binds less than `+` and more than `<<`.
 const JOINED: u8 = 11;

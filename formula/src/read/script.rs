@@ -3,55 +3,17 @@
 use std::rc::Rc;
 
 use super::lower::Lowering;
+use super::settings::{Reading, Script, Setting};
 use super::state::{Closure, Field, Key, Scope, State, Thing};
 use super::strings::decoded;
 use super::syntax::Function;
-use super::{Result, Span, refuse};
-use crate::graph::{Graph, Id, Node, Variable};
+use crate::error::{Result, Span, refuse};
+use crate::graph::{Node, Variable};
 use crate::value::Value;
 
 pub(super) const FUNCTIONS: [&str; 6] = ["tunnel", "param", "demo", "rgb", "hsl", "js"];
 const OF_POINTS: [&str; 4] = ["j", "p", "t", "u"];
 const OF_LAYERS: [&str; 3] = ["p", "t", "x"];
-
-/// Gives a knob's value, from its name, its default and its range.
-pub type Knobs<'a> = &'a (dyn Fn(&str, f64, [f64; 2]) -> f64 + Sync);
-
-/// What a field is, or what its function returns.
-pub enum Setting {
-    /// At least one.
-    Numbers(Vec<Id>),
-    Text(String),
-    Js(String),
-    /// `rgb` or `hsl`, and its arguments.
-    Color(&'static str, Vec<Id>),
-    /// A condition, and the settings for true and for false.
-    Choice(Id, Box<[Setting; 2]>),
-    /// With its `every`.
-    List(Vec<Setting>, Option<f64>),
-}
-
-/// Its variables are `j`, `p`, `t`, `u` for the angle, `x` for the distance, and `w` for the time.
-pub struct Script {
-    pub graph: Graph,
-    pub variables: Vec<Variable>,
-    pub time: Id,
-    /// The demo's.
-    pub length: Option<f64>,
-    pub fields: Vec<(String, Setting, Span)>,
-}
-
-pub(super) struct Reading<'a> {
-    knobs: Knobs<'a>,
-    length: Option<f64>,
-    fields: Option<Vec<(String, Setting, Span)>>,
-}
-
-impl<'a> Reading<'a> {
-    pub fn new(knobs: Knobs<'a>) -> Self {
-        Self { knobs, length: None, fields: None }
-    }
-}
 
 impl<'a> Lowering<'a> {
     fn reading(&mut self) -> &mut Reading<'a> {

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Span;
 use super::syntax::Function;
+use crate::error::Span;
 use crate::graph::Id;
 
 /// What an expression gives. Only a `Scalar` can depend on the inputs.

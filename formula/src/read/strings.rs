@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Result, refuse};
+use crate::error::{Result, refuse};
 use crate::operator::Language;
 
 /// A string's UTF-16 units in JS or its bytes in Lua, and how many bytes of source spell it.

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::Span;
+use crate::error::Span;
 use crate::operator::Op;
 use crate::value::Value;
 

@@ -7,7 +7,7 @@ use super::lower::Lowering;
 use super::state::{Field, Key, Scope, Thing};
 use super::strings::decoded;
 use super::syntax::Expression;
-use super::{Result, Span, refuse};
+use crate::error::{Result, Span, refuse};
 use crate::operator::Op;
 use crate::value::Value;
 

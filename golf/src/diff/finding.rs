@@ -4,7 +4,8 @@ use std::fmt;
 
 use adit_dweet::internal::Record;
 
-use super::{HOUR, Picture, RATE};
+use super::picture::Picture;
+use super::time::{HOUR, RATE};
 
 pub enum Finding {
     Same(Agreement),

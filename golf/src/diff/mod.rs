@@ -2,47 +2,37 @@
 //!
 //! Each runs as a `remote`. A `pass` compares their calls, and if any differ, their `picture`s. One pass goes from
 //! the start, one adds a `visitor`'s input, and one jumps to later times. Together they make the `finding`.
+//! The `options` say how much is compared, and a `listener` is told of warnings and progress.
 
 mod finding;
+mod listener;
+mod options;
 mod pass;
 mod picture;
 mod program;
 mod remote;
+mod time;
 mod visitor;
 
-use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use adit_dweet::internal::{Mode, Settings};
+use adit_dweet::internal::Mode;
 
 use crate::error::Result;
 pub use finding::{Agreement, Cause, Divergence, Finding, moment};
+pub use listener::Listener;
+pub(crate) use listener::WithoutRepeats;
+pub use options::Diff;
 use pass::{Outcome, Pass, Purpose};
 pub use picture::Picture;
 pub use program::Program;
 use remote::Duet;
 pub(crate) use remote::warnings;
+use time::HOUR;
+pub use time::RATE;
 pub(crate) use visitor::visit;
 
-/// Frames a second.
-pub const RATE: u64 = 60;
-const HOUR: u64 = 3600 * RATE;
 const LATER_FRAMES: u64 = 120;
-
-#[derive(Clone, Copy)]
-pub struct Diff {
-    pub settings: Settings,
-    /// How many frames run from the start.
-    pub frames: u64,
-    /// A distance between pictures that still agree. With one, only some frames are looked at.
-    pub tolerance: Option<f64>,
-    /// With one, it compares only as much as there is time for, and as the first program can run.
-    pub deadline: Option<Instant>,
-    /// Jumps to later times even if they keep state. That suits two spellings of one program, and no others.
-    pub always_jumps: bool,
-    /// Whether they are JS1k entries.
-    pub are_entries: bool,
-}
 
 /// What either program carries from one frame to the next.
 #[derive(PartialEq)]
@@ -51,44 +41,6 @@ enum State {
     /// In variables that have made no difference to its calls so far.
     Unseen,
     Seen,
-}
-
-pub trait Listener {
-    fn warning(&mut self, _message: String) {}
-    fn progress(&mut self, _done: u64, _total: u64) {}
-}
-
-impl Listener for () {}
-
-/// Passes each warning on once, as every run gives it again.
-pub(crate) struct WithoutRepeats<'a> {
-    listener: &'a mut dyn Listener,
-    warned: HashSet<String>,
-}
-
-impl<'a> WithoutRepeats<'a> {
-    pub fn new(listener: &'a mut dyn Listener) -> Self {
-        Self { listener, warned: HashSet::new() }
-    }
-}
-
-impl Listener for WithoutRepeats<'_> {
-    fn warning(&mut self, message: String) {
-        if self.warned.insert(message.clone()) {
-            self.listener.warning(message);
-        }
-    }
-
-    fn progress(&mut self, done: u64, total: u64) {
-        self.listener.progress(done, total);
-    }
-}
-
-impl Default for Diff {
-    fn default() -> Self {
-        let settings = Settings { timeout: Duration::from_secs(5), memory: 512 << 20 };
-        Self { settings, frames: 60 * RATE, tolerance: None, deadline: None, always_jumps: false, are_entries: false }
-    }
 }
 
 impl Diff {

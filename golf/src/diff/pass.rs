@@ -4,8 +4,11 @@ use std::time::Instant;
 
 use adit_dweet::internal::Mode;
 
+use super::finding::{Cause, Divergence};
+use super::listener::Listener;
+use super::options::Diff;
+use super::program::Program;
 use super::remote::{Duet, Frame, Halt};
-use super::{Cause, Diff, Divergence, Listener, Program};
 use crate::error::{Error, Result};
 
 /// Once calls have differed, pictures are also compared this often: an unseen difference may come into view.

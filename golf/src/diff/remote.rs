@@ -6,9 +6,11 @@ use std::time::{Duration, Instant};
 
 use adit_dweet::internal::{Dweet, Fault, Mode, Record, Remark, STACK};
 
+use super::options::Diff;
 use super::picture::{PAGE, Picture};
+use super::program::Program;
+use super::time::RATE;
 use super::visitor::visit;
-use super::{Diff, Program, RATE};
 use crate::error::{Error, Result, trouble};
 
 #[derive(Clone, Copy)]

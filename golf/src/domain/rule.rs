@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use adit_formula::internal::{EXACT, Facts, Language, Value};
 
-use super::Range;
+use super::range::Range;
 use crate::error::{Result, trouble};
 use crate::source::Source;
 

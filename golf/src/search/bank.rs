@@ -7,9 +7,9 @@ use adit_formula::specialised;
 use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
+use super::budget::{Budget, Stop};
 use super::grammar::{Class, Grammar, Operator, compute};
 use super::lanes::Lanes;
-use super::{Budget, Stop};
 
 /// Only the first lanes are stored. Few candidates get further, and for those the rest are computed.
 pub(super) const HEAD: usize = 10;

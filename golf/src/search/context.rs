@@ -4,7 +4,8 @@ use adit_formula::internal::{ATOM, Graph, Id, Node, Op};
 
 use super::bank::{Bank, HEAD, Reference};
 use super::grammar::Class;
-use super::prune::can_meet_goals;
+use super::prune::{can_meet_goals, magnitudes_of};
+use crate::comparison::Comparison;
 
 #[derive(Clone, Copy)]
 pub(super) struct Step {
@@ -101,4 +102,13 @@ impl Context {
             step.op.map_or(inner, |op| graph.add(Node::Apply(bank.grammar.language, op, operands)))
         })
     }
+}
+
+/// Whether a context may accept, in this lane, a whole number with a magnitude in these bounds.
+pub(super) fn may_accept(bank: &Bank, context: &Context, lane: usize, magnitudes: [f64; 2]) -> bool {
+    let [least, _] = context.steps.iter().rev().fold(magnitudes, |hole, step| {
+        step.op.map_or(hole, |op| magnitudes_of(op, step.known(bank, lane), step.side(), hole))
+    });
+    let goal = bank.lanes.goals[lane];
+    !(bank.lanes.comparison == Comparison::Exact && goal.abs() < least)
 }

@@ -6,7 +6,6 @@ use adit_formula::internal::{
     ATOM, EXACT, Formula, Graph, Id, Language, Node, Op, Syntax, UNARY, Value, Variable, apply, print,
 };
 
-use super::Search;
 use crate::error::{Result, trouble};
 
 const MOST_LITERALS: usize = 100_000;
@@ -66,22 +65,23 @@ pub(super) fn compute(language: Language, op: Op, a: f64, b: f64) -> f64 {
 }
 
 impl Grammar {
-    pub fn new(search: &Search, names: &[&str], target: &Formula) -> Result<Self> {
-        let (language, variables) = (search.language, names.iter().map(|name| Variable::named(name)).collect());
-        let literals = search.literals.clone().unwrap_or("0..99,.1,.2,.3,.4,.5,.6,.7,.8,.9".into());
-        let mut grammar = Self {
-            language,
-            operators: operators(language, search.operators.as_deref())?,
-            atoms: Vec::new(),
-            variables,
-            literals,
-        };
+    pub fn new(
+        language: Language,
+        given_operators: Option<&str>,
+        given_literals: Option<&str>,
+        names: &[&str],
+        target: &Formula,
+    ) -> Result<Self> {
+        let variables = names.iter().map(|name| Variable::named(name)).collect();
+        let literals = given_literals.unwrap_or("0..99,.1,.2,.3,.4,.5,.6,.7,.8,.9").to_owned();
+        let mut grammar =
+            Self { language, operators: operators(language, given_operators)?, atoms: Vec::new(), variables, literals };
         let own = (0..target.graph.nodes().len())
             .filter_map(|id| target.graph.value_of(id))
             .map(|value| value.number().abs());
         let mut numbers = numbers(&grammar.literals)?;
         let listed = numbers.len();
-        numbers.extend(own.filter(|number| number.is_finite() && search.literals.is_none()));
+        numbers.extend(own.filter(|number| number.is_finite() && given_literals.is_none()));
 
         let constant =
             |number: f64| Node::Constant(Value::Float(number).integer().map_or(Value::Float(number), Value::Int));

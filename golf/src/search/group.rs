@@ -10,9 +10,8 @@ use adit_formula::specialised;
 use rustc_hash::FxBuildHasher;
 
 use super::bank::{Bank, HEAD};
-use super::context::Context;
+use super::context::{Context, may_accept};
 use super::grammar::compute;
-use super::prune::may_accept;
 
 pub(super) const GROUP: usize = 256;
 /// Small whole numbers in the first lanes are so common that a group keeps a table of who accepts them.

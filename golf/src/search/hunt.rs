@@ -7,10 +7,10 @@ use adit_formula::specialised;
 use rayon::prelude::*;
 
 use super::bank::{Bank, DEPTH, HEAD, Reference, Row};
+use super::budget::{Budget, Stop};
 use super::context::Context;
 use super::grammar::compute;
 use super::group::{GROUP, Group, Live, Memo, chosen, is_any, members};
-use super::{Budget, Stop};
 
 const PAIRS_A_TASK: usize = 1 << 19;
 

@@ -8,6 +8,7 @@
 //! each length is exhausted. A hit whose agreement hangs on the last bit of `**` counts as refuted.
 
 mod bank;
+mod budget;
 mod context;
 mod grammar;
 mod group;
@@ -28,6 +29,8 @@ use crate::port::names::is_variable_in;
 use crate::port::port;
 use crate::source::Source;
 use bank::Bank;
+use budget::Budget;
+pub use budget::Stop;
 use grammar::Grammar;
 use lanes::Lanes;
 
@@ -53,15 +56,6 @@ pub struct Search {
     pub threads: Option<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stop {
-    /// Nothing in the grammar is shorter than the answer.
-    Shortest,
-    Time,
-    Memory,
-    Length,
-}
-
 pub struct Found {
     /// The best formula, and what `check` says of it.
     pub best: Option<(String, Verdict)>,
@@ -81,19 +75,6 @@ pub struct Found {
 enum Fallback {
     Target,
     Nothing,
-}
-
-/// What the search may still spend.
-#[derive(Clone, Copy)]
-struct Budget {
-    deadline: Instant,
-    memory: usize,
-}
-
-impl Budget {
-    fn has_time(self) -> std::result::Result<(), Stop> {
-        if Instant::now() < self.deadline { Ok(()) } else { Err(Stop::Time) }
-    }
 }
 
 impl Search {
@@ -133,7 +114,8 @@ impl Search {
             (0..names.len()).filter(|place| places.contains(place)).map(|place| names[place]).collect();
         refuse_reserved(self.language, &names)?;
         let space = check.domain.bind(&[&source], &names)?;
-        let grammar = Grammar::new(self, &names, &source.formula)?;
+        let grammar =
+            Grammar::new(self.language, self.operators.as_deref(), self.literals.as_deref(), &names, &source.formula)?;
         let mut lanes = Lanes::new(space.clone(), check.comparison)?;
 
         let judged = |text: &str| check.report(&source, &Source::new(self.language, text)?);

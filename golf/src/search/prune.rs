@@ -3,7 +3,6 @@
 use adit_formula::internal::{Language, Op};
 
 use super::bank::Bank;
-use super::context::Context;
 use super::grammar::{Operator, compute};
 use crate::comparison::Comparison;
 
@@ -30,17 +29,8 @@ fn can_give(language: Language, op: Op, known: f64, side: usize, goal: f64) -> b
     }
 }
 
-/// Whether a context may accept, in this lane, a whole number with a magnitude in these bounds.
-pub(super) fn may_accept(bank: &Bank, context: &Context, lane: usize, magnitudes: [f64; 2]) -> bool {
-    let [least, _] = context.steps.iter().rev().fold(magnitudes, |hole, step| {
-        step.op.map_or(hole, |op| magnitudes_of(op, step.known(bank, lane), step.side(), hole))
-    });
-    let goal = bank.lanes.goals[lane];
-    !(bank.lanes.comparison == Comparison::Exact && goal.abs() < least)
-}
-
 /// Bounds a result by those of its hole. All but whole numbers of 32 bits get the widest bounds.
-fn magnitudes_of(op: Op, known: f64, side: Option<usize>, [least, most]: [f64; 2]) -> [f64; 2] {
+pub(super) fn magnitudes_of(op: Op, known: f64, side: Option<usize>, [least, most]: [f64; 2]) -> [f64; 2] {
     let size = if side.is_some() { known.abs() } else { 0.0 };
     let within = |distance: f64| [(least - distance).max(0.0), most + distance];
     match op {

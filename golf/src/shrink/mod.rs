@@ -10,12 +10,12 @@ mod flow;
 mod guards;
 mod probe;
 mod reach;
+mod restriction;
 mod rules;
 mod screen;
 mod search;
 
 use std::collections::HashSet;
-use std::fmt;
 use std::time::{Duration, Instant};
 
 use crate::diff::{Agreement, Diff, Finding, Listener, Program, WithoutRepeats};
@@ -23,6 +23,7 @@ use crate::error::{Result, trouble};
 use crate::javascript::on_a_deep_stack;
 use crate::pack::{length, packed};
 use crate::unpack::unpack;
+pub use restriction::Restriction;
 use rules::Answers;
 use screen::Screen;
 use search::Search;
@@ -44,14 +45,6 @@ pub struct Shrink {
     pub diff: Diff,
     /// For the search and the diff together.
     pub time: Duration,
-}
-
-/// Why runs cannot show that a step is right.
-#[derive(Clone, Copy)]
-pub enum Restriction {
-    Unrepeatable,
-    Throws,
-    OutOfTime,
 }
 
 pub struct Shrunk {
@@ -76,16 +69,6 @@ enum Judgement {
     Fails {
         frames: u64,
     },
-}
-
-impl fmt::Display for Restriction {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            Self::Unrepeatable => "it uses input, the date or something unsupported",
-            Self::Throws => "it throws in most frames",
-            Self::OutOfTime => "--time is too short to check other steps on it",
-        })
-    }
 }
 
 impl Shrink {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use adit_dweet::internal::{Dweet, Fault, Mode, Record, Settings};
 
-use super::Restriction;
+use super::restriction::Restriction;
 use crate::diff::{Picture, Program, visit, warnings};
 use crate::error::{Result, trouble};
 

@@ -1,5 +1,8 @@
 //! Bakes a formula over whole-number ranges into bytes or words.
+//!
+//! The result is written in a `format`, and `names` checks that its name is allowed there.
 
+mod format;
 mod names;
 
 use std::str::FromStr;
@@ -10,6 +13,7 @@ use crate::check::{Check, LastBit};
 use crate::domain::{Domain, Range};
 use crate::error::{Error, Result, trouble};
 use crate::source::Source;
+pub use format::Format;
 
 const MOST_ENTRIES: u128 = 1 << 24;
 const ENTRIES_A_LINE: usize = 16;
@@ -26,15 +30,6 @@ pub enum Rounding {
     Nearest,
     Floor,
     Trunc,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
-    Raw,
-    C,
-    Rust,
-    Lua,
-    Z80,
 }
 
 impl FromStr for Cell {

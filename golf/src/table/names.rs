@@ -2,7 +2,7 @@
 
 use adit_formula::internal::Language;
 
-use super::Format;
+use super::format::Format;
 use crate::error::{Result, trouble};
 
 const C_KEYWORDS: &str = "alignas alignof asm auto bool break case char const constexpr continue default do double else enum \

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Context, free_name};
+use super::context::{Context, free_name};
 use crate::javascript::{Kind, Node, may_be_member};
 use crate::shrink::edit::Edit;
 

@@ -1,6 +1,6 @@
 //! Colour strings, which a browser closes by itself.
 
-use super::Context;
+use super::context::Context;
 use crate::javascript::{Kind, Node};
 use crate::shrink::edit::Edit;
 

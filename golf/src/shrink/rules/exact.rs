@@ -1,8 +1,8 @@
 //! Names, statements and expressions that mean the same whatever the values. Each edit replaces whole nodes.
 
+use super::context::{each, free_name};
 use super::numbers::{exponent, number, shortest};
 use super::statements::expression;
-use super::{each, free_name};
 use crate::javascript::{Exposure, Kind, Node, Variable, is_on_the_page};
 use crate::shrink::edit::Edit;
 

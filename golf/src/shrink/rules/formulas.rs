@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use adit_formula::internal::Language;
 
-use super::Context;
+use super::context::Context;
 use crate::check::{Check, Verdict};
 use crate::comparison::Comparison;
 use crate::javascript::{Kind, Node};

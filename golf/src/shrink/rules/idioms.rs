@@ -1,6 +1,6 @@
 //! One expression for another.
 
-use super::Context;
+use super::context::Context;
 use super::numbers::{number, shortest};
 use crate::javascript::{Kind, Node};
 use crate::shrink::edit::Edit;

@@ -1,6 +1,6 @@
 //! Steps that change the picture, perhaps too little to see.
 
-use super::Context;
+use super::context::Context;
 use super::numbers::shortest;
 use crate::javascript::Kind;
 use crate::shrink::edit::Edit;

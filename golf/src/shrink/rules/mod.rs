@@ -1,8 +1,10 @@
 //! The tricks of the trade. An exact rule sees the text alone, and must be right for every value. Any other offers
-//! edits freely: the guards, the screen and the diff find the wrong ones.
+//! edits freely: the guards, the screen and the diff find the wrong ones. Each file holds one family of rules,
+//! except `context`, which is what they all see.
 
 mod aliases;
 mod colors;
+mod context;
 mod exact;
 mod formulas;
 mod idioms;
@@ -11,13 +13,9 @@ mod numbers;
 mod statements;
 mod variables;
 
-use std::cell::{OnceCell, RefCell};
-use std::collections::HashMap;
-
 use super::edit::Edit;
-use super::guards::Guards;
-use super::screen::Screen;
-use crate::javascript::{Exposure, Node, Tree};
+use crate::javascript::Exposure;
+pub(super) use context::{Answers, Context, exposure};
 
 /// A rule's edits, by what shows that they are right.
 #[derive(Clone, Copy)]
@@ -55,48 +53,3 @@ pub(super) const RULES: &[(&str, Offer)] = &[
     ("rounder number", Offer::Lossy(lossy::rounded)),
     ("unseen term", Offer::Lossy(lossy::simplified)),
 ];
-
-/// What the formula search has found for each question, from one version to the next.
-pub(super) type Answers = RefCell<HashMap<String, Option<String>>>;
-
-/// One version of the program.
-pub(super) struct Context<'a> {
-    pub tree: &'a Tree,
-    pub exposure: Exposure<'a>,
-    screen: &'a Screen,
-    answers: &'a Answers,
-    guards: OnceCell<Guards<'a>>,
-}
-
-impl<'a> Context<'a> {
-    pub fn new(tree: &'a Tree, screen: &'a Screen, answers: &'a Answers) -> Self {
-        Self { tree, exposure: exposure(tree), screen, answers, guards: OnceCell::new() }
-    }
-
-    pub fn guards(&self) -> &Guards<'a> {
-        self.guards.get_or_init(|| Guards::find(self.tree, self.screen))
-    }
-
-    fn each<I: IntoIterator<Item = Edit>>(&self, offer: impl Fn(Node<'a>) -> Option<I>) -> Vec<Edit> {
-        each(self.tree, offer)
-    }
-}
-
-pub(super) fn exposure(tree: &Tree) -> Exposure<'_> {
-    Exposure::new(tree, "x")
-}
-
-/// The edits that `offer` has for each node.
-fn each<'a, I: IntoIterator<Item = Edit>>(tree: &'a Tree, offer: impl Fn(Node<'a>) -> Option<I>) -> Vec<Edit> {
-    tree.nodes().filter_map(offer).flatten().collect()
-}
-
-/// A one-letter name that neither the page nor this part of the program uses.
-fn free_name(exposure: &Exposure, part: Node) -> Option<String> {
-    let is_free = |name: &String| {
-        !"cxtuCERST".contains(name)
-            && !exposure.has_other_word(name)
-            && !part.inside().any(|node| node.is_variable() && node.text() == name)
-    };
-    ('a'..='z').chain('A'..='Z').chain(['_', '$']).map(String::from).find(is_free)
-}

@@ -1,6 +1,6 @@
 //! Numbers.
 
-use super::each;
+use super::context::each;
 use crate::javascript::{Exposure, Kind, Node};
 use crate::shrink::edit::Edit;
 

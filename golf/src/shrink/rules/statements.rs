@@ -1,6 +1,6 @@
 //! Statements, and the places where an expression rides for free.
 
-use super::Context;
+use super::context::Context;
 use crate::javascript::{Kind, Node};
 use crate::shrink::edit::Edit;
 

@@ -1,6 +1,6 @@
 //! Declarations and assignments.
 
-use super::Context;
+use super::context::Context;
 use crate::javascript::{Kind, Node, is_on_the_page};
 use crate::shrink::edit::Edit;
 

@@ -7,21 +7,21 @@ use std::ops::Range;
 const CONTEXT: usize = 50;
 
 pub(crate) type Span = Range<usize>;
-pub(crate) type Result<T> = std::result::Result<T, Refusal>;
+pub(crate) type Result<T> = std::result::Result<T, Error>;
 
 /// Why a text is not a formula.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Refusal {
+pub struct Error {
     pub message: String,
     /// In bytes.
     pub span: Span,
 }
 
 pub(crate) fn refuse<T>(message: impl Display, span: &Span) -> Result<T> {
-    Err(Refusal { message: message.to_string(), span: span.clone() })
+    Err(Error { message: message.to_string(), span: span.clone() })
 }
 
-impl Refusal {
+impl Error {
     /// From 1.
     pub fn line(&self, source: &str) -> usize {
         source[..source.floor_char_boundary(self.span.start)].matches('\n').count() + 1

@@ -22,7 +22,7 @@ mod value;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::batch::Batch;
-    pub use crate::error::Refusal;
+    pub use crate::error::Error;
     pub use crate::facts::{Facts, Kinds};
     pub use crate::graph::{Formula, Graph, Id, Node, Variable};
     pub use crate::meaning::{apply, depends_on_library, library_spread};

@@ -11,9 +11,9 @@ fn values(formula: &Formula) -> String {
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    read_script(text, &|_, default, _| default).map_err(|refusal| refusal.show(text)).ok();
+    read_script(text, &|_, default, _| default).map_err(|error| error.show(text)).ok();
     for language in [Language::Js, Language::Lua] {
-        let Ok(formula) = read(language, text).map_err(|refusal| refusal.show(text)) else { continue };
+        let Ok(formula) = read(language, text).map_err(|error| error.show(text)) else { continue };
         let expected = values(&formula);
         if let Some((printed, again)) = print(&formula).and_then(|it| Some((it.clone(), read(language, &it).ok()?))) {
             assert_eq!(values(&again), expected, "printed as {printed}");

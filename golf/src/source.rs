@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use adit_formula::internal::{Formula, Language, Refusal, read};
+use adit_formula::internal::{Error as FormulaError, Formula, Language, read};
 
 use crate::error::{Error, Result, trouble};
 
@@ -59,18 +59,18 @@ impl Source {
     pub(crate) fn in_file(language: Language, text: String, file: Option<String>) -> Result<Self> {
         match read(language, &text) {
             Ok(formula) => Ok(Self { text, file, is_called_by_tunnel: false, formula }),
-            Err(refusal) => Err(shown(&refusal, &text, file.as_deref())),
+            Err(error) => Err(shown(&error, &text, file.as_deref())),
         }
     }
 
-    pub(crate) fn refuse(&self, refusal: &Refusal) -> Error {
-        shown(refusal, &self.text, self.file.as_deref())
+    pub(crate) fn refuse(&self, error: &FormulaError) -> Error {
+        shown(error, &self.text, self.file.as_deref())
     }
 }
 
-pub(crate) fn shown(refusal: &Refusal, text: &str, file: Option<&str>) -> Error {
-    let place = file.map(|file| format!("{file}:{}: ", refusal.line(text))).unwrap_or_default();
-    Error::Trouble(place + &refusal.show(text))
+pub(crate) fn shown(error: &FormulaError, text: &str, file: Option<&str>) -> Error {
+    let place = file.map(|file| format!("{file}:{}: ", error.line(text))).unwrap_or_default();
+    Error::Trouble(place + &error.show(text))
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {

@@ -20,14 +20,14 @@ const INPUTS: [Inputs; 8] = [
 fn agrees_with_the_real_thing(language: Language) {
     let engines = Engines::new();
     let outcome = runner(3000).run(&formula(language, false), |text| {
-        let formula = read(language, &text).map_err(|refusal| TestCaseError::fail(refusal.show(&text)))?;
+        let formula = read(language, &text).map_err(|error| TestCaseError::fail(error.show(&text)))?;
         let real = engines.run(language, &text, &INPUTS);
         prop_assert_eq!(&INPUTS.map(|inputs| ours(&formula, inputs))[..], &real[..]);
 
         let printed = print(&formula).unwrap();
         prop_assert_eq!(&engines.run(language, &printed, &INPUTS), &real, "printed as {}", &printed);
         if formula.outputs.iter().any(|&id| formula.graph.value_of(id) != Some(Value::Nil)) {
-            let again = read(language, &printed).map_err(|refusal| TestCaseError::fail(refusal.show(&printed)))?;
+            let again = read(language, &printed).map_err(|error| TestCaseError::fail(error.show(&printed)))?;
             prop_assert_eq!(&INPUTS.map(|inputs| ours(&again, inputs))[..], &real[..], "printed as {}", printed);
         }
         Ok(())

@@ -149,8 +149,8 @@ fn a_refusal_names_its_real_cause() {
         ("Math.hypot(x,27)", Language::Lua, "x=0..999", "no hypot"),
         ("lua:1//x", Language::Js, "x=0..9", "at x=0: attempt to divide by zero"),
     ] {
-        let refusal = port(&Source::find(text, "".as_ref()).unwrap(), to, &check(&[declaration])).err().unwrap();
-        let said = refusal.to_string();
+        let error = port(&Source::find(text, "".as_ref()).unwrap(), to, &check(&[declaration])).err().unwrap();
+        let said = error.to_string();
         assert!(said.contains(cause) && !said.contains("library") && !said.contains("NaN"), "{text}: {said}");
     }
 }

@@ -6,10 +6,10 @@ use proptest::prelude::*;
 use crate::random::{formula, runner};
 
 /// The text under the caret, and the message.
-fn refusal(text: &str) -> (String, String) {
+fn read_error(text: &str) -> (String, String) {
     let (language, text) = text.strip_prefix("lua:").map_or((Language::Js, text), |text| (Language::Lua, text));
-    let refusal = read(language, text).map(drop).expect_err(text);
-    (text[refusal.span.clone()].into(), refusal.message)
+    let error = read(language, text).map(drop).expect_err(text);
+    (text[error.span.clone()].into(), error.message)
 }
 
 #[test]
@@ -42,7 +42,7 @@ fn the_caret_is_under_what_lies_outside_the_subset() {
         ("lua:0x1p", "0x1p", "malformed"),
         ("lua:io.read()", ".read", "cannot use 'read'"),
     ] {
-        let (found, said) = refusal(text);
+        let (found, said) = read_error(text);
         assert!(found == place && said.contains(message), "{text}: {said} at {found:?}");
     }
     assert_eq!(
@@ -59,7 +59,7 @@ fn depth_and_size_have_limits() {
         assert!(read(Language::Js, &nested(open, close, 256)).is_ok(), "{open}");
     }
     for (open, close) in ways.into_iter().chain([("{", "}"), ("x=>", ""), ("x=", "")]) {
-        assert!(refusal(&nested(open, close, 100_000)).1.contains("256"), "{open}");
+        assert!(read_error(&nested(open, close, 100_000)).1.contains("256"), "{open}");
     }
     for (open, close) in [
         ("(", ")"),
@@ -70,13 +70,13 @@ fn depth_and_size_have_limits() {
         ("if p then ", " end"),
         ("function f() ", " end"),
     ] {
-        assert!(refusal(&format!("lua:{}", nested(open, close, 100_000))).1.contains("256"), "{open}");
+        assert!(read_error(&format!("lua:{}", nested(open, close, 100_000))).1.contains("256"), "{open}");
     }
     assert!(read(Language::Js, &format!("j{}", "+p".repeat(4000))).is_ok());
-    assert!(refusal(&format!("j{}", "+p".repeat(100_000))).1.contains("4096 operations"));
-    assert!(refusal("f=x=>f(x)+1,f(j)").1.contains("recurses"));
+    assert!(read_error(&format!("j{}", "+p".repeat(100_000))).1.contains("4096 operations"));
+    assert!(read_error("f=x=>f(x)+1,f(j)").1.contains("recurses"));
     let doubling: String = (0..60).map(|level| format!("f{}=x=>f{level}(x)+f{level}(x),", level + 1)).collect();
-    assert!(refusal(&format!("f0=x=>x,{doubling}f60(j)")).1.contains("limit of size"));
+    assert!(read_error(&format!("f0=x=>x,{doubling}f60(j)")).1.contains("limit of size"));
 }
 
 #[test]
@@ -86,7 +86,7 @@ fn no_damage_to_a_formula_makes_the_reader_panic() {
         let outcome = runner(3000).run(&damage, |(text, places, insert)| {
             let [from, to] = places.map(|place| text.floor_char_boundary(place.index(text.len() + 1)));
             let text = format!("{}{insert}{}", &text[..from], &text[to..]);
-            let shown = read(language, &text).err().map(|refusal| refusal.show(&text));
+            let shown = read(language, &text).err().map(|error| error.show(&text));
             prop_assert!(shown.is_none_or(|shown| shown.ends_with('^') && !shown.contains("no memory")));
             Ok(())
         });

@@ -7,7 +7,7 @@ use crate::engines::{Engines, ours};
 fn assert_all_agree(language: Language, texts: impl Iterator<Item = String>) {
     let (engines, inputs) = (Engines::new(), Vec::from_iter((-1..12).map(|j| (j, 0, 0.0))));
     for text in texts {
-        let formula = read(language, &text).unwrap_or_else(|refusal| panic!("{}", refusal.show(&text)));
+        let formula = read(language, &text).unwrap_or_else(|error| panic!("{}", error.show(&text)));
         let values: Vec<_> = inputs.iter().map(|&inputs| ours(&formula, inputs)).collect();
         assert_eq!(values, engines.run(language, &text, &inputs), "{text}");
     }

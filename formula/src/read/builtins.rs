@@ -4,7 +4,7 @@ use std::f64::consts;
 
 use super::lower::Lowering;
 use super::script;
-use super::state::Thing;
+use super::state::Lowered;
 use crate::error::{Result, Span, refuse};
 use crate::graph::Node;
 use crate::operator::{Language, Op, Syntax};
@@ -30,30 +30,30 @@ const LUA_CONSTANTS: [(&str, Value); 4] = [
 
 impl Lowering<'_> {
     /// The maths library's members are globals too, as in a script or under `with(Math)`.
-    pub fn global(&mut self, name: &str) -> Option<Thing> {
+    pub fn global(&mut self, name: &str) -> Option<Lowered> {
         Some(match (self.language, name) {
-            (Language::Js, "Math") => Thing::Library("Math"),
-            (Language::Js, "S") => Thing::Builtin("sin"),
-            (Language::Js, "C") => Thing::Builtin("cos"),
-            (Language::Js, "T") => Thing::Builtin("tan"),
+            (Language::Js, "Math") => Lowered::Library("Math"),
+            (Language::Js, "S") => Lowered::Builtin("sin"),
+            (Language::Js, "C") => Lowered::Builtin("cos"),
+            (Language::Js, "T") => Lowered::Builtin("tan"),
             (Language::Js, "NaN") => self.scalar_of(Float(f64::NAN)),
             (Language::Js, "Infinity") => self.scalar_of(Float(f64::INFINITY)),
             (Language::Js, "undefined") => self.scalar_of(Value::Nil),
             (Language::Js, "E") => return None,
-            (Language::Lua, "math") => Thing::Library("math"),
-            (Language::Lua, "string") => Thing::Library("string"),
-            (Language::Lua, "select") => Thing::Builtin("select"),
+            (Language::Lua, "math") => Lowered::Library("math"),
+            (Language::Lua, "string") => Lowered::Library("string"),
+            (Language::Lua, "select") => Lowered::Builtin("select"),
             _ if let Some(name) = script::FUNCTIONS.iter().find(|it| **it == name && self.script.is_some()) => {
-                Thing::Builtin(name)
+                Lowered::Builtin(name)
             }
             _ => self.maths(name)?,
         })
     }
 
-    fn maths(&mut self, name: &str) -> Option<Thing> {
+    fn maths(&mut self, name: &str) -> Option<Lowered> {
         let constants = if self.language == Language::Js { &JS_CONSTANTS[..] } else { &LUA_CONSTANTS };
         let constant = constants.iter().find(|constant| constant.0 == name).map(|constant| self.scalar_of(constant.1));
-        constant.or(self.functions(name).next().map(|(_, name, _)| Thing::Builtin(name)))
+        constant.or(self.functions(name).next().map(|(_, name, _)| Lowered::Builtin(name)))
     }
 
     fn functions(&self, wanted: &str) -> impl Iterator<Item = (Op, &'static str, usize)> {
@@ -63,19 +63,21 @@ impl Lowering<'_> {
         })
     }
 
-    pub fn member(&mut self, owner: Thing, name: &str, span: &Span) -> Result<Thing> {
+    pub fn member(&mut self, owner: Lowered, name: &str, span: &Span) -> Result<Lowered> {
         let length = if self.language == Language::Js { "length" } else { "#" };
         let has_nil =
             |items: &[usize]| items.iter().any(|&id| self.graph.value_of(id).is_none_or(|value| value == Value::Nil));
         let found = match (&owner, name) {
-            (Thing::Record(fields), _) => fields.iter().rfind(|it| it.0.is_named(name)).map(|it| it.1.clone()),
-            (Thing::Library("string"), "byte") => Some(Thing::Builtin("byte")),
-            (Thing::Library("Math" | "math"), "random") => return refuse("a formula cannot be random", span),
-            (Thing::Library("Math" | "math"), _) => self.maths(name),
-            (Thing::Text(units), "charCodeAt") if self.language == Language::Js => Some(Thing::CodeOf(units.clone())),
-            (Thing::Text(units), ":byte") => Some(Thing::CodeOf(units.clone())),
-            (Thing::Text(units), _) if name == length => Some(self.scalar_of(Int(units.len() as i64))),
-            (Thing::List(items), _) if name == length && (self.language == Language::Js || !has_nil(items)) => {
+            (Lowered::Record(fields), _) => fields.iter().rfind(|it| it.0.is_named(name)).map(|it| it.1.clone()),
+            (Lowered::Library("string"), "byte") => Some(Lowered::Builtin("byte")),
+            (Lowered::Library("Math" | "math"), "random") => return refuse("a formula cannot be random", span),
+            (Lowered::Library("Math" | "math"), _) => self.maths(name),
+            (Lowered::Text(units), "charCodeAt") if self.language == Language::Js => {
+                Some(Lowered::CodeOf(units.clone()))
+            }
+            (Lowered::Text(units), ":byte") => Some(Lowered::CodeOf(units.clone())),
+            (Lowered::Text(units), _) if name == length => Some(self.scalar_of(Int(units.len() as i64))),
+            (Lowered::List(items), _) if name == length && (self.language == Language::Js || !has_nil(items)) => {
                 Some(self.scalar_of(Int(items.len() as i64)))
             }
             _ => None,
@@ -83,10 +85,10 @@ impl Lowering<'_> {
         found.map_or_else(|| refuse(format!("a formula cannot use '{}' here", name.trim_start_matches(':')), span), Ok)
     }
 
-    pub fn index(&mut self, owner: Thing, index: Thing, span: &Span) -> Result<Thing> {
+    pub fn index(&mut self, owner: Lowered, index: Lowered, span: &Span) -> Result<Lowered> {
         let table = match owner {
-            Thing::Text(units) if self.language == Language::Js => Table::Chars(units),
-            Thing::List(items) => {
+            Lowered::Text(units) if self.language == Language::Js => Table::Chars(units),
+            Lowered::List(items) => {
                 self.spend(items.len(), span)?;
                 let constant =
                     |&id| self.graph.value_of(id).filter(|value| !matches!(value, Value::Error | Value::Char(_)));
@@ -100,22 +102,22 @@ impl Lowering<'_> {
         self.look_up(table, &index, span)
     }
 
-    pub fn look_up(&mut self, table: Table, index: &Thing, span: &Span) -> Result<Thing> {
+    pub fn look_up(&mut self, table: Table, index: &Lowered, span: &Span) -> Result<Lowered> {
         if let Table::Chars(units) | Table::Codes(units) = &table {
             self.spend(units.len(), span)?;
         }
         let index = self.scalar(index, span)?;
-        Ok(Thing::Scalar(self.graph.add(Node::Lookup(self.language, table, index))))
+        Ok(Lowered::Scalar(self.graph.add(Node::Lookup(self.language, table, index))))
     }
 
-    pub fn call_builtin(&mut self, name: &'static str, arguments: &[Thing], span: &Span) -> Result<Thing> {
+    pub fn call_builtin(&mut self, name: &'static str, arguments: &[Lowered], span: &Span) -> Result<Lowered> {
         match (name, arguments) {
             _ if script::FUNCTIONS.contains(&name) => return self.call_script_function(name, arguments, span),
-            ("byte", [Thing::Text(units), index]) => return self.look_up(Table::Codes(units.clone()), index, span),
+            ("byte", [Lowered::Text(units), index]) => return self.look_up(Table::Codes(units.clone()), index, span),
             ("select", [first, rest @ ..]) => {
                 let first = self.scalar(first, span)?;
                 return match self.graph.value_of(first).and_then(Value::integer) {
-                    Some(first @ 1..) => Ok(Thing::Values(rest.iter().skip(first as usize - 1).cloned().collect())),
+                    Some(first @ 1..) => Ok(Lowered::Values(rest.iter().skip(first as usize - 1).cloned().collect())),
                     _ => refuse("a formula can select only from a constant place", span),
                 };
             }
@@ -127,7 +129,7 @@ impl Lowering<'_> {
         let (Some((op, ..)), [first, rest @ ..]) = (function, &operands[..]) else {
             return refuse(format!("in a formula, {name} cannot take {} such arguments", operands.len()), span);
         };
-        Ok(Thing::Scalar(match (op, rest) {
+        Ok(Lowered::Scalar(match (op, rest) {
             (Op::Min | Op::Max, []) if self.language == Language::Lua => *first,
             (Op::Hypot, []) => self.apply(Op::Abs, *first, *first),
             (_, []) => self.apply(op, *first, *first),

@@ -1,7 +1,7 @@
 //! Lowers expressions.
 
 use super::lower::Lowering;
-use super::state::{Closure, Scope, Thing};
+use super::state::{Closure, Lowered, Scope};
 use super::strings::decoded;
 use super::syntax::{Expression, Form, Link};
 use crate::error::{Result, Span, refuse};
@@ -10,21 +10,21 @@ use crate::table::Table;
 use crate::value::Value;
 
 impl Lowering<'_> {
-    pub fn expression(&mut self, expression: &Expression, scope: &Scope) -> Result<Thing> {
+    pub fn expression(&mut self, expression: &Expression, scope: &Scope) -> Result<Lowered> {
         let span = &expression.span;
         self.deeper(span, |this| match &expression.form {
             Form::Constant(value) => Ok(this.scalar_of(*value)),
             Form::Name(name) => Ok(this.get(name, scope, span)),
-            Form::Text(units) => Ok(Thing::Text(units.clone())),
+            Form::Text(units) => Ok(Lowered::Text(units.clone())),
             Form::Function(function) => {
-                Ok(Thing::Closure(Closure { function: function.clone(), scope: scope.clone() }))
+                Ok(Lowered::Closure(Closure { function: function.clone(), scope: scope.clone() }))
             }
             Form::List(items) => {
-                let things = this.values(items, scope)?;
-                this.list(things, span)
+                let results = this.values(items, scope)?;
+                this.list(results, span)
             }
             Form::Record(entries) => this.record(entries, scope, span),
-            Form::Prefix(op, operand) => this.number(operand, scope).map(|id| Thing::Scalar(this.apply(*op, id, id))),
+            Form::Prefix(op, operand) => this.number(operand, scope).map(|id| Lowered::Scalar(this.apply(*op, id, id))),
             Form::Chain(first, links) => {
                 let start = this.expression(first, scope)?;
                 links
@@ -38,49 +38,50 @@ impl Lowering<'_> {
                 this.merge(condition, yes, no, span)
             }
             Form::Assign(name, value) => {
-                this.expression(value, scope).inspect(|thing| this.set(name, scope, thing.clone()))
+                this.expression(value, scope).inspect(|lowered| this.set(name, scope, lowered.clone()))
             }
             Form::Postfix(name, op) => {
                 let old = this.get(name, scope, span);
                 let (old, one) = (this.scalar(&old, span)?, this.graph.constant(Value::Float(1.0)));
                 let old = this.apply(Op::Plus, old, old);
                 let new = this.apply(*op, old, one);
-                this.set(name, scope, Thing::Scalar(new));
-                Ok(Thing::Scalar(old))
+                this.set(name, scope, Lowered::Scalar(new));
+                Ok(Lowered::Scalar(old))
             }
             Form::Sequence(items) => {
-                let last = items.iter().try_fold(Thing::Values(Vec::new()), |_, item| this.expression(item, scope))?;
+                let last =
+                    items.iter().try_fold(Lowered::Values(Vec::new()), |_, item| this.expression(item, scope))?;
                 Ok(this.first(last))
             }
         })
     }
 
-    fn joinable(&mut self, thing: Thing, span: &Span) -> Result<Vec<u16>> {
-        match self.first(thing) {
-            Thing::Text(units) => Ok(units.to_vec()),
-            Thing::Scalar(id) if let Some(Value::Int(whole)) = self.graph.value_of(id) => {
+    fn joinable(&mut self, lowered: Lowered, span: &Span) -> Result<Vec<u16>> {
+        match self.first(lowered) {
+            Lowered::Text(units) => Ok(units.to_vec()),
+            Lowered::Scalar(id) if let Some(Value::Int(whole)) = self.graph.value_of(id) => {
                 Ok(whole.to_string().bytes().map(u16::from).collect())
             }
             _ => refuse("a formula can join strings and integers only if they are constant", span),
         }
     }
 
-    fn link(&mut self, left: Thing, link: &Link, scope: &Scope, [left_span, span]: [&Span; 2]) -> Result<Thing> {
+    fn link(&mut self, left: Lowered, link: &Link, scope: &Scope, [left_span, span]: [&Span; 2]) -> Result<Lowered> {
         let left = self.first(left);
         match link {
             Link::Member(name) => self.member(left, name, span),
             Link::Index(index) => {
                 let index = self.expression(index, scope)?;
                 match (&left, self.first(index.clone())) {
-                    (Thing::Record(_) | Thing::Library(_), Thing::Text(name)) => {
+                    (Lowered::Record(_) | Lowered::Library(_), Lowered::Text(name)) => {
                         return self.member(left, &decoded(&name), span);
                     }
-                    (Thing::Record(fields), _) => return self.entry(fields, &index, span),
+                    (Lowered::Record(fields), _) => return self.entry(fields, &index, span),
                     _ => {}
                 }
-                let is_text = matches!(left, Thing::Text(_));
+                let is_text = matches!(left, Lowered::Text(_));
                 let entry = self.index(left, index, span)?;
-                if let (Thing::Scalar(id), true) = (&entry, is_text) {
+                if let (Lowered::Scalar(id), true) = (&entry, is_text) {
                     self.texts.insert(*id);
                 }
                 Ok(entry)
@@ -102,22 +103,22 @@ impl Lowering<'_> {
                 if *op == Op::Add && (self.texts.contains(&a) || self.texts.contains(&b)) {
                     return refuse("this joins strings: put + before the string to make a number", span);
                 }
-                Ok(Thing::Scalar(self.apply(*op, a, b)))
+                Ok(Lowered::Scalar(self.apply(*op, a, b)))
             }
             Link::Join(right) => {
                 let right = self.expression(right, scope)?;
                 let units = [self.joinable(left, span)?, self.joinable(right, span)?].concat();
-                self.spend(units.len(), span).map(|()| Thing::Text(units.into()))
+                self.spend(units.len(), span).map(|()| Lowered::Text(units.into()))
             }
             Link::Call(arguments) => {
-                let may_drop_some = matches!(left, Thing::Closure(_) | Thing::Builtin("select"));
+                let may_drop_some = matches!(left, Lowered::Closure(_) | Lowered::Builtin("select"));
                 let arguments =
                     if may_drop_some { self.stored_values(arguments, scope)? } else { self.values(arguments, scope)? };
                 match (left, &arguments[..]) {
-                    (Thing::Closure(closure), _) => self.deeper(span, |this| this.call(&closure, arguments, span)),
-                    (Thing::Builtin(name), _) => self.call_builtin(name, &arguments, span),
-                    (Thing::CodeOf(units), [index]) => self.look_up(Table::Codes(units), index, span),
-                    (Thing::CodeOf(units), []) => {
+                    (Lowered::Closure(closure), _) => self.deeper(span, |this| this.call(&closure, arguments, span)),
+                    (Lowered::Builtin(name), _) => self.call_builtin(name, &arguments, span),
+                    (Lowered::CodeOf(units), [index]) => self.look_up(Table::Codes(units), index, span),
+                    (Lowered::CodeOf(units), []) => {
                         let nothing = self.scalar_of(Value::Nil);
                         self.look_up(Table::Codes(units), &nothing, span)
                     }

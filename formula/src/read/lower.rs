@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::parser::MAX_NESTING;
 use super::settings::Reading;
-use super::state::{Closure, Scope, State, Thing};
+use super::state::{Closure, Lowered, Scope, State};
 use super::syntax::{Expression, Function, Statement};
 use crate::error::{Result, Span, refuse};
 use crate::graph::{Formula, Graph, Id, Node, Variable};
@@ -50,7 +50,7 @@ impl<'a> Lowering<'a> {
 
     fn program(&mut self, function: Rc<Function>, whole: &Span) -> Result<Vec<Id>> {
         let mut result = self.call(&Closure { function, scope: Scope::default() }, Vec::new(), whole)?;
-        if let Thing::Closure(closure) = self.first(result.clone()) {
+        if let Lowered::Closure(closure) = self.first(result.clone()) {
             let inputs =
                 closure.function.parameters.iter().take_while(|parameter| parameter.default.is_none()).zip(0..);
             let inputs = inputs
@@ -59,10 +59,10 @@ impl<'a> Lowering<'a> {
             result = self.call(&closure, inputs, whole)?;
         }
         let mut outputs = Vec::new();
-        for thing in if let Thing::Values(things) = result { things } else { vec![result] } {
-            match thing {
-                Thing::List(items) => outputs.extend(items.iter()),
-                _ => outputs.push(self.scalar(&thing, whole)?),
+        for lowered in if let Lowered::Values(results) = result { results } else { vec![result] } {
+            match lowered {
+                Lowered::List(items) => outputs.extend(items.iter()),
+                _ => outputs.push(self.scalar(&lowered, whole)?),
             }
         }
         if outputs.iter().all(|&id| self.graph[id] == Node::Constant(Value::Nil)) {
@@ -75,11 +75,11 @@ impl<'a> Lowering<'a> {
         Ok(outputs)
     }
 
-    pub fn input(&mut self, name: &str, position: Option<usize>, span: &Span) -> Thing {
+    pub fn input(&mut self, name: &str, position: Option<usize>, span: &Span) -> Lowered {
         let known = self.variables.iter().position(|variable| variable.name == name && variable.position == position);
         let index = known.unwrap_or(self.variables.len());
         self.variables.extend(known.is_none().then(|| Variable { name: name.into(), position, span: span.clone() }));
-        Thing::Scalar(self.graph.add(Node::Input(index)))
+        Lowered::Scalar(self.graph.add(Node::Input(index)))
     }
 
     pub fn spend(&mut self, steps: usize, span: &Span) -> Result<()> {
@@ -90,22 +90,22 @@ impl<'a> Lowering<'a> {
         Ok(())
     }
 
-    pub fn scalar_of(&mut self, value: Value) -> Thing {
-        Thing::Scalar(self.graph.constant(value))
+    pub fn scalar_of(&mut self, value: Value) -> Lowered {
+        Lowered::Scalar(self.graph.constant(value))
     }
 
-    pub fn first(&mut self, thing: Thing) -> Thing {
-        match thing {
-            Thing::Values(things) => things.into_iter().next().unwrap_or_else(|| self.scalar_of(Value::Nil)),
-            _ => thing,
+    pub fn first(&mut self, lowered: Lowered) -> Lowered {
+        match lowered {
+            Lowered::Values(results) => results.into_iter().next().unwrap_or_else(|| self.scalar_of(Value::Nil)),
+            _ => lowered,
         }
     }
 
-    pub fn scalar(&mut self, thing: &Thing, span: &Span) -> Result<Id> {
-        match self.first(thing.clone()) {
-            Thing::Scalar(id) => Ok(id),
-            Thing::Color(..) | Thing::Choice(..) => refuse("a number is needed here, not a colour or a name", span),
-            Thing::Text(_) | Thing::List(_) | Thing::Record(_) => {
+    pub fn scalar(&mut self, lowered: &Lowered, span: &Span) -> Result<Id> {
+        match self.first(lowered.clone()) {
+            Lowered::Scalar(id) => Ok(id),
+            Lowered::Color(..) | Lowered::Choice(..) => refuse("a number is needed here, not a colour or a name", span),
+            Lowered::Text(_) | Lowered::List(_) | Lowered::Record(_) => {
                 refuse("a number is needed here; a string or a list can only be indexed", span)
             }
             _ => refuse("a number is needed here, not a function", span),
@@ -127,12 +127,14 @@ impl<'a> Lowering<'a> {
     }
 
     /// Lua raises an error even in a value that is then dropped.
-    pub fn evaluated(&mut self, thing: &Thing) {
-        match thing {
+    pub fn evaluated(&mut self, lowered: &Lowered) {
+        match lowered {
             _ if self.language != Language::Lua => {}
-            Thing::Scalar(id) if !self.graph[*id].operands().is_empty() => self.state.failure = self.after_failure(*id),
-            Thing::List(items) => items.iter().for_each(|&id| self.evaluated(&Thing::Scalar(id))),
-            Thing::Values(things) => things.iter().for_each(|thing| self.evaluated(thing)),
+            Lowered::Scalar(id) if !self.graph[*id].operands().is_empty() => {
+                self.state.failure = self.after_failure(*id)
+            }
+            Lowered::List(items) => items.iter().for_each(|&id| self.evaluated(&Lowered::Scalar(id))),
+            Lowered::Values(results) => results.iter().for_each(|lowered| self.evaluated(lowered)),
             _ => {}
         }
     }
@@ -145,24 +147,24 @@ impl<'a> Lowering<'a> {
         id
     }
 
-    pub fn merge(&mut self, condition: Id, yes: Thing, no: Thing, span: &Span) -> Result<Thing> {
+    pub fn merge(&mut self, condition: Id, yes: Lowered, no: Lowered, span: &Span) -> Result<Lowered> {
         Ok(match (yes, no) {
             (yes, no) if yes == no => yes,
-            (Thing::Scalar(yes), Thing::Scalar(no)) => Thing::Scalar(self.choose(condition, yes, no)),
-            (Thing::List(yes), Thing::List(no)) if yes.len() == no.len() => {
+            (Lowered::Scalar(yes), Lowered::Scalar(no)) => Lowered::Scalar(self.choose(condition, yes, no)),
+            (Lowered::List(yes), Lowered::List(no)) if yes.len() == no.len() => {
                 self.spend(yes.len(), span)?;
-                Thing::List(yes.iter().zip(no.iter()).map(|(&yes, &no)| self.choose(condition, yes, no)).collect())
+                Lowered::List(yes.iter().zip(no.iter()).map(|(&yes, &no)| self.choose(condition, yes, no)).collect())
             }
-            (Thing::Color(space, yes), Thing::Color(same, no)) if space == same && yes.len() == no.len() => {
-                Thing::Color(
+            (Lowered::Color(space, yes), Lowered::Color(same, no)) if space == same && yes.len() == no.len() => {
+                Lowered::Color(
                     space,
                     yes.iter().zip(no.iter()).map(|(&yes, &no)| self.choose(condition, yes, no)).collect(),
                 )
             }
-            (Thing::Values(mut yes), Thing::Values(mut no)) => {
+            (Lowered::Values(mut yes), Lowered::Values(mut no)) => {
                 let (count, nil) = (yes.len().max(no.len()), self.scalar_of(Value::Nil));
                 [&mut yes, &mut no].into_iter().for_each(|values| values.resize(count, nil.clone()));
-                Thing::Values(
+                Lowered::Values(
                     yes.into_iter()
                         .zip(no)
                         .map(|(yes, no)| self.merge(condition, yes, no, span))
@@ -190,10 +192,10 @@ impl<'a> Lowering<'a> {
         let mut no = self.state.clone();
         self.conditions -= 1;
 
-        for (cell, thing) in yes.cells {
+        for (cell, lowered) in yes.cells {
             let merged = match no.cells.remove(&cell) {
-                Some(other) => self.merge(condition, thing, other, span)?,
-                None => thing,
+                Some(other) => self.merge(condition, lowered, other, span)?,
+                None => lowered,
             };
             self.state.cells.insert(cell, merged);
         }
@@ -212,38 +214,38 @@ impl<'a> Lowering<'a> {
         Ok([if_true, if_false])
     }
 
-    fn unassigned(&mut self, name: &str, span: &Span) -> Thing {
+    fn unassigned(&mut self, name: &str, span: &Span) -> Lowered {
         self.global(name).unwrap_or_else(|| self.input(name, None, span))
     }
 
-    pub fn get(&mut self, name: &str, scope: &Scope, span: &Span) -> Thing {
+    pub fn get(&mut self, name: &str, scope: &Scope, span: &Span) -> Lowered {
         let known = scope.get(name).map_or_else(|| self.state.globals.get(name), |cell| self.state.cells.get(cell));
         known.cloned().unwrap_or_else(|| self.unassigned(name, span))
     }
 
-    pub fn set(&mut self, name: &str, scope: &Scope, thing: Thing) {
+    pub fn set(&mut self, name: &str, scope: &Scope, lowered: Lowered) {
         match scope.get(name) {
-            Some(&cell) => self.state.cells.insert(cell, thing),
-            None => self.state.globals.insert(name.into(), thing),
+            Some(&cell) => self.state.cells.insert(cell, lowered),
+            None => self.state.globals.insert(name.into(), lowered),
         };
     }
 
-    fn declare(&mut self, name: &str, scope: &mut Scope, thing: Option<Thing>) {
-        let thing = thing.unwrap_or_else(|| self.scalar_of(Value::Nil));
+    fn declare(&mut self, name: &str, scope: &mut Scope, lowered: Option<Lowered>) {
+        let lowered = lowered.unwrap_or_else(|| self.scalar_of(Value::Nil));
         self.steps += if Rc::strong_count(scope) > 1 { scope.len() } else { 1 };
         self.cells_made += 1;
         Rc::make_mut(scope).insert(name.into(), self.cells_made);
-        self.state.cells.insert(self.cells_made, thing);
+        self.state.cells.insert(self.cells_made, lowered);
     }
 
-    pub fn call(&mut self, closure: &Closure, arguments: Vec<Thing>, span: &Span) -> Result<Thing> {
+    pub fn call(&mut self, closure: &Closure, arguments: Vec<Lowered>, span: &Span) -> Result<Lowered> {
         let (function, mut scope, mut arguments) = (&closure.function, closure.scope.clone(), arguments.into_iter());
         for name in &function.hoisted {
             self.declare(name, &mut scope, None);
         }
         for parameter in &function.parameters {
-            let thing = match (arguments.next(), &parameter.default) {
-                (Some(Thing::Scalar(given)), Some(_))
+            let lowered = match (arguments.next(), &parameter.default) {
+                (Some(Lowered::Scalar(given)), Some(_))
                     if !matches!(self.graph[given], Node::Constant(Value::Float(_)) | Node::Input(_)) =>
                 {
                     return refuse("a formula cannot compute an argument that has a default", span);
@@ -251,14 +253,14 @@ impl<'a> Lowering<'a> {
                 (None, Some(default)) => Some(self.expression(default, &scope)?),
                 (given, _) => given,
             };
-            self.declare(&parameter.name, &mut scope, thing);
+            self.declare(&parameter.name, &mut scope, lowered);
         }
         let not_yet = self.graph.constant(Value::Bool(false));
         let caller = (std::mem::replace(&mut self.state.has_returned, not_yet), self.state.result.take());
         self.statements(&function.body, scope.clone())?;
         self.statements(&[Statement::Return(Vec::new())], scope)?;
         self.state.has_returned = caller.0;
-        Ok(std::mem::replace(&mut self.state.result, caller.1).unwrap_or(Thing::Values(Vec::new())))
+        Ok(std::mem::replace(&mut self.state.result, caller.1).unwrap_or(Lowered::Values(Vec::new())))
     }
 
     pub fn deeper<T>(&mut self, span: &Span, run: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
@@ -290,19 +292,19 @@ impl<'a> Lowering<'a> {
     fn statement(&mut self, statement: &Statement, scope: &mut Scope) -> Result<()> {
         match statement {
             Statement::Declare(names, values) => {
-                let mut things = self.stored_values(values, scope)?.into_iter();
-                names.iter().for_each(|name| self.declare(name, scope, things.next()));
+                let mut results = self.stored_values(values, scope)?.into_iter();
+                names.iter().for_each(|name| self.declare(name, scope, results.next()));
             }
             Statement::Assign(names, values) => {
-                let (mut things, nil) = (self.stored_values(values, scope)?, self.scalar_of(Value::Nil));
-                things.resize(names.len(), nil);
-                names.iter().zip(things).rev().for_each(|(name, thing)| self.set(name, scope, thing));
+                let (mut results, nil) = (self.stored_values(values, scope)?, self.scalar_of(Value::Nil));
+                results.resize(names.len(), nil);
+                names.iter().zip(results).rev().for_each(|(name, lowered)| self.set(name, scope, lowered));
             }
             Statement::Evaluate(expression) => drop(self.stored_values(std::slice::from_ref(expression), scope)?),
             Statement::Block(body) => self.deeper(&(0..0), |this| this.statements(body, scope.clone()))?,
             Statement::If(condition, sides) => {
                 let id = self.number(condition, scope)?;
-                self.evaluated(&Thing::Scalar(id));
+                self.evaluated(&Lowered::Scalar(id));
                 self.last_condition = condition.span.clone();
                 let side = |this: &mut Self, truth: bool| {
                     this.deeper(&condition.span, |this| this.statements(&sides[usize::from(!truth)], scope.clone()))
@@ -310,10 +312,10 @@ impl<'a> Lowering<'a> {
                 self.branch(id, &condition.span, side)?;
             }
             Statement::Return(values) => {
-                let things = self.values(values, scope)?;
-                things.iter().skip(1).for_each(|thing| self.evaluated(thing));
-                let things = Thing::Values(things);
-                self.state.result = Some(if self.language == Language::Lua { things } else { self.first(things) });
+                let results = self.values(values, scope)?;
+                results.iter().skip(1).for_each(|lowered| self.evaluated(lowered));
+                let results = Lowered::Values(results);
+                self.state.result = Some(if self.language == Language::Lua { results } else { self.first(results) });
                 self.state.has_returned = self.graph.constant(Value::Bool(true));
             }
         }
@@ -321,26 +323,26 @@ impl<'a> Lowering<'a> {
     }
 
     /// In Lua, a call at the end of a list gives all its values.
-    pub fn values(&mut self, expressions: &[Expression], scope: &Scope) -> Result<Vec<Thing>> {
-        let mut things = Vec::new();
+    pub fn values(&mut self, expressions: &[Expression], scope: &Scope) -> Result<Vec<Lowered>> {
+        let mut results = Vec::new();
         for (index, expression) in expressions.iter().enumerate() {
             match self.expression(expression, scope)? {
-                Thing::Values(all) if index + 1 == expressions.len() => things.extend(all),
-                thing => things.push(self.first(thing)),
+                Lowered::Values(all) if index + 1 == expressions.len() => results.extend(all),
+                lowered => results.push(self.first(lowered)),
             }
-            self.spend(things.len().saturating_sub(index + 1), &expression.span)?;
+            self.spend(results.len().saturating_sub(index + 1), &expression.span)?;
         }
-        Ok(things)
+        Ok(results)
     }
 
-    pub fn stored_values(&mut self, expressions: &[Expression], scope: &Scope) -> Result<Vec<Thing>> {
-        let things = self.values(expressions, scope)?;
-        things.iter().for_each(|thing| self.evaluated(thing));
-        Ok(things)
+    pub fn stored_values(&mut self, expressions: &[Expression], scope: &Scope) -> Result<Vec<Lowered>> {
+        let results = self.values(expressions, scope)?;
+        results.iter().for_each(|lowered| self.evaluated(lowered));
+        Ok(results)
     }
 
     pub fn number(&mut self, expression: &Expression, scope: &Scope) -> Result<Id> {
-        let thing = self.expression(expression, scope)?;
-        self.scalar(&thing, &expression.span)
+        let lowered = self.expression(expression, scope)?;
+        self.scalar(&lowered, &expression.span)
     }
 }

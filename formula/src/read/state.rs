@@ -10,12 +10,12 @@ use crate::graph::Id;
 
 /// What an expression gives. Only a `Scalar` can depend on the inputs.
 #[derive(Clone, PartialEq)]
-pub(super) enum Thing {
+pub(super) enum Lowered {
     Scalar(Id),
     List(Rc<[Id]>),
     Text(Arc<[u16]>),
     /// What a Lua function returns.
-    Values(Vec<Thing>),
+    Values(Vec<Lowered>),
     Closure(Closure),
     /// `Math`, `math` or `string`.
     Library(&'static str),
@@ -29,11 +29,11 @@ pub(super) enum Thing {
     Color(&'static str, Rc<[Id]>),
     Js(Arc<[u16]>),
     /// In a script: a condition, and what it gives when true and when false.
-    Choice(Id, Rc<[Thing; 2]>),
+    Choice(Id, Rc<[Lowered; 2]>),
 }
 
 /// With the place of its value in the source.
-pub(super) type Field = (Key, Thing, Span);
+pub(super) type Field = (Key, Lowered, Span);
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Key {
@@ -68,11 +68,11 @@ pub(super) type Scope = Rc<BTreeMap<String, usize>>;
 /// All that an assignment or a return can change. A branch runs each side on a copy, and merges them.
 #[derive(Clone)]
 pub(super) struct State {
-    pub cells: BTreeMap<usize, Thing>,
-    pub globals: BTreeMap<String, Thing>,
+    pub cells: BTreeMap<usize, Lowered>,
+    pub globals: BTreeMap<String, Lowered>,
     /// Whether the running function has returned, and what.
     pub has_returned: Id,
-    pub result: Option<Thing>,
+    pub result: Option<Lowered>,
     /// An error, if Lua has raised one so far, even in a value that is never used.
     pub failure: Id,
 }

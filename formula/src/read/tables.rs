@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use super::lower::Lowering;
-use super::state::{Field, Key, Scope, Thing};
+use super::state::{Field, Key, Lowered, Scope};
 use super::strings::decoded;
 use super::syntax::Expression;
 use crate::error::{Result, Span, refuse};
@@ -12,12 +12,12 @@ use crate::operator::Op;
 use crate::value::Value;
 
 impl Lowering<'_> {
-    pub fn list(&mut self, things: Vec<Thing>, span: &Span) -> Result<Thing> {
-        match things.iter().map(|thing| self.scalar(thing, span)).collect() {
+    pub fn list(&mut self, results: Vec<Lowered>, span: &Span) -> Result<Lowered> {
+        match results.iter().map(|lowered| self.scalar(lowered, span)).collect() {
             Err(_) if self.script.is_some() => {
-                Ok(Thing::Record(things.into_iter().map(|thing| (Key::Listed, thing, span.clone())).collect()))
+                Ok(Lowered::Record(results.into_iter().map(|lowered| (Key::Listed, lowered, span.clone())).collect()))
             }
-            ids => ids.map(Thing::List),
+            ids => ids.map(Lowered::List),
         }
     }
 
@@ -27,40 +27,40 @@ impl Lowering<'_> {
         entries: &[(Option<Expression>, Expression)],
         scope: &Scope,
         span: &Span,
-    ) -> Result<Thing> {
+    ) -> Result<Lowered> {
         let mut keyed = BTreeMap::new();
         let mut fields: Vec<Field> = Vec::new();
         for (place, (key, value)) in entries.iter().enumerate() {
             let key = key.as_ref().map(|key| self.key(key, scope)).transpose()?;
-            let thing = self.expression(value, scope)?;
-            let things = match thing {
-                Thing::Values(all) if key.is_none() && place + 1 == entries.len() => all,
-                thing => vec![self.first(thing)],
+            let lowered = self.expression(value, scope)?;
+            let results = match lowered {
+                Lowered::Values(all) if key.is_none() && place + 1 == entries.len() => all,
+                lowered => vec![self.first(lowered)],
             };
-            things.iter().for_each(|thing| self.evaluated(thing));
-            for thing in things {
+            results.iter().for_each(|lowered| self.evaluated(lowered));
+            for lowered in results {
                 match &key {
-                    Some(key) => drop(keyed.insert(key.clone(), (thing, value.span.clone()))),
-                    None => fields.push((Key::Listed, thing, value.span.clone())),
+                    Some(key) => drop(keyed.insert(key.clone(), (lowered, value.span.clone()))),
+                    None => fields.push((Key::Listed, lowered, value.span.clone())),
                 }
             }
         }
         keyed.retain(|key, _| !matches!(*key, Key::Number(number) if (1..=fields.len() as i64).contains(&number)));
-        while let Some((thing, span)) = keyed.remove(&Key::Number(fields.len() as i64 + 1)) {
-            fields.push((Key::Listed, thing, span));
+        while let Some((lowered, span)) = keyed.remove(&Key::Number(fields.len() as i64 + 1)) {
+            fields.push((Key::Listed, lowered, span));
         }
         if keyed.is_empty() {
-            return self.list(fields.into_iter().map(|(_, thing, _)| thing).collect(), span);
+            return self.list(fields.into_iter().map(|(_, lowered, _)| lowered).collect(), span);
         }
-        fields.extend(keyed.into_iter().map(|(key, (thing, span))| (key, thing, span)));
-        Ok(Thing::Record(fields.into()))
+        fields.extend(keyed.into_iter().map(|(key, (lowered, span))| (key, lowered, span)));
+        Ok(Lowered::Record(fields.into()))
     }
 
     fn key(&mut self, key: &Expression, scope: &Scope) -> Result<Key> {
-        let thing = self.expression(key, scope)?;
-        match self.first(thing) {
-            Thing::Text(units) => Ok(Key::Name(decoded(&units))),
-            Thing::Scalar(id) if let Some(number) = self.graph.value_of(id).and_then(Value::integer) => {
+        let lowered = self.expression(key, scope)?;
+        match self.first(lowered) {
+            Lowered::Text(units) => Ok(Key::Name(decoded(&units))),
+            Lowered::Scalar(id) if let Some(number) = self.graph.value_of(id).and_then(Value::integer) => {
                 Ok(Key::Number(number))
             }
             _ => refuse("a key must be a constant string or whole number", &key.span),
@@ -68,27 +68,28 @@ impl Lowering<'_> {
     }
 
     /// What a record holds for an index that is not a string.
-    pub fn entry(&mut self, fields: &[Field], index: &Thing, span: &Span) -> Result<Thing> {
+    pub fn entry(&mut self, fields: &[Field], index: &Lowered, span: &Span) -> Result<Lowered> {
         self.spend(fields.len(), span)?;
-        let listed: Vec<&Thing> = fields.iter().filter(|field| field.0 == Key::Listed).map(|field| &field.1).collect();
-        let constant = |thing: &&Thing| match **thing {
-            Thing::Scalar(id) => self.graph.value_of(id).map(|_| id),
+        let listed: Vec<&Lowered> =
+            fields.iter().filter(|field| field.0 == Key::Listed).map(|field| &field.1).collect();
+        let constant = |lowered: &&Lowered| match **lowered {
+            Lowered::Scalar(id) => self.graph.value_of(id).map(|_| id),
             _ => None,
         };
         let constants: Option<Rc<[_]>> = listed.iter().map(constant).collect();
         let index = self.scalar(index, span)?;
         let mut entry = match constants {
-            Some(ids) if !ids.is_empty() => self.index(Thing::List(ids), Thing::Scalar(index), span)?,
+            Some(ids) if !ids.is_empty() => self.index(Lowered::List(ids), Lowered::Scalar(index), span)?,
             _ => self.listed_choice(&listed, index, span)?,
         };
-        for (key, thing, _) in fields {
+        for (key, lowered, _) in fields {
             let Key::Number(number) = *key else { continue };
             let number = self.graph.constant(Value::Int(number));
             let is_this = self.apply(Op::Eq, index, number);
             entry = match self.graph.value_of(is_this) {
-                Some(Value::Bool(true)) => thing.clone(),
+                Some(Value::Bool(true)) => lowered.clone(),
                 Some(Value::Bool(false)) => entry,
-                _ => self.merge(is_this, thing.clone(), entry, span)?,
+                _ => self.merge(is_this, lowered.clone(), entry, span)?,
             };
         }
         Ok(entry)

@@ -8,7 +8,7 @@ mod rule;
 use std::sync::Arc;
 
 use adit_formula::internal::{
-    Facts, Formula, Graph, Id, Language, Node, Refusal, Table, Value, Variable, raised_error,
+    Error as FormulaError, Facts, Formula, Graph, Id, Language, Node, Table, Value, Variable, raised_error,
 };
 
 use crate::error::{Result, trouble};
@@ -88,7 +88,7 @@ impl Domain {
         if source.is_called_by_tunnel { by_place.or(by_name) } else { by_name.or(by_place) }.ok_or_else(|| {
             let (name, known) = (&variable.name, self.names().collect::<Vec<_>>().join(", "));
             let message = format!("unknown variable '{name}': there are {known}, and --var {name}=0..9 would add it");
-            source.refuse(&Refusal { message, span: variable.span.clone() })
+            source.refuse(&FormulaError { message, span: variable.span.clone() })
         })
     }
 

@@ -1,6 +1,6 @@
 //! A tunnel's settings as JavaScript.
 
-use adit_formula::internal::{Formula, Id, Language, Node, Op, Refusal, Script, Setting, Value};
+use adit_formula::internal::{Error as FormulaError, Formula, Id, Language, Node, Op, Script, Setting, Value};
 
 use super::Surroundings;
 use super::shorten::{Code, Shortener, Use};
@@ -48,7 +48,7 @@ impl<'a> Fields<'a> {
     pub fn refuse(&self, name: &str, message: &str) -> Error {
         let span = self.script.fields.iter().find(|field| field.0 == name).map(|field| field.2.clone());
         shown(
-            &Refusal { message: message.into(), span: span.unwrap_or_default() },
+            &FormulaError { message: message.into(), span: span.unwrap_or_default() },
             self.source[1],
             Some(self.source[0]),
         )
@@ -200,7 +200,7 @@ impl<'a> Fields<'a> {
             let known = by_name.or(variable.position).and_then(|place| ["j", "p", "t", "u"].get(place));
             let message = format!("'{}' is not one of j, p, t and a", variable.name);
             variable.name =
-                known.ok_or_else(|| source.refuse(&Refusal { message, span: variable.span.clone() }))?.to_string();
+                known.ok_or_else(|| source.refuse(&FormulaError { message, span: variable.span.clone() }))?.to_string();
         }
         self.code(name, formula, kind)
     }

@@ -40,7 +40,7 @@ pub fn unpack(program: &Program, settings: Settings) -> Result<Option<String>> {
         let mut inner: Option<String> = None;
         for _ in 0..MOST_LAYERS {
             let Some(tree) = Tree::parse(inner.as_deref().unwrap_or(program.text.trim())) else { break };
-            let Some(layer) = peel(&tree, settings).or_else(|fault| trouble(program.describe(&fault)))? else { break };
+            let Some(layer) = peel(&tree, settings).or_else(|error| trouble(program.describe(&error)))? else { break };
             inner = Some(layer.text);
             if layer.is_last {
                 break;
@@ -50,7 +50,7 @@ pub fn unpack(program: &Program, settings: Settings) -> Result<Option<String>> {
     })
 }
 
-fn peel(tree: &Tree, settings: Settings) -> std::result::Result<Option<Layer>, adit_dweet::internal::Fault> {
+fn peel(tree: &Tree, settings: Settings) -> std::result::Result<Option<Layer>, adit_dweet::internal::Error> {
     let pieces = pieces(tree);
     let Some(launch) = pieces.iter().rev().find_map(|&piece| Launch::of(piece)) else { return Ok(None) };
     let (before, after) = pieces.split_at(pieces.partition_point(|piece| piece.id < launch.piece.id));

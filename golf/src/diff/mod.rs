@@ -96,7 +96,7 @@ impl Diff {
 
     /// Runs some frames of the first pass again, without those between.
     fn state(&self, programs: [&Program; 2], first: &Outcome) -> Result<State> {
-        let mut duet = Duet::start(programs, *self, Mode::Blind, false)?;
+        let mut duet = Duet::start(programs, *self, Mode::CallsOnly, false)?;
         duet.deadline = self.after(0.3);
         duet.fingerprinted = first.kept.iter().map(|(frame, _)| *frame).collect();
         let mut state = if duet.step(0).is_ok() { State::None } else { return Ok(State::Seen) };

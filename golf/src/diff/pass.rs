@@ -1,4 +1,4 @@
-//! One run of two programs through a list of frames: blind at first, and with pixels if their calls differ.
+//! One run of two programs through a list of frames: with no pixels at first, and with them if their calls differ.
 
 use std::time::Instant;
 
@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 
 /// Once calls have differed, pictures are also compared this often: an unseen difference may come into view.
 const GLANCE: u64 = 13;
-/// Frames that a blind run may be ahead of the comparing.
+/// Frames that a run with no pixels may be ahead of the comparing.
 const AHEAD: usize = 3;
 /// Later frames are given up once both programs take this part of the time limit: their work grows with `t`.
 const SLOW: u32 = 10;
@@ -55,18 +55,18 @@ enum Ending {
 
 impl Pass<'_> {
     pub fn run(&self, listener: &mut dyn Listener) -> Result<Outcome> {
-        let mut blind = Outcome::default();
-        match self.compare_calls(self.start(Mode::Blind)?, &mut blind, listener) {
+        let mut calls_only = Outcome::default();
+        match self.compare_calls(self.start(Mode::CallsOnly)?, &mut calls_only, listener) {
             Ok(Ending::NeedsPixels) => {}
-            Ok(Ending::Finished) => return Ok(blind),
-            Err(halt) => return self.halted(halt, blind),
+            Ok(Ending::Finished) => return Ok(calls_only),
+            Err(halt) => return self.halted(halt, calls_only),
         }
         let mut seen = Outcome::default();
         if let Err(halt) = self.compare_pictures(self.start(Mode::Recording)?, &mut seen, listener) {
             seen = self.halted(halt, seen)?;
         }
-        if blind.have_calls_differed && seen.done <= blind.done && seen.divergence.is_none() {
-            let frame = self.frames[blind.done];
+        if calls_only.have_calls_differed && seen.done <= calls_only.done && seen.divergence.is_none() {
+            let frame = self.frames[calls_only.done];
             return Err(Error::Misfit(format!("the calls differ at frame {frame}, and pictures take too long there")));
         }
         Ok(seen)
@@ -101,7 +101,7 @@ impl Pass<'_> {
 
     fn take_in(&self, ran: [Frame; 2], outcome: &mut Outcome, listener: &mut dyn Listener) {
         for (program, ran) in self.programs.iter().zip(&ran) {
-            ran.warnings.iter().for_each(|fault| listener.warning(program.describe(fault)));
+            ran.warnings.iter().for_each(|error| listener.warning(program.describe(error)));
         }
         outcome.thrown += u64::from(ran.iter().all(|frame| frame.record.has_thrown));
         outcome.listens |= ran.iter().any(|frame| frame.listens);

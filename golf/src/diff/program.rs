@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use adit_dweet::internal::{Dweet, Fault, Mode, Settings};
+use adit_dweet::internal::{Dweet, Error as DweetError, Mode, Settings};
 
 use crate::error::{Result, trouble};
 use crate::javascript::{Tree, on_a_deep_stack};
@@ -27,16 +27,16 @@ impl Program {
         }
         // An entry may declare a `t`, which a dweet may not.
         let is_script = || Tree::parse_script(&program.text).is_some();
-        on_a_deep_stack(|| match Dweet::load(&program.text, settings, Mode::Blind) {
-            Err(fault) if fault.message.starts_with("SyntaxError") && !is_script() => {
-                trouble(format!("{}; JavaScript with no syntax error is needed", program.describe(&fault)))
+        on_a_deep_stack(|| match Dweet::load(&program.text, settings, Mode::CallsOnly) {
+            Err(error) if error.message.starts_with("SyntaxError") && !is_script() => {
+                trouble(format!("{}; JavaScript with no syntax error is needed", program.describe(&error)))
             }
             _ => Ok(()),
         })?;
         Ok(program)
     }
 
-    pub(crate) fn describe(&self, Fault { message, line }: &Fault) -> String {
+    pub(crate) fn describe(&self, DweetError { message, line }: &DweetError) -> String {
         format!("{}{}: {message}", self.name, line.map(|line| format!(":{line}")).unwrap_or_default())
     }
 }

@@ -4,7 +4,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use adit_dweet::internal::{Dweet, Fault, Mode, Record, Remark, STACK};
+use adit_dweet::internal::{Dweet, Error as DweetError, Message, Mode, Record, STACK};
 
 use super::options::Diff;
 use super::picture::{PAGE, Picture};
@@ -28,7 +28,7 @@ pub(super) struct Frame {
     pub took: Duration,
     /// Of its variables, if that was asked for.
     pub fingerprint: Option<f64>,
-    pub warnings: Vec<Fault>,
+    pub warnings: Vec<DweetError>,
 }
 
 enum Answer {
@@ -46,7 +46,7 @@ pub(super) enum Halt {
 struct Remote<'a> {
     program: &'a Program,
     orders: Sender<Order>,
-    answers: Receiver<std::result::Result<Answer, Fault>>,
+    answers: Receiver<std::result::Result<Answer, DweetError>>,
 }
 
 pub(super) struct Duet<'a> {
@@ -58,12 +58,12 @@ pub(super) struct Duet<'a> {
     pub fingerprinted: Vec<u64>,
 }
 
-pub(crate) fn warnings(dweet: &mut Dweet) -> Vec<Fault> {
-    let warning = |remark| if let Remark::Warning(fault) = remark { Some(fault) } else { None };
-    dweet.take_remarks().into_iter().filter_map(warning).collect()
+pub(crate) fn warnings(dweet: &mut Dweet) -> Vec<DweetError> {
+    let warning = |message| if let Message::Warning(error) = message { Some(error) } else { None };
+    dweet.take_messages().into_iter().filter_map(warning).collect()
 }
 
-fn obey(dweet: &mut Dweet, order: Order) -> std::result::Result<Answer, Fault> {
+fn obey(dweet: &mut Dweet, order: Order) -> std::result::Result<Answer, DweetError> {
     let Order::Frame { frame, has_input, wants_fingerprint } = order else {
         return Ok(Answer::Picture(Picture::of(dweet)));
     };
@@ -87,7 +87,7 @@ impl<'a> Remote<'a> {
             let load =
                 |page: Dweet| if diff.are_entries { page.with_entry(&text, PAGE) } else { page.with_source(&text) };
             match Dweet::empty(diff.settings, mode).and_then(load) {
-                Err(fault) => drop(answer.send(Err(fault))),
+                Err(error) => drop(answer.send(Err(error))),
                 Ok(mut dweet) => drop(heard.iter().try_for_each(|order| answer.send(obey(&mut dweet, order)).ok())),
             }
         };
@@ -99,7 +99,7 @@ impl<'a> Remote<'a> {
     fn answer(&self, deadline: Option<Instant>) -> Option<Result<Answer>> {
         let patience = deadline.map_or(Some(Duration::MAX), |end| end.checked_duration_since(Instant::now()))?;
         match self.answers.recv_timeout(patience) {
-            Ok(answer) => Some(answer.map_err(|fault| Error::Trouble(self.program.describe(&fault)))),
+            Ok(answer) => Some(answer.map_err(|error| Error::Trouble(self.program.describe(&error)))),
             Err(RecvTimeoutError::Timeout) => None,
             Err(RecvTimeoutError::Disconnected) => Some(trouble(format!("{} stopped", self.program.name))),
         }

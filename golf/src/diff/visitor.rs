@@ -1,13 +1,13 @@
 //! The clicks, moves and keys that both programs get. They depend on the frame's number alone.
 
-use adit_dweet::internal::{Dweet, Event, Fault};
+use adit_dweet::internal::{Dweet, Error as DweetError, Event};
 
 const KEYS: &str = "right up left down space enter w a s d escape shift 1 2 3 4 5 6 7 8 9 0 \
                     b c e f g h i j k l m n o p q r t u v x y z";
 
 /// Runs a frame, after what the visitor does before it.
-pub(crate) fn visit(dweet: &mut Dweet, frame: u64) -> Result<(), Fault> {
-    events(frame).into_iter().try_for_each(|event| dweet.hear(event))?;
+pub(crate) fn visit(dweet: &mut Dweet, frame: u64) -> Result<(), DweetError> {
+    events(frame).into_iter().try_for_each(|event| dweet.send_event(event))?;
     dweet.step(frame)
 }
 

@@ -11,7 +11,7 @@ mod shorten;
 
 use std::path::Path;
 
-use adit_dweet::internal::{Dweet, Remark, Settings};
+use adit_dweet::internal::{Dweet, Message, Settings};
 use adit_formula::internal::read_script;
 
 pub use page::page;
@@ -92,9 +92,9 @@ pub fn entry_picture(entry: &Program, settings: Settings, [width, height]: [usiz
         let mut page = Dweet::load_entry(&entry.text, settings, [width, height])
             .or_else(|fault| trouble(entry.describe(&fault)))?;
         page.step(frame).or_else(failed)?;
-        page.take_remarks()
+        page.take_messages()
             .into_iter()
-            .try_for_each(|it| if let Remark::Warning(fault) = it { failed(fault) } else { Ok(()) })?;
+            .try_for_each(|it| if let Message::Warning(fault) = it { failed(fault) } else { Ok(()) })?;
         let mut pixels = vec![0; width * height];
         page.show(&mut pixels, width);
         Ok(Picture { width, pixels })

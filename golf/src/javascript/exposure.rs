@@ -44,7 +44,7 @@ pub(crate) fn is_on_the_page(name: &str) -> bool {
         let listing = "[globalThis,c,x,Math].flatMap(function names(owner){\
                        return owner?[...Object.getOwnPropertyNames(owner),...names(Object.getPrototypeOf(owner))]:[]})";
         let settings = Settings { timeout: Duration::from_secs(5), memory: 512 << 20 };
-        Dweet::empty(settings, Mode::Blind).ok()?.ask(listing).ok()
+        Dweet::empty(settings, Mode::CallsOnly).ok()?.ask(listing).ok()
     });
     let is_handler = name.starts_with("on") && name.len() >= "onend".len();
     is_handler || NAMES.as_ref().is_none_or(|names| names.split(',').any(|known| known == name))

@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use adit_dweet::internal::{Dweet, Fault, Mode, Record, Settings};
+use adit_dweet::internal::{Dweet, Error as DweetError, Mode, Record, Settings};
 
 use super::restriction::Restriction;
 use crate::diff::{Picture, Program, visit, warnings};
@@ -36,14 +36,14 @@ pub(super) struct Screen {
 impl Screen {
     /// It takes as many frames as the original runs in `allowance`.
     pub fn new(original: &Program, settings: Settings, tolerance: Option<f64>, allowance: Duration) -> Result<Self> {
-        let failed = |fault: Fault| trouble(original.describe(&fault));
+        let failed = |error: DweetError| trouble(original.describe(&error));
         let mut dweet = Dweet::load(&original.text, settings, Mode::Recording).or_else(failed)?;
         let (mut shots, mut times, mut spent) = (Vec::new(), Vec::new(), Duration::ZERO);
         let (mut listens, mut has_read_date) = (false, false);
         for frame in FRAMES {
             let begun = Instant::now();
             match visit(&mut dweet, frame) {
-                Err(fault) if shots.is_empty() => return trouble(original.describe(&fault)),
+                Err(error) if shots.is_empty() => return trouble(original.describe(&error)),
                 Err(_) => break,
                 Ok(()) => times.push(begun.elapsed()),
             }
@@ -57,7 +57,7 @@ impl Screen {
             let Some(left) = (allowance + LEAST_TIMEOUT).checked_sub(spent) else { break };
             dweet.set_timeout(left.min(settings.timeout));
         }
-        let is_unsupported = warnings(&mut dweet).iter().any(|fault| fault.message.contains("not supported"));
+        let is_unsupported = warnings(&mut dweet).iter().any(|error| error.message.contains("not supported"));
         let thrown = shots.iter().filter(|(record, _)| record.has_thrown).count();
         let restrictions = [
             (listens || has_read_date || is_unsupported).then_some(Restriction::Unrepeatable),
@@ -67,7 +67,7 @@ impl Screen {
         let slowest = times.iter().copied().max().unwrap_or_default();
         Ok(Self {
             settings: Settings { timeout: (slowest * SLOWER + LEAST_TIMEOUT).min(settings.timeout), ..settings },
-            mode: if dweet.has_read() { Mode::Recording } else { Mode::Blind },
+            mode: if dweet.has_read() { Mode::Recording } else { Mode::CallsOnly },
             // A margin, since `diff` looks at other frames.
             tolerance: tolerance.map(|tolerance| tolerance * 0.6),
             shots,
@@ -124,7 +124,7 @@ impl Screen {
 
     /// The value of an expression on a page where nothing has run.
     pub fn ask(&self, expression: &str) -> Option<String> {
-        self.page(Mode::Blind, 1)?.ask(expression).ok()
+        self.page(Mode::CallsOnly, 1)?.ask(expression).ok()
     }
 
     fn is_same_record(&self, record: &Record, place: usize) -> bool {

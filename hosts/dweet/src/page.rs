@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::backdrop::Backdrop;
-use crate::css::{self, Background, Refusal};
+use crate::css::{self, Background};
 use crate::raster::{Bitmap, Filter, Pixel, Tone, over};
 
 /// The width of the page that CSS lengths and the mouse refer to.
@@ -26,7 +26,7 @@ impl Default for Page {
 
 impl Page {
     /// Sets a property of `c.style`, named in lower case with no hyphens. Nothing comes back if it is unknown.
-    pub fn style(&mut self, name: &str, value: &str) -> Option<Result<(), Refusal>> {
+    pub fn style(&mut self, name: &str, value: &str) -> Option<Result<(), css::Error>> {
         let value = value.trim();
         Some(match name {
             _ if let Some(part) = name.strip_prefix("background") => {
@@ -37,7 +37,7 @@ impl Page {
             "opacity" if value.is_empty() => Ok(1.0).map(|opacity| self.opacity = opacity),
             "opacity" => {
                 let opacity = value.parse().ok().filter(|opacity: &f32| opacity.is_finite());
-                opacity.map(|opacity| self.opacity = opacity.clamp(0.0, 1.0)).ok_or(Refusal::Invalid)
+                opacity.map(|opacity| self.opacity = opacity.clamp(0.0, 1.0)).ok_or(css::Error::Invalid)
             }
             "imagerendering" => {
                 Ok(matches!(value, "pixelated" | "crisp-edges")).map(|hard| self.has_hard_pixels = hard)

@@ -6,9 +6,9 @@ use std::sync::Arc;
 use kurbo::{Affine, Rect};
 
 use super::{Canvas, spanning};
-use crate::journal::{Arguments, listed};
 use crate::raster::{Area, Bitmap, Blend, Draw, Edge, Image, Paint, Rgba, Shape};
-use crate::world::Mode;
+use crate::record::{Arguments, listed};
+use crate::shared::Mode;
 
 fn hashed(value: impl std::hash::Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
@@ -25,8 +25,8 @@ pub(crate) struct Piece {
 impl Canvas {
     /// An image whose origin is the corner of `area`.
     pub fn snapshot(&mut self, area: Area) -> Image {
-        let bitmap = match self.world.mode {
-            Mode::Blind => Arc::default(),
+        let bitmap = match self.shared.mode {
+            Mode::CallsOnly => Arc::default(),
             _ if area == self.surface.area => self.surface.bitmap().clone(),
             _ => self.surface.bitmap().cropped(area).into(),
         };
@@ -62,7 +62,7 @@ impl Canvas {
 
     /// Straight RGBA, row by row.
     pub fn read(&mut self, [x, y]: [i32; 2], [width, height]: [usize; 2]) -> Vec<u8> {
-        self.world.has_read.set(true);
+        self.shared.has_read.set(true);
         let area = self.surface.area.touched(spanning([x.into(), y.into(), width as f64, height as f64]));
         let mut levels = vec![[0; 4]; width * height];
         if !area.is_empty() {
@@ -87,7 +87,7 @@ impl Canvas {
         }
         let rows = (area.top..area.bottom).flat_map(|row| &levels[row * width..][area.left..area.right]);
         let pixels: Vec<_> = rows.map(|&bytes| Rgba::premultiplied(bytes)).collect();
-        let source = if self.world.mode == Mode::Drawing { 0 } else { hashed(&pixels) };
+        let source = if self.shared.mode == Mode::Drawing { 0 } else { hashed(&pixels) };
         let bitmap = Bitmap { width: area.width(), height: area.height(), pixels, ..Bitmap::default() }.into();
         let target = area.rect() + kurbo::Vec2::new(x, y);
         let inverse = Affine::translate(-target.origin().to_vec2());

@@ -13,10 +13,10 @@ use std::sync::Arc;
 
 use kurbo::{Affine, Point, Rect, Shape as _};
 
-use crate::journal::{Arguments, Call, signature};
-use crate::ledger::Charge;
+use crate::memory::Charge;
 use crate::raster::{Area, Blend, Draw, Mask, Outline, Paint, Rule, Shape, Surface};
-use crate::world::{Mode, World};
+use crate::record::{Arguments, Call, signature};
+use crate::shared::{Mode, SharedState};
 pub(crate) use path::Path;
 pub(crate) use state::{Align, Baseline, Ink, Pattern, State, Stops};
 
@@ -31,20 +31,20 @@ pub(crate) struct Canvas {
     pub path: Path,
     saved: Vec<State>,
     charge: Charge,
-    world: Rc<World>,
+    shared: Rc<SharedState>,
 }
 
 impl Canvas {
-    pub fn new(world: &Rc<World>) -> Self {
+    pub fn new(shared: &Rc<SharedState>) -> Self {
         Self {
-            id: world.canvases.replace(world.canvases.get() + 1),
+            id: shared.canvases.replace(shared.canvases.get() + 1),
             size: [0; 2],
-            surface: Surface::new(world.ledger.clone()),
+            surface: Surface::new(shared.memory.clone()),
             state: State::default(),
-            path: Path::new(&world.ledger),
+            path: Path::new(&shared.memory),
             saved: Vec::new(),
-            charge: world.ledger.charge(0),
-            world: world.clone(),
+            charge: shared.memory.charge(0),
+            shared: shared.clone(),
         }
     }
 
@@ -52,7 +52,7 @@ impl Canvas {
     pub fn resize(&mut self, size @ [width, height]: [u32; 2]) {
         let fits = width.max(height) <= MAX_SIDE;
         if !fits {
-            self.world
+            self.shared
                 .warn(format!("a canvas is limited to {MAX_SIDE} pixels a side, and a larger one stays blank"), None);
         }
         (self.size, self.state, self.saved) = (size, State::default(), Vec::new());
@@ -127,10 +127,10 @@ impl Canvas {
     pub fn clip(&mut self, path: Option<&Path>, rule: Rule) {
         let (outline, earlier) = (self.outline(path), self.state.clip.as_deref());
         let signature = signature(&outline, rule, earlier.map_or(0, |mask| mask.signature));
-        let within = if self.world.mode == Mode::Blind { Area::default() } else { self.surface.area };
+        let within = if self.shared.mode == Mode::CallsOnly { Area::default() } else { self.surface.area };
         if self.state.can_draw() {
             self.state.clip =
-                Some(Mask::new(&Shape::filling(outline, rule), earlier, within, signature, &self.world.ledger).into());
+                Some(Mask::new(&Shape::filling(outline, rule), earlier, within, signature, &self.shared.memory).into());
         }
     }
 
@@ -159,8 +159,8 @@ impl Canvas {
 
     #[inline]
     fn submit(&mut self, name: &'static str, arguments: impl FnOnce() -> Arguments, draw: Draw) {
-        if self.world.mode != Mode::Drawing {
-            self.world.record(Call {
+        if self.shared.mode != Mode::Drawing {
+            self.shared.record(Call {
                 name,
                 arguments: arguments(),
                 canvas: self.id,
@@ -168,7 +168,7 @@ impl Canvas {
                 draw: draw.clone(),
             });
         }
-        if self.world.mode != Mode::Blind {
+        if self.shared.mode != Mode::CallsOnly {
             self.surface.push(draw);
         }
     }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use kurbo::{Affine, BezPath, PathEl, Point, Rect, Vec2};
 use svgtypes::{SimplePathSegment, SimplifyingPathParser};
 
-use crate::ledger::{Charge, Ledger};
+use crate::memory::{Charge, MemoryCounter};
 
 #[derive(Clone)]
 pub(crate) struct Path {
@@ -17,8 +17,8 @@ pub(crate) struct Path {
 }
 
 impl Path {
-    pub fn new(ledger: &Ledger) -> Self {
-        Self { elements: Arc::default(), start: Point::ZERO, charge: ledger.charge(0) }
+    pub fn new(memory: &MemoryCounter) -> Self {
+        Self { elements: Arc::default(), start: Point::ZERO, charge: memory.charge(0) }
     }
 
     pub fn clear(&mut self) {

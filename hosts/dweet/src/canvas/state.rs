@@ -7,7 +7,7 @@ use std::sync::Arc;
 use kurbo::{Affine, Cap, Join};
 
 use crate::css::Font;
-use crate::ledger::{Charge, Ledger};
+use crate::memory::{Charge, MemoryCounter};
 use crate::raster::{Blend, Effects, Filter, Gradient, Image, Mask, Paint, Pen, Pixel, Rgba, Shadow, Spread};
 
 #[derive(Clone)]
@@ -153,8 +153,8 @@ impl State {
 impl Stops {
     const MOST: usize = 1024;
 
-    pub fn new(spread: Spread, ledger: &Ledger) -> Self {
-        let _charge = ledger.charge(Self::MOST * size_of::<(f32, Rgba)>());
+    pub fn new(spread: Spread, memory: &MemoryCounter) -> Self {
+        let _charge = memory.charge(Self::MOST * size_of::<(f32, Rgba)>());
         Self { spread, stops: Vec::new(), ramp: OnceCell::new(), _charge }
     }
 

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use kurbo::{Affine, Vec2};
 
 use super::{Align, Baseline, Canvas};
-use crate::journal::{Arguments, listed};
 use crate::raster::{Edge, Image, Paint, Rule, Shape};
+use crate::record::{Arguments, listed};
 use crate::text::Line;
 
 const LONGEST: usize = 16_384;
@@ -18,7 +18,7 @@ impl Canvas {
     fn line(&self, text: &str, hinted: Option<f32>) -> (Line, Vec2) {
         let shown = &text[..text.floor_char_boundary(LONGEST)];
         if shown.len() < text.len() {
-            self.world.warn(format!("a text is cut after {LONGEST} bytes"), None);
+            self.shared.warn(format!("a text is cut after {LONGEST} bytes"), None);
         }
         let (line, size) =
             (Line::new(shown, &self.state.font, self.state.letter_spacing, hinted), self.state.font.size);

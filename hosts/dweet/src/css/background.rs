@@ -4,7 +4,7 @@ use cssparser::Parser;
 
 use super::gradient::{Gradient, image};
 use super::position::{Distance, Position, extent, position};
-use super::{Parsed, Refusal, color, keyword, list, optional, whole};
+use super::{Error, Parsed, color, keyword, list, optional, whole};
 use crate::raster::{Blend, Rgba};
 
 const MOST_LAYERS: usize = 16;
@@ -108,7 +108,7 @@ impl Background {
         let layers = layers(value, shorthand)?;
         self.color = match layers.split_last() {
             None => Rgba::WHITE,
-            Some((_, upper)) if upper.iter().any(|layer| layer.color.is_some()) => return Err(Refusal::Invalid),
+            Some((_, upper)) if upper.iter().any(|layer| layer.color.is_some()) => return Err(Error::Invalid),
             Some((last, _)) => last.color.unwrap_or_default(),
         };
         self.positions = layers.iter().map(|layer| layer.position.unwrap_or_default()).collect();
@@ -121,7 +121,7 @@ impl Background {
 
 fn layers<T>(value: &str, item: fn(&mut Parser) -> Parsed<T>) -> Parsed<Vec<T>> {
     let items = if value.is_empty() { Vec::new() } else { whole(value, |parser| list(parser, item))? };
-    if items.len() > MOST_LAYERS { Err(Refusal::Unsupported("a background of more than 16 layers")) } else { Ok(items) }
+    if items.len() > MOST_LAYERS { Err(Error::Unsupported("a background of more than 16 layers")) } else { Ok(items) }
 }
 
 fn shorthand(parser: &mut Parser) -> Parsed<Shorthand> {
@@ -144,7 +144,7 @@ fn shorthand(parser: &mut Parser) -> Parsed<Shorthand> {
             || take(&mut layer.repeat, parser, repeat)?
             || keyword(parser, &IDLE_WORDS).is_ok())
         {
-            return if is_empty { Err(Refusal::Invalid) } else { Ok(layer) };
+            return if is_empty { Err(Error::Invalid) } else { Ok(layer) };
         }
         is_empty = false;
     }
@@ -165,7 +165,7 @@ fn repeat(parser: &mut Parser) -> Parsed<[Repeat; 2]> {
         return Ok(both);
     }
     if keyword(parser, &[("space", ())]).is_ok() {
-        return Err(Refusal::Unsupported("a spaced CSS background"));
+        return Err(Error::Unsupported("a spaced CSS background"));
     }
     let ways = [("repeat", Always), ("no-repeat", Never), ("round", Round)];
     let across = keyword(parser, &ways)?;

@@ -3,7 +3,7 @@
 use cssparser::color::{parse_hash_color, parse_named_color};
 use cssparser::{Parser, Token};
 
-use super::{Parsed, Refusal, arguments, degrees, next, whole};
+use super::{Error, Parsed, arguments, degrees, next, whole};
 use crate::raster::Rgba;
 
 type Component = (f32, Unit);
@@ -76,7 +76,7 @@ pub(crate) fn serialize(color: Rgba) -> String {
 
 pub(super) fn read(parser: &mut Parser) -> Parsed<Rgba> {
     let (r, g, b, alpha) = match next(parser)? {
-        Token::Hash(digits) | Token::IDHash(digits) => parse_hash_color(digits.as_bytes()).or(Err(Refusal::Invalid))?,
+        Token::Hash(digits) | Token::IDHash(digits) => parse_hash_color(digits.as_bytes()).or(Err(Error::Invalid))?,
         Token::Ident(name) if name.eq_ignore_ascii_case("transparent") => return Ok(Rgba::default()),
         Token::Ident(name) if name.eq_ignore_ascii_case("currentcolor") => return Ok(Rgba::BLACK),
         Token::Ident(name)
@@ -84,18 +84,18 @@ pub(super) fn read(parser: &mut Parser) -> Parsed<Rgba> {
         {
             return Ok(Rgba::from_bytes((rgb << 8 | 255).to_be_bytes()));
         }
-        Token::Ident(name) => parse_named_color(&name).map(|(r, g, b)| (r, g, b, 1.0)).or(Err(Refusal::Invalid))?,
+        Token::Ident(name) => parse_named_color(&name).map(|(r, g, b)| (r, g, b, 1.0)).or(Err(Error::Invalid))?,
         Token::Function(name) => {
             let is = |names: &[&str]| names.iter().any(|known| name.eq_ignore_ascii_case(known));
             return arguments(parser, |parser| match () {
                 _ if is(&["hsl", "hsla"]) => hsl(components(parser)?),
                 _ if is(&["rgb", "rgba"]) => rgb(components(parser)?),
                 _ if is(&OTHER_SPACES) => other(&name, parser),
-                _ if is(&["color-mix", "light-dark"]) => Err(Refusal::Unsupported("mixing colours in CSS")),
-                _ => Err(Refusal::Invalid),
+                _ if is(&["color-mix", "light-dark"]) => Err(Error::Unsupported("mixing colours in CSS")),
+                _ => Err(Error::Invalid),
             });
         }
-        _ => return Err(Refusal::Invalid),
+        _ => return Err(Error::Invalid),
     };
     Ok(Rgba::from_bytes([r, g, b, 255]).faded(alpha))
 }
@@ -113,7 +113,7 @@ fn component(parser: &mut Parser) -> Parsed<(f32, Unit)> {
         Token::Percentage { unit_value, .. } => (unit_value, Unit::Percent),
         Token::Dimension { value, unit, .. } => (degrees(value, &unit)?, Unit::Angle),
         Token::Ident(word) if word.eq_ignore_ascii_case("none") => (0.0, Unit::None),
-        _ => return Err(Refusal::Invalid),
+        _ => return Err(Error::Invalid),
     })
 }
 
@@ -122,17 +122,17 @@ fn components(parser: &mut Parser) -> Parsed<Components> {
     let has_commas = parser.try_parse(Parser::expect_comma).is_ok();
     let second = component(parser)?;
     if has_commas && next(parser)? != Token::Comma {
-        return Err(Refusal::Invalid);
+        return Err(Error::Invalid);
     }
     let third = component(parser)?;
     let alpha = match next(parser) {
         Err(_) => (1.0, Unit::Number),
         Ok(token) if token == if has_commas { Token::Comma } else { Token::Delim('/') } => component(parser)?,
-        Ok(_) => return Err(Refusal::Invalid),
+        Ok(_) => return Err(Error::Invalid),
     };
     let has_none = [first, second, third, alpha].iter().any(|(_, unit)| *unit == Unit::None);
     if has_commas && has_none || [second.1, third.1, alpha.1].contains(&Unit::Angle) {
-        return Err(Refusal::Invalid);
+        return Err(Error::Invalid);
     }
     Ok(([first, second, third], alpha.0.clamp(0.0, 1.0), has_commas))
 }
@@ -144,14 +144,14 @@ fn rounded([r, g, b]: [f32; 3], alpha: f32) -> Rgba {
 
 fn rgb((parts, alpha, has_commas): Components) -> Parsed<Rgba> {
     if parts[0].1 == Unit::Angle || has_commas && parts.iter().any(|(_, unit)| *unit != parts[0].1) {
-        return Err(Refusal::Invalid);
+        return Err(Error::Invalid);
     }
     Ok(rounded(parts.map(|(value, unit)| if unit == Unit::Percent { value } else { value / 255.0 }), alpha))
 }
 
 fn hsl(([hue, saturation, lightness], alpha, has_commas): Components) -> Parsed<Rgba> {
     if hue.1 == Unit::Percent || has_commas && [saturation.1, lightness.1] != [Unit::Percent; 2] {
-        return Err(Refusal::Invalid);
+        return Err(Error::Invalid);
     }
     let part = |(value, unit): (f32, Unit)| if unit == Unit::Percent { value } else { value / 100.0 };
     let [saturation, lightness] =
@@ -170,7 +170,7 @@ fn other(name: &str, parser: &mut Parser) -> Parsed<Rgba> {
         text += &cssparser::ToCss::to_css_string(&next(parser)?);
         text.push(' ');
     }
-    let color = color::parse_color(&(text + ")")).or(Err(Refusal::Invalid))?;
+    let color = color::parse_color(&(text + ")")).or(Err(Error::Invalid))?;
     // The conversion can leave 10% just under 25.5 levels, where a browser rounds up.
     Ok(Rgba(color.to_alpha_color::<color::Srgb>().components.map(|channel| (channel * (1.0 + 1e-6)).clamp(0.0, 1.0))))
 }

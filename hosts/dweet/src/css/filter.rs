@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use cssparser::{Parser, Token};
 
-use super::{Parsed, Refusal, arguments, color, degrees, length, next, whole};
+use super::{Error, Parsed, arguments, color, degrees, length, next, whole};
 use crate::raster::{Filter, Rgba, Shadow, Tone};
 
 const MOST_FILTERS: usize = 64;
@@ -15,12 +15,12 @@ pub(crate) fn filters(text: &str, em: f32) -> Parsed<Arc<[Filter]>> {
         while filters.is_empty() || !parser.is_exhausted() {
             match next(parser)? {
                 Token::Ident(word) if word.eq_ignore_ascii_case("none") && filters.is_empty() => break,
-                _ if filters.len() == MOST_FILTERS => return Err(Refusal::Unsupported("more than 64 filters at once")),
-                Token::UnquotedUrl(_) => return Err(Refusal::Unsupported("a url() filter")),
+                _ if filters.len() == MOST_FILTERS => return Err(Error::Unsupported("more than 64 filters at once")),
+                Token::UnquotedUrl(_) => return Err(Error::Unsupported("a url() filter")),
                 Token::Function(name) => {
                     filters.push(arguments(parser, |parser| function(&name.to_ascii_lowercase(), parser, em))?)
                 }
-                _ => return Err(Refusal::Invalid),
+                _ => return Err(Error::Invalid),
             }
         }
         Ok(filters.into())
@@ -28,9 +28,9 @@ pub(crate) fn filters(text: &str, em: f32) -> Parsed<Arc<[Filter]>> {
 }
 
 fn function(name: &str, parser: &mut Parser, em: f32) -> Parsed<Filter> {
-    let sigma = |value: f64| if value < 0.0 { Err(Refusal::Invalid) } else { Ok(value) };
+    let sigma = |value: f64| if value < 0.0 { Err(Error::Invalid) } else { Ok(value) };
     let amount = match name {
-        "url" => return Err(Refusal::Unsupported("a url() filter")),
+        "url" => return Err(Error::Unsupported("a url() filter")),
         "blur" if parser.is_exhausted() => return Ok(Filter::Blur(0.0)),
         "blur" => return Ok(Filter::Blur(sigma(length(&next(parser)?, em)?)?)),
         "drop-shadow" => {
@@ -44,13 +44,13 @@ fn function(name: &str, parser: &mut Parser, em: f32) -> Parsed<Filter> {
         "hue-rotate" => match next(parser)? {
             Token::Number { value: 0.0, .. } => 0.0,
             Token::Dimension { value, unit, .. } => (degrees(value, &unit)? % 360.0).to_radians(),
-            _ => return Err(Refusal::Invalid),
+            _ => return Err(Error::Invalid),
         },
         _ if parser.is_exhausted() => 1.0,
         _ => match next(parser)? {
             Token::Number { value, .. } | Token::Percentage { unit_value: value, .. } if value >= 0.0 => value,
-            _ => return Err(Refusal::Invalid),
+            _ => return Err(Error::Invalid),
         },
     };
-    Tone::named(name, amount).map(Filter::Tone).ok_or(Refusal::Invalid)
+    Tone::named(name, amount).map(Filter::Tone).ok_or(Error::Invalid)
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use cssparser::{Parser, Token};
 
-use super::{Parsed, Refusal, length, next, whole};
+use super::{Error, Parsed, length, next, whole};
 
 /// A canvas's first font is this high, and relative sizes refer to it.
 const EM: f32 = 16.0;
@@ -63,9 +63,9 @@ pub(crate) fn font(text: &str) -> Parsed<Font> {
                     "italic" | "oblique" => font.is_italic = true,
                     "bold" | "bolder" => font.weight = 700,
                     "lighter" => font.weight = 100,
-                    "small-caps" => return Err(Refusal::Unsupported("a small-caps font")),
+                    "small-caps" => return Err(Error::Unsupported("a small-caps font")),
                     word if word == "normal" || word.ends_with("condensed") || word.ends_with("expanded") => {}
-                    word => break SIZES.iter().find(|(name, _)| *name == word).ok_or(Refusal::Invalid)?.1,
+                    word => break SIZES.iter().find(|(name, _)| *name == word).ok_or(Error::Invalid)?.1,
                 },
                 Token::Number { value: weight @ 1.0..=1000.0, .. } => font.weight = weight as u16,
                 Token::Percentage { unit_value, .. } => break f64::from(unit_value * EM),
@@ -78,7 +78,7 @@ pub(crate) fn font(text: &str) -> Parsed<Font> {
         while font.families.is_empty() || parser.try_parse(Parser::expect_comma).is_ok() {
             font.families.push(family(parser)?);
         }
-        if size < 0.0 { Err(Refusal::Invalid) } else { Ok(Font { size: size.min(LARGEST), ..font }) }
+        if size < 0.0 { Err(Error::Invalid) } else { Ok(Font { size: size.min(LARGEST), ..font }) }
     })
 }
 
@@ -92,6 +92,6 @@ fn family(parser: &mut Parser) -> Parsed<String> {
             }
             Ok(name)
         }
-        _ => Err(Refusal::Invalid),
+        _ => Err(Error::Invalid),
     }
 }

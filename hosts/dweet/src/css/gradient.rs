@@ -3,7 +3,7 @@
 use cssparser::{Parser, Token};
 
 use super::position::{CENTER, Distance, Position, distance, extent, position};
-use super::{Parsed, Refusal, arguments, color, degrees, keyword, list, next, optional};
+use super::{Error, Parsed, arguments, color, degrees, keyword, list, next, optional};
 use crate::raster::Rgba;
 
 #[derive(Clone, PartialEq)]
@@ -63,26 +63,26 @@ pub(super) fn image(parser: &mut Parser) -> Parsed<Option<Gradient>> {
         Token::Ident(word) if word.eq_ignore_ascii_case("none") => return Ok(None),
         Token::UnquotedUrl(_) => "url".into(),
         Token::Function(name) => name.to_ascii_lowercase(),
-        _ => return Err(Refusal::Invalid),
+        _ => return Err(Error::Invalid),
     };
     let repeats = name.starts_with("repeating-");
     let form = match name.strip_prefix("repeating-").unwrap_or(&name) {
         "linear-gradient" => linear,
         "radial-gradient" => radial,
         "conic-gradient" => conic,
-        "url" => return Err(Refusal::Unsupported("a url() as a CSS background")),
-        _ if name.starts_with("-webkit-") => return Err(Refusal::Unsupported("a -webkit- gradient")),
-        _ => return Err(Refusal::Invalid),
+        "url" => return Err(Error::Unsupported("a url() as a CSS background")),
+        _ if name.starts_with("-webkit-") => return Err(Error::Unsupported("a -webkit- gradient")),
+        _ => return Err(Error::Invalid),
     };
     arguments(parser, |parser| {
         let start = parser.position();
         let form = form(parser)?;
         let has_form = !parser.slice_from(start).trim().is_empty();
         if keyword(parser, &[("in", ())]).is_ok() {
-            return Err(Refusal::Unsupported("a gradient in another colour space"));
+            return Err(Error::Unsupported("a gradient in another colour space"));
         }
         if has_form && parser.expect_comma().is_err() {
-            return Err(Refusal::Invalid);
+            return Err(Error::Invalid);
         }
         let place = if let Form::Conic { .. } = form { part_of_a_turn } else { distance };
         Ok(Some(Gradient { form, repeats, stops: stops(parser, place)? }))
@@ -93,7 +93,7 @@ fn turns(parser: &mut Parser) -> Parsed<f64> {
     match next(parser)? {
         Token::Number { value: 0.0, .. } => Ok(0.0),
         Token::Dimension { value, unit, .. } => Ok(f64::from(degrees(value, &unit)?.clamp(-1e9, 1e9)) / 360.0),
-        _ => Err(Refusal::Invalid),
+        _ => Err(Error::Invalid),
     }
 }
 
@@ -116,10 +116,10 @@ fn linear(parser: &mut Parser) -> Parsed<Form> {
     let mut towards = [0.0; 2];
     while let Ok((axis, sign)) = keyword(parser, &sides) {
         if std::mem::replace(&mut towards[axis], sign) != 0.0 {
-            return Err(Refusal::Invalid);
+            return Err(Error::Invalid);
         }
     }
-    if towards == [0.0; 2] { Err(Refusal::Invalid) } else { Ok(Form::Linear(Direction::Towards(towards))) }
+    if towards == [0.0; 2] { Err(Error::Invalid) } else { Ok(Form::Linear(Direction::Towards(towards))) }
 }
 
 fn radial(parser: &mut Parser) -> Parsed<Form> {
@@ -131,7 +131,7 @@ fn radial(parser: &mut Parser) -> Parsed<Form> {
         (is_circle, [None, _]) => (is_circle.unwrap_or(false), named.unwrap_or(EXTENTS[0].1)),
         (None | Some(true), [Some(radius), None]) if radius.part == 0.0 => (true, Extent::Radii([radius; 2])),
         (None | Some(false), [Some(across), Some(down)]) => (false, Extent::Radii([across, down])),
-        _ => return Err(Refusal::Invalid),
+        _ => return Err(Error::Invalid),
     };
     Ok(Form::Radial { center: center(parser)?, is_circle, extent })
 }
@@ -153,5 +153,5 @@ fn stops(parser: &mut Parser, place: fn(&mut Parser) -> Parsed<Distance>) -> Par
     let stops = groups?.concat();
     // A hint stands between two colours.
     let has_stray_hint = stops.split(|stop| stop.color.is_none()).any(<[Stop]>::is_empty);
-    if has_stray_hint { Err(Refusal::Invalid) } else { Ok(stops) }
+    if has_stray_hint { Err(Error::Invalid) } else { Ok(stops) }
 }

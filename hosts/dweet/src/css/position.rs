@@ -2,7 +2,7 @@
 
 use cssparser::{Parser, Token};
 
-use super::{Parsed, Refusal, keyword, length, next, optional};
+use super::{Error, Parsed, keyword, length, next, optional};
 
 const EM: f32 = 16.0;
 
@@ -53,7 +53,7 @@ pub(super) fn distance(parser: &mut Parser) -> Parsed<Distance> {
 
 /// One that is not negative.
 pub(super) fn extent(parser: &mut Parser) -> Parsed<Distance> {
-    Some(distance(parser)?).filter(|extent| extent.of(1.0) >= 0.0).ok_or(Refusal::Invalid)
+    Some(distance(parser)?).filter(|extent| extent.of(1.0) >= 0.0).ok_or(Error::Invalid)
 }
 
 pub(super) fn position(parser: &mut Parser) -> Parsed<Position> {
@@ -69,18 +69,18 @@ pub(super) fn position(parser: &mut Parser) -> Parsed<Position> {
     // Each axis has a term, and an offset from the side that it names.
     let mut axes = match terms[..] {
         [only] => [(only, none), (Center, none)],
-        [Side(1, _), Offset(_)] | [Offset(_), Side(0, _)] => return Err(Refusal::Invalid),
+        [Side(1, _), Offset(_)] | [Offset(_), Side(0, _)] => return Err(Error::Invalid),
         [first, second] => [(first, none), (second, none)],
         [first @ Side(..), Offset(by), second @ (Side(..) | Center)] => [(first, by), (second, none)],
         [first @ (Side(..) | Center), second @ Side(..), Offset(by)] => [(first, none), (second, by)],
         [first @ Side(..), Offset(by), second @ Side(..), Offset(other)] => [(first, by), (second, other)],
-        _ => return Err(Refusal::Invalid),
+        _ => return Err(Error::Invalid),
     };
     if matches!(axes, [(Side(1, _), _), _] | [_, (Side(0, _), _)]) {
         axes.reverse();
     }
     let along = |axis: usize| match axes[axis] {
-        (Side(named, _), _) if named != axis => Err(Refusal::Invalid),
+        (Side(named, _), _) if named != axis => Err(Error::Invalid),
         (Side(_, 0.0), offset) | (Offset(offset), _) => Ok(offset),
         (Side(..), offset) => Ok(Distance { pixels: -offset.pixels, part: 1.0 - offset.part }),
         (Center, _) => Ok(CENTER[axis]),

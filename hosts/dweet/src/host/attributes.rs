@@ -4,7 +4,7 @@ use kurbo::{Cap, Join};
 use rquickjs::{Class, Coerced, Result, Value};
 
 use super::call::{Binding, Call};
-use super::held::Held;
+use super::host_object::HostObject;
 use crate::canvas::{Align, Baseline, Ink, State};
 use crate::css;
 use crate::raster::Blend;
@@ -59,7 +59,7 @@ pub(super) const CONTEXT: &[Attribute] = &[
         |call| get(call, |state| state.filter_text.to_string()),
         |call| {
             let (text, em) = (short_text(call)?, call.canvas()?.borrow().state.font.size);
-            set(call, call.host.world.taken(css::filters(&text, em as f32)), |state, filters| {
+            set(call, call.host.shared.taken(css::filters(&text, em as f32)), |state, filters| {
                 (state.filters, state.filter_text) = (filters, text.into());
             })
         },
@@ -85,7 +85,7 @@ pub(super) const CONTEXT: &[Attribute] = &[
     (
         "shadowColor",
         |call| get(call, |state| css::serialize(state.shadow_color)),
-        |call| set(call, call.host.world.taken(css::color(&call.text(0)?)), |state, color| state.shadow_color = color),
+        |call| set(call, call.host.shared.taken(css::color(&call.text(0)?)), |state, color| state.shadow_color = color),
     ),
     number!("lineWidth", f64::MIN_POSITIVE..=f64::MAX, pen.width),
     word!("lineCap", CAPS, pen.cap),
@@ -95,7 +95,7 @@ pub(super) const CONTEXT: &[Attribute] = &[
     (
         "font",
         |call| get(call, |state| state.font.to_string()),
-        |call| set(call, call.host.world.taken(css::font(&short_text(call)?)), |state, font| state.font = font.into()),
+        |call| set(call, call.host.shared.taken(css::font(&short_text(call)?)), |state, font| state.font = font.into()),
     ),
     word!("textAlign", ALIGNS, align),
     word!("textBaseline", BASELINES, baseline),
@@ -104,7 +104,7 @@ pub(super) const CONTEXT: &[Attribute] = &[
         |call| get(call, |state| format!("{}px", state.letter_spacing)),
         |call| {
             let (text, em) = (call.text(0)?, call.canvas()?.borrow().state.font.size);
-            set(call, call.host.world.taken(css::pixels(&text, em as f32)), |state, spacing| {
+            set(call, call.host.shared.taken(css::pixels(&text, em as f32)), |state, spacing| {
                 state.letter_spacing = spacing
             })
         },
@@ -129,7 +129,7 @@ fn set<'js, T>(call: &Call<'_, 'js>, value: Option<T>, write: impl FnOnce(&mut S
 fn short_text(call: &Call) -> Result<String> {
     let text = call.text(0)?;
     if text.len() > LONGEST_CSS {
-        call.host.world.unsupported("a font or a filter of more than 4096 bytes");
+        call.host.shared.unsupported("a font or a filter of more than 4096 bytes");
         return Ok(String::new());
     }
     Ok(text)
@@ -137,18 +137,18 @@ fn short_text(call: &Call) -> Result<String> {
 
 #[inline]
 fn ink(call: &Call) -> Result<Option<Ink>> {
-    if let Some(Held::Ink(ink)) = Held::of(&call.value(0)) {
+    if let Some(HostObject::Ink(ink)) = HostObject::of(&call.value(0)) {
         return Ok(Some(ink));
     }
     let text = call.get::<Coerced<rquickjs::String>>(0)?.0.to_cstring()?;
-    Ok(str::from_utf8(text.as_bytes()).ok().and_then(|text| call.host.world.taken(css::color(text))).map(Ink::Color))
+    Ok(str::from_utf8(text.as_bytes()).ok().and_then(|text| call.host.shared.taken(css::color(text))).map(Ink::Color))
 }
 
 fn give_ink<'js>(call: &Call<'_, 'js>, ink: fn(&State) -> &Ink) -> Result<Value<'js>> {
     let ink = ink(&call.canvas()?.borrow().state).clone();
     match ink {
         Ink::Color(color) => call.give(css::serialize(color)),
-        ink => call.give(Class::instance(call.ctx().clone(), Held::Ink(ink))?),
+        ink => call.give(Class::instance(call.ctx().clone(), HostObject::Ink(ink))?),
     }
 }
 

@@ -9,15 +9,15 @@ use rquickjs::function::{IntoJsFunc, ParamRequirement, Params};
 use rquickjs::{Coerced, Ctx, Error, Exception, FromJs, Function, IntoJs, Result, Value};
 
 use super::guard::Guard;
-use super::held::Held;
+use super::host_object::HostObject;
 use crate::canvas::{Canvas, Path};
-use crate::world::World;
+use crate::shared::SharedState;
 
 pub(super) type Binding = for<'js> fn(&Call<'_, 'js>) -> Result<Value<'js>>;
 
 #[derive(Clone)]
 pub(super) struct Host {
-    pub world: Rc<World>,
+    pub shared: Rc<SharedState>,
     pub guard: Rc<Guard>,
 }
 
@@ -79,7 +79,7 @@ impl<'js> Call<'_, 'js> {
 
     #[inline]
     pub fn reserve(&self, bytes: usize) -> Result<()> {
-        match self.host.guard.allows(&self.host.world, bytes) {
+        match self.host.guard.allows(&self.host.shared, bytes) {
             true => Ok(()),
             false => Err(Exception::throw_internal(self.ctx(), "a limit was passed")),
         }
@@ -142,13 +142,13 @@ impl<'js> Call<'_, 'js> {
     }
 
     #[inline]
-    pub fn this(&self) -> Result<Held> {
-        Held::of(&self.params.this()).ok_or_else(|| self.wrong("illegal invocation"))
+    pub fn this(&self) -> Result<HostObject> {
+        HostObject::of(&self.params.this()).ok_or_else(|| self.wrong("illegal invocation"))
     }
 
     #[inline]
     pub fn canvas(&self) -> Result<Rc<RefCell<Canvas>>> {
-        if let Held::Canvas(canvas) = self.this()? { Ok(canvas) } else { Err(self.wrong("illegal invocation")) }
+        if let HostObject::Canvas(canvas) = self.this()? { Ok(canvas) } else { Err(self.wrong("illegal invocation")) }
     }
 
     #[inline]
@@ -165,14 +165,18 @@ impl<'js> Call<'_, 'js> {
     }
 
     pub fn path(&self, index: usize) -> Option<Path> {
-        if let Held::Path(path) = Held::of(&self.value(index))? { Some(path.borrow().clone()) } else { None }
+        if let HostObject::Path(path) = HostObject::of(&self.value(index))? {
+            Some(path.borrow().clone())
+        } else {
+            None
+        }
     }
 
     /// The canvas that an argument gives as an image.
     pub fn image(&self, index: usize) -> Result<Rc<RefCell<Canvas>>> {
         let value = self.value(index);
-        match (Held::of(&value), value.as_object()) {
-            (Some(Held::Canvas(canvas)), Some(element)) if element.contains_key("getContext")? => {
+        match (HostObject::of(&value), value.as_object()) {
+            (Some(HostObject::Canvas(canvas)), Some(element)) if element.contains_key("getContext")? => {
                 let is_empty = canvas.borrow().size.contains(&0);
                 if is_empty {
                     Err(self.refuse("InvalidStateError", "the canvas has no width or no height"))

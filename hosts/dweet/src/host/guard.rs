@@ -3,7 +3,7 @@
 use std::cell::Cell;
 use std::time::{Duration, Instant};
 
-use crate::world::World;
+use crate::shared::SharedState;
 
 /// Quick calls look at the clock once in this many.
 const PATIENCE: u32 = 8;
@@ -50,8 +50,8 @@ impl Guard {
 
     /// Whether a native call may go on, and take this many more bytes.
     #[inline]
-    pub fn allows(&self, world: &World, bytes: usize) -> bool {
-        if world.ledger.used().saturating_add(bytes) > self.memory / 2 {
+    pub fn allows(&self, shared: &SharedState, bytes: usize) -> bool {
+        if shared.memory.used().saturating_add(bytes) > self.memory / 2 {
             self.excess.set(Some(Excess::Memory));
         }
         self.calls.set(self.calls.get().wrapping_add(1));

@@ -4,7 +4,7 @@ use kurbo::{Affine, PathEl, Point, Vec2};
 use rquickjs::{Coerced, Exception, Result, Value};
 
 use super::call::{Binding, Call};
-use super::held::Held;
+use super::host_object::HostObject;
 use crate::canvas::Path;
 use crate::raster::Rule;
 
@@ -97,8 +97,8 @@ pub(super) const ADD_PATH: Method = ("addPath", 1, |call| {
 #[inline]
 fn trace<'js, T>(call: &Call<'_, 'js>, what: Option<T>, add: impl FnOnce(&mut Path, Affine, T)) -> Result<Value<'js>> {
     match (call.this()?, what) {
-        (Held::Path(path), Some(what)) => add(&mut path.borrow_mut(), Affine::IDENTITY, what),
-        (Held::Canvas(canvas), Some(what)) if canvas.borrow().state.can_draw() => {
+        (HostObject::Path(path), Some(what)) => add(&mut path.borrow_mut(), Affine::IDENTITY, what),
+        (HostObject::Canvas(canvas), Some(what)) if canvas.borrow().state.can_draw() => {
             let canvas = &mut *canvas.borrow_mut();
             add(&mut canvas.path, canvas.state.transform, what);
         }
@@ -191,7 +191,7 @@ fn set_dashes<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     let list = call.value(0).into_object().ok_or_else(|| call.wrong("the argument is not a list"))?;
     let count = list.get::<_, Option<usize>>("length")?.ok_or_else(|| call.wrong("the argument is not a list"))?;
     if count > MOST_DASH_LENGTHS {
-        call.host.world.unsupported("a dash pattern of more than 1024 lengths");
+        call.host.shared.unsupported("a dash pattern of more than 1024 lengths");
         return call.give(());
     }
     let dashes: Vec<f64> =

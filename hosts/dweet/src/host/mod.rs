@@ -6,7 +6,7 @@
 mod attributes;
 mod call;
 mod guard;
-mod held;
+mod host_object;
 mod methods;
 mod objects;
 
@@ -19,12 +19,13 @@ use rquickjs::function::IntoArgs;
 use rquickjs::{Coerced, Context, Ctx, FromJs, Function, Object, Persistent, Runtime, Value};
 
 use crate::canvas::Canvas;
-use crate::journal::Record;
-use crate::world::{Fault, Mode, Remark, World};
+use crate::error::Error;
+use crate::record::Record;
+use crate::shared::{Message, Mode, SharedState};
 use call::Host;
 pub use guard::Settings;
 use guard::{Excess, Guard};
-use held::Held;
+use host_object::HostObject;
 
 /// The stack that a thread needs to run a dweet, in bytes.
 pub const STACK: usize = 8 << 20;
@@ -49,12 +50,12 @@ pub struct Dweet {
 }
 
 impl Dweet {
-    pub fn load(source: &str, settings: Settings, mode: Mode) -> Result<Self, Fault> {
+    pub fn load(source: &str, settings: Settings, mode: Mode) -> Result<Self, Error> {
         Self::empty(settings, mode)?.with_source(source)
     }
 
     /// Puts a dweet on an empty page.
-    pub fn with_source(mut self, source: &str) -> Result<Self, Fault> {
+    pub fn with_source(mut self, source: &str) -> Result<Self, Error> {
         self.lines = source.lines().count();
         self.preamble = 2;
         if !self.call::<_, bool>("compile", (source,))?? {
@@ -66,21 +67,21 @@ impl Dweet {
     }
 
     /// A JS1k entry, on a canvas of this size. It runs its own loop.
-    pub fn load_entry(source: &str, settings: Settings, size: [usize; 2]) -> Result<Self, Fault> {
+    pub fn load_entry(source: &str, settings: Settings, size: [usize; 2]) -> Result<Self, Error> {
         Self::empty(settings, Mode::Drawing)?.with_entry(source, size)
     }
 
     /// Puts a JS1k entry on an empty page.
-    pub fn with_entry(mut self, source: &str, [width, height]: [usize; 2]) -> Result<Self, Fault> {
+    pub fn with_entry(mut self, source: &str, [width, height]: [usize; 2]) -> Result<Self, Error> {
         self.lines = source.lines().count();
         self.call::<_, ()>("enter", (source, width, height))??;
         Ok(self)
     }
 
     /// Dwitter's page, with no dweet on it yet.
-    pub fn empty(settings: Settings, mode: Mode) -> Result<Self, Fault> {
-        let host = Host { world: World::new(mode).into(), guard: Guard::new(settings).into() };
-        let cannot = |error| Fault {
+    pub fn empty(settings: Settings, mode: Mode) -> Result<Self, Error> {
+        let host = Host { shared: SharedState::new(mode).into(), guard: Guard::new(settings).into() };
+        let cannot = |error| Error {
             message: host.guard.complaint().unwrap_or(format!("cannot start JavaScript: {error}")),
             line: None,
         };
@@ -95,8 +96,8 @@ impl Dweet {
         Ok(Self { shell, context, canvas, host, preamble: 0, lines: 0 })
     }
 
-    /// Calls the shell. The outer fault is a limit, and the inner one is what the dweet threw.
-    fn call<A, R>(&self, name: &str, arguments: A) -> Result<Result<R, Fault>, Fault>
+    /// Calls the shell. The outer error is a limit, and the inner one is what the dweet threw.
+    fn call<A, R>(&self, name: &str, arguments: A) -> Result<Result<R, Error>, Error>
     where
         A: for<'js> IntoArgs<'js>,
         R: for<'js> FromJs<'js>,
@@ -109,14 +110,14 @@ impl Dweet {
             while ctx.drain_jobs().is_err() && !self.host.guard.is_over() {}
             outcome
         });
-        self.host.guard.allows(&self.host.world, 0);
+        self.host.guard.allows(&self.host.shared, 0);
         match self.host.guard.complaint() {
-            Some(message) => Err(Fault { message, line: outcome.err().and_then(|fault| fault.line) }),
+            Some(message) => Err(Error { message, line: outcome.err().and_then(|error| error.line) }),
             None => Ok(outcome),
         }
     }
 
-    fn explain(&self, thrown: &Value) -> Fault {
+    fn explain(&self, thrown: &Value) -> Error {
         let text = |value: &Value| value.get::<Coerced<rquickjs::String>>().and_then(|text| text.0.to_string_lossy());
         let message = text(thrown).unwrap_or_else(|_| "an exception".into());
         // With no room for an error, QuickJS throws null.
@@ -130,22 +131,22 @@ impl Dweet {
             .nth(1)
             .and_then(|place| place.split([':', ')', '\n']).next()?.parse::<usize>().ok());
         let line = line.map(|line| line.saturating_sub(self.preamble).clamp(1, self.lines.max(1)));
-        Fault { message: message.chars().take(LONGEST_MESSAGE).collect(), line }
+        Error { message: message.chars().take(LONGEST_MESSAGE).collect(), line }
     }
 
-    fn survive<A: for<'js> IntoArgs<'js>>(&mut self, name: &str, arguments: A) -> Result<(), Fault> {
-        if let Err(Fault { message, line }) = self.call::<_, ()>(name, arguments)? {
-            self.host.world.thrown(message, line);
+    fn survive<A: for<'js> IntoArgs<'js>>(&mut self, name: &str, arguments: A) -> Result<(), Error> {
+        if let Err(Error { message, line }) = self.call::<_, ()>(name, arguments)? {
+            self.host.shared.thrown(message, line);
         }
         Ok(())
     }
 
-    /// Runs one frame. What it throws ends that frame only, so a fault is a limit that was passed.
-    pub fn step(&mut self, frame: u64) -> Result<(), Fault> {
+    /// Runs one frame. What it throws ends that frame only, so an error is a limit that was passed.
+    pub fn step(&mut self, frame: u64) -> Result<(), Error> {
         self.survive("step", (frame as f64,))
     }
 
-    pub fn hear(&mut self, event: Event) -> Result<(), Fault> {
+    pub fn send_event(&mut self, event: Event) -> Result<(), Error> {
         match event {
             Event::Mouse { kind, at: [x, y], button, buttons } => self.survive("mouse", (kind, x, y, button, buttons)),
             Event::Key { kind, name } => self.survive("key", (kind, name)),
@@ -154,23 +155,23 @@ impl Dweet {
 
     /// Fills a page of this width with what a visitor sees, as RGBA8.
     pub fn show(&mut self, page: &mut [u32], width: usize) {
-        let (world, mut canvas) = (&self.host.world, self.canvas.borrow_mut());
-        world.page.borrow().show(canvas.surface.bitmap(), &mut world.backdrop.borrow_mut(), page, width);
+        let (shared, mut canvas) = (&self.host.shared, self.canvas.borrow_mut());
+        shared.page.borrow().show(canvas.surface.bitmap(), &mut shared.backdrop.borrow_mut(), page, width);
         page.iter_mut().for_each(|pixel| *pixel = pixel.to_le());
     }
 
     /// The calls since this was last asked.
     pub fn take_record(&mut self) -> Record {
-        self.host.world.take_record()
+        self.host.shared.take_record()
     }
 
-    pub fn take_remarks(&mut self) -> Vec<Remark> {
-        self.host.world.remarks.take()
+    pub fn take_messages(&mut self) -> Vec<Message> {
+        self.host.shared.messages.take()
     }
 
-    /// Whether it has looked at pixels, which a blind run does not make.
+    /// Whether it has looked at pixels, which a run of calls only does not make.
     pub fn has_read(&self) -> bool {
-        self.host.world.has_read.get()
+        self.host.shared.has_read.get()
     }
 
     /// Whether it has a handler for any event.
@@ -193,15 +194,15 @@ impl Dweet {
     }
 
     /// The value of an expression, as text.
-    pub fn ask(&mut self, expression: &str) -> Result<String, Fault> {
+    pub fn ask(&mut self, expression: &str) -> Result<String, Error> {
         self.call("ask", (expression,))?
     }
 }
 
 /// Runs a packer's code, which ends with an array, on a page that has no canvas, clock or random numbers.
 /// Gives each item that is a string, or nothing if the code throws.
-pub fn decode(source: &str, settings: Settings) -> Result<Option<Vec<Option<String>>>, Fault> {
-    Ok(Dweet::empty(settings, Mode::Blind)?.call("decode", (source,))?.ok())
+pub fn decode(source: &str, settings: Settings) -> Result<Option<Vec<Option<String>>>, Error> {
+    Ok(Dweet::empty(settings, Mode::CallsOnly)?.call("decode", (source,))?.ok())
 }
 
 fn install<'js>(ctx: &Ctx<'js>, host: &Host) -> rquickjs::Result<(Persistent<Object<'static>>, Rc<RefCell<Canvas>>)> {
@@ -232,7 +233,9 @@ fn install<'js>(ctx: &Ctx<'js>, host: &Host) -> rquickjs::Result<(Persistent<Obj
         options.filename = Some("shell".into());
         shell = ctx.eval_with_options::<Function, _>(source, options)?.call((shell,))?;
     }
-    let Some(Held::Canvas(canvas)) = Held::of(&ctx.globals().get("c")?) else { return Err(rquickjs::Error::Unknown) };
+    let Some(HostObject::Canvas(canvas)) = HostObject::of(&ctx.globals().get("c")?) else {
+        return Err(rquickjs::Error::Unknown);
+    };
     Ok((Persistent::save(ctx, shell), canvas))
 }
 

@@ -8,10 +8,10 @@ use rquickjs::context::EvalOptions;
 use rquickjs::{ArrayBuffer, Class, Result, Value};
 
 use super::call::Call;
-use super::held::{Held, bytes_of};
+use super::host_object::{HostObject, bytes_of};
 use super::methods::{Method, matrix};
 use crate::canvas::{Canvas, Ink, MAX_SIDE, Path, Pattern, Stops};
-use crate::css::{self, Refusal};
+use crate::css;
 use crate::raster::{Edge, Image, Pixel, Spread};
 
 const REPEATS: [(&str, [Edge; 2]); 5] = [
@@ -25,19 +25,19 @@ const REPEATS: [(&str, [Edge; 2]); 5] = [
 /// Each that makes an object takes its prototype first.
 pub(super) const MAKERS: &[Method] = &[
     ("canvas", 3, |call| {
-        let canvas = Rc::new(RefCell::new(Canvas::new(&call.host.world)));
+        let canvas = Rc::new(RefCell::new(Canvas::new(&call.host.shared)));
         resize(call, &canvas, [call.get(1)?, call.get(2)?])?;
-        make(call, Held::Canvas(canvas))
+        make(call, HostObject::Canvas(canvas))
     }),
     ("context", 1, |call| make(call, call.this()?)),
     ("path", 2, |call| {
-        let mut path = call.path(1).unwrap_or_else(|| Path::new(&call.host.world.ledger));
+        let mut path = call.path(1).unwrap_or_else(|| Path::new(&call.host.shared.memory));
         if call.path(1).is_none() {
             let text = call.text(1)?;
             call.reserve(text.len().saturating_mul(size_of::<kurbo::PathEl>()))?;
             path.add_svg(&text);
         }
-        make(call, Held::Path(Rc::new(path.into())))
+        make(call, HostObject::Path(Rc::new(path.into())))
     }),
     ("linear", 5, |call| {
         let [x, y, to_x, to_y] = call.all_finite(1)?;
@@ -58,27 +58,27 @@ pub(super) const MAKERS: &[Method] = &[
         let source = call.image(1)?;
         let area = source.borrow().surface.area;
         let image = Image { edges, ..source.borrow_mut().snapshot(area) };
-        make(call, Held::Ink(Ink::Pattern(Rc::new(Pattern { image, transform: Affine::IDENTITY }.into()))))
+        make(call, HostObject::Ink(Ink::Pattern(Rc::new(Pattern { image, transform: Affine::IDENTITY }.into()))))
     }),
 ];
 
 pub(super) const HELPERS: &[Method] = &[
     ("addColorStop", 2, |call| {
         let ([offset], color) = (call.all_finite(0)?, css::color(&call.text(1)?));
-        match (call.this()?, call.host.world.taken(color)) {
+        match (call.this()?, call.host.shared.taken(color)) {
             _ if !(0.0..=1.0).contains(&offset) => {
                 return Err(call.refuse("IndexSizeError", "the offset is not from 0 to 1"));
             }
             (_, None) => return Err(call.refuse("SyntaxError", "that is not a colour")),
-            (Held::Ink(Ink::Gradient(stops)), Some(color)) if !stops.borrow_mut().add(offset as f32, color) => {
-                call.host.world.unsupported("a gradient of more than 1024 stops");
+            (HostObject::Ink(Ink::Gradient(stops)), Some(color)) if !stops.borrow_mut().add(offset as f32, color) => {
+                call.host.shared.unsupported("a gradient of more than 1024 stops");
             }
             _ => {}
         }
         call.give(())
     }),
     ("setTransform", 0, |call| {
-        if let (Held::Ink(Ink::Pattern(pattern)), Some(transform)) = (call.this()?, matrix(call, 0)?) {
+        if let (HostObject::Ink(Ink::Pattern(pattern)), Some(transform)) = (call.this()?, matrix(call, 0)?) {
             pattern.borrow_mut().transform = transform;
         }
         call.give(())
@@ -100,12 +100,12 @@ pub(super) const HELPERS: &[Method] = &[
         call.on_canvas(|canvas| canvas.write(&levels, width, corner, dirty))
     }),
     ("style", 2, |call| {
-        let (name, value, world) = (call.text(0)?, call.text(1)?, &call.host.world);
-        let outcome = world.page.borrow_mut().style(&name.to_lowercase().replace('-', ""), &value);
+        let (name, value, shared) = (call.text(0)?, call.text(1)?, &call.host.shared);
+        let outcome = shared.page.borrow_mut().style(&name.to_lowercase().replace('-', ""), &value);
         if outcome.is_none() {
-            world.unsupported(&format!("c.style.{}", &name[..name.floor_char_boundary(40)]));
+            shared.unsupported(&format!("c.style.{}", &name[..name.floor_char_boundary(40)]));
         }
-        call.give(world.taken(outcome.unwrap_or(Err(Refusal::Invalid))).is_some())
+        call.give(shared.taken(outcome.unwrap_or(Err(css::Error::Invalid))).is_some())
     }),
     // Unlike `eval`, this makes the declarations of strict code, and `let`, global.
     ("script", 1, |call| {
@@ -113,23 +113,25 @@ pub(super) const HELPERS: &[Method] = &[
         (options.strict, options.filename) = (false, Some("<input>".into()));
         call.ctx().eval_with_options(call.text(0)?.to_string(), options)
     }),
-    ("unsupported", 1, |call| call.text(0).map(|what| call.host.world.unsupported(&what)).and_then(|()| call.give(()))),
-    ("print", 1, |call| call.text(0).map(|text| call.host.world.print(&text)).and_then(|()| call.give(()))),
+    ("unsupported", 1, |call| {
+        call.text(0).map(|what| call.host.shared.unsupported(&what)).and_then(|()| call.give(()))
+    }),
+    ("print", 1, |call| call.text(0).map(|text| call.host.shared.print(&text)).and_then(|()| call.give(()))),
 ];
 
-fn make<'js>(call: &Call<'_, 'js>, held: Held) -> Result<Value<'js>> {
-    call.give(Class::instance_proto(held, call.get(0)?)?)
+fn make<'js>(call: &Call<'_, 'js>, object: HostObject) -> Result<Value<'js>> {
+    call.give(Class::instance_proto(object, call.get(0)?)?)
 }
 
 fn gradient<'js>(call: &Call<'_, 'js>, spread: Spread) -> Result<Value<'js>> {
-    make(call, Held::Ink(Ink::Gradient(Rc::new(Stops::new(spread, &call.host.world.ledger).into()))))
+    make(call, HostObject::Ink(Ink::Gradient(Rc::new(Stops::new(spread, &call.host.shared.memory).into()))))
 }
 
 pub(super) fn resize(call: &Call, canvas: &RefCell<Canvas>, size @ [width, height]: [u32; 2]) -> Result<()> {
     let bytes = if width.max(height) > MAX_SIDE { 0 } else { width as usize * height as usize * size_of::<Pixel>() };
     if canvas.borrow().size != size {
         // A canvas and its context refer to each other, so only the collector frees one.
-        if call.host.world.ledger.used() + bytes > call.host.guard.memory / 4 {
+        if call.host.shared.memory.used() + bytes > call.host.guard.memory / 4 {
             call.ctx().run_gc();
         }
         let area = canvas.borrow().surface.area;

@@ -4,7 +4,7 @@ use kurbo::Rect;
 use rayon::prelude::*;
 
 use super::pixel::{Pixel, mix, over};
-use crate::ledger::Charge;
+use crate::memory::Charge;
 
 /// The rows that a thread works on at a time.
 pub(super) const BAND: usize = 32;

@@ -4,7 +4,7 @@ use super::bitmap::{Area, BAND};
 use super::outline::{Edge, Kind, Outline};
 use super::shape::Rule;
 
-/// Hears a row, the ends of a run in it, and the run's coverage out of 255.
+/// Takes a row, the ends of a run in it, and the run's coverage out of 255.
 pub(super) trait Runs: FnMut(usize, usize, usize, u8) {}
 impl<T: FnMut(usize, usize, usize, u8)> Runs for T {}
 

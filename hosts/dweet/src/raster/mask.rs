@@ -5,7 +5,7 @@ use super::cover::Cells;
 use super::outline::Outline;
 use super::pixel::times;
 use super::shape::Shape;
-use crate::ledger::{Charge, Ledger};
+use crate::memory::{Charge, MemoryCounter};
 
 /// How much of each pixel a clip lets through.
 pub(crate) struct Mask {
@@ -18,7 +18,7 @@ pub(crate) struct Mask {
 
 impl Mask {
     /// What both a shape and an earlier mask let through, within an area.
-    pub fn new(shape: &Shape, earlier: Option<&Self>, within: Area, signature: u64, ledger: &Ledger) -> Self {
+    pub fn new(shape: &Shape, earlier: Option<&Self>, within: Area, signature: u64, memory: &MemoryCounter) -> Self {
         let within = earlier.map_or(within, |earlier| earlier.area);
         let outline = Outline::of(shape, within);
         let area = if outline.area.is_empty() { Area::default() } else { outline.area };
@@ -33,7 +33,7 @@ impl Mask {
                 }
             }
         });
-        Self { area, signature, _charge: ledger.charge(levels.len()), levels }
+        Self { area, signature, _charge: memory.charge(levels.len()), levels }
     }
 
     /// The run must lie within its area.

@@ -183,13 +183,13 @@ impl Cutter {
         }
         let Some([from, to]) = between(from, to, view.y0, view.y1) else { return };
         let flip = |point: Point| Point::new(point.y, point.x);
-        let held = |point: Point| Point::new(point.x.clamp(view.x0, view.x1), point.y);
+        let clamped = |point: Point| Point::new(point.x.clamp(view.x0, view.x1), point.y);
         match between(flip(from), flip(to), view.x0, view.x1).map(|ends| ends.map(flip)) {
             Some([a, b]) if self.is_fill => {
-                [(held(from), a), (a, b), (b, held(to))].into_iter().for_each(|(a, b)| self.push(a, b))
+                [(clamped(from), a), (a, b), (b, clamped(to))].into_iter().for_each(|(a, b)| self.push(a, b))
             }
             Some([a, b]) => self.push(a, b),
-            None if self.is_fill => self.push(held(from), held(to)),
+            None if self.is_fill => self.push(clamped(from), clamped(to)),
             None => {}
         }
     }

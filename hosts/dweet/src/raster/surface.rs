@@ -14,7 +14,7 @@ use super::outline::{Kind, Outline};
 use super::paint::Paint;
 use super::pixel::{Pixel, over, scale, times};
 use super::shape::Shape;
-use crate::ledger::Ledger;
+use crate::memory::MemoryCounter;
 
 /// The queue is drawn once it holds about this many bytes.
 const FULL: usize = 16 << 20;
@@ -29,18 +29,18 @@ pub(crate) struct Surface {
     bitmap: Arc<Bitmap>,
     queue: Vec<Draw>,
     weight: usize,
-    ledger: Ledger,
+    memory: MemoryCounter,
 }
 
 impl Surface {
-    pub fn new(ledger: Ledger) -> Self {
-        Self { area: Area::default(), bitmap: Arc::default(), queue: Vec::new(), weight: 0, ledger }
+    pub fn new(memory: MemoryCounter) -> Self {
+        Self { area: Area::default(), bitmap: Arc::default(), queue: Vec::new(), weight: 0, memory }
     }
 
     /// The pixels count from now on, though they are made only when wanted.
     pub fn resize(&mut self, area: Area) {
         if area != self.area {
-            let charge = self.ledger.charge(area.width() * area.height() * size_of::<Pixel>());
+            let charge = self.memory.charge(area.width() * area.height() * size_of::<Pixel>());
             (self.area, self.bitmap) = (area, Bitmap { charge, ..Bitmap::default() }.into());
         }
     }
@@ -94,7 +94,7 @@ impl Surface {
         if self.bitmap.area() != self.area {
             self.bitmap = Arc::default();
             let mut bitmap = Bitmap::new(self.area.width(), self.area.height());
-            bitmap.charge = self.ledger.charge(size_of_val(&bitmap.pixels[..]));
+            bitmap.charge = self.memory.charge(size_of_val(&bitmap.pixels[..]));
             self.bitmap = bitmap.into();
         }
         if self.queue.iter().any(layer::is_needed) {
@@ -215,8 +215,8 @@ mod tests {
     /// A clip that lets all through makes a draw take the general path.
     #[test]
     fn a_solid_rectangle_is_the_same_by_either_path() {
-        let (area, ledger) = (Area::sized(90, 70), Ledger::default());
-        let open = Arc::new(Mask::new(&Shape::Rect(area.rect()), None, area, 0, &ledger));
+        let (area, memory) = (Area::sized(90, 70), MemoryCounter::default());
+        let open = Arc::new(Mask::new(&Shape::Rect(area.rect()), None, area, 0, &memory));
         for step in 0..500 {
             let [x, y, width, height] = [7.13, 3.71, 11.37, 5.93].map(|rate| f64::from(step) * rate % 80.0);
             let rect = Shape::Rect(Rect::new(x - 9.0, y - 9.0, x - 9.0 + width, y - 9.0 + height));

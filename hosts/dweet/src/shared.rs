@@ -4,11 +4,12 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashSet;
 
 use crate::backdrop::Backdrop;
-use crate::css::Refusal;
-use crate::journal::{Call, Record};
-use crate::ledger::{Charge, Ledger};
+use crate::css;
+use crate::error::Error;
+use crate::memory::{Charge, MemoryCounter};
 use crate::page::Page;
 use crate::raster::{Paint, Shape};
+use crate::record::{Call, Record};
 
 const MOST_WARNINGS: usize = 32;
 const MOST_THROWS: usize = 3;
@@ -20,24 +21,18 @@ pub enum Mode {
     /// Draws, and keeps each frame's calls.
     Recording,
     /// Keeps the calls, and makes no pixels.
-    Blind,
+    CallsOnly,
 }
 
 #[derive(Clone, Debug)]
-pub enum Remark {
+pub enum Message {
     Print(String),
-    Warning(Fault),
+    Warning(Error),
 }
 
-#[derive(Clone, Debug)]
-pub struct Fault {
-    pub message: String,
-    pub line: Option<usize>,
-}
-
-pub(crate) struct World {
+pub(crate) struct SharedState {
     pub mode: Mode,
-    pub ledger: Ledger,
+    pub memory: MemoryCounter,
     calls: RefCell<Vec<Call>>,
     /// For the calls.
     charge: RefCell<Charge>,
@@ -49,25 +44,25 @@ pub(crate) struct World {
     pub canvases: Cell<u64>,
     pub page: RefCell<Page>,
     pub backdrop: RefCell<Backdrop>,
-    pub remarks: RefCell<Vec<Remark>>,
+    pub messages: RefCell<Vec<Message>>,
     warned: RefCell<HashSet<String>>,
 }
 
-impl World {
+impl SharedState {
     pub fn new(mode: Mode) -> Self {
-        let ledger = Ledger::default();
+        let memory = MemoryCounter::default();
         Self {
             mode,
-            charge: ledger.charge(0).into(),
+            charge: memory.charge(0).into(),
             throws_told: 0.into(),
             has_thrown: false.into(),
-            ledger,
+            memory,
             calls: RefCell::default(),
             has_read: false.into(),
             canvases: 0.into(),
             page: RefCell::default(),
             backdrop: RefCell::default(),
-            remarks: RefCell::default(),
+            messages: RefCell::default(),
             warned: RefCell::default(),
         }
     }
@@ -107,9 +102,9 @@ impl World {
     }
 
     pub fn print(&self, text: &str) {
-        let mut remarks = self.remarks.borrow_mut();
-        if remarks.len() < MOST_PRINTS {
-            remarks.push(Remark::Print(text.chars().take(1 << 16).collect()));
+        let mut messages = self.messages.borrow_mut();
+        if messages.len() < MOST_PRINTS {
+            messages.push(Message::Print(text.chars().take(1 << 16).collect()));
         }
     }
 
@@ -117,7 +112,7 @@ impl World {
     pub fn warn(&self, message: String, line: Option<usize>) {
         let mut warned = self.warned.borrow_mut();
         if warned.len() < MOST_WARNINGS && warned.insert(message.clone()) {
-            self.remarks.borrow_mut().push(Remark::Warning(Fault { message, line }));
+            self.messages.borrow_mut().push(Message::Warning(Error { message, line }));
         }
     }
 
@@ -126,8 +121,8 @@ impl World {
     }
 
     /// A value that is not valid is ignored without a word, as in a browser.
-    pub fn taken<T>(&self, parsed: Result<T, Refusal>) -> Option<T> {
-        if let Err(Refusal::Unsupported(what)) = parsed {
+    pub fn taken<T>(&self, parsed: Result<T, css::Error>) -> Option<T> {
+        if let Err(css::Error::Unsupported(what)) = parsed {
             self.unsupported(what);
         }
         parsed.ok()

@@ -11,7 +11,7 @@ use rquickjs::{ArrayBuffer, Class, Ctx, JsLifetime, Result, Value};
 use crate::canvas::{Canvas, Ink, Path};
 
 #[derive(Clone)]
-pub(super) enum Held {
+pub(super) enum HostObject {
     /// An element, or its context.
     Canvas(Rc<RefCell<Canvas>>),
     Path(Rc<RefCell<Path>>),
@@ -19,16 +19,16 @@ pub(super) enum Held {
 }
 
 // SAFETY: it holds no JavaScript value, so it has no lifetime to change.
-unsafe impl JsLifetime<'_> for Held {
+unsafe impl JsLifetime<'_> for HostObject {
     type Changed<'to> = Self;
 }
 
-impl<'js> Trace<'js> for Held {
+impl<'js> Trace<'js> for HostObject {
     fn trace(&self, _: Tracer<'_, 'js>) {}
 }
 
-impl<'js> JsClass<'js> for Held {
-    const NAME: &'static str = "Held";
+impl<'js> JsClass<'js> for HostObject {
+    const NAME: &'static str = "HostObject";
     type Mutable = Readable;
 
     fn constructor(_: &Ctx<'js>) -> Result<Option<Constructor<'js>>> {
@@ -36,7 +36,7 @@ impl<'js> JsClass<'js> for Held {
     }
 }
 
-impl Held {
+impl HostObject {
     #[inline]
     pub fn of(value: &Value) -> Option<Self> {
         let class: &Class<Self> = value.as_object()?.as_class()?;

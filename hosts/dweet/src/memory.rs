@@ -4,23 +4,23 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 #[derive(Clone, Default)]
-pub(crate) struct Ledger(Arc<AtomicUsize>);
+pub(crate) struct MemoryCounter(Arc<AtomicUsize>);
 
 /// Bytes that count until this is dropped. A clone counts again.
 #[derive(Default)]
 pub(crate) struct Charge {
-    ledger: Option<Ledger>,
+    memory: Option<MemoryCounter>,
     bytes: usize,
 }
 
-impl Ledger {
+impl MemoryCounter {
     pub fn used(&self) -> usize {
         self.0.load(Relaxed)
     }
 
     pub fn charge(&self, bytes: usize) -> Charge {
         self.0.fetch_add(bytes, Relaxed);
-        Charge { ledger: Some(self.clone()), bytes }
+        Charge { memory: Some(self.clone()), bytes }
     }
 }
 
@@ -30,8 +30,8 @@ impl Charge {
     }
 
     pub fn set(&mut self, bytes: usize) {
-        if let Some(ledger) = self.ledger.as_ref().filter(|_| bytes != self.bytes) {
-            ledger.0.fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
+        if let Some(memory) = self.memory.as_ref().filter(|_| bytes != self.bytes) {
+            memory.0.fetch_add(bytes.wrapping_sub(self.bytes), Relaxed);
             self.bytes = bytes;
         }
     }
@@ -39,7 +39,7 @@ impl Charge {
 
 impl Clone for Charge {
     fn clone(&self) -> Self {
-        self.ledger.as_ref().map(|ledger| ledger.charge(self.bytes)).unwrap_or_default()
+        self.memory.as_ref().map(|memory| memory.charge(self.bytes)).unwrap_or_default()
     }
 }
 

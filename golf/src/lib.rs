@@ -37,7 +37,7 @@ pub use property::{Golfed, Inputs, Outputs, assert_pairs};
 pub mod internal {
     pub use crate::check::{Caveat, Check, Difference, Grid, LastBit, Proof, Report, Sides, Verdict};
     pub use crate::comparison::Comparison;
-    pub use crate::crush::{Crush, JS1K_LIMIT};
+    pub use crate::crush::{Compressor, JS1K_LIMIT};
     pub use crate::diff::{Agreement, Cause, Diff, Divergence, Finding, Listener, Picture, Program, RATE, moment};
     pub use crate::domain::{Domain, Range};
     pub use crate::error::Error;

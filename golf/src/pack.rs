@@ -91,7 +91,7 @@ pub fn pack(program: &Program, settings: Settings) -> Result<Option<String>> {
     let diff = Diff { settings, frames: FRAMES_TRIED, ..Diff::default() };
     match diff.run([program, &packed], &mut ())? {
         Finding::Same(_) => Ok(Some(packed.text)),
-        Finding::Differs(_) => Err(Error::Misfit(format!(
+        Finding::Differs(_) => Err(Error::Mismatch(format!(
             "{} draws something else when packed: it closes its function with }}, or reads its own text",
             program.name
         ))),

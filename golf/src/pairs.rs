@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use crate::check::{Check, Sides};
 use crate::comparison::Comparison;
-use crate::error::{Error, Result, trouble};
+use crate::error::{Error, Result, fail};
 use crate::source::{Source, read_text};
 
 const SIDE_NAMES: [&str; 2] = ["golfed", "reference"];
@@ -108,15 +108,15 @@ impl fmt::Display for BadPair {
 
 /// As [`read_each_pair`], for a file in which no pair may be bad.
 pub fn read_pairs(path: &Path, usual: &Check) -> Result<Vec<Pair>> {
-    read_each_pair(path, usual)?.into_iter().map(|pair| pair.or_else(trouble)).collect()
+    read_each_pair(path, usual)?.into_iter().map(|pair| pair.or_else(fail)).collect()
 }
 
 /// What the file does not say is as in `usual`.
 pub fn read_each_pair(path: &Path, usual: &Check) -> Result<Vec<std::result::Result<Pair, BadPair>>> {
     let (text, in_file) = (read_text(path)?, |error: Error| error.within(path.display()));
-    let file: File = toml::from_str(&text).or_else(|error| trouble(error.to_string().trim_end())).map_err(in_file)?;
+    let file: File = toml::from_str(&text).or_else(|error| fail(error.to_string().trim_end())).map_err(in_file)?;
     if file.pair.is_empty() {
-        return trouble("there is no [[pair]] with golfed and reference").map_err(in_file);
+        return fail("there is no [[pair]] with golfed and reference").map_err(in_file);
     }
     let usual = with_variables(usual, &file.vars).map_err(in_file)?;
     let pairs = file.pair.into_iter().zip(1..).map(|(table, number)| {
@@ -124,7 +124,7 @@ pub fn read_each_pair(path: &Path, usual: &Check) -> Result<Vec<std::result::Res
         let name = table.get_ref().get("name").and_then(toml::Value::as_str).filter(|name| !name.is_empty());
         let name = name.map_or(format!("pair {number}"), |name| name.replace(char::is_control, " "));
         let entry = Entry::deserialize(table.into_inner())
-            .or_else(|error| trouble(error.to_string().trim_end().replace('\n', " ")));
+            .or_else(|error| fail(error.to_string().trim_end().replace('\n', " ")));
         entry.and_then(|entry| entry.read(path.parent().unwrap_or(path), &usual, name.clone())).map_err(|error| {
             let line = text.bytes().take(start).filter(|&byte| byte == b'\n').count() + 1;
             BadPair { name, file: path.display().to_string(), line, error }
@@ -143,10 +143,10 @@ impl Entry {
     fn read(&self, folder: &Path, usual: &Check, name: String) -> Result<Pair> {
         let mut check = with_variables(usual, &self.vars)?;
         check.comparison = match (&self.r#as, &self.tolerance) {
-            (Some(_), Some(_)) => return trouble("a pair takes `as` or `tolerance`, not both"),
+            (Some(_), Some(_)) => return fail("a pair takes `as` or `tolerance`, not both"),
             (Some(Reading::Exact), _) => Comparison::Exact,
             (Some(Reading::Truth), _) => Comparison::Truth,
-            (_, Some(tolerance)) => Comparison::tolerance(&tolerance.text()).map_err(Error::Trouble)?,
+            (_, Some(tolerance)) => Comparison::tolerance(&tolerance.text()).map_err(Error::Failed)?,
             _ => check.comparison,
         };
         let side = |argument: &str, side_name: &str| {

@@ -61,7 +61,7 @@ impl Golfed {
     /// Compares within a tolerance: `"1e-9"`, `"rel:1e-9"` or `"ulp:4"`.
     #[track_caller]
     pub fn tolerance(mut self, tolerance: &str) -> Self {
-        self.check.comparison = or_panic(Comparison::tolerance(tolerance).map_err(crate::error::Error::Trouble));
+        self.check.comparison = or_panic(Comparison::tolerance(tolerance).map_err(crate::error::Error::Failed));
         self
     }
 

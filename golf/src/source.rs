@@ -6,7 +6,7 @@ use std::path::Path;
 
 use adit_formula::internal::{Error as FormulaError, Formula, Language, read};
 
-use crate::error::{Error, Result, trouble};
+use crate::error::{Error, Result, fail};
 
 const MAX_FILE: u64 = 4 << 20;
 
@@ -70,21 +70,21 @@ impl Source {
 
 pub(crate) fn shown(error: &FormulaError, text: &str, file: Option<&str>) -> Error {
     let place = file.map(|file| format!("{file}:{}: ", error.line(text))).unwrap_or_default();
-    Error::Trouble(place + &error.show(text))
+    Error::Failed(place + &error.show(text))
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     if let Err(error) = File::open(path).and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes)) {
-        return trouble(format!("cannot read {}: {error}", path.display()));
+        return fail(format!("cannot read {}: {error}", path.display()));
     }
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     match () {
         _ if bytes.len() as u64 > MAX_FILE => {
-            trouble(format!("{} is larger than the limit of {} MiB", path.display(), MAX_FILE >> 20))
+            fail(format!("{} is larger than the limit of {} MiB", path.display(), MAX_FILE >> 20))
         }
         _ if text.contains('\0') => {
-            trouble(format!("{} holds NUL bytes: it is binary, or UTF-16 with no BOM", path.display()))
+            fail(format!("{} holds NUL bytes: it is binary, or UTF-16 with no BOM", path.display()))
         }
         _ => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
     }

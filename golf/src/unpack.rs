@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use adit_dweet::internal::{Settings, decode};
 
 use crate::diff::Program;
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::javascript::{Exposure, Kind, Node, Tree, best_quote, escaped, on_a_stack_for, words};
 
 /// The functions that run a string.
@@ -40,7 +40,7 @@ pub fn unpack(program: &Program, settings: Settings) -> Result<Option<String>> {
         let mut inner: Option<String> = None;
         for _ in 0..MOST_LAYERS {
             let Some(tree) = Tree::parse(inner.as_deref().unwrap_or(program.text.trim())) else { break };
-            let Some(layer) = peel(&tree, settings).or_else(|error| trouble(program.describe(&error)))? else { break };
+            let Some(layer) = peel(&tree, settings).or_else(|error| fail(program.describe(&error)))? else { break };
             inner = Some(layer.text);
             if layer.is_last {
                 break;

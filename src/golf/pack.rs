@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use adit_golf::internal::{Crush, DWEET_LIMIT, JS1K_LIMIT, Program, length, pack, returns_early, unpack};
+use adit_golf::internal::{Compressor, DWEET_LIMIT, JS1K_LIMIT, Program, length, pack, returns_early, unpack};
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 use serde_json::json;
@@ -76,7 +76,7 @@ impl Pack {
     pub fn run(self, json: bool) -> Result<bool> {
         let program = Program::read_javascript(&self.file, self.allowance.dweet_settings())?;
         if self.js1k {
-            return self.crush(&program, json);
+            return self.compress(&program, json);
         }
         let (plain, packed) = (program.text.trim(), pack(&program, self.allowance.dweet_settings())?);
         let text = packed.as_deref().unwrap_or(plain);
@@ -96,13 +96,13 @@ impl Pack {
         Ok(length(text) <= DWEET_LIMIT)
     }
 
-    fn crush(self, program: &Program, json: bool) -> Result<bool> {
-        let crush = Crush { renames: self.rename, context: self.hash_context, is_quick: false };
-        let crushed = crush.run_and_compare(program, self.allowance.dweet_settings())?;
-        let (plain, packed) = (&program.text, &crushed.packed);
+    fn compress(self, program: &Program, json: bool) -> Result<bool> {
+        let compressor = Compressor { renames: self.rename, context: self.hash_context, is_quick: false };
+        let compressed = compressor.run_and_compare(program, self.allowance.dweet_settings())?;
+        let (plain, packed) = (&program.text, &compressed.packed);
         if json || std::io::stdout().is_terminal() { code(packed, json) } else { report::bytes(packed.as_bytes()) }?;
-        match &crushed.remark {
-            Some(remark) => report::remark(remark),
+        match &compressed.note {
+            Some(note) => report::remark(note),
             None if packed == plain => report::remark("packing would not make it shorter, so it is unchanged"),
             None => {}
         }

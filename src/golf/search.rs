@@ -15,7 +15,7 @@ use crate::report;
 const SIDES: Sides = Sides::Named(["target", "answer"]);
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Tongue {
+enum TargetLanguage {
     Js,
     Lua,
 }
@@ -34,7 +34,7 @@ pub struct Search {
     table: Option<Values>,
     /// The answer's language
     #[arg(long, default_value = "js", alias = "lang")]
-    to: Tongue,
+    to: TargetLanguage,
     #[command(flatten)]
     agreement: Agreement,
     /// Stop then, with the best so far
@@ -77,7 +77,7 @@ impl Search {
         };
         let search = golf::Search {
             check: self.agreement.check()?,
-            language: if let Tongue::Lua = self.to { Language::Lua } else { Language::Js },
+            language: if let TargetLanguage::Lua = self.to { Language::Lua } else { Language::Js },
             operators: self.operators,
             literals: self.literals,
             time: Duration::from_secs_f64(self.time),

@@ -27,7 +27,9 @@ fn signed() -> (Check, Vec<Inputs>) {
 fn ported(from: Language, text: &str, to: Language, check: &Check) -> Result<Option<String>, TestCaseError> {
     match port(&Source::new(from, text).unwrap(), to, check) {
         Ok(ported) => Ok(Some(ported.text)),
-        Err(Error::Misfit(why)) if from == Language::Lua && (to == Language::Js || why.contains("raises an error")) => {
+        Err(Error::Mismatch(why))
+            if from == Language::Lua && (to == Language::Js || why.contains("raises an error")) =>
+        {
             Ok(None)
         }
         Err(error) => Err(TestCaseError::fail(error.to_string())),

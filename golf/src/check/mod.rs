@@ -24,7 +24,7 @@ pub use verdict::{Difference, Proof, Sides, Verdict};
 
 use crate::comparison::Comparison;
 use crate::domain::{Domain, Space};
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::source::Source;
 use tally::Tally;
 
@@ -67,7 +67,7 @@ impl Check {
     pub(crate) fn bind(&self, a: &Source, b: &Source) -> Result<Space> {
         let counts = [a, b].map(|source| source.formula.outputs.len());
         if counts[0] != counts[1] {
-            return trouble(format!("the formulas give different numbers of values: {} and {}", counts[0], counts[1]));
+            return fail(format!("the formulas give different numbers of values: {} and {}", counts[0], counts[1]));
         }
         self.domain.bind(&[a, b], &[])
     }

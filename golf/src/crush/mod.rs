@@ -17,7 +17,7 @@ use adit_dweet::internal::Settings;
 use rayon::prelude::*;
 
 use crate::diff::{Diff, Finding, Program};
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::javascript::{Exposure, on_a_deep_stack};
 use hash::Hashed;
 use phrases::Text;
@@ -33,7 +33,7 @@ const FRAMES_TRIED: u64 = 180;
 const TIME_TO_TRY: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Default)]
-pub struct Crush {
+pub struct Compressor {
     pub renames: bool,
     /// The variable that holds the 2D context, if its members are to be hashed.
     pub context: Option<String>,
@@ -41,19 +41,19 @@ pub struct Crush {
     pub is_quick: bool,
 }
 
-pub struct Crushed {
+pub struct Compressed {
     /// Never longer than what went in.
     pub packed: String,
     /// What that runs.
     pub code: String,
     /// Why something that was asked for was not done.
-    pub remark: Option<String>,
+    pub note: Option<String>,
 }
 
-impl Crush {
+impl Compressor {
     /// As `run`. If the options rewrote the program, it must draw what it drew before, or they are dropped.
-    pub fn run_and_compare(&self, program: &Program, settings: Settings) -> Result<Crushed> {
-        let crushed = self.run(&program.text)?;
+    pub fn run_and_compare(&self, program: &Program, settings: Settings) -> Result<Compressed> {
+        let compressed = self.run(&program.text)?;
         let deadline = Some(Instant::now() + TIME_TO_TRY);
         let diff = Diff { settings, frames: FRAMES_TRIED, deadline, are_entries: true, ..Diff::default() };
         let agrees = |text: &str| {
@@ -61,18 +61,18 @@ impl Crush {
             matches!(diff.run([program, &other], &mut ()), Ok(Finding::Same(_)))
         };
         // A program that cannot run here, as with WebGL, does not even agree with itself.
-        if crushed.code == program.text || agrees(&crushed.packed) || !agrees(&program.text) {
-            return Ok(crushed);
+        if compressed.code == program.text || agrees(&compressed.packed) || !agrees(&program.text) {
+            return Ok(compressed);
         }
-        let remark = Some("renaming or hashing changed what it draws, so it is packed without them".into());
-        Ok(Crushed { remark, ..Self { is_quick: self.is_quick, ..Self::default() }.run(&program.text)? })
+        let note = Some("renaming or hashing changed what it draws, so it is packed without them".into());
+        Ok(Compressed { note, ..Self { is_quick: self.is_quick, ..Self::default() }.run(&program.text)? })
     }
 
-    pub fn run(&self, code: &str) -> Result<Crushed> {
+    pub fn run(&self, code: &str) -> Result<Compressed> {
         if code.len() > LONGEST {
-            return trouble(format!("the packer is limited to {} KiB", LONGEST >> 10));
+            return fail(format!("the packer is limited to {} KiB", LONGEST >> 10));
         }
-        let unchanged = |remark| Crushed { packed: code.into(), code: code.into(), remark };
+        let unchanged = |note| Compressed { packed: code.into(), code: code.into(), note };
         if let Some(why) = on_a_deep_stack(|| Ok(globals::lost_under_eval(code)))? {
             return Ok(unchanged(Some(format!("it is left unpacked: {why}"))));
         }
@@ -85,9 +85,14 @@ impl Crush {
         }
         let chains = (0..if self.is_quick { 1 } else { CHAINS }).into_par_iter().map(|chain| {
             let code = &versions[chain % versions.len()];
-            Crushed { packed: packed(code, (!self.is_quick).then_some(chain as u64)), code: code.clone(), remark: None }
+            Compressed {
+                packed: packed(code, (!self.is_quick).then_some(chain as u64)),
+                code: code.clone(),
+                note: None,
+            }
         });
-        let best = chains.min_by_key(|crushed| crushed.packed.len()).filter(|best| best.packed.len() < code.len());
+        let best =
+            chains.min_by_key(|compressed| compressed.packed.len()).filter(|best| best.packed.len() < code.len());
         Ok(best.unwrap_or(unchanged(None)))
     }
 

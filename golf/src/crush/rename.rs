@@ -1,6 +1,6 @@
 //! Gives one-letter variables the letters that the text holds anyway, which frees theirs as tokens.
 
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::javascript::{Exposure, Kind, Tree};
 
 const LETTERS: &str = "$ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
@@ -9,7 +9,7 @@ const GIVEN: &str = "abcd";
 
 pub(super) fn parsed(code: &str) -> Result<Tree> {
     Tree::parse_script(code).map_or_else(
-        || trouble("renaming and hashing need JavaScript with no syntax error, and brackets at most 1,000 deep"),
+        || fail("renaming and hashing need JavaScript with no syntax error, and brackets at most 1,000 deep"),
         Ok,
     )
 }

@@ -1,6 +1,6 @@
 //! Do two dweets draw the same?
 //!
-//! Each runs as a `remote`. A `pass` compares their calls, and if any differ, their `picture`s. One pass goes from
+//! Each runs on a `worker`. A `pass` compares their calls, and if any differ, their `picture`s. One pass goes from
 //! the start, one adds a `visitor`'s input, and one jumps to later times. Together they make the `finding`.
 //! The `options` say how much is compared, and a `listener` is told of warnings and progress.
 
@@ -10,9 +10,9 @@ mod options;
 mod pass;
 mod picture;
 mod program;
-mod remote;
 mod time;
 mod visitor;
+mod worker;
 
 use std::time::Instant;
 
@@ -26,11 +26,11 @@ pub use options::Diff;
 use pass::{Outcome, Pass, Purpose};
 pub use picture::Picture;
 pub use program::Program;
-use remote::Duet;
-pub(crate) use remote::warnings;
 use time::HOUR;
 pub use time::RATE;
 pub(crate) use visitor::visit;
+use worker::WorkerPair;
+pub(crate) use worker::warnings;
 
 const LATER_FRAMES: u64 = 120;
 
@@ -96,13 +96,13 @@ impl Diff {
 
     /// Runs some frames of the first pass again, without those between.
     fn state(&self, programs: [&Program; 2], first: &Outcome) -> Result<State> {
-        let mut duet = Duet::start(programs, *self, Mode::CallsOnly, false)?;
-        duet.deadline = self.after(0.3);
-        duet.fingerprinted = first.kept.iter().map(|(frame, _)| *frame).collect();
-        let mut state = if duet.step(0).is_ok() { State::None } else { return Ok(State::Seen) };
+        let mut pair = WorkerPair::start(programs, *self, Mode::CallsOnly, false)?;
+        pair.deadline = self.after(0.3);
+        pair.fingerprinted = first.kept.iter().map(|(frame, _)| *frame).collect();
+        let mut state = if pair.step(0).is_ok() { State::None } else { return Ok(State::Seen) };
         for (frame, in_order) in first.kept.iter().rev() {
             // A program that needs every frame may well pass a limit without them.
-            let Ok(alone) = duet.step(*frame) else { return Ok(State::Seen) };
+            let Ok(alone) = pair.step(*frame) else { return Ok(State::Seen) };
             for (a, b) in alone.iter().zip(in_order) {
                 if a.has_read || !a.record.agrees(&b.record) {
                     return Ok(State::Seen);

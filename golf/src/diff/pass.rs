@@ -8,7 +8,7 @@ use super::finding::{Cause, Divergence};
 use super::listener::Listener;
 use super::options::Diff;
 use super::program::Program;
-use super::remote::{Duet, Frame, Halt};
+use super::worker::{Frame, Halt, WorkerPair};
 use crate::error::{Error, Result};
 
 /// Once calls have differed, pictures are also compared this often: an unseen difference may come into view.
@@ -67,15 +67,17 @@ impl Pass<'_> {
         }
         if calls_only.have_calls_differed && seen.done <= calls_only.done && seen.divergence.is_none() {
             let frame = self.frames[calls_only.done];
-            return Err(Error::Misfit(format!("the calls differ at frame {frame}, and pictures take too long there")));
+            return Err(Error::Mismatch(format!(
+                "the calls differ at frame {frame}, and pictures take too long there"
+            )));
         }
         Ok(seen)
     }
 
-    fn start(&self, mode: Mode) -> Result<Duet<'_>> {
-        let mut duet = Duet::start(self.programs, self.diff, mode, self.purpose == Purpose::WithInput)?;
-        duet.fingerprinted = self.kept_frames().collect();
-        Ok(duet)
+    fn start(&self, mode: Mode) -> Result<WorkerPair<'_>> {
+        let mut pair = WorkerPair::start(self.programs, self.diff, mode, self.purpose == Purpose::WithInput)?;
+        pair.fingerprinted = self.kept_frames().collect();
+        Ok(pair)
     }
 
     /// One is early, in case the pass is cut short.
@@ -115,15 +117,15 @@ impl Pass<'_> {
 
     fn compare_calls(
         &self,
-        mut duet: Duet,
+        mut pair: WorkerPair,
         outcome: &mut Outcome,
         listener: &mut dyn Listener,
     ) -> std::result::Result<Ending, Halt> {
-        self.frames.iter().take(AHEAD).for_each(|&frame| duet.begin(frame));
+        self.frames.iter().take(AHEAD).for_each(|&frame| pair.begin(frame));
         for place in 0..self.frames.len() {
-            let ran = duet.frames()?;
+            let ran = pair.frames()?;
             // The first frame is always waited for.
-            duet.deadline = self.deadline;
+            pair.deadline = self.deadline;
             if ran.iter().any(|frame| frame.has_read) {
                 return Ok(Ending::NeedsPixels);
             }
@@ -136,28 +138,28 @@ impl Pass<'_> {
             if is_last {
                 break;
             }
-            self.frames.get(place + AHEAD).inspect(|&&frame| duet.begin(frame));
+            self.frames.get(place + AHEAD).inspect(|&&frame| pair.begin(frame));
         }
         Ok(Ending::Finished)
     }
 
     fn compare_pictures(
         &self,
-        mut duet: Duet,
+        mut pair: WorkerPair,
         outcome: &mut Outcome,
         listener: &mut dyn Listener,
     ) -> std::result::Result<(), Halt> {
         let mut cause = None;
         for (place, &frame) in self.frames.iter().enumerate() {
-            let ran = duet.step(frame)?;
+            let ran = pair.step(frame)?;
             let agree = ran[0].record.agrees(&ran[1].record);
             cause = Cause::between(frame, [&ran[0].record, &ran[1].record]).or(cause);
             outcome.have_calls_differed |= !agree;
             let is_last = place + 1 == self.frames.len() || self.is_too_slow(&ran);
             let is_due = (place as u64).is_multiple_of(GLANCE) || is_last || frame != place as u64;
             let must_look = !agree && self.diff.tolerance.is_none() || is_due && outcome.have_calls_differed;
-            let pictures = must_look.then(|| duet.pictures()).transpose()?;
-            duet.deadline = self.deadline;
+            let pictures = must_look.then(|| pair.pictures()).transpose()?;
+            pair.deadline = self.deadline;
             self.take_in(ran, outcome, listener);
             if let Some(pictures) = pictures.filter(|[a, b]| !a.looks_like(b, self.diff.tolerance)) {
                 let has_input = self.purpose == Purpose::WithInput;

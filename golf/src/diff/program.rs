@@ -4,7 +4,7 @@ use std::path::Path;
 
 use adit_dweet::internal::{Dweet, Error as DweetError, Mode, Settings};
 
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::javascript::{Tree, on_a_deep_stack};
 use crate::source::read_text;
 
@@ -23,13 +23,13 @@ impl Program {
     pub fn read_javascript(path: &Path, settings: Settings) -> Result<Self> {
         let program = Self::read(path)?;
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("lua")) {
-            return trouble(format!("{} is Lua, and this takes JavaScript", program.name));
+            return fail(format!("{} is Lua, and this takes JavaScript", program.name));
         }
         // An entry may declare a `t`, which a dweet may not.
         let is_script = || Tree::parse_script(&program.text).is_some();
         on_a_deep_stack(|| match Dweet::load(&program.text, settings, Mode::CallsOnly) {
             Err(error) if error.message.starts_with("SyntaxError") && !is_script() => {
-                trouble(format!("{}; JavaScript with no syntax error is needed", program.describe(&error)))
+                fail(format!("{}; JavaScript with no syntax error is needed", program.describe(&error)))
             }
             _ => Ok(()),
         })?;

@@ -11,7 +11,7 @@ use adit_formula::internal::{
     Error as FormulaError, Facts, Formula, Graph, Id, Language, Node, Table, Value, Variable, raised_error,
 };
 
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::source::Source;
 pub use range::Range;
 use rule::Rule;
@@ -49,7 +49,7 @@ impl Domain {
         };
         let parts = declaration.split_once('=').map(|(name, rule)| (name.trim(), rule.trim()));
         let Some((name, rule)) = parts.filter(|(name, _)| !name.is_empty() && is_name(name)) else {
-            return trouble(format!("'{declaration}' is not a range such as j=0..23 or t=0.0..300.0"));
+            return fail(format!("'{declaration}' is not a range such as j=0..23 or t=0.0..300.0"));
         };
         let rule = Rule::read(rule).map_err(|error| error.within(format!("the range of {name}")))?;
         self.given.retain(|given| given != name);
@@ -58,11 +58,7 @@ impl Domain {
             Some((_, old)) => *old = rule,
             None => self.rules.push((name.into(), rule)),
         }
-        if self.rules.len() > MAX_VARIABLES {
-            trouble(format!("the limit is {MAX_VARIABLES} variables"))
-        } else {
-            Ok(())
-        }
+        if self.rules.len() > MAX_VARIABLES { fail(format!("the limit is {MAX_VARIABLES} variables")) } else { Ok(()) }
     }
 
     /// For a list, it is the range of its places.
@@ -138,7 +134,7 @@ impl Binder<'_> {
                 self.graph.add(Node::Lookup(Language::Js, Table::List(values.clone()), index))
             }
             (_, (name, _)) if self.depth > MAX_VARIABLES => {
-                return trouble(format!("the variable {name} follows from itself"));
+                return fail(format!("the variable {name} follows from itself"));
             }
             (_, (_, Rule::Derived(source))) => {
                 self.depth += 1;

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use adit_formula::internal::{EXACT, Facts, Language, Value};
 
 use super::range::Range;
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::source::Source;
 
 const LONGEST_LIST: usize = 1000;
@@ -82,15 +82,15 @@ fn read_list(items: &[&str]) -> Result<Rule> {
     let mut values = Vec::new();
     for item in items.strip_suffix(&[""]).unwrap_or(items) {
         if item.is_empty() {
-            return trouble("a list has nothing between two commas");
+            return fail("a list has nothing between two commas");
         }
         if has_equals_sign(item) {
-            return trouble(format!("a list cannot hold '{item}'; each variable needs a --var of its own"));
+            return fail(format!("a list cannot hold '{item}'; each variable needs a --var of its own"));
         }
         match read_range(item)? {
             Some(Range::Whole(low, high)) => values.extend((low..=high).take(LONGEST_LIST + 1).map(Value::Int)),
             Some(Range::Real(low, high)) if low == high => values.push(Value::Float(low)),
-            Some(Range::Real(..)) => return trouble(format!("a list cannot hold the real range {item}")),
+            Some(Range::Real(..)) => return fail(format!("a list cannot hold the real range {item}")),
             None => values.extend(constants(&Source::new(Language::Js, item)?)?.into_iter().map(whole_if_exact)),
         }
         if values.len() > LONGEST_LIST {
@@ -109,21 +109,21 @@ fn constants(source: &Source) -> Result<Vec<Value>> {
     let constant = |&id| match source.formula.graph.value_of(id) {
         Some(value @ Value::Float(number)) if number.is_finite() => Ok(value),
         Some(value @ Value::Int(_)) if Facts::of(value).is_exact() => Ok(value),
-        _ => trouble(format!("a list holds finite constant numbers, and '{}' is not that", source.text.trim())),
+        _ => fail(format!("a list holds finite constant numbers, and '{}' is not that", source.text.trim())),
     };
     source.formula.outputs.iter().map(constant).collect()
 }
 
 fn list_of(mut values: Vec<Value>) -> Result<Rule> {
     if values.len() > LONGEST_LIST {
-        return trouble(format!("a list is limited to {LONGEST_LIST} values"));
+        return fail(format!("a list is limited to {LONGEST_LIST} values"));
     }
     if values.iter().any(|value| matches!(value, Value::Float(_))) {
         values = values.iter().map(|value| Value::Float(value.number() + 0.0)).collect();
     }
     let mut seen = HashSet::new();
     match values.iter().find(|&&value| !seen.insert(value)) {
-        Some(repeated) => trouble(format!("{repeated} is in the list twice")),
+        Some(repeated) => fail(format!("{repeated} is in the list twice")),
         None => Ok(Rule::List(values.into())),
     }
 }
@@ -139,13 +139,13 @@ fn read_range(text: &str) -> Result<Option<Range>> {
     let number = |end: &str| end.parse::<f64>().ok().filter(|number| number.is_finite() && !text.contains("..."));
     match (number(low), number(high)) {
         (Some(from), Some(to)) if from > to => {
-            trouble(format!("{text} is reversed, and so empty; both ends are included"))
+            fail(format!("{text} is reversed, and so empty; both ends are included"))
         }
         (Some(from), Some(to)) if is_whole && from.abs().max(to.abs()) >= EXACT => {
-            trouble("a whole-number range is limited to ±2^53")
+            fail("a whole-number range is limited to ±2^53")
         }
         (Some(from), Some(to)) if is_whole => Ok(Some(Range::Whole(from as i64, to as i64))),
         (Some(from), Some(to)) => Ok(Some(Range::Real(from + 0.0, to + 0.0))),
-        _ => trouble(format!("'{text}' needs a finite number at each end, as in 0..23 or 0.0..300.0")),
+        _ => fail(format!("'{text}' needs a finite number at each end, as in 0..23 or 0.0..300.0")),
     }
 }

@@ -16,9 +16,9 @@ use adit_formula::internal::read_script;
 
 pub use page::page;
 
-use crate::crush::Crush;
+use crate::crush::Compressor;
 use crate::diff::{Picture, Program};
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::javascript::{on_a_deep_stack, tighten};
 use crate::source::shown;
 
@@ -60,7 +60,7 @@ pub fn export(file: &Path, text: &str, surroundings: &dyn Surroundings, effort: 
     let (plain, parts) = on_a_deep_stack(|| {
         Ok((tight(&loose), fields.parts.iter().map(|(name, code)| (*name, tight(code))).collect()))
     })?;
-    let crushed = Crush { renames: true, context: None, is_quick }.run(&plain)?;
+    let crushed = Compressor { renames: true, context: None, is_quick }.run(&plain)?;
     Ok(Entry { packed: crushed.packed, code: crushed.code, parts, plain, length: script.length })
 }
 
@@ -71,7 +71,7 @@ impl Entry {
 
     /// Each part, its bytes, and about how many the packed entry would lose without it. They add up to the whole.
     pub fn costs(&self) -> Result<Vec<(&'static str, usize, usize)>> {
-        let size = |code: &str| Ok(Crush { is_quick: true, ..Crush::default() }.run(code)?.packed.len());
+        let size = |code: &str| Ok(Compressor { is_quick: true, ..Compressor::default() }.run(code)?.packed.len());
         let (mut rest, mut costs) = (self.plain.clone(), Vec::new());
         let (whole, mut packed) = (size(&rest)?, self.packed.len());
         for (name, code) in self.parts.iter().filter(|(_, code)| code.len() > 4) {
@@ -88,9 +88,9 @@ impl Entry {
 /// What an entry shows at this frame, in our own browser.
 pub fn entry_picture(entry: &Program, settings: Settings, [width, height]: [usize; 2], frame: u64) -> Result<Picture> {
     on_a_deep_stack(|| {
-        let failed = |fault| trouble(entry.describe(&fault));
-        let mut page = Dweet::load_entry(&entry.text, settings, [width, height])
-            .or_else(|fault| trouble(entry.describe(&fault)))?;
+        let failed = |fault| fail(entry.describe(&fault));
+        let mut page =
+            Dweet::load_entry(&entry.text, settings, [width, height]).or_else(|fault| fail(entry.describe(&fault)))?;
         page.step(frame).or_else(failed)?;
         page.take_messages()
             .into_iter()

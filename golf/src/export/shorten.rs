@@ -127,7 +127,7 @@ impl Shortener {
         };
         match search.run_without_fallback(&Target::Formula(source.clone())).map(|found| found.best) {
             Ok(Some((formula, Verdict::Proved(_)))) if formula.len() < length => Ok(Some(formula)),
-            Ok(_) | Err(Error::Trouble(_) | Error::Misfit(_)) => Ok(None),
+            Ok(_) | Err(Error::Failed(_) | Error::Mismatch(_)) => Ok(None),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 
 const USUAL_LENGTH: usize = 64 << 10;
 /// Only the part that is used takes memory.
@@ -30,7 +30,7 @@ pub(crate) fn on_a_stack_for<T: Send>(length: usize, work: impl FnOnce() -> Resu
     };
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(length.saturating_mul(STACK_FOR_A_BYTE));
-        let no_room = |error| trouble(format!("there is no room to parse {} KiB: {error}", length >> 10));
+        let no_room = |error| fail(format!("there is no room to parse {} KiB: {error}", length >> 10));
         let thread = builder.spawn_scoped(scope, work).or_else(no_room)?;
         thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
     })

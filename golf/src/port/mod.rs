@@ -17,7 +17,7 @@ use adit_formula::internal::{Facts, Formula, Graph, Language, Node, Op, Variable
 use crate::check::rewrite::Rewriter;
 use crate::check::{Check, Difference, Report, Sides, Verdict};
 use crate::domain::{Space, describe};
-use crate::error::{Error, Result, trouble};
+use crate::error::{Error, Result, fail};
 use crate::source::Source;
 
 pub struct Ported {
@@ -78,7 +78,7 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
         Formula::new(target, &graph, &outputs, &spelt.iter().map(|name| Variable::named(name)).collect::<Vec<_>>());
     let id_of =
         |variable: &Variable| spelt.iter().position(|name| *name == variable.name).map(|place| variables[place]);
-    let too_long = || trouble("the port would be too long to write");
+    let too_long = || fail("the port would be too long to write");
 
     // What is checked is the text, where it can be read again.
     let (text, checked) = if target == Language::Rust {
@@ -95,13 +95,13 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
     let inputs: Option<Vec<_>> = checked.variables.iter().map(id_of).collect();
     let ids = space.graph.import(
         &checked.graph,
-        &inputs.map_or_else(|| trouble(format!("a variable's name means something else in {target}")), Ok)?,
+        &inputs.map_or_else(|| fail(format!("a variable's name means something else in {target}")), Ok)?,
     );
     space.outputs.push(checked.outputs.iter().map(|&id| ids[id]).collect());
     match check.judge(&space) {
         Verdict::Differs(difference) => {
             let cause = cause::cause(&space, &difference, target).map(|cause| format!(", since {cause}"));
-            Err(Error::Misfit(format!(
+            Err(Error::Mismatch(format!(
                 "there is no exact port to {target}{}\nthe nearest is {text}\n{}",
                 cause.unwrap_or_default(),
                 difference.describe(Ported::SIDES)
@@ -118,7 +118,7 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
 /// A formula that raises an error has no meaning there to keep.
 fn refuse_errors(space: &Space, check: &Check) -> Result<()> {
     let Some(Difference { inputs, errors: [error, _], .. }) = check.failures(space) else { return Ok(()) };
-    Err(Error::Misfit(format!(
+    Err(Error::Mismatch(format!(
         "the formula raises an error at {}: {}; narrower ranges (--var) may avoid it",
         describe(&inputs),
         error.unwrap_or_default()

@@ -2,7 +2,7 @@
 
 use adit_formula::internal::{EXACT, Facts, Graph, Id, Kinds, Language, Node, Op, Table, Value};
 
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 
 /// How the target holds a value. JS needs no conversion between them.
 #[derive(Clone, Copy, PartialEq)]
@@ -117,7 +117,7 @@ impl<'a> Porter<'a> {
                 match self.arithmetic(op, self.operand(a), self.operand(b), facts, must_be_float) {
                     Some(term) => term,
                     None => {
-                        return trouble(format!(
+                        return fail(format!(
                             "{} has nothing that means {}'s {}",
                             self.to,
                             self.from,
@@ -240,7 +240,7 @@ impl<'a> Porter<'a> {
         } else {
             Type::Float
         };
-        let entries = entries.iter().map(|&value| held(value, kind)).collect::<Vec<_>>();
+        let entries = entries.iter().map(|&value| represented(value, kind)).collect::<Vec<_>>();
 
         let (mut is_inside, last) = (self.boolean(true), first + entries.len() as i64 - 1);
         let [low, high] = [first, last].map(|end| self.int(end));
@@ -278,7 +278,7 @@ impl<'a> Porter<'a> {
         } else {
             Type::Float
         };
-        Term { id: self.graph.constant(held(value, kind)), kind }
+        Term { id: self.graph.constant(represented(value, kind)), kind }
     }
 
     pub fn boolean(&mut self, truth: bool) -> Term {
@@ -422,7 +422,7 @@ pub(super) fn type_of(kinds: Kinds) -> Type {
     }
 }
 
-fn held(value: Value, kind: Type) -> Value {
+fn represented(value: Value, kind: Type) -> Value {
     match (kind, value) {
         (Type::Bool, _) | (Type::Int, Value::Int(_)) => value,
         (Type::Int, _) => Value::Int(value.number().clamp(-EXACT, EXACT) as i64),

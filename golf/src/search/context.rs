@@ -2,7 +2,7 @@
 
 use adit_formula::internal::{ATOM, Graph, Id, Node, Op};
 
-use super::bank::{Bank, HEAD, Reference};
+use super::cache::{ExpressionCache, HEAD, Reference};
 use super::grammar::Class;
 use super::prune::{can_meet_goals, magnitudes_of};
 use crate::comparison::Comparison;
@@ -24,10 +24,10 @@ impl Step {
 
     /// The other operand's value in a lane.
     #[inline(always)]
-    pub fn known(&self, bank: &Bank, lane: usize) -> f64 {
+    pub fn known(&self, cache: &ExpressionCache, lane: usize) -> f64 {
         self.head.get(lane).copied().unwrap_or_else(|| {
             let mut value = [0.0];
-            self.other.inspect(|&(other, _)| bank.fill_row(other, lane, &mut value));
+            self.other.inspect(|&(other, _)| cache.fill_row(other, lane, &mut value));
             value[0]
         })
     }
@@ -49,15 +49,15 @@ impl Context {
     }
 
     /// Each context that has one more operator around a hole, with that hole's length. A binary
-    /// operator is taken only if the hole is too long for the bank.
-    pub fn narrowed(&self, bank: &Bank, length: usize, mut each: impl FnMut(usize, Context)) {
-        for operator in &bank.grammar.operators {
+    /// operator is taken only if the hole is too long for the cache.
+    pub fn narrowed(&self, cache: &ExpressionCache, length: usize, mut each: impl FnMut(usize, Context)) {
+        for operator in &cache.grammar.operators {
             let needs_no_brackets = operator.op.is_none() && self.takes.is_none_or(|takes| takes.precedence == 0);
             if !self.admits(operator.gives) || needs_no_brackets || length <= operator.length {
                 continue;
             }
             let mut add = |hole: usize, other: Option<(Reference, usize)>| {
-                let head = other.map_or([0.0; HEAD], |(other, _)| bank.row(other).head);
+                let head = other.map_or([0.0; HEAD], |(other, _)| cache.row(other).head);
                 let takes = Some(operator.takes[other.map_or(0, |(_, side)| 1 - side)]);
                 each(
                     hole,
@@ -68,19 +68,19 @@ impl Context {
                 add(length - operator.length, None);
                 continue;
             }
-            for (number, block) in bank.blocks.iter().enumerate() {
+            for (number, block) in cache.blocks.iter().enumerate() {
                 let Some(hole) =
-                    (length - operator.length).checked_sub(block.length).filter(|&hole| hole > bank.length)
+                    (length - operator.length).checked_sub(block.length).filter(|&hole| hole > cache.length)
                 else {
                     continue;
                 };
                 let is_mirrored =
-                    bank.grammar.has_mirror(operator, block.class, Class { precedence: ATOM, ..block.class });
+                    cache.grammar.has_mirror(operator, block.class, Class { precedence: ATOM, ..block.class });
                 for side in (usize::from(is_mirrored)..2).filter(|&side| operator.takes[side].admits(block.class)) {
                     let others = (0..block.rows.len() as u32).map(|row| Reference { block: number as u16, row });
                     let is_outermost = self.steps.is_empty();
                     others
-                        .filter(|&other| !is_outermost || can_meet_goals(bank, operator, &bank.row(other).head, side))
+                        .filter(|&other| !is_outermost || can_meet_goals(cache, operator, &cache.row(other).head, side))
                         .for_each(|other| add(hole, Some((other, side))));
                 }
             }
@@ -93,22 +93,22 @@ impl Context {
         self.steps.iter().map(shape).eq(other.steps.iter().map(shape))
     }
 
-    pub fn build(&self, bank: &Bank, hole: Id, graph: &mut Graph) -> Id {
+    pub fn build(&self, cache: &ExpressionCache, hole: Id, graph: &mut Graph) -> Id {
         self.steps.iter().rev().fold(hole, |inner, step| {
             let mut operands = [inner; 2];
             if let Some((other, side)) = step.other {
-                operands[side] = bank.build(other, graph);
+                operands[side] = cache.build(other, graph);
             }
-            step.op.map_or(inner, |op| graph.add(Node::Apply(bank.grammar.language, op, operands)))
+            step.op.map_or(inner, |op| graph.add(Node::Apply(cache.grammar.language, op, operands)))
         })
     }
 }
 
 /// Whether a context may accept, in this lane, a whole number with a magnitude in these bounds.
-pub(super) fn may_accept(bank: &Bank, context: &Context, lane: usize, magnitudes: [f64; 2]) -> bool {
+pub(super) fn may_accept(cache: &ExpressionCache, context: &Context, lane: usize, magnitudes: [f64; 2]) -> bool {
     let [least, _] = context.steps.iter().rev().fold(magnitudes, |hole, step| {
-        step.op.map_or(hole, |op| magnitudes_of(op, step.known(bank, lane), step.side(), hole))
+        step.op.map_or(hole, |op| magnitudes_of(op, step.known(cache, lane), step.side(), hole))
     });
-    let goal = bank.lanes.goals[lane];
-    !(bank.lanes.comparison == Comparison::Exact && goal.abs() < least)
+    let goal = cache.lanes.goals[lane];
+    !(cache.lanes.comparison == Comparison::Exact && goal.abs() < least)
 }

@@ -6,7 +6,7 @@ use adit_formula::internal::{
     ATOM, EXACT, Formula, Graph, Id, Language, Node, Op, Syntax, UNARY, Value, Variable, apply, print,
 };
 
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 
 const MOST_LITERALS: usize = 100_000;
 const LONGEST_OWN_CONSTANT: usize = 5;
@@ -154,7 +154,7 @@ fn operators(language: Language, wanted: Option<&str>) -> Result<Vec<Operator>> 
         rows.filter_map(|&(op, syntax)| Some((op, syntax, spelling(syntax)?))).collect();
     let wanted: Option<Vec<&str>> = wanted.map(|list| list.split([' ', ',']).filter(|word| !word.is_empty()).collect());
     if let Some(unknown) = wanted.iter().flatten().find(|word| rows.iter().all(|row| row.2 != **word)) {
-        return trouble(format!("a search in {language} has no operator '{unknown}'; put spaces between them"));
+        return fail(format!("a search in {language} has no operator '{unknown}'; put spaces between them"));
     }
     let is_lua = language == Language::Lua;
     let class = |precedence, is_boolean| Class { precedence, is_boolean };
@@ -193,10 +193,10 @@ fn numbers(list: &str) -> Result<Vec<f64>> {
         match (range, item.parse::<f64>()) {
             (Some(range), _) if !range.is_empty() => numbers.extend(range.take(MOST_LITERALS + 1).map(f64::from)),
             (_, Ok(number)) if (0.0..EXACT).contains(&number) => numbers.push(number),
-            _ => return trouble(format!("'{item}' is not a literal such as 7 or .5, or a range such as 0..99")),
+            _ => return fail(format!("'{item}' is not a literal such as 7 or .5, or a range such as 0..99")),
         }
         if numbers.len() > MOST_LITERALS {
-            return trouble(format!("a search is limited to {MOST_LITERALS} literals"));
+            return fail(format!("a search is limited to {MOST_LITERALS} literals"));
         }
     }
     Ok(numbers)

@@ -9,7 +9,7 @@ use adit_formula::internal::Language;
 use adit_formula::specialised;
 use rustc_hash::FxBuildHasher;
 
-use super::bank::{Bank, HEAD};
+use super::cache::{ExpressionCache, HEAD};
 use super::context::{Context, may_accept};
 use super::grammar::compute;
 
@@ -59,7 +59,7 @@ struct Entry {
 
 /// Contexts with holes of one length, which are tried together.
 pub(super) struct Group<'a> {
-    pub bank: &'a Bank<'a>,
+    pub cache: &'a ExpressionCache<'a>,
     pub contexts: &'a [Context],
     table: Vec<Entry>,
     /// For each of the first lanes, those that may accept a whole number between the table and [`FAR`].
@@ -72,21 +72,21 @@ pub(super) struct Group<'a> {
 }
 
 impl<'a> Group<'a> {
-    pub fn new(bank: &'a Bank<'a>, contexts: &'a [Context], pairs: usize) -> Self {
+    pub fn new(cache: &'a ExpressionCache<'a>, contexts: &'a [Context], pairs: usize) -> Self {
         let alike = contexts.chunks(64).flat_map(|word| {
             let bits = move |own: &Context| {
                 word.iter().rev().fold(0, |bits, other| bits << 1 | u64::from(own.is_shaped_like(other)))
             };
             word.iter().map(bits)
         });
-        let lanes = TABLED_LANES.min(bank.lanes.goals.len());
+        let lanes = TABLED_LANES.min(cache.lanes.goals.len());
         let magnitudes = [TABLED.start.unsigned_abs() + 1, FAR].map(f64::from);
         Self {
-            bank,
+            cache,
             contexts,
             table: (0..lanes * TABLED.len()).map(|_| Entry::default()).collect(),
             far: (0..lanes)
-                .map(|lane| chosen(contexts, |context| may_accept(bank, context, lane, magnitudes)))
+                .map(|lane| chosen(contexts, |context| may_accept(cache, context, lane, magnitudes)))
                 .collect(),
             alike: alike.collect(),
             pairs,
@@ -126,7 +126,7 @@ impl<'a> Group<'a> {
 
     /// The live contexts that a comparison's result could satisfy.
     pub fn sift_bits(&self, memo: &Memo, live: Live) -> Live {
-        (0..self.bank.lanes.goals.len().min(HEAD))
+        (0..self.cache.lanes.goals.len().min(HEAD))
             .fold(live, |live, lane| either(self.sift(memo, live, lane, 0.0), self.sift(memo, live, lane, 1.0)))
     }
 
@@ -161,7 +161,7 @@ impl<'a> Group<'a> {
     }
 
     fn tried_singly(&self, mut live: Live, lane: usize, value: f64) -> Live {
-        let (bank, language) = (self.bank, self.bank.grammar.language);
+        let (cache, language) = (self.cache, self.cache.grammar.language);
         for (word, contexts) in live.iter_mut().zip(self.contexts.chunks(64)) {
             let mut rest = std::mem::take(word);
             while rest != 0 {
@@ -169,7 +169,7 @@ impl<'a> Group<'a> {
                 rest &= rest - 1;
                 let value = contexts[place].steps.iter().rev().fold(value, |hole, step| {
                     let Some(op) = step.op else { return hole };
-                    let known = step.known(bank, lane);
+                    let known = step.known(cache, lane);
                     let (a, b) = if step.side() == Some(0) { (known, hole) } else { (hole, known) };
                     specialised!(|language, op| compute(language, op, a, b))
                 });
@@ -181,12 +181,12 @@ impl<'a> Group<'a> {
 
     #[inline(always)]
     fn is_goal(&self, lane: usize, value: f64) -> bool {
-        let has_failed = value.is_nan() && self.bank.grammar.language == Language::Lua;
-        self.bank.lanes.accepts(lane, value) && !has_failed
+        let has_failed = value.is_nan() && self.cache.grammar.language == Language::Lua;
+        self.cache.lanes.accepts(lane, value) && !has_failed
     }
 
     fn tried(&self, mut live: Live, lane: usize, value: f64) -> Live {
-        let (bank, language) = (self.bank, self.bank.grammar.language);
+        let (cache, language) = (self.cache, self.cache.grammar.language);
         let (mut places, mut values) = ([0_u8; 64], [0.0; 64]);
         for (word, (contexts, alike)) in live.iter_mut().zip(self.contexts.chunks(64).zip(self.alike.chunks(64))) {
             let mut rest = std::mem::take(word);
@@ -201,7 +201,7 @@ impl<'a> Group<'a> {
                 for (depth, step) in contexts[first].steps.iter().enumerate().rev() {
                     let (Some(op), side) = (step.op, step.side()) else { continue };
                     specialised!(|language, op| for (&place, hole) in places[..count].iter().zip(&mut values) {
-                        let known = contexts[usize::from(place)].steps[depth].known(bank, lane);
+                        let known = contexts[usize::from(place)].steps[depth].known(cache, lane);
                         let (a, b) = if side == Some(0) { (known, *hole) } else { (*hole, known) };
                         *hole = compute(language, op, a, b);
                     });

@@ -9,7 +9,7 @@ use crate::check::sample::{Random, special_steps};
 use crate::check::tally::Pair;
 use crate::comparison::Comparison;
 use crate::domain::{Point, Space};
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 
 const FIRST_LANES: usize = 32;
 const SAMPLES: u128 = 50_000;
@@ -66,7 +66,7 @@ impl Lanes {
     fn add(&mut self, point: Point) -> Result<()> {
         let (space, values) = (&self.space, self.space.evaluate(&point));
         if let Some(error) = space.error(0, &values) {
-            return trouble(format!(
+            return fail(format!(
                 "the formula raises an error at {}: {error}; narrow its ranges with --var",
                 space.describe(&point)
             ));
@@ -86,7 +86,7 @@ impl Lanes {
     }
 
     /// Whether a candidate meets some lane's goal only by the last bit of a power. Such hits can be many, and `check`
-    /// would start the hunt again for each.
+    /// would start the scan again for each.
     pub fn hangs_on_last_bit(&self, candidate: &Graph, output: Id) -> bool {
         let mut space = self.space.clone();
         let ids = space.graph.import(candidate, &space.outputs[1]);

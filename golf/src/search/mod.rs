@@ -1,20 +1,20 @@
 //! Finds the shortest formula of a `grammar` that agrees with a target.
 //!
-//! Candidates are compared on a few `lanes`: inputs that the target has been sampled at. A `bank`
-//! holds every distinct expression up to some length. A `hunt` for a greater length never builds
-//! its candidates: it joins two of the bank's expressions inside many `context`s at once, lane by
+//! Candidates are compared on a few `lanes`: inputs that the target has been sampled at. A `cache`
+//! holds every distinct expression up to some length. A `scan` for a greater length never builds
+//! its candidates: it joins two of the cache's expressions inside many `context`s at once, lane by
 //! lane, and drops a whole `group` at the first lane that fails; `prune` rules some out unseen. A hit
 //! that `check` refutes adds its counterexample as a lane. No hit on the lanes means no hit at all, so
 //! each length is exhausted. A hit whose agreement hangs on the last bit of `**` counts as refuted.
 
-mod bank;
 mod budget;
+mod cache;
 mod context;
 mod grammar;
 mod group;
-mod hunt;
 mod lanes;
 mod prune;
+mod scan;
 
 use std::time::{Duration, Instant};
 
@@ -24,13 +24,13 @@ use crate::check::last_bit::Effect;
 use crate::check::{Caveat, Check, LastBit, Verdict};
 use crate::comparison::Comparison;
 use crate::domain::{Range, Space};
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::port::names::is_variable_in;
 use crate::port::port;
 use crate::source::Source;
-use bank::Bank;
 use budget::Budget;
 pub use budget::Stop;
+use cache::ExpressionCache;
 use grammar::Grammar;
 use lanes::Lanes;
 
@@ -70,7 +70,7 @@ pub struct Found {
     pub not_tried: &'static str,
 }
 
-/// The answer if the hunt finds none.
+/// The answer if the scan finds none.
 #[derive(Clone, Copy)]
 enum Fallback {
     Target,
@@ -78,7 +78,7 @@ enum Fallback {
 }
 
 impl Search {
-    /// `progress` hears each length as it begins.
+    /// `progress` is told each length as it begins.
     pub fn run(&self, target: &Target, progress: &(dyn Fn(usize) + Sync)) -> Result<Found> {
         self.pool()?.install(|| self.run_on_pool(target, Fallback::Target, progress))
     }
@@ -89,7 +89,7 @@ impl Search {
     }
 
     fn pool(&self) -> Result<rayon::ThreadPool> {
-        rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build().or_else(trouble)
+        rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build().or_else(fail)
     }
 
     fn run_on_pool(&self, target: &Target, fallback: Fallback, progress: &(dyn Fn(usize) + Sync)) -> Result<Found> {
@@ -99,7 +99,7 @@ impl Search {
             Target::Table(values) => self.tabled(values)?,
         };
         if source.formula.outputs.len() > 1 {
-            return trouble("a search is for one value at a time");
+            return fail("a search is for one value at a time");
         }
         // A variable is on offer if the target uses it, or the user gave it a range.
         let names: Vec<&str> = check.domain.names().collect();
@@ -133,7 +133,7 @@ impl Search {
             None
         });
 
-        let (mut bank, mut length) = (Bank::new(&grammar, &lanes), 1);
+        let (mut cache, mut length) = (ExpressionCache::new(&grammar, &lanes), 1);
         let stop = loop {
             if best.as_ref().is_some_and(|(_, text)| text.chars().count() <= length) {
                 break Stop::Shortest;
@@ -142,7 +142,7 @@ impl Search {
                 break Stop::Length;
             }
             progress(length);
-            let text = match bank.grow_for(length, budget).and_then(|()| hunt::hunt(&bank, length, budget)) {
+            let text = match cache.grow_for(length, budget).and_then(|()| scan::scan(&cache, length, budget)) {
                 Err(stop) => break stop,
                 Ok(None) => {
                     length += 1;
@@ -159,9 +159,9 @@ impl Search {
                     continue;
                 }
             };
-            drop(bank);
+            drop(cache);
             lanes.learn(space.point_of(counterexample), text)?;
-            bank = Bank::new(&grammar, &lanes);
+            cache = ExpressionCache::new(&grammar, &lanes);
         };
         Ok(Found {
             withheld: withheld.filter(|_| best.is_none()),
@@ -211,13 +211,13 @@ impl Search {
                 (_, Range::Whole(0, _)) => name.to_string(),
                 (_, Range::Whole(low, _)) => format!("{name}{:+}", -low),
                 (_, Range::Real(..)) => {
-                    return trouble(format!("a table needs whole-number ranges, and {name} is real"));
+                    return fail(format!("a table needs whole-number ranges, and {name} is real"));
                 }
             };
             index = if index.is_empty() { place } else { format!("({index})*{}+{place}", space.axes[axis].1.count()) };
         }
         if space.count() != values.len() as u128 {
-            return trouble(format!(
+            return fail(format!(
                 "the table has {} values, and the ranges have {} inputs",
                 values.len(),
                 space.count()
@@ -253,7 +253,7 @@ impl Search {
 
 fn refuse_reserved(language: Language, names: &[&str]) -> Result<()> {
     match names.iter().find(|name| !is_variable_in(language, name)) {
-        Some(name) => trouble(format!("'{name}' cannot be a variable in {language}; give it another name")),
+        Some(name) => fail(format!("'{name}' cannot be a variable in {language}; give it another name")),
         None => Ok(()),
     }
 }

@@ -2,17 +2,17 @@
 
 use adit_formula::internal::{Language, Op};
 
-use super::bank::Bank;
+use super::cache::ExpressionCache;
 use super::grammar::{Operator, compute};
 use crate::comparison::Comparison;
 
 /// Whether an outermost operator can. `known` is the value of the operand on one `side`, lane by lane.
-pub(super) fn can_meet_goals(bank: &Bank, operator: &Operator, known: &[f64], side: usize) -> bool {
-    let (Some(op), Comparison::Exact) = (operator.op, bank.lanes.comparison) else { return true };
-    let lanes = bank.lanes.goals.iter().zip(known);
+pub(super) fn can_meet_goals(cache: &ExpressionCache, operator: &Operator, known: &[f64], side: usize) -> bool {
+    let (Some(op), Comparison::Exact) = (operator.op, cache.lanes.comparison) else { return true };
+    let lanes = cache.lanes.goals.iter().zip(known);
     lanes
         .filter(|(goal, _)| goal.is_finite())
-        .all(|(&goal, &known)| can_give(bank.grammar.language, op, known, side, goal))
+        .all(|(&goal, &known)| can_give(cache.grammar.language, op, known, side, goal))
 }
 
 fn can_give(language: Language, op: Op, known: f64, side: usize, goal: f64) -> bool {

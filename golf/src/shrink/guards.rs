@@ -10,8 +10,8 @@ use std::ops::Range;
 use super::edit::Edit;
 use super::flow::{Flow, setter, tests, with_their_inputs};
 use super::probe::state_readers;
+use super::quick_test::QuickTest;
 use super::reach::unseen;
-use super::screen::Screen;
 use crate::javascript::{Kind, Node, Tree};
 
 pub(super) struct Guards<'a> {
@@ -22,10 +22,10 @@ pub(super) struct Guards<'a> {
 }
 
 impl<'a> Guards<'a> {
-    pub fn find(tree: &'a Tree, screen: &Screen) -> Self {
+    pub fn find(tree: &'a Tree, quick_test: &QuickTest) -> Self {
         let is_clock = |node: &Node| node.kind() == Kind::Name && matches!(node.text(), "t" | "time" | "frame");
         let time = Flow::from(tree, tree.nodes().filter(is_clock));
-        let Some((unseen, readers)) = unseen(tree, screen).zip(readers(tree, screen)) else {
+        let Some((unseen, readers)) = unseen(tree, quick_test).zip(readers(tree, quick_test)) else {
             return Self { tree, spans: vec![tree.root().span()], state: Flow::from(tree, tree.nodes()), time };
         };
         // What unreached code sets may change at any time.
@@ -80,11 +80,11 @@ fn mentions_of_what_they_set<'a>(tree: &'a Tree, guards: &[Node<'a>]) -> Vec<Nod
 }
 
 /// A program that starts with no state is not searched for it again.
-fn readers<'a>(tree: &'a Tree, screen: &Screen) -> Option<Vec<Node<'a>>> {
-    if screen.is_known_stateless.get() {
+fn readers<'a>(tree: &'a Tree, quick_test: &QuickTest) -> Option<Vec<Node<'a>>> {
+    if quick_test.is_known_stateless.get() {
         return Some(Vec::new());
     }
-    state_readers(tree, screen).inspect(|readers| screen.is_known_stateless.set(readers.is_empty()))
+    state_readers(tree, quick_test).inspect(|readers| quick_test.is_known_stateless.set(readers.is_empty()))
 }
 
 /// A part that has a value, and not a statement or a list of those.

@@ -1,7 +1,7 @@
 //! Golfs a dweet.
 //!
 //! The `rules` look at its tree, and offer each `edit` that might be shorter. The `search` takes one if it passes the
-//! `screen`, and keeps off the `guards`. Those come from what runs did not `reach`, from a `probe` for state, and from
+//! `quick_test`, and keeps off the `guards`. Those come from what runs did not `reach`, from a `probe` for state, and from
 //! the `flow` of values. In the end the result must pass a full diff: a step that fails it is barred, and the search
 //! goes on from before that step.
 
@@ -9,23 +9,23 @@ mod edit;
 mod flow;
 mod guards;
 mod probe;
+mod quick_test;
 mod reach;
 mod restriction;
 mod rules;
-mod screen;
 mod search;
 
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
 use crate::diff::{Agreement, Diff, Finding, Listener, Program, WithoutRepeats};
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::javascript::on_a_deep_stack;
 use crate::pack::{length, packed};
 use crate::unpack::unpack;
+use quick_test::QuickTest;
 pub use restriction::Restriction;
 use rules::Answers;
-use screen::Screen;
 use search::Search;
 pub use search::{Step, exact_steps};
 
@@ -33,8 +33,8 @@ pub use search::{Step, exact_steps};
 const LONGEST: usize = 8192;
 /// How often the search goes on after a step has failed the full diff.
 const RETRIES: usize = 4;
-/// One run of the screen may take this part of the time.
-const SCREEN_SHARE: f64 = 0.03;
+/// One run of the quick test may take this part of the time.
+const QUICK_TEST_SHARE: f64 = 0.03;
 /// The least and the most of the time left that are kept for the diff.
 const DIFF_SHARES: [f64; 2] = [0.25, 0.6];
 /// If the time runs out before a result passes, exact steps get this much more, and so does their diff.
@@ -77,17 +77,17 @@ impl Shrink {
         let inner = unpack(original, self.diff.settings)?;
         let start = inner.as_deref().unwrap_or(original.text.trim());
         if length(start) > LONGEST {
-            return trouble(format!("{} is longer than the limit of {LONGEST} characters", original.name));
+            return fail(format!("{} is longer than the limit of {LONGEST} characters", original.name));
         }
         on_a_deep_stack(|| {
-            let screen =
-                Screen::new(original, self.diff.settings, self.diff.tolerance, self.time.mul_f64(SCREEN_SHARE))?;
+            let quick_test =
+                QuickTest::new(original, self.diff.settings, self.diff.tolerance, self.time.mul_f64(QUICK_TEST_SHARE))?;
             let search = Search {
-                screen: &screen,
+                quick_test: &quick_test,
                 answers: &Answers::default(),
                 start,
                 allows_loss: self.diff.tolerance.is_some(),
-                is_exact_only: screen.restriction.is_some(),
+                is_exact_only: quick_test.restriction.is_some(),
                 failed: HashSet::new(),
                 steps: inner.iter().map(|text| Step::exact("unpack", text.clone())).collect(),
             };
@@ -102,13 +102,13 @@ impl Shrink {
             steps: Vec::new(),
             agreement: None,
             ran_out_of_time: false,
-            restriction: search.screen.restriction,
+            restriction: search.quick_test.restriction,
         };
         // After a step has failed at some frame, no result is trusted on fewer frames than that.
         let mut needed = 0;
         for attempt in 0.. {
             if attempt <= RETRIES {
-                shrunk.ran_out_of_time |= !search.go_on(self.end_of_search(search.screen, deadline));
+                shrunk.ran_out_of_time |= !search.go_on(self.end_of_search(search.quick_test, deadline));
             }
             let steps = judge.finished(&search.steps);
             let Some(last) = steps.last() else { return shrunk };
@@ -148,10 +148,10 @@ impl Shrink {
         }
     }
 
-    fn end_of_search(&self, screen: &Screen, deadline: Instant) -> Instant {
+    fn end_of_search(&self, quick_test: &QuickTest, deadline: Instant) -> Instant {
         let left = deadline.saturating_duration_since(Instant::now());
         // Twice what its frames should take, as it may have to run them again.
-        let wanted = 2.0 * screen.frame_time.as_secs_f64() * self.diff.frames as f64 / left.as_secs_f64().max(1e-9);
+        let wanted = 2.0 * quick_test.frame_time.as_secs_f64() * self.diff.frames as f64 / left.as_secs_f64().max(1e-9);
         deadline - left.mul_f64(wanted.clamp(DIFF_SHARES[0], DIFF_SHARES[1]))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::screen::Screen;
+use super::quick_test::QuickTest;
 use crate::javascript::{Kind, Node, Tree};
 
 /// Sums up the values that pass each place in a frame. Random numbers depend on the frame alone, and so are no state.
@@ -45,14 +45,14 @@ fn is_read(node: Node) -> bool {
 }
 
 /// The expressions whose values depend on the frames before. Nothing, if that cannot be found out.
-pub(super) fn state_readers<'a>(tree: &'a Tree, screen: &Screen) -> Option<Vec<Node<'a>>> {
+pub(super) fn state_readers<'a>(tree: &'a Tree, quick_test: &QuickTest) -> Option<Vec<Node<'a>>> {
     let summed = |node: Node, text: String| if is_read(node) { format!(" $$read({},{text})", node.id) } else { text };
     let text = instrumented(tree, &summed);
-    let frames = screen.frames();
+    let frames = quick_test.frames();
     // Both runs have these frames, with different ones before each.
     let few = [0, frames[2], frames[3], frames[frames.len() - 1]];
     let sums = |frames: &[u64]| -> Option<HashSet<(u64, String)>> {
-        let listings = frames.iter().zip(screen.after_each(SUMS, &text, frames, TAKE_SUMS)?);
+        let listings = frames.iter().zip(quick_test.after_each(SUMS, &text, frames, TAKE_SUMS)?);
         let shared = listings.filter(|(frame, _)| few.contains(frame));
         Some(
             shared

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::probe::instrumented;
-use super::screen::Screen;
+use super::quick_test::QuickTest;
 use crate::javascript::{Kind, Node, Tree};
 
 pub(super) struct Unseen<'a> {
@@ -74,9 +74,9 @@ fn marked(node: Node, mut text: String) -> String {
 }
 
 /// Nothing, if it cannot be found out.
-pub(super) fn unseen<'a>(tree: &'a Tree, screen: &Screen) -> Option<Unseen<'a>> {
+pub(super) fn unseen<'a>(tree: &'a Tree, quick_test: &QuickTest) -> Option<Unseen<'a>> {
     let listing = "Object.keys(globalThis).filter(name=>name.startsWith('$$'))";
-    let [_, marks] = screen.early_and_late(&instrumented(tree, &marked), listing)?;
+    let [_, marks] = quick_test.early_and_late(&instrumented(tree, &marked), listing)?;
     let marks: HashSet<&str> = marks.split(',').collect();
     let lacks = |node: Node, mark: &str| !marks.contains(format!("$${mark}{}", node.id).as_str());
     let is_unseen = |&node: &Node| {

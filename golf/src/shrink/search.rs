@@ -1,10 +1,10 @@
-//! Takes one step after another, each of which passes the screen.
+//! Takes one step after another, each of which passes the quick test.
 
 use std::collections::HashSet;
 use std::time::Instant;
 
+use super::quick_test::QuickTest;
 use super::rules::{Answers, Context, Offer, RULES, exposure};
-use super::screen::Screen;
 use crate::error::Result;
 use crate::javascript::{Tree, on_a_deep_stack};
 use crate::pack::length;
@@ -19,7 +19,7 @@ pub struct Step {
 }
 
 pub(super) struct Search<'a> {
-    pub screen: &'a Screen,
+    pub quick_test: &'a QuickTest,
     pub answers: &'a Answers,
     pub start: &'a str,
     pub allows_loss: bool,
@@ -52,9 +52,9 @@ pub fn exact_steps(text: &str) -> Result<Vec<Step>> {
 impl Search<'_> {
     /// Goes on until no rule has a step, and says whether it got so far. After each, the rules start from the first.
     pub fn go_on(&mut self, deadline: Instant) -> bool {
-        self.screen.deadline.set(deadline);
+        self.quick_test.deadline.set(deadline);
         while let Some(tree) = Tree::parse(self.steps.last().map_or(self.start, |step| &step.text)) {
-            let context = Context::new(&tree, self.screen, self.answers);
+            let context = Context::new(&tree, self.quick_test, self.answers);
             let Some(step) = RULES.iter().find_map(|&(name, offer)| self.step_by(name, offer, &context)) else { break };
             self.steps.push(step);
         }
@@ -62,7 +62,7 @@ impl Search<'_> {
     }
 
     fn step_by(&mut self, name: &'static str, offer: Offer, context: &Context) -> Option<Step> {
-        let (old, has_time) = (&context.tree.text, || Instant::now() < self.screen.deadline.get());
+        let (old, has_time) = (&context.tree.text, || Instant::now() < self.quick_test.deadline.get());
         let edits = match offer {
             _ if !has_time() => return None,
             Offer::Exact(offer) => offer(&context.exposure),
@@ -85,7 +85,8 @@ impl Search<'_> {
         steps.sort_by_key(|step| length(&step.text));
         steps.into_iter().take_while(|_| has_time()).find(|step| {
             let looks = self.allows_loss || matches!(offer, Offer::Pictures(_));
-            let passes = self.screen.has_same_calls(&step.text) || looks && self.screen.has_same_pictures(&step.text);
+            let passes =
+                self.quick_test.has_same_calls(&step.text) || looks && self.quick_test.has_same_pictures(&step.text);
             if !passes && has_time() {
                 self.failed.insert(step.key.clone());
             }

@@ -11,7 +11,7 @@ use adit_formula::internal::{Formula, Language, Node, Op, Value, apply};
 
 use crate::check::{Check, LastBit};
 use crate::domain::{Domain, Range};
-use crate::error::{Error, Result, trouble};
+use crate::error::{Error, Result, fail};
 use crate::source::Source;
 pub use format::Format;
 
@@ -70,13 +70,13 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
     if let Some((name, range)) =
         space.axes.iter().find(|(_, range)| matches!(range, Range::Real(..)) && range.count() > 1)
     {
-        return trouble(format!(
+        return fail(format!(
             "a table needs whole-number ranges, and {name} is {range}; give one with --var {name}=0..255"
         ));
     }
     let values_each = source.formula.outputs.len();
     if space.count().saturating_mul(values_each as u128) > MOST_ENTRIES {
-        return trouble(format!("a table is limited to {MOST_ENTRIES} entries"));
+        return fail(format!("a table is limited to {MOST_ENTRIES} entries"));
     }
     let mut order: Vec<usize> = (0..space.axes.len()).collect();
     order.sort_by_key(|&axis| given.iter().position(|name| *name == space.axes[axis].0));
@@ -103,9 +103,9 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
         let (value, inputs) =
             (results(index / values_each)[index % values_each], space.describe(&point(index / values_each)));
         if let Some(error) = space.error(0, &space.evaluate(&point(index / values_each))) {
-            return Err(Error::Misfit(format!("the formula raises an error at {inputs}: {error}")));
+            return Err(Error::Mismatch(format!("the formula raises an error at {inputs}: {error}")));
         }
-        return Err(Error::Misfit(format!(
+        return Err(Error::Mismatch(format!(
             "at {inputs} it gives {value}, which does not fit {} ({least} to {most}); see --type",
             cell.name()
         )));

@@ -3,7 +3,7 @@
 use adit_formula::internal::Language;
 
 use super::format::Format;
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 
 const C_KEYWORDS: &str = "alignas alignof asm auto bool break case char const constexpr continue default do double else enum \
                           extern false float for goto if inline int long nullptr register restrict return short signed sizeof \
@@ -22,7 +22,7 @@ pub(super) fn check_name(name: &str, format: Format) -> Result<()> {
         || name.is_empty()
         || !name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
     {
-        return trouble(format!("{name:?} cannot name a table: use letters, digits and _"));
+        return fail(format!("{name:?} cannot name a table: use letters, digits and _"));
     }
     let language = match format {
         Format::C if is_reserved_in_c(name) => "C",
@@ -31,9 +31,7 @@ pub(super) fn check_name(name: &str, format: Format) -> Result<()> {
         Format::Z80 if Z80_WORDS.split(' ').any(|word| word.eq_ignore_ascii_case(name)) => "Z80 assembly",
         _ => return Ok(()),
     };
-    trouble(format!(
-        "{name:?} cannot name a table, since it is a keyword or reserved in {language}; give another --name"
-    ))
+    fail(format!("{name:?} cannot name a table, since it is a keyword or reserved in {language}; give another --name"))
 }
 
 /// The keywords, the compiler's own names such as `_Bool`, and those of `<stdint.h>`, which the table includes.

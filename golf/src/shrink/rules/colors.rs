@@ -49,7 +49,7 @@ fn respelt(context: &Context, node: Node) -> Vec<Edit> {
          [hex,hex.replace(/^#(.)\\1(.)\\2(.)\\3$/,'#$1$2$3'),...'{SHORT_NAMES}'.split(' ').filter(name=>read(name)==hex)])().join`|`",
         node.text()
     );
-    let spellings = context.screen.ask(&lookup).filter(|found| !found.is_empty()).into_iter();
+    let spellings = context.quick_test.ask(&lookup).filter(|found| !found.is_empty()).into_iter();
     let spellings: Vec<String> =
         spellings.flat_map(|found| found.split('|').map(|it| format!("'{it}'")).collect::<Vec<_>>()).collect();
     let black = spellings.contains(&"'#000'".into()).then(|| "R()".into());

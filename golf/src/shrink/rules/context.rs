@@ -6,7 +6,7 @@ use std::collections::HashMap;
 use crate::javascript::{Exposure, Node, Tree};
 use crate::shrink::edit::Edit;
 use crate::shrink::guards::Guards;
-use crate::shrink::screen::Screen;
+use crate::shrink::quick_test::QuickTest;
 
 /// What the formula search has found for each question, from one version to the next.
 pub(in crate::shrink) type Answers = RefCell<HashMap<String, Option<String>>>;
@@ -15,18 +15,18 @@ pub(in crate::shrink) type Answers = RefCell<HashMap<String, Option<String>>>;
 pub(in crate::shrink) struct Context<'a> {
     pub tree: &'a Tree,
     pub exposure: Exposure<'a>,
-    pub(super) screen: &'a Screen,
+    pub(super) quick_test: &'a QuickTest,
     pub(super) answers: &'a Answers,
     guards: OnceCell<Guards<'a>>,
 }
 
 impl<'a> Context<'a> {
-    pub fn new(tree: &'a Tree, screen: &'a Screen, answers: &'a Answers) -> Self {
-        Self { tree, exposure: exposure(tree), screen, answers, guards: OnceCell::new() }
+    pub fn new(tree: &'a Tree, quick_test: &'a QuickTest, answers: &'a Answers) -> Self {
+        Self { tree, exposure: exposure(tree), quick_test, answers, guards: OnceCell::new() }
     }
 
     pub fn guards(&self) -> &Guards<'a> {
-        self.guards.get_or_init(|| Guards::find(self.tree, self.screen))
+        self.guards.get_or_init(|| Guards::find(self.tree, self.quick_test))
     }
 
     pub(super) fn each<I: IntoIterator<Item = Edit>>(&self, offer: impl Fn(Node<'a>) -> Option<I>) -> Vec<Edit> {

@@ -51,14 +51,14 @@ pub(super) fn searched(context: &Context) -> Vec<Edit> {
     let parts: Vec<Node> = context.tree.nodes().filter(is_wanted).collect();
     let listing = "Object.entries(globalThis.$$??{}).map(([name,seen])=>[name,[...seen].sort((a,b)=>a-b)])\
                    .filter(([,seen])=>seen.every(Number.isSafeInteger)).map(([name,seen])=>`${name}=${seen[0]}..${seen.at(-1)}`)";
-    let probe = || context.screen.early_and_late(&instrumented(context.tree, &watched), listing);
+    let probe = || context.quick_test.early_and_late(&instrumented(context.tree, &watched), listing);
     let Some([early, all]) = (!parts.is_empty()).then(probe).flatten() else { return Vec::new() };
     // A range that has grown since the first frames may go on growing.
     let steady: Vec<&str> = all.split(',').filter(|range| early.split(',').any(|same| same == *range)).collect();
     let offer = |node: Node| {
         let place = format!("{} ", node.id);
         let ranges: Vec<&str> = steady.iter().filter_map(|range| range.strip_prefix(&place)).collect();
-        let time = context.screen.deadline.get().checked_duration_since(Instant::now())?.min(TIME_FOR_EACH);
+        let time = context.quick_test.deadline.get().checked_duration_since(Instant::now())?.min(TIME_FOR_EACH);
         let question = format!("{} {ranges:?} {}", node.text(), node.is_test());
         (ranges.len() == variables(node).len()).then_some(())?;
         let answer =

@@ -1,5 +1,5 @@
 //! The tricks of the trade. An exact rule sees the text alone, and must be right for every value. Any other offers
-//! edits freely: the guards, the screen and the diff find the wrong ones. Each file holds one family of rules,
+//! edits freely: the guards, the quick test and the diff find the wrong ones. Each file holds one family of rules,
 //! except `context`, which is what they all see.
 
 mod aliases;

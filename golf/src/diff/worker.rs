@@ -1,4 +1,4 @@
-//! Two dweets, each on a thread of its own, that take the same orders.
+//! Two dweets, each on a thread of its own, that take the same requests.
 
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
 use std::thread;
@@ -11,10 +11,10 @@ use super::picture::{PAGE, Picture};
 use super::program::Program;
 use super::time::RATE;
 use super::visitor::visit;
-use crate::error::{Error, Result, trouble};
+use crate::error::{Error, Result, fail};
 
 #[derive(Clone, Copy)]
-enum Order {
+enum Request {
     Frame { frame: u64, has_input: bool, wants_fingerprint: bool },
     Picture,
 }
@@ -43,14 +43,14 @@ pub(super) enum Halt {
     Failed([Option<Error>; 2]),
 }
 
-struct Remote<'a> {
+struct Worker<'a> {
     program: &'a Program,
-    orders: Sender<Order>,
+    requests: Sender<Request>,
     answers: Receiver<std::result::Result<Answer, DweetError>>,
 }
 
-pub(super) struct Duet<'a> {
-    remotes: [Remote<'a>; 2],
+pub(super) struct WorkerPair<'a> {
+    workers: [Worker<'a>; 2],
     has_input: bool,
     /// No answer is awaited after this.
     pub deadline: Option<Instant>,
@@ -63,8 +63,8 @@ pub(crate) fn warnings(dweet: &mut Dweet) -> Vec<DweetError> {
     dweet.take_messages().into_iter().filter_map(warning).collect()
 }
 
-fn obey(dweet: &mut Dweet, order: Order) -> std::result::Result<Answer, DweetError> {
-    let Order::Frame { frame, has_input, wants_fingerprint } = order else {
+fn respond(dweet: &mut Dweet, request: Request) -> std::result::Result<Answer, DweetError> {
+    let Request::Frame { frame, has_input, wants_fingerprint } = request else {
         return Ok(Answer::Picture(Picture::of(dweet)));
     };
     let begun = Instant::now();
@@ -79,50 +79,57 @@ fn obey(dweet: &mut Dweet, order: Order) -> std::result::Result<Answer, DweetErr
     }))
 }
 
-impl<'a> Remote<'a> {
+impl<'a> Worker<'a> {
     fn start(program: &'a Program, diff: Diff, mode: Mode) -> Result<Self> {
-        let ((orders, heard), (answer, answers)) = (channel::<Order>(), channel());
+        let (requests, received) = channel::<Request>();
+        let (answer, answers) = channel();
         let text = program.text.clone();
         let serve = move || {
             let load =
                 |page: Dweet| if diff.are_entries { page.with_entry(&text, PAGE) } else { page.with_source(&text) };
             match Dweet::empty(diff.settings, mode).and_then(load) {
                 Err(error) => drop(answer.send(Err(error))),
-                Ok(mut dweet) => drop(heard.iter().try_for_each(|order| answer.send(obey(&mut dweet, order)).ok())),
+                Ok(mut dweet) => {
+                    for request in &received {
+                        if answer.send(respond(&mut dweet, request)).is_err() {
+                            break;
+                        }
+                    }
+                }
             }
         };
-        thread::Builder::new().stack_size(STACK).spawn(serve).or_else(trouble)?;
-        Ok(Self { program, orders, answers })
+        thread::Builder::new().stack_size(STACK).spawn(serve).or_else(fail)?;
+        Ok(Self { program, requests, answers })
     }
 
     /// Nothing, if the deadline comes first.
     fn answer(&self, deadline: Option<Instant>) -> Option<Result<Answer>> {
         let patience = deadline.map_or(Some(Duration::MAX), |end| end.checked_duration_since(Instant::now()))?;
         match self.answers.recv_timeout(patience) {
-            Ok(answer) => Some(answer.map_err(|error| Error::Trouble(self.program.describe(&error)))),
+            Ok(answer) => Some(answer.map_err(|error| Error::Failed(self.program.describe(&error)))),
             Err(RecvTimeoutError::Timeout) => None,
-            Err(RecvTimeoutError::Disconnected) => Some(trouble(format!("{} stopped", self.program.name))),
+            Err(RecvTimeoutError::Disconnected) => Some(fail(format!("{} stopped", self.program.name))),
         }
     }
 }
 
-impl<'a> Duet<'a> {
+impl<'a> WorkerPair<'a> {
     pub fn start([a, b]: [&'a Program; 2], diff: Diff, mode: Mode, has_input: bool) -> Result<Self> {
         Ok(Self {
-            remotes: [Remote::start(a, diff, mode)?, Remote::start(b, diff, mode)?],
+            workers: [Worker::start(a, diff, mode)?, Worker::start(b, diff, mode)?],
             has_input,
             deadline: None,
             fingerprinted: Vec::new(),
         })
     }
 
-    fn order(&self, order: Order) {
+    fn request(&self, request: Request) {
         // One that has stopped says why in its answer.
-        self.remotes.iter().for_each(|remote| remote.orders.send(order).unwrap_or(()));
+        self.workers.iter().for_each(|worker| worker.requests.send(request).unwrap_or(()));
     }
 
     fn answers(&self) -> std::result::Result<[Answer; 2], Halt> {
-        match self.remotes.each_ref().map(|remote| remote.answer(self.deadline)) {
+        match self.workers.each_ref().map(|worker| worker.answer(self.deadline)) {
             [Some(Ok(a)), Some(Ok(b))] => Ok([a, b]),
             [None, None | Some(Ok(_))] | [Some(Ok(_)), None] => Err(Halt::OutOfTime),
             answers => Err(Halt::Failed(answers.map(|answer| answer?.err()))),
@@ -131,7 +138,7 @@ impl<'a> Duet<'a> {
 
     /// Starts a frame, which `frames` waits for. Several may be under way.
     pub fn begin(&self, frame: u64) {
-        self.order(Order::Frame {
+        self.request(Request::Frame {
             frame,
             has_input: self.has_input,
             wants_fingerprint: self.fingerprinted.contains(&frame),
@@ -151,7 +158,7 @@ impl<'a> Duet<'a> {
     }
 
     pub fn pictures(&self) -> std::result::Result<[Picture; 2], Halt> {
-        self.order(Order::Picture);
+        self.request(Request::Picture);
         match self.answers()? {
             [Answer::Picture(a), Answer::Picture(b)] => Ok([a, b]),
             _ => Err(out_of_step()),
@@ -160,5 +167,5 @@ impl<'a> Duet<'a> {
 }
 
 fn out_of_step() -> Halt {
-    Halt::Failed([None, Some(Error::Trouble("frames and pictures came out of order".into()))])
+    Halt::Failed([None, Some(Error::Failed("frames and pictures came out of order".into()))])
 }

@@ -15,7 +15,7 @@ use super::lanes::Lanes;
 pub(super) const HEAD: usize = 10;
 /// In a block, rows that agree in this many first lanes are neighbours.
 pub(super) const DEPTH: usize = 4;
-/// How many lengths a hunt reaches past the bank. One less costs more to store, and one more to try.
+/// How many lengths a scan reaches past the cache. One less costs more to store, and one more to try.
 const REACH: usize = 4;
 /// A row, its entry in the set of those seen, and what building it takes.
 const BYTES_A_ROW: usize = size_of::<Row>() + 64;
@@ -57,7 +57,7 @@ pub(super) struct Block {
     pub rows: Vec<Row>,
 }
 
-pub(super) struct Bank<'a> {
+pub(super) struct ExpressionCache<'a> {
     pub grammar: &'a Grammar,
     pub lanes: &'a Lanes,
     pub blocks: Vec<Block>,
@@ -75,12 +75,12 @@ struct Task {
     rows: [std::ops::Range<usize>; 2],
 }
 
-impl<'a> Bank<'a> {
+impl<'a> ExpressionCache<'a> {
     pub fn new(grammar: &'a Grammar, lanes: &'a Lanes) -> Self {
         Self { grammar, lanes, blocks: Vec::new(), length: 0, seen: FxHashMap::default(), is_full: false }
     }
 
-    /// Grows as far as a hunt for this length wants, and memory allows.
+    /// Grows as far as a scan for this length wants, and memory allows.
     pub fn grow_for(&mut self, length: usize, budget: Budget) -> Result<(), Stop> {
         let longest_atom = self.grammar.atoms.iter().map(|atom| atom.length).max().unwrap_or(0);
         let least = (length / 2).max(longest_atom.min(length));

@@ -7,7 +7,7 @@ use adit_dweet::internal::{Dweet, Error as DweetError, Mode, Record, Settings};
 
 use super::restriction::Restriction;
 use crate::diff::{Picture, Program, visit, warnings};
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 
 /// Early frames in order, then jumps. None after the fourth is round, and `diff` tries all between.
 const FRAMES: [u64; 12] = [0, 1, 2, 3, 19, 67, 151, 409, 1013, 2203, 3571, 20011];
@@ -19,7 +19,7 @@ const SLOWER: u32 = 8;
 const SLOWER_WHEN_PROBED: u32 = 4;
 const LEAST_TIMEOUT: Duration = Duration::from_millis(150);
 
-pub(super) struct Screen {
+pub(super) struct QuickTest {
     settings: Settings,
     mode: Mode,
     tolerance: Option<f64>,
@@ -33,17 +33,17 @@ pub(super) struct Screen {
     pub is_known_stateless: Cell<bool>,
 }
 
-impl Screen {
+impl QuickTest {
     /// It takes as many frames as the original runs in `allowance`.
     pub fn new(original: &Program, settings: Settings, tolerance: Option<f64>, allowance: Duration) -> Result<Self> {
-        let failed = |error: DweetError| trouble(original.describe(&error));
+        let failed = |error: DweetError| fail(original.describe(&error));
         let mut dweet = Dweet::load(&original.text, settings, Mode::Recording).or_else(failed)?;
         let (mut shots, mut times, mut spent) = (Vec::new(), Vec::new(), Duration::ZERO);
         let (mut listens, mut has_read_date) = (false, false);
         for frame in FRAMES {
             let begun = Instant::now();
             match visit(&mut dweet, frame) {
-                Err(error) if shots.is_empty() => return trouble(original.describe(&error)),
+                Err(error) if shots.is_empty() => return fail(original.describe(&error)),
                 Err(_) => break,
                 Ok(()) => times.push(begun.elapsed()),
             }

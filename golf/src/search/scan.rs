@@ -6,8 +6,8 @@ use adit_formula::internal::{Graph, Node, Op};
 use adit_formula::specialised;
 use rayon::prelude::*;
 
-use super::bank::{Bank, DEPTH, HEAD, Reference, Row};
 use super::budget::{Budget, Stop};
+use super::cache::{DEPTH, ExpressionCache, HEAD, Reference, Row};
 use super::context::Context;
 use super::grammar::compute;
 use super::group::{GROUP, Group, Live, Memo, chosen, is_any, members};
@@ -17,15 +17,15 @@ const PAIRS_A_TASK: usize = 1 << 19;
 const BYTES_A_CONTEXT: usize = 512;
 
 /// The first expression of this length that meets the goal in every lane.
-pub(super) fn hunt(bank: &Bank, length: usize, budget: Budget) -> Result<Option<String>, Stop> {
+pub(super) fn scan(cache: &ExpressionCache, length: usize, budget: Budget) -> Result<Option<String>, Stop> {
     let mut by_hole = vec![Vec::new(); length + 1];
-    let are_all_listed = list_contexts(bank, &mut by_hole, budget);
+    let are_all_listed = list_contexts(cache, &mut by_hole, budget);
     // Short holes have many contexts, which share their work: so an answer among them comes soonest.
     for (hole, contexts) in by_hole.iter().enumerate().filter(|(_, contexts)| !contexts.is_empty()) {
-        let tasks = tasks(bank, hole);
+        let tasks = tasks(cache, hole);
         let pairs: usize = tasks.iter().map(|task| task.rows[0].len() * task.rows[1].len()).sum();
         let try_group = |contexts: &[Context]| {
-            let group = Group::new(bank, contexts, pairs);
+            let group = Group::new(cache, contexts, pairs);
             let try_task = |task: &Task| {
                 budget.has_time().map(|()| group.with_memo(|memo| task.run(&group, memo, length))).transpose()
             };
@@ -39,13 +39,13 @@ pub(super) fn hunt(bank: &Bank, length: usize, budget: Budget) -> Result<Option<
 }
 
 /// Lists contexts by the length of their hole, as far as memory allows. The last list is the bare hole's.
-fn list_contexts(bank: &Bank, by_hole: &mut [Vec<Context>], budget: Budget) -> Result<(), Stop> {
+fn list_contexts(cache: &ExpressionCache, by_hole: &mut [Vec<Context>], budget: Budget) -> Result<(), Stop> {
     by_hole[by_hole.len() - 1].push(Context::BARE);
     let mut count = 1;
-    for hole in (bank.length + 1..by_hole.len()).rev() {
+    for hole in (cache.length + 1..by_hole.len()).rev() {
         let (shorter, rest) = by_hole.split_at_mut(hole);
         for context in &rest[0] {
-            context.narrowed(bank, hole, |inner, context| {
+            context.narrowed(cache, hole, |inner, context| {
                 shorter[inner].push(context);
                 count += 1;
             });
@@ -64,17 +64,17 @@ struct Task {
     rows: [Range<usize>; 2],
 }
 
-fn tasks(bank: &Bank, length: usize) -> Vec<Task> {
+fn tasks(cache: &ExpressionCache, length: usize) -> Vec<Task> {
     let stored =
-        (0..bank.blocks.len()).filter(|&block| bank.blocks[block].length == length).map(|block| (None, [block; 2]));
-    let joins = bank
+        (0..cache.blocks.len()).filter(|&block| cache.blocks[block].length == length).map(|block| (None, [block; 2]));
+    let joins = cache
         .joins(length)
         .into_iter()
-        .filter(|_| length > bank.length)
+        .filter(|_| length > cache.length)
         .map(|(operator, blocks)| (Some(operator), blocks));
     let mut tasks = Vec::new();
     for (operator, blocks) in stored.chain(joins) {
-        let [left, right] = blocks.map(|block| bank.blocks[block].rows.len());
+        let [left, right] = blocks.map(|block| cache.blocks[block].rows.len());
         let counts = [left, if operator.is_some() { right } else { 1 }];
         let long = usize::from(counts[1] > counts[0]);
         let step = (PAIRS_A_TASK / counts[1 - long]).max(64);
@@ -89,18 +89,18 @@ fn tasks(bank: &Bank, length: usize) -> Vec<Task> {
 
 impl Task {
     fn run(&self, group: &Group, memo: &Memo, length: usize) -> Option<String> {
-        let (bank, language) = (group.bank, group.bank.grammar.language);
-        let operator = self.operator.map(|index| &bank.grammar.operators[index]);
-        let class = operator.map_or(bank.blocks[self.blocks[0]].class, |operator| operator.gives);
+        let (cache, language) = (group.cache, group.cache.grammar.language);
+        let operator = self.operator.map(|index| &cache.grammar.operators[index]);
+        let class = operator.map_or(cache.blocks[self.blocks[0]].class, |operator| operator.gives);
         let (op, rows) =
-            (operator.and_then(|operator| operator.op), self.blocks.map(|block| &bank.blocks[block].rows[..]));
+            (operator.and_then(|operator| operator.op), self.blocks.map(|block| &cache.blocks[block].rows[..]));
         let live = chosen(group.contexts, |context| context.admits(class));
         let live = if op.is_some_and(Op::is_comparison) { group.sift_bits(memo, live) } else { live };
         if !is_any(live) {
             return None;
         }
 
-        let join = Join { group, memo, length, op, blocks: self.blocks, rows, lanes: bank.lanes.goals.len() };
+        let join = Join { group, memo, length, op, blocks: self.blocks, rows, lanes: cache.lanes.goals.len() };
         match op {
             Some(op) => {
                 specialised!(|language, op| join.runs(0, self.rows.clone(), live, |a, b| compute(language, op, a, b)))
@@ -170,22 +170,22 @@ impl Join<'_> {
 
     #[cold]
     fn finish(&self, places: [usize; 2], mut live: Live, value: &dyn Fn(f64, f64) -> f64) -> Option<String> {
-        let bank = self.group.bank;
+        let cache = self.group.cache;
         let operands = [0, 1].map(|side| Reference { block: self.blocks[side] as u16, row: places[side] as u32 });
         for lane in HEAD..self.lanes {
             let mut values = [0.0; 2];
-            (0..2).for_each(|side| bank.fill_row(operands[side], lane, &mut values[side..=side]));
+            (0..2).for_each(|side| cache.fill_row(operands[side], lane, &mut values[side..=side]));
             live = Some(self.group.sift(self.memo, live, lane, value(values[0], values[1])))
                 .filter(|&live| is_any(live))?;
         }
         members(live).find_map(|context| {
             let mut graph = Graph::default();
-            let ids = operands.map(|operand| bank.build(operand, &mut graph));
-            let hole = self.op.map_or(ids[0], |op| graph.add(Node::Apply(bank.grammar.language, op, ids)));
-            let whole = self.group.contexts[context].build(bank, hole, &mut graph);
-            let text = bank.grammar.text(&graph, whole);
-            let is_new = text.chars().count() <= self.length && !bank.lanes.refuted.contains(&text);
-            (is_new && !bank.lanes.hangs_on_last_bit(&graph, whole)).then_some(text)
+            let ids = operands.map(|operand| cache.build(operand, &mut graph));
+            let hole = self.op.map_or(ids[0], |op| graph.add(Node::Apply(cache.grammar.language, op, ids)));
+            let whole = self.group.contexts[context].build(cache, hole, &mut graph);
+            let text = cache.grammar.text(&graph, whole);
+            let is_new = text.chars().count() <= self.length && !cache.lanes.refuted.contains(&text);
+            (is_new && !cache.lanes.hangs_on_last_bit(&graph, whole)).then_some(text)
         })
     }
 }

@@ -10,7 +10,7 @@ use crate::maths::SMALL;
 use crate::script::Known;
 use crate::steps::{Code, Id};
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{Number, Traced};
+use crate::values::{Condition, Number, Traced};
 
 /// A floor beyond this is left to Lua, so that sums of floors stay small.
 const LARGEST_FLOOR: f64 = (1u64 << 40) as f64;
@@ -49,8 +49,11 @@ impl Tracer<'_> {
     }
 
     pub fn constant(&mut self, value: Value) -> Number {
-        let (facts, big) = (Facts::of(value), value.integer().filter(|_| matches!(value, Value::Int(_))));
-        let big = big.filter(|_| facts.magnitude() >= SMALL);
+        let facts = Facts::of(value);
+        let big = match value {
+            Value::Int(whole) if facts.magnitude() >= SMALL => Some(whole),
+            _ => None,
+        };
         let id = self.steps.constant(big.map_or(value.number().to_bits(), |big| big as u64));
         Number { value: Some(value), ..Number::new(id, facts, big.is_some()) }
     }
@@ -90,7 +93,8 @@ impl Tracer<'_> {
 
     fn not_zero(&mut self, number: Number) {
         if number.facts.may_be_zero() {
-            let (id, zero) = (self.floats(number), self.steps.float(0.0));
+            let id = self.floats(number);
+            let zero = self.steps.float(0.0);
             self.require(Ne, id, zero, "divides by zero");
         }
     }
@@ -98,7 +102,8 @@ impl Tracer<'_> {
     fn below(&mut self, number: Number, most: f64) -> Number {
         let Number { id, facts, .. } = number;
         if facts.may_be_nan || facts.magnitude() >= most {
-            let (magnitude, most) = (self.float_step(Abs, id, id), self.steps.float(most));
+            let magnitude = self.float_step(Abs, id, id);
+            let most = self.steps.float(most);
             self.require(Lt, magnitude, most, "needs an integer where there is NaN or a huge number");
         }
         let [low, high] = [facts.low, facts.high].map(|end| end.clamp(1.0 - most, most - 1.0));
@@ -121,35 +126,37 @@ impl Tracer<'_> {
         Ok(Number::new(id, Facts::whole(Kinds::INT, facts.low.floor(), facts.high.ceil()), false))
     }
 
-    /// The mask of `Lt`, `Le` or `Eq`, or as the error, what it is for all pixels.
-    pub fn compare(&mut self, op: Op, a: Number, b: Number) -> Result<Id, bool> {
-        let (left, right, are_small) = (a.facts, b.facts, a.is_small() && b.is_small());
+    /// The operator is `Lt`, `Le` or `Eq`.
+    pub fn compare(&mut self, op: Op, a: Number, b: Number) -> Condition {
+        let left = a.facts;
+        let right = b.facts;
+        let are_small = a.is_small() && b.is_small();
         let is_ordered = !left.may_be_nan && !right.may_be_nan;
         let is_below = left.high < right.low || op == Le && are_small && left.high == right.low;
         if let (Some(a), Some(b)) = (a.value, b.value) {
-            Err(apply(Lua, op, a, b).is_on())
+            Condition::Always(apply(Lua, op, a, b).is_on())
         } else if a.id == b.id && is_ordered {
-            Err(op != Lt)
+            Condition::Always(op != Lt)
         } else if left.low > right.high || op == Lt && are_small && left.low == right.high {
-            Err(false)
+            Condition::Always(false)
         } else if is_below && is_ordered {
-            Err(op != Eq)
+            Condition::Always(op != Eq)
         } else if a.is_int() && b.is_int() && (!are_small || a.is_bits && b.value.is_some()) {
             let operands = [self.bits(a), self.bits(b)];
-            Ok(self.steps.add(Code::IntTest(op), &operands))
+            Condition::Within(self.steps.add(Code::IntTest(op), &operands))
         } else {
             let operands = [self.floats(a), self.floats(b)];
-            Ok(self.steps.add(Code::FloatTest(op), &operands))
+            Condition::Within(self.steps.add(Code::FloatTest(op), &operands))
         }
     }
 
     /// An operator with one operand takes it twice.
     pub fn arithmetic(&mut self, op: Op, a: Number, b: Number) -> Outcome<Number> {
         if let (Some(a), Some(b)) = (a.value, b.value) {
-            return Some(apply(Lua, op, a, b))
-                .filter(|&it| it != Value::Error)
-                .map(|it| self.constant(it))
-                .ok_or(Stop::Fails);
+            return match apply(Lua, op, a, b) {
+                Value::Error => Err(Stop::Fails),
+                result => Ok(self.constant(result)),
+            };
         }
         let (a, b) = match op {
             Floor | Ceil if a.is_int() => return Ok(a),
@@ -207,7 +214,9 @@ impl Tracer<'_> {
     }
 
     fn in_floats(&mut self, op: Op, left: Number, right: Number) -> Id {
-        let (a, b, known) = (self.floats(left), self.floats(right), right.value.map(Value::number));
+        let a = self.floats(left);
+        let b = self.floats(right);
+        let known = right.value.map(Value::number);
         match (op, known) {
             (Div, _) if let Some(divisor) = right.power_of_two() => self.with_constant(Mul, a, 1.0 / divisor),
             (Sub, Some(known)) => self.with_constant(Add, a, -known),
@@ -223,7 +232,8 @@ impl Tracer<'_> {
                 self.steps.add(Code::Wrap, &[a, b, inverse])
             }
             (Rem, _) if left.is_int() && right.is_int() => {
-                let (times, against) = (self.in_floats(FloorDiv, left, right), self.float_step(Neg, b, b));
+                let times = self.in_floats(FloorDiv, left, right);
+                let against = self.float_step(Neg, b, b);
                 let against = known.map_or(against, |divisor| self.steps.float(-divisor));
                 self.steps.add(Code::MulAdd, &[times, against, a])
             }

@@ -112,7 +112,9 @@ impl<'a> Reader<'a> {
     fn function(&mut self, outer_chunk: Arc<str>, levels_left: usize) -> Option<Rc<Prototype>> {
         let name = self.text()?;
         let chunk = if name.is_empty() { outer_chunk } else { String::from_utf8_lossy(name).into() };
-        let (mut line, _last_line, [parameters, _, registers]) = (self.size()?, self.size()?, self.array()?);
+        let mut line = self.size()?;
+        let _last_line = self.size()?;
+        let [parameters, _, registers] = self.array()?;
         let words = self.list(|reader| reader.array().map(u32::from_ne_bytes))?;
         let constants = self.list(Self::constant)?;
         let captures = self.list(|reader| {
@@ -138,7 +140,9 @@ impl<'a> Reader<'a> {
                 *loop_ends.get_mut(head)? = place;
             }
         }
-        let (parameters, registers, lines) = (parameters.into(), registers.into(), lines.collect::<Option<_>>()?);
+        let parameters = parameters.into();
+        let registers = registers.into();
+        let lines = lines.collect::<Option<_>>()?;
         Some(Rc::new(Prototype { chunk, parameters, registers, code, lines, loop_ends, captures, inner }))
     }
 }
@@ -148,8 +152,13 @@ fn decode(word: u32, next: usize, constants: &[Known]) -> Option<Instruction> {
     use Instruction::*;
     use Source::{Constant, Register, Upvalue};
     let field = |shift: u32, bits: u32| (word >> shift & ((1 << bits) - 1)) as usize;
-    let (code, a, b, c, wide) = (field(0, 7), field(7, 8), field(16, 8), field(24, 8), field(15, 17));
-    let (to, wanted) = (a, field(15, 1) == 1);
+    let code = field(0, 7);
+    let a = field(7, 8);
+    let b = field(16, 8);
+    let c = field(24, 8);
+    let wide = field(15, 17);
+    let to = a;
+    let wanted = field(15, 1) == 1;
     let value = |value| Constant(Known::Value(value));
     let small = |field: usize| value(Value::Int(field as i64 - 127));
     let constant = |index: usize| constants.get(index).copied().map(Constant);

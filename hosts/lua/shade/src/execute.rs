@@ -5,9 +5,9 @@ use adit_formula::internal::{Op, Value};
 use crate::bytecode::{Instruction, Source};
 use crate::path::{Frame, Path};
 use crate::script::Known;
-use crate::steps::Id;
+
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{Closure, NIL, Table, Traced, Upvalue};
+use crate::values::{Closure, Condition, NIL, Table, Traced, Upvalue};
 
 /// What a path does after an instruction.
 pub(crate) enum Next {
@@ -42,9 +42,10 @@ impl Tracer<'_> {
         }
     }
 
-    fn test(&mut self, op: Op, a: Traced, b: Traced) -> Outcome<Result<Id, bool>> {
+    fn test(&mut self, op: Op, a: Traced, b: Traced) -> Outcome<Condition> {
         if op != Op::Eq || a.is_number() && b.is_number() {
-            let (a, b) = (self.number(a)?, self.number(b)?);
+            let a = self.number(a)?;
+            let b = self.number(b)?;
             return Ok(self.compare(op, a, b));
         }
         let is_plain = |traced| match traced {
@@ -53,32 +54,27 @@ impl Tracer<'_> {
         };
         let has_value = [a, b].iter().any(|it| matches!(it, Traced::Known(Known::Value(_)) | Traced::Number(_)));
         if a == b || has_value || is_plain(a) && is_plain(b) {
-            Ok(Err(a == b))
+            Ok(Condition::Always(a == b))
         } else {
             Err(Stop::Unsupported("compares tables".into()))
         }
     }
 
     /// Returns where this path goes on. If a test splits it, the part for which that is false waits.
-    fn branch(
-        &mut self,
-        frame: &mut Frame,
-        path: &mut Path,
-        test: Result<Id, bool>,
-        [place, yes, no]: [usize; 3],
-    ) -> Next {
-        if let Ok(condition) = test {
-            let [taken, guard] = self.steps.fork(path.guard, condition);
+    fn branch(&mut self, frame: &mut Frame, path: &mut Path, test: Condition, [place, yes, no]: [usize; 3]) -> Next {
+        if let Condition::Within(mask) = test {
+            let [taken, guard] = self.steps.fork(path.guard, mask);
             frame.go(Path { guard, ..path.clone() }, place, no);
             path.guard = taken;
         }
-        Next::Instruction(if test == Err(false) { no } else { yes })
+        Next::Instruction(if test == Condition::Always(false) { no } else { yes })
     }
 
     /// It reads all that may split the path before it changes anything.
     pub fn execute(&mut self, frame: &mut Frame, path: &mut Path, place: usize) -> Outcome<Next> {
         use Instruction as I;
-        let (base, next) = (frame.base, place + 1);
+        let base = frame.base;
+        let next = place + 1;
         match frame.closure.prototype.code[place] {
             I::Nothing => {}
             I::Unsupported(why) => return Err(Stop::Unsupported(why.into())),
@@ -93,14 +89,16 @@ impl Tracer<'_> {
                 Upvalue::Known(_) => return Err(Stop::Unsupported("sets a variable from outside".into())),
             },
             instruction @ (I::Get { to, table, key } | I::Method { to, object: table, key }) => {
-                let (table, key) = (self.read(frame, path, table)?, self.read(frame, path, key)?);
+                let table = self.read(frame, path, table)?;
+                let key = self.read(frame, path, key)?;
                 path.stack[base + to] = self.get(table, key)?;
                 if let I::Method { .. } = instruction {
                     path.stack[base + to + 1] = table;
                 }
             }
             I::Set { table, key, value } => {
-                let (table, key) = (self.read(frame, path, table)?, self.read(frame, path, key)?);
+                let table = self.read(frame, path, table)?;
+                let key = self.read(frame, path, key)?;
                 self.set(table, key, Self::unread(frame, path, value))?;
             }
             I::SetList { table, count, before } => {
@@ -120,19 +118,19 @@ impl Tracer<'_> {
                 path.stack[base + to] = Traced::of(Value::Bool(!self.read(frame, path, of)?.is_true()));
             }
             I::Apply { to, op, operands: [a, b] } => {
-                let (a, b) = (self.read(frame, path, a)?, self.read(frame, path, b)?);
-                let (a, b) = (self.number(a)?, self.number(b)?);
+                let a = self.read(frame, path, a)?;
+                let b = self.read(frame, path, b)?;
+                let a = self.number(a)?;
+                let b = self.number(b)?;
                 path.stack[base + to] = self.arithmetic(op, a, b).map(|number| self.traced(number))?;
             }
             I::Compare { op, operands: [a, b], wanted } => {
-                let (a, b) = (self.read(frame, path, a)?, self.read(frame, path, b)?);
+                let a = self.read(frame, path, a)?;
+                let b = self.read(frame, path, b)?;
                 let test = self.test(op, a, b)?;
-                return Ok(self.branch(
-                    frame,
-                    path,
-                    test,
-                    [place, next + usize::from(!wanted), next + usize::from(wanted)],
-                ));
+                let if_true = next + usize::from(!wanted);
+                let if_false = next + usize::from(wanted);
+                return Ok(self.branch(frame, path, test, [place, if_true, if_false]));
             }
             I::Test { to, from, wanted } => match self.slot(path, base + from)? {
                 traced if traced.is_true() == wanted => path.stack[base + to] = traced,
@@ -175,7 +173,7 @@ impl Tracer<'_> {
     }
 
     /// Starts or turns a numeric `for`, and tests whether it goes on.
-    fn count(&mut self, path: &mut Path, at: usize, is_turn: bool) -> Outcome<Result<Id, bool>> {
+    fn count(&mut self, path: &mut Path, at: usize, is_turn: bool) -> Outcome<Condition> {
         let values = [self.slot(path, at)?, self.slot(path, at + 1)?, self.slot(path, at + 2)?];
         let [mut counter, limit, step] = [self.number(values[0])?, self.number(values[1])?, self.number(values[2])?];
         if step.facts.may_be_zero() {

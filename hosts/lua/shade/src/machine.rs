@@ -45,10 +45,22 @@ pub struct Machine<'a> {
 impl<'a> Machine<'a> {
     pub fn new(program: &'a Program, pictures: Pictures<'a>, level: Level) -> Self {
         let column = |index| Some(Box::new(Aligned([program.constants.get(index).copied().unwrap_or(0.0); LANES])));
-        let (columns, masks) = ((0..program.columns).map(column).collect(), vec![Mask::MAX; program.masks]);
+        let columns = (0..program.columns).map(column).collect();
+        let masks = vec![Mask::MAX; program.masks];
         let tile_width = if program.tiers[2].len() > LONG { NARROW } else { LANES };
-        let (corner, top, fallback_mask, left_out, reason) = Default::default();
-        Self { program, pictures, level, columns, masks, tile_width, corner, top, fallback_mask, left_out, reason }
+        Self {
+            program,
+            pictures,
+            level,
+            columns,
+            masks,
+            tile_width,
+            corner: [0, 0],
+            top: 0,
+            fallback_mask: 0,
+            left_out: Vec::new(),
+            reason: None,
+        }
     }
 
     /// Fills the program's columns of up to [`LANES`] rows, from row `top`, with what `pixel` makes of its results.

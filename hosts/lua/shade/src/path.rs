@@ -31,11 +31,31 @@ pub(crate) struct Frame<'a> {
     /// By the place where they wait, and the instruction that they go on with. A loop's paths wait at its end.
     pub waiting: BTreeMap<(usize, usize), (usize, Vec<Path>)>,
     /// By each loop's end.
-    pub turns: BTreeMap<usize, usize>,
+    turns: BTreeMap<usize, usize>,
     pub returned: Vec<Path>,
 }
 
-impl Frame<'_> {
+impl<'a> Frame<'a> {
+    /// The path waits at the first instruction.
+    pub fn new(closure: &'a Closure, base: usize, path: Path) -> Self {
+        let waiting = BTreeMap::from([((0, 0), (0, vec![path]))]);
+        Self { closure, base, waiting, turns: BTreeMap::new(), returned: Vec::new() }
+    }
+
+    /// Returns how often the loop that ends here had turned before.
+    pub fn count_turn(&mut self, end: usize) -> usize {
+        *self.turns.entry(end).and_modify(|turns| *turns += 1).or_default()
+    }
+
+    /// An inner loop counts from 0 again each time that it is entered.
+    pub fn forget_loops_before(&mut self, place: usize) {
+        while let Some(turns) = self.turns.first_entry()
+            && *turns.key() < place
+        {
+            turns.remove();
+        }
+    }
+
     pub fn go(&mut self, path: Path, from: usize, to: usize) {
         let key = if to > from { (to, 0) } else { (self.closure.prototype.loop_ends[to], usize::MAX - to) };
         self.waiting.entry(key).or_insert((to, Vec::new())).1.push(path);

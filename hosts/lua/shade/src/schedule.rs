@@ -32,14 +32,17 @@ pub struct Program {
 
 /// In the order in which they run.
 fn needed(steps: &Steps, output: Id) -> Vec<Id> {
-    let (mut order, mut is_needed): (Vec<Id>, _) = ((1..steps.all.len()).collect(), vec![false; steps.all.len()]);
+    let mut order: Vec<Id> = (1..steps.all.len()).collect();
+    let mut is_needed = vec![false; steps.all.len()];
     order.sort_by_key(|&id| steps.all[id].time);
     is_needed[output] = true;
     for &id in order.iter().rev() {
         let step = &steps.all[id];
         is_needed[id] = is_needed[step.target] || matches!(step.code, Code::Fallback(_));
         if is_needed[id] {
-            step.operands.iter().for_each(|&operand| is_needed[operand] = true);
+            for operand in step.operands {
+                is_needed[operand] = true;
+            }
             is_needed[step.guard] |= step.varies == BOTH;
         }
     }
@@ -56,8 +59,11 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
     }
     let order = needed(&steps, output);
     tune(&mut steps, &order);
-    let (order, all) = (needed(&steps, output), &steps.all);
-    let (mut registers, mut constants, mut masks) = (vec![usize::MAX; all.len()], vec![0.0], 1);
+    let order = needed(&steps, output);
+    let all = &steps.all;
+    let mut registers = vec![usize::MAX; all.len()];
+    let mut constants = vec![0.0];
+    let mut masks = 1;
     registers[ALL] = 0;
     for &id in &order {
         match all[id].code {
@@ -65,7 +71,10 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
                 registers[id] = constants.len();
                 constants.push(f64::from_bits(bits));
             }
-            code if code.gives_mask() && all[id].target == id => (registers[id], masks) = (masks, masks + 1),
+            code if code.gives_mask() && all[id].target == id => {
+                registers[id] = masks;
+                masks += 1;
+            }
             _ => {}
         }
     }
@@ -74,8 +83,14 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
         .map(|it| order.iter().copied().filter(runs).filter(|&id| all[id].varies == it).collect::<Vec<_>>());
 
     let mut last_users = vec![ALL; all.len()];
-    tiers.iter().flatten().for_each(|&id| all[id].operands.iter().for_each(|&operand| last_users[operand] = id));
-    let (mut free, mut columns, tree) = (Vec::new(), constants.len(), Tree::of(&steps));
+    for &id in tiers.iter().flatten() {
+        for operand in all[id].operands {
+            last_users[operand] = id;
+        }
+    }
+    let mut free = Vec::new();
+    let mut columns = constants.len();
+    let tree = Tree::of(&steps);
     let tiers = tiers.map(|ids| {
         let mut operations = Vec::new();
         for (&id, skip) in ids.iter().zip(tree.skips(&steps, &ids)) {
@@ -84,7 +99,8 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
                 registers[step.target] = free.pop().unwrap_or(columns);
                 columns = columns.max(registers[step.target] + 1);
             }
-            let (target, operands) = (registers[step.target], step.operands.map(|operand| registers[operand]));
+            let target = registers[step.target];
+            let operands = step.operands.map(|operand| registers[operand]);
             let guard = if step.varies == BOTH { registers[step.guard] } else { 0 };
             operations.push(Operation { code: step.code, target, operands, guard, skip });
             for operand in step.operands {
@@ -114,12 +130,16 @@ struct Tree(Vec<Range<usize>>);
 
 impl Tree {
     fn of(steps: &Steps) -> Self {
-        let (mut sizes, mut spans) = (vec![1; steps.all.len()], vec![0..usize::MAX; steps.all.len()]);
-        (1..sizes.len()).rev().for_each(|id| sizes[steps.all[id].guard] += sizes[id]);
+        let mut sizes = vec![1; steps.all.len()];
+        let mut spans = vec![0..usize::MAX; steps.all.len()];
+        for id in (1..sizes.len()).rev() {
+            sizes[steps.all[id].guard] += sizes[id];
+        }
         let mut next_free = vec![1; sizes.len()];
         for id in 1..sizes.len() {
             let start = next_free[steps.all[id].guard];
-            (spans[id], next_free[id]) = (start..start + sizes[id], start + 1);
+            spans[id] = start..start + sizes[id];
+            next_free[id] = start + 1;
             next_free[steps.all[id].guard] += sizes[id];
         }
         Self(spans)
@@ -127,7 +147,8 @@ impl Tree {
 
     /// For each step, the first after it whose guard is not within its own.
     fn skips(&self, steps: &Steps, ids: &[Id]) -> Vec<usize> {
-        let (mut skips, span) = (vec![0; ids.len()], |place: usize| &self.0[steps.all[ids[place]].guard]);
+        let mut skips = vec![0; ids.len()];
+        let span = |place: usize| &self.0[steps.all[ids[place]].guard];
         for place in (0..ids.len()).rev() {
             let mut next = place + 1;
             while next < ids.len() && span(place).contains(&span(next).start) {

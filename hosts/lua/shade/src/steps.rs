@@ -95,14 +95,21 @@ impl Steps {
             varies: 0,
             magnitude: 0.0,
         };
-        let (tables, fallbacks, known, members) = Default::default();
-        Self { all: vec![all], guard: ALL, tables, fallbacks, known, members }
+        Self {
+            all: vec![all],
+            guard: ALL,
+            tables: Vec::new(),
+            fallbacks: Vec::new(),
+            known: HashMap::new(),
+            members: HashMap::new(),
+        }
     }
 
     /// It runs as soon as it can.
     fn push(&mut self, code: Code, operands: [Id; 3], guard: Id, varies: u8) -> Id {
         let (moment, depth) = operands.iter().fold(self.all[guard].time, |time, &id| time.max(self.all[id].time));
-        let (target, time) = (self.all.len(), (moment, depth + 1));
+        let target = self.all.len();
+        let time = (moment, depth + 1);
         self.all.push(Step { code, operands, target, guard, time, varies, magnitude: f64::INFINITY });
         target
     }
@@ -164,7 +171,8 @@ impl Steps {
 
     /// The two sides of a fork give back the mask that they came from.
     pub fn union(&mut self, masks: impl Iterator<Item = Id>) -> Id {
-        let (mut open, mut members): (BTreeSet<Id>, Vec<Id>) = (masks.collect(), Vec::new());
+        let mut open: BTreeSet<Id> = masks.collect();
+        let mut members: Vec<Id> = Vec::new();
         while let Some(mask) = open.pop_last() {
             let is_alone = open.is_empty();
             match self.members.get(&mask) {
@@ -196,10 +204,12 @@ impl Steps {
     }
 
     fn gather(&mut self, [whole, part]: [Code; 2], guard: Id, parts: &[(Id, Id)]) -> Id {
-        let (target, mut time) = (self.all.len() + parts.len(), self.all[guard].time);
+        let target = self.all.len() + parts.len();
+        let mut time = self.all[guard].time;
         for &(mask, from) in parts {
             let id = self.push(part, [from, ALL, ALL], mask, BOTH);
-            (self.all[id].target, time) = (target, time.max(self.all[id].time));
+            self.all[id].target = target;
+            time = time.max(self.all[id].time);
         }
         self.push(whole, [ALL; 3], guard, BOTH);
         self.all[target].time = (time.0, time.1 + 1);

@@ -9,7 +9,7 @@ use crate::maths::SMALL;
 use crate::script::{Known, Object};
 use crate::steps::{Code, Id};
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{NIL, Number, Traced};
+use crate::values::{Condition, NIL, Number, Traced};
 
 const MOST_LISTED: usize = 1 << 22;
 const MOST_FIELDS: usize = 256;
@@ -61,10 +61,12 @@ impl Tracer<'_> {
 
     pub fn set(&mut self, table: Traced, key: Traced, mut value: Traced) -> Outcome<()> {
         let Traced::Table(index) = table else { return Err(Stop::Unsupported("changes a table from outside".into())) };
-        let (Traced::Known(key), old) = (key, self.get(table, key)?) else {
+        let old = self.get(table, key)?;
+        let Traced::Known(key) = key else {
             return Err(Stop::Unsupported("sets a key that depends on the pixel".into()));
         };
-        let (made, guard) = (self.tables[index].guard, self.steps.guard);
+        let made = self.tables[index].guard;
+        let guard = self.steps.guard;
         if matches!(key, Known::Value(value) if value.number().is_nan()) {
             return Err(Stop::Fails);
         } else if made != guard {
@@ -82,17 +84,22 @@ impl Tracer<'_> {
     }
 
     fn search(&mut self, table: usize, key: Number) -> Outcome<Traced> {
-        let (mut rest, mut parts) = (self.steps.guard, Vec::new());
+        let mut rest = self.steps.guard;
+        let mut parts = Vec::new();
         for (candidate, traced) in self.tables[table].fields.clone() {
-            let candidate = Some(Traced::Known(candidate)).filter(|it| it.is_number()).map(|it| self.number(it));
-            match candidate.transpose()?.map(|candidate| self.compare(Op::Eq, key, candidate)) {
-                Some(Ok(is_equal)) => {
+            let candidate = Traced::Known(candidate);
+            if !candidate.is_number() {
+                continue;
+            }
+            let candidate = self.number(candidate)?;
+            match self.compare(Op::Eq, key, candidate) {
+                Condition::Within(is_equal) => {
                     let [found, others] = self.steps.fork(rest, is_equal);
                     parts.push((found, traced));
                     rest = others;
                 }
-                Some(Err(true)) => return Ok(traced),
-                _ => {}
+                Condition::Always(true) => return Ok(traced),
+                Condition::Always(false) => {}
             }
         }
         Ok(self.mixture(self.steps.guard, parts.into_iter().chain([(rest, NIL)])))
@@ -104,18 +111,26 @@ impl Tracer<'_> {
     }
 
     fn index(&mut self, owner: Owner, row: Option<usize>, key: usize) -> Outcome<Traced> {
-        let (listing, key, guard) = (self.listing(owner, Query::Indices)?, self.numbers[key], self.steps.guard);
-        let (first, span) = (self.listings[listing].first_key, self.listings[listing].span as i64);
+        let listing = self.listing(owner, Query::Indices)?;
+        let key = self.numbers[key];
+        let guard = self.steps.guard;
+        let first = self.listings[listing].first_key;
+        let span = self.listings[listing].span as i64;
         let [first, last, span] = [first, first + (span - 1), span].map(|number| self.constant(Value::Int(number)));
         let mut tests = vec![self.compare(Op::Le, first, key), self.compare(Op::Le, key, last)];
         if key.facts.may_have_fraction {
             let floor = self.steps.add(Code::Float(Op::Floor), &[key.id; 2]);
-            tests.push(Ok(self.steps.add(Code::FloatTest(Op::Eq), &[floor, key.id])));
+            tests.push(Condition::Within(self.steps.add(Code::FloatTest(Op::Eq), &[floor, key.id])));
         }
-        if tests.contains(&Err(false)) {
+        if tests.contains(&Condition::Always(false)) {
             return Ok(NIL);
         }
-        let inside = tests.into_iter().flatten().fold(guard, |mask, test| self.steps.fork(mask, test)[0]);
+        let mut inside = guard;
+        for test in tests {
+            if let Condition::Within(mask) = test {
+                inside = self.steps.fork(inside, mask)[0];
+            }
+        }
         let as_float = Number::new(self.floats(key), Facts { kinds: Kinds::FLOAT, ..key.facts }, false);
         let place = self.arithmetic(Op::Sub, if key.is_bits { key } else { as_float }, first)?;
         let mut place = Number::new(self.floats(place), Facts { kinds: Kinds::FLOAT, ..place.facts }, false);
@@ -132,7 +147,8 @@ impl Tracer<'_> {
     }
 
     fn pick(&mut self, index: usize, place: Number, guard: Id) -> Outcome<Traced> {
-        let (listing, mut parts) = (self.listings[index].clone(), Vec::new());
+        let listing = self.listings[index].clone();
+        let mut parts = Vec::new();
         let [numbers, kinds] = listing.columns.map(|table| self.steps.add(Code::LookUp(table), &[place.id]));
         for (number, &kind) in listing.kinds.iter().enumerate() {
             let traced = match kind {
@@ -166,7 +182,8 @@ impl Tracer<'_> {
             Owner::Object(object) => vec![Some(object)],
             Owner::Listing(index) => self.listings[index].answers.iter().map(as_table).collect(),
         };
-        let (mut found, mut keys) = (Vec::new(), [i64::MAX, i64::MIN]);
+        let mut found = Vec::new();
+        let mut keys = [i64::MAX, i64::MIN];
         for (row, table) in tables.iter().enumerate().filter_map(|(row, table)| Some((row, (*table)?))) {
             let entries = match query {
                 Query::Key(key) => vec![(0, self.script.get(table, key)?)],
@@ -182,7 +199,9 @@ impl Tracer<'_> {
         let [first_key, last_key] = if found.is_empty() { [0, 0] } else { keys };
         let span = (last_key - first_key) as usize + 1;
         let mut answers = vec![Known::Value(Value::Nil); span * tables.len()];
-        found.into_iter().for_each(|(row, key, known)| answers[row * span + (key - first_key) as usize] = known);
+        for (row, key, known) in found {
+            answers[row * span + (key - first_key) as usize] = known;
+        }
         let listing = self.sorted(answers, first_key, span)?;
         self.listings.push(Rc::new(listing));
         self.listed.insert((owner, query), self.listings.len() - 1);
@@ -198,7 +217,8 @@ impl Tracer<'_> {
         if is_bits && !facts.kinds.is(Kinds::INT) {
             return Err(Stop::Unsupported("indexes a table that mixes floats with colours or huge integers".into()));
         }
-        let (mut kinds, mut places) = (Vec::new(), Vec::new());
+        let mut kinds = Vec::new();
+        let mut places = Vec::new();
         for &answer in &answers {
             let is_alike = |&kind: &Known| {
                 kind == answer
@@ -206,7 +226,9 @@ impl Tracer<'_> {
                     || self.is_table(kind) && self.is_table(answer)
             };
             let place = kinds.iter().position(is_alike).unwrap_or(kinds.len());
-            kinds.extend((place == kinds.len()).then_some(answer));
+            if place == kinds.len() {
+                kinds.push(answer);
+            }
             places.push(place as f64);
             if place > MOST_FIELDS {
                 return Err(Stop::Unsupported("indexes a table of too many strings or functions".into()));

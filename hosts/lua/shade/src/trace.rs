@@ -1,7 +1,6 @@
 //! Runs bytecode on all pixels at once. The path that is furthest behind goes first, so paths meet as soon as they can.
 //! A Lua function is traced in its turn, so each call is expanded.
 
-use std::collections::BTreeMap;
 use std::ops::Range;
 
 use adit_formula::internal::{Facts, Kinds};
@@ -101,25 +100,24 @@ impl Tracer<'_> {
 
     /// The arguments lie from `base`, and the results are put one slot before it.
     fn run(&mut self, closure: &Closure, mut path: Path, base: usize) -> Outcome<Path> {
-        let (prototype, length) = (&closure.prototype, path.stack.len());
+        let prototype = &closure.prototype;
+        let length = path.stack.len();
         if self.calls.len() > DEEPEST {
             return Err(Stop::Unsupported(format!("nests more than {DEEPEST} calls")));
         }
         path.stack.truncate(path.top.min(base + prototype.parameters));
         path.stack.resize(base + prototype.registers, NIL);
-        let waiting = [((0, 0), (0, vec![path]))].into();
-        let mut frame = Frame { closure, base, waiting, turns: BTreeMap::new(), returned: Vec::new() };
+        let mut frame = Frame::new(closure, base, path);
         self.calls.push((prototype.clone(), 0));
         while let Some(((waited_at, rank), (place, paths))) = frame.waiting.pop_first() {
-            self.calls.last_mut().into_iter().for_each(|call| call.1 = place);
+            if let Some((_, reached)) = self.calls.last_mut() {
+                *reached = place;
+            }
             let path = self.meet(paths);
-            while frame.turns.first_entry().filter(|turns| *turns.key() < waited_at).map(|it| it.remove()).is_some() {}
+            frame.forget_loops_before(waited_at);
             let is_counted = matches!(prototype.code[waited_at], Instruction::Count { at, .. }
                 if matches!(path.stack[base + at..], [Traced::Known(_), Traced::Known(_), ..]));
-            if rank > 0
-                && !is_counted
-                && *frame.turns.entry(waited_at).and_modify(|turns| *turns += 1).or_default() >= MOST_TURNS
-            {
+            if rank > 0 && !is_counted && frame.count_turn(waited_at) >= MOST_TURNS {
                 self.fall_back(path.guard, "has a loop with no known end, which turns more than 1,024 times");
                 continue;
             }
@@ -149,7 +147,8 @@ impl Tracer<'_> {
     }
 
     fn attempt(&mut self, frame: &mut Frame, mut path: Path, place: usize) -> Outcome<()> {
-        (self.steps.guard, self.work) = (path.guard, self.work + 1);
+        self.steps.guard = path.guard;
+        self.work += 1;
         let outcome = match self.work.max(self.steps.all.len()) {
             ..MOST_WORK => self.advance(frame, &mut path, place),
             _ => Err(Stop::Unsupported(format!(
@@ -163,16 +162,17 @@ impl Tracer<'_> {
             Err(Stop::Lost(why)) => self.steps.fall_back(path.guard, Error { is_untraced: true, ..self.error(&why) }),
             Err(Stop::Unsupported(why)) => return Err(Stop::Aborted(self.error(&why))),
             Err(Stop::Splits(mixture)) => {
-                let (variants, mut rest) = (self.variants(mixture)?, path.guard);
+                let variants = self.variants(mixture)?;
+                let mut rest = path.guard;
                 for (index, &(mask, traced)) in variants.iter().enumerate() {
                     [path.guard, rest] =
                         if index + 1 < variants.len() { self.steps.fork(rest, mask) } else { [rest; 2] };
                     let mut split = path.clone();
-                    split
-                        .stack
-                        .iter_mut()
-                        .filter(|slot| **slot == Traced::Mixture(mixture))
-                        .for_each(|slot| *slot = traced);
+                    for slot in &mut split.stack {
+                        if *slot == Traced::Mixture(mixture) {
+                            *slot = traced;
+                        }
+                    }
                     self.attempt(frame, split, place)?;
                 }
             }

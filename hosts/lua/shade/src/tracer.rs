@@ -52,20 +52,18 @@ pub(crate) struct Tracer<'a> {
 
 impl<'a> Tracer<'a> {
     pub fn new(script: &'a mut dyn Script) -> Self {
-        let (numbers, mixtures, tables, listings, listed, closures, open_closures, loaded, calls) = Default::default();
-        let steps = Steps::new();
         Self {
             script,
-            steps,
-            numbers,
-            mixtures,
-            tables,
-            listings,
-            listed,
-            closures,
-            open_closures,
-            loaded,
-            calls,
+            steps: Steps::new(),
+            numbers: Vec::new(),
+            mixtures: Vec::new(),
+            tables: Vec::new(),
+            listings: Vec::new(),
+            listed: HashMap::new(),
+            closures: Vec::new(),
+            open_closures: Vec::new(),
+            loaded: HashMap::new(),
+            calls: Vec::new(),
             work: 0,
         }
     }

@@ -15,10 +15,13 @@ const ROUGH_ATAN_ERROR: f64 = 3e-8;
 pub(crate) fn tune(steps: &mut Steps, order: &[Id]) {
     let gains = gains(steps, order);
     let mut uses = vec![0; steps.all.len()];
-    order.iter().flat_map(|&id| steps.all[id].operands).for_each(|operand| uses[operand] += 1);
+    for operand in order.iter().flat_map(|&id| steps.all[id].operands) {
+        uses[operand] += 1;
+    }
     for &id in order {
         if let Some((code, operands)) = rougher(steps, id, gains[id]).or_else(|| fused(steps, id, &uses)) {
-            (steps.all[id].code, steps.all[id].operands) = (code, operands);
+            steps.all[id].code = code;
+            steps.all[id].operands = operands;
         }
     }
 }
@@ -31,7 +34,8 @@ fn constant(steps: &Steps, id: Id) -> Option<f64> {
 fn gains(steps: &Steps, order: &[Id]) -> Vec<f64> {
     let mut gains = vec![0.0; steps.all.len()];
     for step in order.iter().rev().map(|&id| &steps.all[id]) {
-        let (gain, [a, b, _]) = (gains[step.target], step.operands);
+        let gain = gains[step.target];
+        let [a, b, _] = step.operands;
         let slopes = match step.code {
             Code::Float(Neg | Abs | Sin | Cos) | Code::Channel(_) | Code::Assign | Code::Spread => [gain, 0.0, 0.0],
             Code::Float(Add | Sub | Min | Max) | Code::Sample(_) => [gain, gain, 0.0],
@@ -40,14 +44,18 @@ fn gains(steps: &Steps, order: &[Id]) -> Vec<f64> {
             Code::Pack(_) => [1.0; 3],
             _ => [f64::INFINITY; 3],
         };
-        step.operands.into_iter().zip(slopes).for_each(|(operand, slope)| gains[operand] += slope);
+        for (operand, slope) in step.operands.into_iter().zip(slopes) {
+            gains[operand] += slope;
+        }
     }
     gains
 }
 
 fn rougher(steps: &mut Steps, id: Id, gain: f64) -> Option<(Code, [Id; 3])> {
-    let (step, is_unseen) = (steps.all[id], |error: f64| error * gain < UNSEEN);
-    let ([a, b, _], inner) = (step.operands, steps.all[step.operands[0]]);
+    let step = steps.all[id];
+    let is_unseen = |error: f64| error * gain < UNSEEN;
+    let [a, b, _] = step.operands;
+    let inner = steps.all[step.operands[0]];
     match step.code {
         Code::Float(op @ (Sin | Cos)) if is_unseen(ROUGH_SINE_ERROR) && inner.magnitude < 1e9 => {
             // A constant factor and a constant term cost nothing here.
@@ -73,9 +81,11 @@ fn rougher(steps: &mut Steps, id: Id, gain: f64) -> Option<(Code, [Id; 3])> {
 
 /// A product that is only added is never stored. It is still rounded.
 fn fused(steps: &Steps, id: Id, uses: &[usize]) -> Option<(Code, [Id; 3])> {
-    let (step, [a, b, _]) = (steps.all[id], steps.all[id].operands);
+    let step = steps.all[id];
+    let [a, b, _] = steps.all[id].operands;
     [(b, a), (a, b)].into_iter().filter(|_| step.code == Code::Float(Add)).find_map(|(product, other)| {
-        let (inner, [left, right, _]) = (steps.all[product], steps.all[product].operands);
+        let inner = steps.all[product];
+        let [left, right, _] = steps.all[product].operands;
         let is_alone = inner.code == Code::Float(Mul) && uses[product] == 1 && inner.varies == step.varies;
         is_alone.then_some((Code::MulAdd, [left, right, other]))
     })

@@ -38,6 +38,15 @@ impl Traced {
     }
 }
 
+/// The result of a comparison.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Condition {
+    /// It is this for all pixels.
+    Always(bool),
+    /// It holds for the pixels of this mask.
+    Within(Id),
+}
+
 /// Values, each under its mask.
 pub(crate) type Parts = Rc<[(Id, Traced)]>;
 

@@ -42,7 +42,8 @@ impl Area {
     /// The pixels of this area that a rectangle touches.
     pub fn touched(self, rect: Rect) -> Self {
         let up = |edge: f64| (edge as usize).saturating_add(usize::from(edge as usize as f64 != edge && edge > 0.0));
-        let (left, top) = (self.left.max(rect.x0 as usize), self.top.max(rect.y0 as usize));
+        let left = self.left.max(rect.x0 as usize);
+        let top = self.top.max(rect.y0 as usize);
         Self { left, top, right: self.right.min(up(rect.x1)), bottom: self.bottom.min(up(rect.y1)) }
     }
 }

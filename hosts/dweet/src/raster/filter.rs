@@ -42,7 +42,8 @@ impl Tone {
         };
         let gain = |gain: f32| matrix(&|_, _, same| same * gain);
         let saturate = |amount: f32| matrix(&|_, column, same| LUMA[column] + (same - LUMA[column]) * amount);
-        let (part, (sin, cos)) = (amount.min(1.0), amount.sin_cos());
+        let part = amount.min(1.0);
+        let (sin, cos) = amount.sin_cos();
         Some(match name {
             "brightness" => Self(gain(amount), 0.0, 1.0),
             "contrast" => Self(gain(amount), 0.5 - amount / 2.0, 1.0),
@@ -160,7 +161,8 @@ fn blur(bitmap: &mut Bitmap, sigma: f64) {
                 columns.chunks_mut(bitmap.height).zip(row).for_each(|(column, pixel)| column[y] = *pixel);
             }
         });
-        (bitmap.pixels, bitmap.width, bitmap.height) = (spare, bitmap.height, bitmap.width);
+        bitmap.pixels = spare;
+        std::mem::swap(&mut bitmap.width, &mut bitmap.height);
     }
 }
 

@@ -50,7 +50,9 @@ fn layer(
     let onto = moved.then_translate(-origin);
     render(&mut bitmap, &[Draw::plain(draw.shape.transformed(onto), draw.paint.transformed(onto), Blend::Over)]);
     Filter::apply_all(filters, &mut bitmap, scale);
-    shadow.into_iter().for_each(|shadow| shadow.cast(&mut bitmap, scale));
+    if let Some(shadow) = shadow {
+        shadow.cast(&mut bitmap, scale);
+    }
 
     let inverse = Affine::scale(scale).then_translate(-origin);
     let image =

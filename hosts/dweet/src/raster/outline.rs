@@ -101,7 +101,8 @@ fn tamed(element: PathEl) -> PathEl {
 }
 
 fn stroked(path: &BezPath, pen: &Pen) -> BezPath {
-    let (inverse, scale) = (pen.transform.inverse(), pen.transform.spectral_norm());
+    let inverse = pen.transform.inverse();
+    let scale = pen.transform.spectral_norm();
     let line: BezPath = path.iter().map(|element| tamed(inverse * element)).collect();
     let width = pen.width.min(FARTHEST / 1e6);
     let style = Stroke::new(width).with_caps(pen.cap).with_join(pen.join).with_miter_limit(pen.miter_limit);
@@ -139,7 +140,8 @@ impl Cutter {
     }
 
     fn path(&mut self, path: impl Iterator<Item = PathEl>) {
-        let (mut start, mut at) = (Point::ZERO, Point::ZERO);
+        let mut start = Point::ZERO;
+        let mut at = Point::ZERO;
         for element in path.map(tamed).chain([PathEl::MoveTo(Point::ZERO)]) {
             match element {
                 PathEl::MoveTo(to) => {
@@ -165,11 +167,13 @@ impl Cutter {
         }
         if hull.width().max(hull.height()) > LARGEST_CURVE {
             let (first, second) = curve.subdivide();
-            return [first, second].into_iter().for_each(|half| self.curve(half, depth + 1));
+            self.curve(first, depth + 1);
+            return self.curve(second, depth + 1);
         }
         // Wang's formula.
         let bend = ((p2 - p1) - (p1 - p0)).hypot2().max(((p3 - p2) - (p2 - p1)).hypot2()).sqrt();
-        let (count, mut from) = ((0.75 * bend / TOLERANCE).sqrt() as usize + 1, p0);
+        let count = (0.75 * bend / TOLERANCE).sqrt() as usize + 1;
+        let mut from = p0;
         for step in 1..=count {
             let to = if step == count { p3 } else { curve.eval(step as f64 / count as f64) };
             self.line(std::mem::replace(&mut from, to), to);
@@ -186,7 +190,9 @@ impl Cutter {
         let clamped = |point: Point| Point::new(point.x.clamp(view.x0, view.x1), point.y);
         match between(flip(from), flip(to), view.x0, view.x1).map(|ends| ends.map(flip)) {
             Some([a, b]) if self.is_fill => {
-                [(clamped(from), a), (a, b), (b, clamped(to))].into_iter().for_each(|(a, b)| self.push(a, b))
+                self.push(clamped(from), a);
+                self.push(a, b);
+                self.push(b, clamped(to));
             }
             Some([a, b]) => self.push(a, b),
             None if self.is_fill => self.push(clamped(from), clamped(to)),

@@ -41,7 +41,8 @@ impl Surface {
     pub fn resize(&mut self, area: Area) {
         if area != self.area {
             let charge = self.memory.charge(area.width() * area.height() * size_of::<Pixel>());
-            (self.area, self.bitmap) = (area, Bitmap { charge, ..Bitmap::default() }.into());
+            self.area = area;
+            self.bitmap = Bitmap { charge, ..Bitmap::default() }.into();
         }
     }
 
@@ -112,7 +113,8 @@ impl Surface {
 }
 
 fn render(bitmap: &mut Bitmap, draws: &[Draw]) {
-    let (area, width) = (bitmap.area(), bitmap.width);
+    let area = bitmap.area();
+    let width = bitmap.width;
     let outline = |draw: &Draw| Outline::of(&draw.shape, draw.clip.as_ref().map_or(area, |mask| mask.area));
     let outlines: Vec<Outline> = match draws.iter().filter(|draw| !matches!(draw.shape, Shape::Rect(_))).count() {
         0 | 1 => draws.iter().map(outline).collect(),
@@ -215,7 +217,8 @@ mod tests {
     /// A clip that lets all through makes a draw take the general path.
     #[test]
     fn a_solid_rectangle_is_the_same_by_either_path() {
-        let (area, memory) = (Area::sized(90, 70), MemoryCounter::default());
+        let area = Area::sized(90, 70);
+        let memory = MemoryCounter::default();
         let open = Arc::new(Mask::new(&Shape::Rect(area.rect()), None, area, 0, &memory));
         for step in 0..500 {
             let [x, y, width, height] = [7.13, 3.71, 11.37, 5.93].map(|rate| f64::from(step) * rate % 80.0);

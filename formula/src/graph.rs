@@ -179,7 +179,9 @@ pub struct Formula {
 impl Formula {
     /// Keeps only the nodes and variables that the outputs need.
     pub fn new(language: Language, whole: &Graph, outputs: &[Id], variables: &[Variable]) -> Self {
-        let (needed, mut graph, mut ids) = (whole.needed_for(outputs), Graph::default(), vec![0; whole.nodes.len()]);
+        let needed = whole.needed_for(outputs);
+        let mut graph = Graph::default();
+        let mut ids = vec![0; whole.nodes.len()];
         let is_used = |index: &usize| whole.ids.get(&Node::Input(*index)).is_some_and(|&id| needed[id]);
         let used: Vec<usize> = (0..variables.len()).filter(is_used).collect();
         for (id, node) in whole.nodes.iter().enumerate().filter(|(id, _)| needed[*id]) {

@@ -57,7 +57,8 @@ fn with_escapes(text: &str) -> Option<String> {
 
 impl Scheme {
     fn pack(&self, code: &str) -> Option<String> {
-        let (mut body, mut rest) = (String::new(), code.chars().peekable());
+        let mut body = String::new();
+        let mut rest = code.chars().peekable();
         while let Some(first) = rest.next() {
             match rest.next_if(|&second| first.max(second) <= '\u{ff}') {
                 Some(second) => body.extend(char::from_u32(self.base + (first as u32) * 0x400 + second as u32)),

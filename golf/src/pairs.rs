@@ -113,7 +113,8 @@ pub fn read_pairs(path: &Path, usual: &Check) -> Result<Vec<Pair>> {
 
 /// What the file does not say is as in `usual`.
 pub fn read_each_pair(path: &Path, usual: &Check) -> Result<Vec<std::result::Result<Pair, BadPair>>> {
-    let (text, in_file) = (read_text(path)?, |error: Error| error.within(path.display()));
+    let text = read_text(path)?;
+    let in_file = |error: Error| error.within(path.display());
     let file: File = toml::from_str(&text).or_else(|error| fail(error.to_string().trim_end())).map_err(in_file)?;
     if file.pair.is_empty() {
         return fail("there is no [[pair]] with golfed and reference").map_err(in_file);
@@ -155,7 +156,8 @@ impl Entry {
                 .and_then(|source| check.domain.bind(&[&source], &[]).map(|_| source))
                 .map_err(|it| it.within(side_name))
         };
-        let (golfed, reference) = (side(&self.golfed, SIDE_NAMES[0])?, side(&self.reference, SIDE_NAMES[1])?);
+        let golfed = side(&self.golfed, SIDE_NAMES[0])?;
+        let reference = side(&self.reference, SIDE_NAMES[1])?;
         check.bind(&golfed, &reference)?;
         Ok(Pair { name, golfed, reference, check })
     }

@@ -82,7 +82,8 @@ impl Golfed {
             let inputs = Inputs(
                 names.iter().map(|&name| name.into()).zip(space.outputs[1].iter().map(|&id| values[id])).collect(),
             );
-            let (ours, theirs) = (space.results(0, &values), reference(&inputs).values());
+            let ours = space.results(0, &values);
+            let theirs = reference(&inputs).values();
             let agree = ours.len() == theirs.len()
                 && ours.iter().zip(&theirs).all(|(&a, &b)| self.check.comparison.agrees(a, b));
             let list = |values: &[Value]| values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ");

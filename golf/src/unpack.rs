@@ -178,7 +178,8 @@ impl<'a> Launch<'a> {
     }
 
     fn replacing(&self, part: Node, new: &str) -> String {
-        let (text, start) = (self.piece.text().trim_end_matches(';'), self.piece.span().start);
+        let text = self.piece.text().trim_end_matches(';');
+        let start = self.piece.span().start;
         format!("{}{new}{}", &text[..part.span().start - start], &text[part.span().end - start..])
     }
 

@@ -63,7 +63,8 @@ fn code(text: &str, json: bool) -> Result<()> {
 impl Count {
     pub fn run(self, json: bool) -> Result<()> {
         let text = Program::read(&self.file)?.text;
-        let (characters, bytes) = (length(text.trim()), text.trim().len());
+        let characters = length(text.trim());
+        let bytes = text.trim().len();
         match json {
             true => report::result(json!({ "characters": characters, "bytes": bytes })),
             false => report::result(format!("{characters} characters, {bytes} bytes")),
@@ -78,7 +79,8 @@ impl Pack {
         if self.js1k {
             return self.compress(&program, json);
         }
-        let (plain, packed) = (program.text.trim(), pack(&program, self.allowance.dweet_settings())?);
+        let plain = program.text.trim();
+        let packed = pack(&program, self.allowance.dweet_settings())?;
         let text = packed.as_deref().unwrap_or(plain);
         code(text, json)?;
         report::remark(match packed {
@@ -99,7 +101,8 @@ impl Pack {
     fn compress(self, program: &Program, json: bool) -> Result<bool> {
         let compressor = Compressor { renames: self.rename, context: self.hash_context, is_quick: false };
         let compressed = compressor.run_and_compare(program, self.allowance.dweet_settings())?;
-        let (plain, packed) = (&program.text, &compressed.packed);
+        let plain = &program.text;
+        let packed = &compressed.packed;
         if json || std::io::stdout().is_terminal() { code(packed, json) } else { report::bytes(packed.as_bytes()) }?;
         match &compressed.note {
             Some(note) => report::remark(note),

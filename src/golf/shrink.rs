@@ -59,7 +59,9 @@ impl Shrink {
             }
             false => report::result(text)?,
         }
-        shrunk.restriction.inspect(|why| report::remark(format!("{why}, so only exact steps were tried")));
+        if let Some(why) = shrunk.restriction {
+            report::remark(format!("{why}, so only exact steps were tried"));
+        }
         if shrunk.ran_out_of_time {
             report::remark("the search was stopped by --time");
         }

@@ -83,16 +83,22 @@ impl Table {
             None if format == golf::Format::Raw && io::stdout().is_terminal() => bail!("raw bytes need -o or a pipe"),
             None => report::bytes(&bytes)?,
         }
-        baked.caveat.iter().for_each(|caveat| report::remark(format!("warning: {}", caveat.describe(Sides::Unnamed))));
-        let (least, most, count) = (baked.entries.iter().min(), baked.entries.iter().max(), baked.entries.len());
-        let (cell, error) = (baked.cell.name(), baked.rounding_error);
+        if let Some(caveat) = &baked.caveat {
+            report::remark(format!("warning: {}", caveat.describe(Sides::Unnamed)));
+        }
+        let least = baked.entries.iter().min();
+        let most = baked.entries.iter().max();
+        let count = baked.entries.len();
+        let cell = baked.cell.name();
+        let error = baked.rounding_error;
         if json {
             let values = self.output.is_none().then_some(&baked.entries);
             return report::result(
                 json!({ "entries": count, "type": cell, "min": least, "max": most, "rounding_error": error, "values": values }),
             );
         }
-        let (least, most) = (least.unwrap_or(&0), most.unwrap_or(&0));
+        let least = least.unwrap_or(&0);
+        let most = most.unwrap_or(&0);
         report::remark(format!(
             "{count} {cell} entries {}, from {least} to {most}; rounding moved them by at most {error:.3}",
             baked.layout

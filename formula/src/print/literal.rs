@@ -9,7 +9,8 @@ const QUOTIENT: u8 = 12;
 const SHIFT: u8 = 10;
 
 pub(super) fn constant(language: Language, value: Value) -> Text {
-    let (is_js, number) = (language == Language::Js, value.number());
+    let is_js = language == Language::Js;
+    let number = value.number();
     match value {
         Value::Nil | Value::Error => Text::new(if is_js { "[][0]" } else { "nil" }, ATOM),
         Value::Bool(truth) if is_js => Text::new(if truth { "!0" } else { "!1" }, UNARY),

@@ -24,8 +24,10 @@ pub fn print(formula: &Formula) -> Option<String> {
         .chars()
         .map(String::from)
         .filter(|name| formula.variables.iter().all(|variable| variable.name != *name));
-    let (uses, always_needed) = (uses(formula), always_needed(formula));
-    let (mut texts, mut definitions) = (Vec::<Text>::new(), String::new());
+    let uses = uses(formula);
+    let always_needed = always_needed(formula);
+    let mut texts = Vec::<Text>::new();
+    let mut definitions = String::new();
     for (id, node) in formula.graph.nodes().iter().enumerate() {
         let mut text = print_node(formula, node, &texts)?;
         // Lua may raise an error in a value that it would not have needed.
@@ -103,7 +105,8 @@ fn print_node(formula: &Formula, node: &Node, texts: &[Text]) -> Option<Text> {
             Text::new(joined(&parts), ATOM)
         }
         Node::Lookup(_, ref table, index) => {
-            let (entries, index) = (literal::table(language, table), bare(index));
+            let entries = literal::table(language, table);
+            let index = bare(index);
             let text = match (language, table) {
                 (Language::Js, Table::Codes(_)) => format!("{entries}.charCodeAt({index})"),
                 (Language::Js, _) => format!("{entries}[{index}]"),

@@ -8,10 +8,13 @@ use crate::value::Value;
 
 /// `inputs` and `outputs` are their types.
 pub fn print_rust(formula: &Formula, inputs: &[&str], outputs: &[&str]) -> Option<String> {
-    let (uses, always_needed) = (uses(formula), always_needed(formula));
+    let uses = uses(formula);
+    let always_needed = always_needed(formula);
     let names: Vec<String> = formula.variables.iter().map(|variable| variable.name.clone()).collect();
     let mut temporaries = (1..).map(|number| format!("v{number}")).filter(|name| !names.contains(name));
-    let (mut texts, mut body, mut size) = (Vec::<Text>::new(), String::new(), 0);
+    let mut texts = Vec::<Text>::new();
+    let mut body = String::new();
+    let mut size = 0;
     for (id, node) in formula.graph.nodes().iter().enumerate() {
         let mut text = match *node {
             Node::Input(index) => Text::new(&names[index], ATOM),
@@ -27,7 +30,8 @@ pub fn print_rust(formula: &Formula, inputs: &[&str], outputs: &[&str]) -> Optio
     }
     let tuple = |items: Vec<&str>| if items.len() == 1 { items[0].into() } else { format!("({})", items.join(", ")) };
     let parameters: Vec<String> = names.iter().zip(inputs).map(|(name, kind)| format!("{name}: {kind}")).collect();
-    let (types, values) = (outputs.iter().copied(), formula.outputs.iter().map(|&id| unbracketed(&texts[id])));
+    let types = outputs.iter().copied();
+    let values = formula.outputs.iter().map(|&id| unbracketed(&texts[id]));
     Some(format!(
         "pub fn formula({}) -> {} {{\n{body}    {}\n}}",
         parameters.join(", "),
@@ -75,7 +79,8 @@ fn print_node(formula: &Formula, node: &Node, texts: &[Text]) -> Option<Text> {
             Syntax::Infix(sign, precedence) => {
                 let is_shift = matches!(op, Op::Shl | Op::Shr);
                 let [left, right] = Language::Rust.operand_precedences(op, precedence);
-                let (a, b) = (beside(a, !is_shift && !is_literal(b)), beside(b, true));
+                let a = beside(a, !is_shift && !is_literal(b));
+                let b = beside(b, true);
                 Text::new(format!("{} {sign} {}", a.at(left), b.at(right)), precedence)
             }
             Syntax::Call(template, _) => {

@@ -42,7 +42,8 @@ impl Lowering<'_> {
             }
             Form::Postfix(name, op) => {
                 let old = this.get(name, scope, span);
-                let (old, one) = (this.scalar(&old, span)?, this.graph.constant(Value::Float(1.0)));
+                let old = this.scalar(&old, span)?;
+                let one = this.graph.constant(Value::Float(1.0));
                 let old = this.apply(Op::Plus, old, old);
                 let new = this.apply(*op, old, one);
                 this.set(name, scope, Lowered::Scalar(new));
@@ -90,7 +91,8 @@ impl Lowering<'_> {
                 self.either(left, *op, right, scope)
             }
             Link::Infix(op, right) => {
-                let (a, mut b) = (self.scalar(&left, left_span)?, None);
+                let a = self.scalar(&left, left_span)?;
+                let mut b = None;
                 if op.is_lazy() {
                     let nil = self.graph.constant(Value::Nil);
                     let condition = if *op == Op::Coalesce { self.apply(Op::StrictEq, a, nil) } else { a };

@@ -105,7 +105,8 @@ impl Parser<'_> {
             Some(spelling) if self.infix(spelling).is_some() => self.infix(spelling).map(|(op, _)| op),
             _ => return Ok(left),
         };
-        let (name, span) = (variable(&left)?, self.advance());
+        let name = variable(&left)?;
+        let span = self.advance();
         let mut value = self.expression()?;
         if let Some(op) = op {
             value = self.since(&start, Form::Chain(left.into(), vec![(Link::Infix(op, value), span)]));
@@ -130,7 +131,8 @@ impl Parser<'_> {
         if let Some(op) = step(self.peek()) {
             self.advance();
             let target = self.word()?;
-            let (name, old) = (variable(&target)?, self.since(&start, Form::Prefix(Op::Plus, target.into())));
+            let name = variable(&target)?;
+            let old = self.since(&start, Form::Prefix(Op::Plus, target.into()));
             let one = self.since(&start, Form::Constant(Value::Float(1.0)));
             let new = self.since(&start, Form::Chain(old.into(), vec![(Link::Infix(op, one), start.clone())]));
             return Ok(self.since(&start, Form::Assign(name, new.into())));
@@ -159,7 +161,8 @@ impl Parser<'_> {
     }
 
     fn js_array(&mut self) -> Result<Expression> {
-        let (start, mut items) = (self.advance(), Vec::new());
+        let start = self.advance();
+        let mut items = Vec::new();
         while !self.accept("]") {
             let hole = Expression { form: Form::Constant(Value::Nil), span: self.span() };
             items.push(if self.peek() == "," { hole } else { self.expression()? });

@@ -33,10 +33,12 @@ pub(super) struct Token<'a> {
 pub(super) fn tokens(language: Language, source: &str) -> Result<Vec<Token<'_>>> {
     let is_word =
         |c: char| c.is_ascii_alphanumeric() || c == '_' || language == Language::Js && (c == '$' || c.is_alphabetic());
-    let (mut tokens, mut end) = (Vec::new(), 0);
+    let mut tokens = Vec::new();
+    let mut end = 0;
     loop {
         let start = skip_blanks(language, source, end)?;
-        let (rest, starts_line) = (&source[start..], source[end..start].contains('\n'));
+        let rest = &source[start..];
+        let starts_line = source[end..start].contains('\n');
         let (kind, length) = match rest.chars().next() {
             None => (Kind::End, 0),
             Some(_) if rest.strip_prefix('.').unwrap_or(rest).starts_with(|c: char| c.is_ascii_digit()) => {

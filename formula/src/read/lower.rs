@@ -39,8 +39,19 @@ impl<'a> Lowering<'a> {
         let no = graph.constant(Value::Bool(false));
         let state =
             State { cells: BTreeMap::new(), globals: BTreeMap::new(), has_returned: no, result: None, failure: no };
-        let (variables, conditions, texts, last_condition, cells_made, steps, depth) = Default::default();
-        Self { language, graph, variables, state, script, conditions, texts, last_condition, cells_made, steps, depth }
+        Self {
+            language,
+            graph,
+            variables: Vec::new(),
+            state,
+            script,
+            conditions: 0,
+            texts: HashSet::new(),
+            last_condition: 0..0,
+            cells_made: 0,
+            steps: 0,
+            depth: 0,
+        }
     }
 
     pub fn formula(mut self, program: Rc<Function>, whole: &Span) -> Result<Formula> {
@@ -162,8 +173,10 @@ impl<'a> Lowering<'a> {
                 )
             }
             (Lowered::Values(mut yes), Lowered::Values(mut no)) => {
-                let (count, nil) = (yes.len().max(no.len()), self.scalar_of(Value::Nil));
-                [&mut yes, &mut no].into_iter().for_each(|values| values.resize(count, nil.clone()));
+                let count = yes.len().max(no.len());
+                let nil = self.scalar_of(Value::Nil);
+                yes.resize(count, nil.clone());
+                no.resize(count, nil);
                 Lowered::Values(
                     yes.into_iter()
                         .zip(no)
@@ -239,7 +252,9 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn call(&mut self, closure: &Closure, arguments: Vec<Lowered>, span: &Span) -> Result<Lowered> {
-        let (function, mut scope, mut arguments) = (&closure.function, closure.scope.clone(), arguments.into_iter());
+        let function = &closure.function;
+        let mut scope = closure.scope.clone();
+        let mut arguments = arguments.into_iter();
         for name in &function.hoisted {
             self.declare(name, &mut scope, None);
         }
@@ -296,7 +311,8 @@ impl<'a> Lowering<'a> {
                 names.iter().for_each(|name| self.declare(name, scope, results.next()));
             }
             Statement::Assign(names, values) => {
-                let (mut results, nil) = (self.stored_values(values, scope)?, self.scalar_of(Value::Nil));
+                let mut results = self.stored_values(values, scope)?;
+                let nil = self.scalar_of(Value::Nil);
                 results.resize(names.len(), nil);
                 names.iter().zip(results).rev().for_each(|(name, lowered)| self.set(name, scope, lowered));
             }

@@ -126,8 +126,10 @@ impl<'a> Parser<'a> {
 
     /// Operands joined by operators of at least this precedence.
     pub fn operators(&mut self, least: u8) -> Result<Expression> {
-        let (first, mut links) = (self.prefixed()?, Vec::new());
-        let (mut has_coalesce, mut has_logic) = (false, false);
+        let first = self.prefixed()?;
+        let mut links = Vec::new();
+        let mut has_coalesce = false;
+        let mut has_logic = false;
         loop {
             if self.language == Language::Lua && self.peek() == ".." && least <= JOINED {
                 let span = self.advance();
@@ -219,7 +221,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn parameter(&mut self) -> Result<Parameter> {
-        let (span, name) = (self.span(), self.name()?);
+        let span = self.span();
+        let name = self.name()?;
         let default = (self.language == Language::Js && self.accept("=")).then(|| self.expression()).transpose()?;
         Ok(Parameter { name, span, default })
     }

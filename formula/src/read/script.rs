@@ -27,15 +27,18 @@ impl<'a> Lowering<'a> {
         else {
             return refuse("an entry needs a `function frame(time)`, which alone calls tunnel", &(0..0));
         };
-        let (time, before) = (self.input("w", None, whole), self.state.clone());
+        let time = self.input("w", None, whole);
+        let before = self.state.clone();
         let step = frame.function.parameters.get(1).map(|step| self.input("dt", None, &step.span));
         self.call(&frame, [time.clone()].into_iter().chain(step).collect(), whole)?;
         let first = frame.function.parameters.first().map_or(0..0, |parameter| parameter.span.clone());
         self.refuse_changes(&before, &first)?;
-        let (time, length) = (self.scalar(&time, whole)?, self.reading().length);
+        let time = self.scalar(&time, whole)?;
+        let length = self.reading().length;
         let Some(fields) = self.reading().fields.take() else { return refuse("this frame draws no tunnel", &first) };
 
-        let (mut settings, mut used): (Vec<&Setting>, _) = (fields.iter().map(|field| &field.1).collect(), Vec::new());
+        let mut settings: Vec<&Setting> = fields.iter().map(|field| &field.1).collect();
+        let mut used = Vec::new();
         while let Some(setting) = settings.pop() {
             match setting {
                 Setting::Numbers(ids) | Setting::Color(_, ids) => used.extend(ids),
@@ -127,7 +130,8 @@ impl<'a> Lowering<'a> {
     fn setting(&mut self, lowered: &Lowered, is_of_points: bool, span: &Span) -> Result<Setting> {
         self.deeper(span, |this| match lowered {
             Lowered::Closure(closure) => {
-                let (names, before) = (if is_of_points { &OF_POINTS[..] } else { &OF_LAYERS }, this.state.clone());
+                let names = if is_of_points { &OF_POINTS[..] } else { &OF_LAYERS };
+                let before = this.state.clone();
                 let inputs = names.iter().map(|name| this.input(name, Some(0), span)).collect();
                 let result = this.call(closure, inputs, span)?;
                 this.refuse_changes(&before, span)?;
@@ -165,7 +169,8 @@ impl<'a> Lowering<'a> {
                 ["x", "y"].into_iter().map(axis).collect::<Result<_>>().map(Setting::Numbers)
             }
             Lowered::Record(fields) => {
-                let (mut entries, mut every) = (Vec::new(), None);
+                let mut entries = Vec::new();
+                let mut every = None;
                 for (key, lowered, span) in fields.iter() {
                     match key {
                         Key::Listed => entries.push(this.setting(lowered, true, span)?),

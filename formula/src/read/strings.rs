@@ -32,7 +32,8 @@ pub(super) fn long_string(source: &str, closer: &str, start: usize) -> Result<Li
 
 /// `source` starts with the quote, which is at `start` in the whole text.
 pub(super) fn quoted(language: Language, source: &str, quote: char, start: usize) -> Result<Literal> {
-    let (mut units, mut rest) = (Vec::new(), &source[1..]);
+    let mut units = Vec::new();
+    let mut rest = &source[1..];
     loop {
         let at = start + source.len() - rest.len();
         let mut characters = rest.chars();

@@ -75,7 +75,8 @@ impl Check {
     /// Compares the first two formulas of a space.
     pub(crate) fn judge(&self, space: &Space) -> Verdict {
         let most = self.most_inputs.unwrap_or(MOST_INPUTS.min(MOST_OPERATIONS / space.graph.nodes().len() as u128));
-        let (count, pair) = (space.count(), tally::Pair { space, comparison: self.comparison });
+        let count = space.count();
+        let pair = tally::Pair { space, comparison: self.comparison };
         // For a small domain, trying everything is the plainer proof.
         if count > most.min(1 << 20) && rewrite::are_the_same(space) {
             return Verdict::Proved(Proof::Rewrites);
@@ -86,7 +87,8 @@ impl Check {
             return difference(pair, &tally, share, true).unwrap_or(Verdict::Proved(Proof::Exhausted(count)));
         }
         let [even, aimed] = sample::sample(pair);
-        let (share, mut tally) = (even.differing as f64 / even.tried as f64, even.merged(aimed));
+        let share = even.differing as f64 / even.tried as f64;
+        let mut tally = even.merged(aimed);
         tally.smallest = tally.smallest.map(|(size, point)| (size, shrink::shrink(pair, point)));
         let is_whole =
             space.ranges().all(|range| matches!(range, crate::domain::Range::Whole(..)) || range.count() == 1);
@@ -96,7 +98,8 @@ impl Check {
 }
 
 fn difference(pair: tally::Pair, tally: &Tally, share: f64, is_exhaustive: bool) -> Option<Verdict> {
-    let (space, (_, point)) = (pair.space, tally.smallest.clone()?);
+    let space = pair.space;
+    let (_, point) = tally.smallest.clone()?;
     let values = space.evaluate(&point);
     let widest = tally.widest.as_ref().map_or(0.0, |(gap, _)| *gap);
     let mut examples = tally.examples.iter().chain([&point]).chain(tally.widest.iter().map(|(_, point)| point));

@@ -30,7 +30,8 @@ pub(super) fn movable_letters(exposure: &Exposure) -> String {
 
 /// A few ways to do it.
 pub(super) fn renamed(code: &str, movable: &str) -> Result<Vec<String>> {
-    let (tree, mut rest) = (parsed(code)?, code.as_bytes().to_vec());
+    let tree = parsed(code)?;
+    let mut rest = code.as_bytes().to_vec();
     let variables = tree.nodes().filter(|node| node.is_variable() && node.text().len() == 1);
     let places: Vec<usize> = variables.filter(|node| movable.contains(node.text())).map(|it| it.span().start).collect();
     places.iter().for_each(|&place| rest[place] = b' ');

@@ -107,7 +107,8 @@ impl Pass<'_> {
         }
         outcome.thrown += u64::from(ran.iter().all(|frame| frame.record.has_thrown));
         outcome.listens |= ran.iter().any(|frame| frame.listens);
-        let (place, count) = (outcome.done, self.frames.len());
+        let place = outcome.done;
+        let count = self.frames.len();
         if self.kept_frames().any(|frame| frame == self.frames[place]) {
             outcome.kept.push((self.frames[place], ran));
         }
@@ -138,7 +139,9 @@ impl Pass<'_> {
             if is_last {
                 break;
             }
-            self.frames.get(place + AHEAD).inspect(|&&frame| pair.begin(frame));
+            if let Some(&frame) = self.frames.get(place + AHEAD) {
+                pair.begin(frame);
+            }
         }
         Ok(Ending::Finished)
     }

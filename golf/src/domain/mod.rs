@@ -80,9 +80,11 @@ impl Domain {
     /// Which of the domain's variables a formula's is. A parameter of another name is `j`, `p`, `t` or `a` by its place.
     pub(crate) fn place_of(&self, variable: &Variable, source: &Source) -> Result<usize> {
         let find = |name: &str| self.names().position(|known| known == name);
-        let (by_name, by_place) = (find(&variable.name), variable.position.and_then(|place| find(TUNNEL.get(place)?)));
+        let by_name = find(&variable.name);
+        let by_place = variable.position.and_then(|place| find(TUNNEL.get(place)?));
         if source.is_called_by_tunnel { by_place.or(by_name) } else { by_name.or(by_place) }.ok_or_else(|| {
-            let (name, known) = (&variable.name, self.names().collect::<Vec<_>>().join(", "));
+            let name = &variable.name;
+            let known = self.names().collect::<Vec<_>>().join(", ");
             let message = format!("unknown variable '{name}': there are {known}, and --var {name}=0..9 would add it");
             source.refuse(&FormulaError { message, span: variable.span.clone() })
         })

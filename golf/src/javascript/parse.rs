@@ -103,7 +103,9 @@ impl<'a> Visit<'a> for Builder {
         if let Some(kind) = kind {
             let span = self.place(node.span());
             self.tree.entries.push(Entry { kind, span, parent, children: Vec::new(), is_declared });
-            parent.inspect(|&parent| self.tree.entries[parent].children.push(id));
+            if let Some(parent) = parent {
+                self.tree.entries[parent].children.push(id);
+            }
         }
     }
 

@@ -56,7 +56,8 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
     refuse_errors(&space, check)?;
 
     // The source, with the domain's names, and without the errors of values that it drops.
-    let (bounds, mut renamed) = (space.facts(), Graph::default());
+    let bounds = space.facts();
+    let mut renamed = Graph::default();
     let inputs: Vec<_> = own_places
         .iter()
         .map(|place| renamed.add(Node::Input(places.partition_point(|other| other < place))))

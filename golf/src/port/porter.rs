@@ -58,7 +58,8 @@ impl<'a> Porter<'a> {
         if self.from == self.to {
             return Ok((self.source.clone(), outputs.iter().map(|&id| Term { id, kind: Type::Either }).collect()));
         }
-        let (needed, signed) = (self.source.needed_for(outputs), self.where_zero_s_sign_counts());
+        let needed = self.source.needed_for(outputs);
+        let signed = self.where_zero_s_sign_counts();
         for (id, node) in self.source.nodes().iter().enumerate() {
             let term = if needed[id] { self.term(id, node, signed[id])? } else { self.boolean(false) };
             let truth = if needed[id] { self.truth(id, node, term) } else { term };
@@ -143,7 +144,8 @@ impl<'a> Porter<'a> {
     }
 
     fn truth(&mut self, id: Id, node: &Node, term: Term) -> Term {
-        let (facts, is_js) = (self.facts[id], self.from == Language::Js);
+        let facts = self.facts[id];
+        let is_js = self.from == Language::Js;
         let kinds = facts.kinds.without(Kinds::ERROR);
         match *node {
             _ if kinds.is(Kinds::BOOL) && term.kind == Type::Bool => term,
@@ -191,7 +193,8 @@ impl<'a> Porter<'a> {
     }
 
     fn choose_lazily(&mut self, op: Op, a: Id, b: Id) -> Term {
-        let (truth, [mut left, right]) = (self.truths[a], [a, b].map(|id| self.terms[id]));
+        let truth = self.truths[a];
+        let [mut left, right] = [a, b].map(|id| self.terms[id]);
         if left.kind == Type::Bool {
             left = self.boolean(op == Op::Or);
         }
@@ -226,8 +229,8 @@ impl<'a> Porter<'a> {
         if matches!(table, Table::Codes(_)) && self.from == Language::Js {
             index = self.truncated(index);
         }
-        let (entries, missing): (Vec<Value>, _) =
-            (table.values().map(&reading).collect(), self.constant(reading(Value::Nil), false));
+        let entries: Vec<Value> = table.values().map(&reading).collect();
+        let missing = self.constant(reading(Value::Nil), false);
         if entries.is_empty() || index.facts.kinds.is(Kinds::BOOL | Kinds::NIL) {
             return missing;
         }
@@ -242,7 +245,8 @@ impl<'a> Porter<'a> {
         };
         let entries = entries.iter().map(|&value| represented(value, kind)).collect::<Vec<_>>();
 
-        let (mut is_inside, last) = (self.boolean(true), first + entries.len() as i64 - 1);
+        let mut is_inside = self.boolean(true);
+        let last = first + entries.len() as i64 - 1;
         let [low, high] = [first, last].map(|end| self.int(end));
         let whole = self.floor(index.term);
         let guards = [
@@ -401,7 +405,8 @@ impl<'a> Porter<'a> {
         }
         if yes.kind == Type::Bool && no.kind == Type::Bool {
             let opposite = self.not(condition);
-            let (when, otherwise) = (self.logic(Op::And, condition, yes), self.logic(Op::And, opposite, no));
+            let when = self.logic(Op::And, condition, yes);
+            let otherwise = self.logic(Op::And, opposite, no);
             let is_or = self.value_of(yes) == Some(Value::Bool(true));
             return self.logic(Op::Or, when, if is_or { no } else { otherwise });
         }

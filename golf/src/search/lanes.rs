@@ -64,7 +64,8 @@ impl Lanes {
     }
 
     fn add(&mut self, point: Point) -> Result<()> {
-        let (space, values) = (&self.space, self.space.evaluate(&point));
+        let space = &self.space;
+        let values = self.space.evaluate(&point);
         if let Some(error) = space.error(0, &values) {
             return fail(format!(
                 "the formula raises an error at {}: {error}; narrow its ranges with --var",

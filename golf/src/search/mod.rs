@@ -133,7 +133,8 @@ impl Search {
             None
         });
 
-        let (mut cache, mut length) = (ExpressionCache::new(&grammar, &lanes), 1);
+        let mut cache = ExpressionCache::new(&grammar, &lanes);
+        let mut length = 1;
         let stop = loop {
             if best.as_ref().is_some_and(|(_, text)| text.chars().count() <= length) {
                 break Stop::Shortest;

@@ -78,8 +78,8 @@ mod tests {
                 let sides = if matches!(syntax, Syntax::Prefix(_)) { vec![None] } else { vec![Some(0), Some(1)] };
                 for (side, &known) in sides.into_iter().flat_map(|side| knowns.iter().map(move |known| (side, known))) {
                     let (a, b) = if side == Some(0) { (known, hole) } else { (hole, known) };
-                    let (result, [least, most]) =
-                        (compute(language, op, a, b).abs(), magnitudes_of(op, known, side, [hole.abs(); 2]));
+                    let result = compute(language, op, a, b).abs();
+                    let [least, most] = magnitudes_of(op, known, side, [hole.abs(); 2]);
                     assert!(result.is_nan() || (least..=most).contains(&result), "{a} {op:?} {b} in {language}");
                 }
             }

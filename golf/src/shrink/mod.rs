@@ -141,7 +141,8 @@ impl Shrink {
         search.steps.truncate(search.steps.iter().take_while(|step| step.is_exact).count());
         search.is_exact_only = true;
         search.go_on(with_grace());
-        let (steps, diff) = (judge.finished(&search.steps), Diff { deadline: Some(with_grace()), ..self.diff });
+        let steps = judge.finished(&search.steps);
+        let diff = Diff { deadline: Some(with_grace()), ..self.diff };
         match steps.last().map(|last| judge.judge(diff, last)) {
             Some(Judgement::Agrees(agreement)) => Shrunk { steps, agreement: Some(agreement), ..shrunk },
             _ => shrunk,

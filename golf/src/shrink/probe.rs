@@ -17,7 +17,8 @@ const TAKE_SUMS: &str = "[Object.entries($$sums).map(sum=>sum.join('=')).join(),
 /// The program, with each node's text passed through `wrap`.
 pub(super) fn instrumented(tree: &Tree, wrap: &dyn Fn(Node, String) -> String) -> String {
     fn spell(text: &str, node: Node, wrap: &dyn Fn(Node, String) -> String) -> String {
-        let (mut spelt, mut done) = (String::new(), node.span().start);
+        let mut spelt = String::new();
+        let mut done = node.span().start;
         for child in node.children() {
             // A shorthand property is two nodes in one place.
             if let Some(between) = text.get(done..child.span().start).filter(|_| !child.span().is_empty()) {
@@ -60,7 +61,8 @@ pub(super) fn state_readers<'a>(tree: &'a Tree, quick_test: &QuickTest) -> Optio
                 .collect(),
         )
     };
-    let (all, some) = (sums(frames)?, sums(&few[..if frames.len() > few.len() { 4 } else { 3 }])?);
+    let all = sums(frames)?;
+    let some = sums(&few[..if frames.len() > few.len() { 4 } else { 3 }])?;
     let ids: HashSet<usize> =
         all.symmetric_difference(&some).filter_map(|(_, sum)| sum.split_once('=')?.0.parse().ok()).collect();
     Some(tree.nodes().filter(|node| ids.contains(&node.id)).collect())

@@ -38,8 +38,11 @@ impl QuickTest {
     pub fn new(original: &Program, settings: Settings, tolerance: Option<f64>, allowance: Duration) -> Result<Self> {
         let failed = |error: DweetError| fail(original.describe(&error));
         let mut dweet = Dweet::load(&original.text, settings, Mode::Recording).or_else(failed)?;
-        let (mut shots, mut times, mut spent) = (Vec::new(), Vec::new(), Duration::ZERO);
-        let (mut listens, mut has_read_date) = (false, false);
+        let mut shots = Vec::new();
+        let mut times = Vec::new();
+        let mut spent = Duration::ZERO;
+        let mut listens = false;
+        let mut has_read_date = false;
         for frame in FRAMES {
             let begun = Instant::now();
             match visit(&mut dweet, frame) {
@@ -113,7 +116,8 @@ impl QuickTest {
 
     /// The value of an expression after each of these frames, on a page where `prelude` has run.
     pub fn after_each(&self, prelude: &str, text: &str, frames: &[u64], expression: &str) -> Option<Vec<String>> {
-        let (mut page, mut values) = (self.page(self.mode, SLOWER_WHEN_PROBED)?, Vec::new());
+        let mut page = self.page(self.mode, SLOWER_WHEN_PROBED)?;
+        let mut values = Vec::new();
         page.ask(prelude).ok()?;
         self.run(Some(page), text, frames, |dweet, _| {
             dweet.take_record();

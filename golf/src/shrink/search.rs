@@ -39,7 +39,8 @@ impl Step {
 pub fn exact_steps(text: &str) -> Result<Vec<Step>> {
     on_a_deep_stack(|| {
         let Some(tree) = Tree::parse(text) else { return Ok(Vec::new()) };
-        let (exposure, mut steps) = (exposure(&tree), Vec::new());
+        let exposure = exposure(&tree);
+        let mut steps = Vec::new();
         for &(name, offer) in RULES {
             let Offer::Exact(offer) = offer else { continue };
             let texts = offer(&exposure).into_iter().filter_map(|edit| edit.apply_exactly(&tree));
@@ -62,7 +63,8 @@ impl Search<'_> {
     }
 
     fn step_by(&mut self, name: &'static str, offer: Offer, context: &Context) -> Option<Step> {
-        let (old, has_time) = (&context.tree.text, || Instant::now() < self.quick_test.deadline.get());
+        let old = &context.tree.text;
+        let has_time = || Instant::now() < self.quick_test.deadline.get();
         let edits = match offer {
             _ if !has_time() => return None,
             Offer::Exact(offer) => offer(&context.exposure),

@@ -83,7 +83,8 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
     let point = |mut number: usize| {
         let mut point = vec![0; order.len()];
         for &axis in order.iter().rev() {
-            let (range, count) = (space.axes[axis].1, space.axes[axis].1.count() as usize);
+            let range = space.axes[axis].1;
+            let count = space.axes[axis].1.count() as usize;
             (point[axis], number) = (range.steps()[0] + (number % count) as i64, number / count);
         }
         point
@@ -100,8 +101,8 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
     let cell = cell.unwrap_or(Cell { bytes: 1, is_signed: exact.iter().any(|&number| rounded(number) < 0.0) });
     let [least, most] = cell.ends();
     if let Some(index) = exact.iter().position(|&number| !(least..=most).contains(&rounded(number))) {
-        let (value, inputs) =
-            (results(index / values_each)[index % values_each], space.describe(&point(index / values_each)));
+        let value = results(index / values_each)[index % values_each];
+        let inputs = space.describe(&point(index / values_each));
         if let Some(error) = space.error(0, &space.evaluate(&point(index / values_each))) {
             return Err(Error::Mismatch(format!("the formula raises an error at {inputs}: {error}")));
         }
@@ -134,7 +135,9 @@ impl Baked {
     /// Words are little-endian.
     pub fn written(&self, format: Format, name: &str) -> Result<Vec<u8>> {
         names::check_name(name, format)?;
-        let (layout, count, cell) = (&self.layout, self.entries.len(), self.cell);
+        let layout = &self.layout;
+        let count = self.entries.len();
+        let cell = self.cell;
         let lines = |start: &str, end: &str| -> String {
             let line = |entries: &[i32]| entries.iter().map(i32::to_string).collect::<Vec<_>>().join(", ");
             self.entries.chunks(ENTRIES_A_LINE).map(|entries| format!("    {start}{}{end}\n", line(entries))).collect()

@@ -58,7 +58,8 @@ impl Record {
 
 impl Call {
     fn draws_as(&self, other: &Self) -> bool {
-        let (a, b) = (&self.draw, &other.draw);
+        let a = &self.draw;
+        let b = &other.draw;
         let [clip, other_clip] = [a, b].map(|draw| draw.clip.as_ref().map(|mask| mask.signature));
         (self.canvas, self.area, a.blend, clip, &a.effects)
             == (other.canvas, other.area, b.blend, other_clip, &b.effects)
@@ -145,7 +146,8 @@ pub(crate) fn listed(numbers: &[f64]) -> String {
 
 impl fmt::Display for Call {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (name, Draw { shape, paint, blend, clip, effects }) = (self.name, &self.draw);
+        let name = self.name;
+        let Draw { shape, paint, blend, clip, effects } = &self.draw;
         match (&self.arguments, shape) {
             (Arguments::Rect(rect), _) => write!(f, "{name}({})", listed(rect))?,
             (Arguments::Other(text), _) => write!(f, "{name}({text})")?,

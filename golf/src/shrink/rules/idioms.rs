@@ -78,7 +78,8 @@ fn usually(node: Node) -> Option<Vec<String>> {
 }
 
 fn binary(node: Node, operator: &str, left: Node, right: Node) -> Vec<String> {
-    let (a, b) = (bracketed(left), bracketed(right));
+    let a = bracketed(left);
+    let b = bracketed(right);
     let negated =
         |node: Node| node.bare().parts().filter(|_| node.bare().kind() == Kind::Unary("-")).map(|[it]| bracketed(it));
     let mut texts = match (operator, number(right)) {
@@ -121,7 +122,8 @@ fn binary(node: Node, operator: &str, left: Node, right: Node) -> Vec<String> {
 }
 
 fn call(callee: Node, arguments: &[Node]) -> Vec<String> {
-    let (name, given) = (callee.text(), arguments.iter().map(|argument| argument.text()).collect::<Vec<_>>());
+    let name = callee.text();
+    let given = arguments.iter().map(|argument| argument.text()).collect::<Vec<_>>();
     let mut texts = match (name, &given[..]) {
         ("Math.floor" | "Math.trunc" | "parseInt", [a]) => vec![format!("({a})|0"), format!("~~({a})")],
         ("Math.round", [a]) => vec![format!("({a})+.5|0")],
@@ -153,8 +155,8 @@ pub(super) fn redrawn(context: &Context) -> Vec<Edit> {
             (Kind::Call, "x.arc" | "x.ellipse") if children.len() > 5 => vec![Edit::replace(*children.last()?, "7")],
             (Kind::For(_), _) => {
                 let ([Some(start), Some(test), Some(update)], _) = node.loop_parts()? else { return None };
-                let ([counter, limit], first) =
-                    (test.parts().filter(|_| test.kind() == Kind::Binary("<"))?, start.inside());
+                let [counter, limit] = test.parts().filter(|_| test.kind() == Kind::Binary("<"))?;
+                let first = start.inside();
                 let [_, zero] = first.filter_map(Node::assignment).find(|[name, _]| name.text() == counter.text())?;
                 let down = Edit::swap(zero, limit.text()).and(Edit::replace(test, format!("{}--", counter.text())));
                 vec![down.and(Edit::replace(Some(update).filter(|update| update.kind() == Kind::Update)?, ""))]

@@ -52,7 +52,8 @@ pub(super) fn inlined(context: &Context) -> Vec<Edit> {
 pub(super) fn folded(context: &Context) -> Vec<Edit> {
     context.each(|node| {
         let parts = Some(node.children()).filter(|_| matches!(node.kind(), Kind::Assign(_) | Kind::Update))?;
-        let (removal, target) = (Edit::remove(node)?, parts.first()?.text());
+        let removal = Edit::remove(node)?;
+        let target = parts.first()?.text();
         let reads = |text| {
             let is_read = move |read: &Node| read.text() == text && read.kind() != Kind::Effect && !read.is_target();
             context.tree.nodes().filter(is_read)

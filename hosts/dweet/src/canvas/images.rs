@@ -37,7 +37,8 @@ impl Canvas {
     /// What `drawImage` takes from this canvas, if anything.
     pub fn piece(&mut self, arguments: [f64; 8]) -> Option<Piece> {
         let [x, y, width, height, to @ ..] = arguments;
-        let (from, to) = (spanning([x, y, width, height]), spanning(to));
+        let from = spanning([x, y, width, height]);
+        let to = spanning(to);
         let seen = from.intersect(self.surface.area.rect());
         if seen.is_zero_area() || to.is_zero_area() {
             return None;
@@ -66,7 +67,8 @@ impl Canvas {
         let area = self.surface.area.touched(spanning([x.into(), y.into(), width as f64, height as f64]));
         let mut levels = vec![[0; 4]; width * height];
         if !area.is_empty() {
-            let (bitmap, left) = (self.surface.bitmap(), (area.left as i64 - i64::from(x)) as usize);
+            let bitmap = self.surface.bitmap();
+            let left = (area.left as i64 - i64::from(x)) as usize;
             for row in area.top..area.bottom {
                 let target = levels[(row as i64 - i64::from(y)) as usize * width + left..].iter_mut();
                 target

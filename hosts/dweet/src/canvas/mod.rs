@@ -125,7 +125,8 @@ impl Canvas {
     }
 
     pub fn clip(&mut self, path: Option<&Path>, rule: Rule) {
-        let (outline, earlier) = (self.outline(path), self.state.clip.as_deref());
+        let outline = self.outline(path);
+        let earlier = self.state.clip.as_deref();
         let signature = signature(&outline, rule, earlier.map_or(0, |mask| mask.signature));
         let within = if self.shared.mode == Mode::CallsOnly { Area::default() } else { self.surface.area };
         if self.state.can_draw() {

@@ -83,7 +83,9 @@ impl Path {
     /// The radii are those of the corners, clockwise from the one at `x, y`.
     pub fn round_rect(&mut self, transform: Affine, [x, y, width, height]: [f64; 4], radii: [Vec2; 4]) {
         let transform = transform * Affine::new([width.signum(), 0.0, 0.0, height.signum(), x, y]);
-        let ([a, b, c, d], width, height) = (radii, width.abs(), height.abs());
+        let [a, b, c, d] = radii;
+        let width = width.abs();
+        let height = height.abs();
         let room = [width / (a.x + b.x), height / (b.y + c.y), width / (c.x + d.x), height / (a.y + d.y)];
         let [a, b, c, d] = radii.map(|radius| radius * room.into_iter().fold(1.0, f64::min));
         self.add(transform, PathEl::MoveTo((a.x, 0.0).into()));
@@ -131,7 +133,8 @@ impl Path {
 
     pub fn arc_to(&mut self, transform: Affine, corner: Point, toward: Point, radius: f64) {
         let Some(end) = self.end() else { return self.add(transform, PathEl::MoveTo(corner)) };
-        let (back, on) = ((transform.inverse() * end - corner).normalize(), (toward - corner).normalize());
+        let back = (transform.inverse() * end - corner).normalize();
+        let on = (toward - corner).normalize();
         let bend = back.cross(on);
         if radius == 0.0 || bend.is_nan() || bend.abs() < 1.0 / 4096.0 {
             return self.add(transform, PathEl::LineTo(corner));

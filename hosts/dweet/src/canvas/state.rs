@@ -73,7 +73,8 @@ pub(crate) enum Baseline {
 
 impl Default for State {
     fn default() -> Self {
-        let (dashes, transform) = (Arc::default(), Affine::IDENTITY);
+        let dashes = Arc::default();
+        let transform = Affine::IDENTITY;
         Self {
             transform,
             fill: Ink::Color(Rgba::BLACK),

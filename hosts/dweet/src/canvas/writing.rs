@@ -20,8 +20,8 @@ impl Canvas {
         if shown.len() < text.len() {
             self.shared.warn(format!("a text is cut after {LONGEST} bytes"), None);
         }
-        let (line, size) =
-            (Line::new(shown, &self.state.font, self.state.letter_spacing, hinted), self.state.font.size);
+        let line = Line::new(shown, &self.state.font, self.state.letter_spacing, hinted);
+        let size = self.state.font.size;
         let right = match self.state.align {
             Align::Start | Align::Left => 0.0,
             Align::Center => -line.width / 2.0,

@@ -2,7 +2,7 @@
 
 use cssparser::Parser;
 
-use super::gradient::{Gradient, image};
+use super::gradient::{Gradient, Image, image};
 use super::position::{Distance, Position, extent, position};
 use super::{Error, Parsed, color, keyword, list, optional, whole};
 use crate::raster::{Blend, Rgba};
@@ -29,7 +29,7 @@ pub(crate) enum Repeat {
 pub(crate) struct Background {
     pub color: Rgba,
     /// The top one first.
-    images: Vec<Option<Gradient>>,
+    images: Vec<Image>,
     positions: Vec<Position>,
     sizes: Vec<Size>,
     repeats: Vec<[Repeat; 2]>,
@@ -48,7 +48,7 @@ pub(crate) struct Layer<'a> {
 #[derive(Default)]
 struct Shorthand {
     color: Option<Rgba>,
-    image: Option<Option<Gradient>>,
+    image: Option<Image>,
     position: Option<Position>,
     size: Size,
     repeat: Option<[Repeat; 2]>,
@@ -69,7 +69,7 @@ impl Default for Background {
 
 impl Background {
     pub fn is_plain(&self) -> bool {
-        self.images.iter().all(Option::is_none)
+        self.images.iter().all(|image| matches!(image, Image::None))
     }
 
     /// From the bottom up.
@@ -78,8 +78,9 @@ impl Background {
             list.iter().copied().cycle().nth(index)
         }
         self.images.iter().enumerate().rev().filter_map(|(index, image)| {
+            let Image::Gradient(gradient) = image else { return None };
             Some(Layer {
-                gradient: image.as_ref()?,
+                gradient,
                 position: item(&self.positions, index).unwrap_or_default(),
                 size: item(&self.sizes, index).unwrap_or_default(),
                 repeat: item(&self.repeats, index).unwrap_or_default(),
@@ -114,7 +115,7 @@ impl Background {
         self.positions = layers.iter().map(|layer| layer.position.unwrap_or_default()).collect();
         self.sizes = layers.iter().map(|layer| layer.size).collect();
         self.repeats = layers.iter().map(|layer| layer.repeat.unwrap_or_default()).collect();
-        self.images = layers.into_iter().map(|layer| layer.image.flatten()).collect();
+        self.images = layers.into_iter().map(|layer| layer.image.unwrap_or(Image::None)).collect();
         Ok(())
     }
 }
@@ -133,7 +134,8 @@ fn shorthand(parser: &mut Parser) -> Parsed<Shorthand> {
         *part = optional(parser, parse)?;
         Ok(part.is_some())
     }
-    let (mut layer, mut is_empty) = (Shorthand::default(), true);
+    let mut layer = Shorthand::default();
+    let mut is_empty = true;
     loop {
         if take(&mut layer.position, parser, position)? {
             if parser.try_parse(|parser| parser.expect_delim('/')).is_ok() {

@@ -181,13 +181,15 @@ mod tests {
 
     #[test]
     fn the_quick_reading_is_the_general_one() {
-        let (mut seed, mut taken) = (1_u32, 0);
+        let mut seed = 1_u32;
+        let mut taken = 0;
         let mut pick = |choices: &'static str| {
             seed = seed.wrapping_mul(1_664_525).wrapping_add(1_013_904_223);
             choices.split('|').nth((seed >> 8) as usize % choices.split('|').count()).unwrap()
         };
         for _ in 0..200_000 {
-            let (mut text, gap) = (pick("rgb(|rgba(|hsl(|hsla(|lab(").to_owned(), pick(",|,| |"));
+            let mut text = pick("rgb(|rgba(|hsl(|hsla(|lab(").to_owned();
+            let gap = pick(",|,| |");
             for index in 0..pick("...|...|....|..|.....").len() {
                 text += if index == 0 {
                     ""

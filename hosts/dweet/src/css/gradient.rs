@@ -7,6 +7,13 @@ use super::{Error, Parsed, arguments, color, degrees, keyword, list, next, optio
 use crate::raster::Rgba;
 
 #[derive(Clone, PartialEq)]
+pub(super) enum Image {
+    /// The keyword `none`.
+    None,
+    Gradient(Gradient),
+}
+
+#[derive(Clone, PartialEq)]
 pub(crate) struct Gradient {
     pub form: Form,
     pub repeats: bool,
@@ -57,10 +64,9 @@ const EXTENTS: [(&str, Extent); 4] = [
     ("closest-side", Extent::Reaching { is_farthest: false, is_corner: false }),
 ];
 
-/// An image, or nothing for `none`.
-pub(super) fn image(parser: &mut Parser) -> Parsed<Option<Gradient>> {
+pub(super) fn image(parser: &mut Parser) -> Parsed<Image> {
     let name = match next(parser)? {
-        Token::Ident(word) if word.eq_ignore_ascii_case("none") => return Ok(None),
+        Token::Ident(word) if word.eq_ignore_ascii_case("none") => return Ok(Image::None),
         Token::UnquotedUrl(_) => "url".into(),
         Token::Function(name) => name.to_ascii_lowercase(),
         _ => return Err(Error::Invalid),
@@ -85,7 +91,7 @@ pub(super) fn image(parser: &mut Parser) -> Parsed<Option<Gradient>> {
             return Err(Error::Invalid);
         }
         let place = if let Form::Conic { .. } = form { part_of_a_turn } else { distance };
-        Ok(Some(Gradient { form, repeats, stops: stops(parser, place)? }))
+        Ok(Image::Gradient(Gradient { form, repeats, stops: stops(parser, place)? }))
     })
 }
 
@@ -146,7 +152,8 @@ fn stops(parser: &mut Parser, place: fn(&mut Parser) -> Parsed<Distance>) -> Par
         let Some(color) = optional(parser, color::read)? else {
             return Ok(vec![Stop { color: None, place: Some(place(parser)?) }]);
         };
-        let (first, second) = (optional(parser, place)?, optional(parser, place)?);
+        let first = optional(parser, place)?;
+        let second = optional(parser, place)?;
         let places = [first].into_iter().chain(second.map(Some));
         Ok(places.map(|place| Stop { color: Some(color), place }).collect())
     });

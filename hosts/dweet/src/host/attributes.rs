@@ -58,7 +58,8 @@ pub(super) const CONTEXT: &[Attribute] = &[
         "filter",
         |call| get(call, |state| state.filter_text.to_string()),
         |call| {
-            let (text, em) = (short_text(call)?, call.canvas()?.borrow().state.font.size);
+            let text = short_text(call)?;
+            let em = call.canvas()?.borrow().state.font.size;
             set(call, call.host.shared.taken(css::filters(&text, em as f32)), |state, filters| {
                 (state.filters, state.filter_text) = (filters, text.into());
             })
@@ -103,7 +104,8 @@ pub(super) const CONTEXT: &[Attribute] = &[
         "letterSpacing",
         |call| get(call, |state| format!("{}px", state.letter_spacing)),
         |call| {
-            let (text, em) = (call.text(0)?, call.canvas()?.borrow().state.font.size);
+            let text = call.text(0)?;
+            let em = call.canvas()?.borrow().state.font.size;
             set(call, call.host.shared.taken(css::pixels(&text, em as f32)), |state, spacing| {
                 state.letter_spacing = spacing
             })

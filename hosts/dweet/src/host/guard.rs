@@ -59,7 +59,8 @@ impl Guard {
     }
 
     pub fn complaint(&self) -> Option<String> {
-        let (timeout, memory) = (self.timeout.get(), self.memory);
+        let timeout = self.timeout.get();
+        let memory = self.memory;
         self.excess.get().map(|excess| match excess {
             Excess::Time => format!("ran past the time limit of {} s (--timeout)", timeout.as_secs_f64()),
             Excess::Memory => format!("passed the memory limit of {} MiB (--memory)", memory >> 20),

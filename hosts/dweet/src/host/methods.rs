@@ -152,7 +152,8 @@ fn field(object: &rquickjs::Object, name: &str, usual: f64) -> Result<f64> {
 
 /// A dictionary with the fields `a` to `f`, if they are finite.
 pub(super) fn matrix(call: &Call, index: usize) -> Result<Option<Affine>> {
-    let (value, mut numbers) = (call.value(index), Affine::IDENTITY.as_coeffs());
+    let value = call.value(index);
+    let mut numbers = Affine::IDENTITY.as_coeffs();
     if let Some(object) = value.as_object() {
         for (number, name) in numbers.iter_mut().zip(["a", "b", "c", "d", "e", "f"]) {
             *number = field(object, name, *number)?;
@@ -180,7 +181,8 @@ fn holds<'js>(call: &Call<'_, 'js>, path: Option<Path>, rule: Option<Rule>) -> R
 }
 
 fn write<'js>(call: &Call<'_, 'js>, is_stroke: bool) -> Result<Value<'js>> {
-    let (text, place) = (call.text(0)?, call.finite(1)?);
+    let text = call.text(0)?;
+    let place = call.finite(1)?;
     let widest = if call.value(3).is_undefined() { Some(None) } else { call.finite(3)?.map(|[widest]| Some(widest)) };
     call.on_canvas(|canvas| {
         place.zip(widest).map_or((), |(place, widest)| canvas.write_text(&text, place, widest, is_stroke))

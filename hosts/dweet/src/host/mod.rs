@@ -155,7 +155,8 @@ impl Dweet {
 
     /// Fills a page of this width with what a visitor sees, as RGBA8.
     pub fn show(&mut self, page: &mut [u32], width: usize) {
-        let (shared, mut canvas) = (&self.host.shared, self.canvas.borrow_mut());
+        let shared = &self.host.shared;
+        let mut canvas = self.canvas.borrow_mut();
         shared.page.borrow().show(canvas.surface.bitmap(), &mut shared.backdrop.borrow_mut(), page, width);
         page.iter_mut().for_each(|pixel| *pixel = pixel.to_le());
     }

@@ -64,7 +64,8 @@ pub(super) const MAKERS: &[Method] = &[
 
 pub(super) const HELPERS: &[Method] = &[
     ("addColorStop", 2, |call| {
-        let ([offset], color) = (call.all_finite(0)?, css::color(&call.text(1)?));
+        let [offset] = call.all_finite(0)?;
+        let color = css::color(&call.text(1)?);
         match (call.this()?, call.host.shared.taken(color)) {
             _ if !(0.0..=1.0).contains(&offset) => {
                 return Err(call.refuse("IndexSizeError", "the offset is not from 0 to 1"));
@@ -89,18 +90,23 @@ pub(super) const HELPERS: &[Method] = &[
         call.on_canvas(|canvas| canvas.measure(&text).to_vec())
     }),
     ("getImageData", 4, |call| {
-        let (corner, size): (_, [usize; 2]) = ([call.get(0)?, call.get(1)?], [call.get(2)?, call.get(3)?]);
+        let corner = [call.get(0)?, call.get(1)?];
+        let size: [usize; 2] = [call.get(2)?, call.get(3)?];
         call.reserve(size[0].saturating_mul(size[1]).saturating_mul(size_of::<Pixel>()))?;
         let levels = call.canvas()?.borrow_mut().read(corner, size);
         call.give(ArrayBuffer::new_copy(call.ctx().clone(), levels)?)
     }),
     ("putImageData", 8, |call| {
-        let (levels, width, corner, dirty) =
-            (bytes_of(&call.get(0)?), call.get(1)?, call.all_finite(2)?, call.all_finite(4)?);
+        let levels = bytes_of(&call.get(0)?);
+        let width = call.get(1)?;
+        let corner = call.all_finite(2)?;
+        let dirty = call.all_finite(4)?;
         call.on_canvas(|canvas| canvas.write(&levels, width, corner, dirty))
     }),
     ("style", 2, |call| {
-        let (name, value, shared) = (call.text(0)?, call.text(1)?, &call.host.shared);
+        let name = call.text(0)?;
+        let value = call.text(1)?;
+        let shared = &call.host.shared;
         let outcome = shared.page.borrow_mut().style(&name.to_lowercase().replace('-', ""), &value);
         if outcome.is_none() {
             shared.unsupported(&format!("c.style.{}", &name[..name.floor_char_boundary(40)]));

@@ -15,6 +15,7 @@ mod operator;
 mod print;
 mod raised;
 mod read;
+mod stack;
 mod table;
 mod value;
 
@@ -30,6 +31,7 @@ pub mod internal {
     pub use crate::print::{print, print_rust};
     pub use crate::raised::raised_error;
     pub use crate::read::{Script, Setting, read, read_script};
+    pub use crate::stack::with_stack_size;
     pub use crate::table::Table;
     pub use crate::value::{EXACT, Value};
 }

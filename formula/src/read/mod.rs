@@ -2,8 +2,8 @@
 //!
 //! The `lexer` and the `parser` serve both languages, from the operator table; `js` and `lua` hold
 //! what differs, and build one `syntax`. `lower` then runs that program on unknown inputs, and what
-//! it records is the graph. `script` does so for a whole script that draws a tunnel,
-//! and gives its `settings`.
+//! it records is the graph. `script` does so for a whole script that draws a tunnel, and gives its
+//! `settings`.
 
 mod builtins;
 mod choices;
@@ -27,6 +27,7 @@ pub use settings::{Script, Setting};
 use crate::error::{Result, refuse};
 use crate::graph::{Formula, Graph};
 use crate::operator::Language;
+use crate::stack::with_stack_size;
 
 const MAX_SOURCE: usize = 4 << 20;
 const MAX_OPERATIONS: usize = 4096;
@@ -34,24 +35,25 @@ const MAX_OPERATIONS: usize = 4096;
 const STACK: usize = 64 << 20;
 
 pub fn read(language: Language, source: &str) -> Result<Formula> {
-    on_a_deep_stack(source, || read_here(language, source))
+    run_reader(source, || read_here(language, source))
 }
 
 pub fn read_script(source: &str, knobs: Knobs) -> Result<Script> {
-    on_a_deep_stack(source, || {
+    run_reader(source, || {
         let program = parser::Parser::new(Language::Lua, source)?.lua_program()?;
         let script = Lowering::new(Language::Lua, Some(Reading::new(knobs))).script(program, &(0..source.len()))?;
         within_limit(&script.graph).map(|()| script)
     })
 }
 
-fn on_a_deep_stack<T: Send>(source: &str, read: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+fn run_reader<T: Send>(source: &str, read: impl FnOnce() -> Result<T> + Send) -> Result<T> {
     if source.len() > MAX_SOURCE {
         return refuse(format!("a formula is limited to {} MiB", MAX_SOURCE >> 20), &(0..0));
     }
-    let reader = std::thread::Builder::new().stack_size(STACK);
-    let outcome = std::thread::scope(|scope| reader.spawn_scoped(scope, read).ok()?.join().ok());
-    outcome.unwrap_or_else(|| refuse("there is no memory to read this", &(0..0)))
+    match with_stack_size(STACK, read) {
+        Ok(Ok(result)) => result,
+        _ => refuse("there is no memory to read this", &(0..0)),
+    }
 }
 
 fn read_here(language: Language, source: &str) -> Result<Formula> {

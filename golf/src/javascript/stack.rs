@@ -2,6 +2,8 @@
 
 use std::cell::Cell;
 
+use adit_formula::internal::with_stack_size;
+
 use crate::error::{Result, fail};
 
 const USUAL_LENGTH: usize = 64 << 10;
@@ -28,10 +30,9 @@ pub(crate) fn on_a_stack_for<T: Send>(length: usize, work: impl FnOnce() -> Resu
         LONGEST.set(length);
         work()
     };
-    std::thread::scope(|scope| {
-        let builder = std::thread::Builder::new().stack_size(length.saturating_mul(STACK_FOR_A_BYTE));
-        let no_room = |error| fail(format!("there is no room to parse {} KiB: {error}", length >> 10));
-        let thread = builder.spawn_scoped(scope, work).or_else(no_room)?;
-        thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })
+    match with_stack_size(length.saturating_mul(STACK_FOR_A_BYTE), work) {
+        Ok(Ok(result)) => result,
+        Ok(Err(panic)) => std::panic::resume_unwind(panic),
+        Err(error) => fail(format!("there is no room to parse {} KiB: {error}", length >> 10)),
+    }
 }

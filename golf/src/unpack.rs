@@ -9,10 +9,8 @@ use adit_dweet::internal::{Settings, decode};
 
 use crate::diff::Program;
 use crate::error::{Result, fail};
-use crate::javascript::{Exposure, Kind, Node, Tree, best_quote, escaped, on_a_stack_for, words};
+use crate::javascript::{Exposure, Kind, Node, TIMERS, Tree, best_quote, escaped, on_a_stack_for, words};
 
-/// The functions that run a string.
-const RUNNERS: [&str; 3] = ["eval", "setInterval", "setTimeout"];
 const MOST_LAYERS: usize = 8;
 /// A value as source text, if it has a plain one.
 const SOURCE: &str = "(value=>typeof value=='string'?JSON.stringify(value):Object(value)===value?0:`${value}`)";
@@ -31,9 +29,14 @@ struct Layer {
     is_last: bool,
 }
 
+/// The functions that run a string.
+fn runners() -> impl Iterator<Item = &'static str> {
+    ["eval"].into_iter().chain(TIMERS)
+}
+
 /// Nothing, if it is not packed. Any packer will do that hands the program to `eval` or to a timer.
 pub fn unpack(program: &Program, settings: Settings) -> Result<Option<String>> {
-    if !RUNNERS.iter().any(|runner| program.text.contains(runner)) {
+    if !runners().any(|runner| program.text.contains(runner)) {
         return Ok(None);
     }
     on_a_stack_for(program.text.len(), || {
@@ -165,7 +168,7 @@ impl<'a> Launch<'a> {
             call = call.children().pop()?;
         }
         let [callee, code, ..] = call.children()[..] else { return None };
-        let runs_code = call.kind() == Kind::Call && RUNNERS.contains(&callee.text());
+        let runs_code = call.kind() == Kind::Call && runners().any(|runner| runner == callee.text());
         (runs_code && !code.bare().is_function()).then_some(Self { piece, call, code })
     }
 

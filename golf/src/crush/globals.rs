@@ -3,6 +3,9 @@
 
 use crate::javascript::{Exposure, Kind, Node, Tree, Variable, is_on_the_page};
 
+/// The variables that JS1k's shim gives to an entry.
+pub(super) const SHIM_GLOBALS: [&str; 4] = ["a", "b", "c", "d"];
+
 /// Why the program cannot run under `eval`, and what would let it.
 pub(super) fn lost_under_eval(code: &str) -> Option<String> {
     let tree = Tree::parse_script(code)?;
@@ -41,7 +44,6 @@ fn is_shared_with_the_page(variable: &Variable) -> bool {
     let first = variable.mentions[0];
     let has_own_value = first.kind() == Kind::Binding
         && first.next().is_some_and(|value| value.inside().all(|node| node.text() != variable.name));
-    let is_given =
-        matches!(variable.name, "a" | "b" | "c" | "d") || variable.name.len() > 1 && is_on_the_page(variable.name);
+    let is_given = SHIM_GLOBALS.contains(&variable.name) || variable.name.len() > 1 && is_on_the_page(variable.name);
     is_given && (variable.name.starts_with("on") || !has_own_value)
 }

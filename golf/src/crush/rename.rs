@@ -1,11 +1,10 @@
 //! Gives one-letter variables the letters that the text holds anyway, which frees theirs as tokens.
 
+use super::globals::SHIM_GLOBALS;
 use crate::error::{Result, fail};
 use crate::javascript::{Exposure, Kind, Tree};
 
 const LETTERS: &str = "$ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
-/// The shim's own.
-const GIVEN: &str = "abcd";
 
 pub(super) fn parsed(code: &str) -> Result<Tree> {
     Tree::parse_script(code).map_or_else(
@@ -21,7 +20,7 @@ pub(super) fn movable_letters(exposure: &Exposure) -> String {
         let name = &*letter.to_string();
         let mut variables = exposure.variables.iter().filter(|variable| variable.name == name);
         // `with(Math)` has an E.
-        let is_the_pages = GIVEN.contains(name) || name == "E" && has_with;
+        let is_the_pages = SHIM_GLOBALS.contains(&name) || name == "E" && has_with;
         let is_seen_elsewhere = exposure.has_other_word(name) || exposure.is_reached_as_global(name);
         !is_the_pages && !is_seen_elsewhere && variables.all(|variable| exposure.is_renamable(variable))
     };

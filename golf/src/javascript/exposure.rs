@@ -11,7 +11,7 @@ use super::tree::{Kind, Node, Tree};
 use super::words;
 
 const GLOBAL_OBJECTS: [&str; 8] = ["window", "self", "top", "parent", "frames", "globalThis", "view", "defaultView"];
-const TIMERS: [&str; 2] = ["setTimeout", "setInterval"];
+pub(crate) const TIMERS: [&str; 2] = ["setTimeout", "setInterval"];
 /// Members that take HTML, whose handlers are code.
 const MARKUP: [&str; 5] = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setAttribute", "write"];
 

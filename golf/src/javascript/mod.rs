@@ -11,7 +11,7 @@ mod stack;
 mod tighten;
 mod tree;
 
-pub(crate) use exposure::{Exposure, is_on_the_page, may_be_member};
+pub(crate) use exposure::{Exposure, TIMERS, is_on_the_page, may_be_member};
 pub(crate) use scopes::Variable;
 pub(crate) use stack::{on_a_deep_stack, on_a_stack_for};
 pub(crate) use tighten::tighten;

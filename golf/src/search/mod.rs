@@ -6,6 +6,7 @@
 //! lane, and drops a whole `group` at the first lane that fails; `prune` rules some out unseen. A hit
 //! that `check` refutes adds its counterexample as a lane. No hit on the lanes means no hit at all, so
 //! each length is exhausted. A hit whose agreement hangs on the last bit of `**` counts as refuted.
+//! The `budget` may stop the search early.
 
 mod budget;
 mod cache;

@@ -1,9 +1,9 @@
 //! Golfs a dweet.
 //!
 //! The `rules` look at its tree, and offer each `edit` that might be shorter. The `search` takes one if it passes the
-//! `quick_test`, and keeps off the `guards`. Those come from what runs did not `reach`, from a `probe` for state, and from
-//! the `flow` of values. In the end the result must pass a full diff: a step that fails it is barred, and the search
-//! goes on from before that step.
+//! `quick_test`, and keeps off the `guards`. Those come from what runs did not `reach`, from a `probe` for state, and
+//! from the `flow` of values. On some programs a `restriction` allows only exact steps. In the end the result must pass
+//! a full diff: a step that fails it is barred, and the search goes on from before that step.
 
 mod edit;
 mod flow;

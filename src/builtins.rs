@@ -13,5 +13,5 @@ pub fn builtins() -> Builtins {
         scripts.extend(entry.path().to_str().zip(entry.as_file().and_then(|file| file.contents_utf8())));
     }
     scripts.sort();
-    Builtins { scripts, native: &adit_effects::ADIT_PLUGIN }
+    Builtins { scripts, native: &adit_native::ADIT_PLUGIN }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use adit_golf::internal::{Crush, Effort, export};
+use adit_golf::internal::{Compressor, Effort, export};
 
 use crate::beside::Beside;
 
@@ -14,5 +14,5 @@ pub fn exported_size(path: &Path, script: &str, beside: &Beside) -> Option<usize
 }
 
 pub fn entry_size(_: &Path, entry: &str, _: &Beside) -> Option<usize> {
-    Some(Crush { is_quick: true, ..Crush::default() }.run(entry.trim()).ok()?.packed.len())
+    Some(Compressor { is_quick: true, ..Compressor::default() }.run(entry.trim()).ok()?.packed.len())
 }

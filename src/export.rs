@@ -72,7 +72,7 @@ impl Export {
             found => found,
         };
         if distance > self.tolerance {
-            return Err(Error::Misfit(format!(
+            return Err(Error::Mismatch(format!(
                 "at {time:.2} s the entry is {distance:.3} from the script's picture, which is over {}, so nothing was written\n\
                  The usual causes are faint fills, which a browser rounds to 8 bits, and strong halos. \
                  With --tolerance {:.2} it is written, and you can judge it by eye",

@@ -67,7 +67,7 @@ pub fn status(agrees: anyhow::Result<bool>, json: bool) -> ExitCode {
         report["error"] = json!({ "message": message, "file": file, "line": line });
         result(report).ok();
     }
-    if matches!(error.downcast_ref(), Some(golf::Error::Misfit(_))) { DISAGREEMENT } else { TROUBLE }.into()
+    if matches!(error.downcast_ref(), Some(golf::Error::Mismatch(_))) { DISAGREEMENT } else { TROUBLE }.into()
 }
 
 /// Shows a job's progress, and passes on what its effect says.

@@ -1,14 +1,6 @@
-//! The native effects of adit. They reach the binary through the same ABI as any plugin.
+//! The native effects of adit, as a plugin.
+//!
+//! The binary links `adit-native`, and not this crate. A `cdylib`'s files have no hash in their names, so one build of
+//! it, such as that of `cargo package`, overwrites another's.
 
-mod dots;
-mod rock;
-mod rule30;
-mod shattered;
-
-adit_sdk::export!(|plugin| {
-    plugin
-        .effect::<dots::Dots>("dots", "The Amstrad CPC's dots tunnel, drawn from two byte tables by additions alone.");
-    plugin.effect::<shattered::Shattered>("shattered", "Frank Force's shattered tunnel: 959 squares on a curve.");
-    plugin.shapeshifter("rock", "Worn rock, from three octaves of smooth noise.", rock::radius);
-    plugin.switcher("rule30", "Wolfram's rule 30, one generation to a layer.", rule30::is_lit);
-});
+pub use adit_native::ADIT_PLUGIN;

@@ -12,6 +12,7 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use vello_cpu::RenderMode;
 use vello_cpu::kurbo::{Line, ParamCurveNearest};
+
 use vello_tunnel::VelloTunnel;
 
 const WIDTH: usize = 101;

@@ -2,13 +2,12 @@
 
 use std::ops::BitOr;
 
-use crate::graph::{Node, Table};
+use crate::graph::Node;
 use crate::meaning::apply;
 use crate::operator::{Language, Op};
-use crate::value::Value;
+use crate::table::Table;
+use crate::value::{EXACT, Value};
 
-/// Below this, every whole number is a float.
-pub const EXACT: f64 = (1u64 << 53) as f64;
 const INT32: f64 = (1u64 << 31) as f64;
 const INT64: f64 = (1u64 << 63) as f64;
 const INFINITY: f64 = f64::INFINITY;
@@ -27,15 +26,18 @@ impl Kinds {
     pub const NUMBER: Self = Self(4 | 8);
 
     /// Whether it has any of these.
+    #[inline]
     pub fn has(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
 
     /// Whether it has only these.
+    #[inline]
     pub fn is(self, other: Self) -> bool {
         self.0 & !other.0 == 0
     }
 
+    #[inline]
     pub fn without(self, other: Self) -> Self {
         Self(self.0 & !other.0)
     }
@@ -67,6 +69,7 @@ pub struct Facts {
 impl Facts {
     pub const NEVER: Self = Self::whole(Kinds(0), INFINITY, -INFINITY);
 
+    #[inline]
     pub const fn whole(kinds: Kinds, low: f64, high: f64) -> Self {
         Self { kinds, low, high, may_have_fraction: false, may_be_nan: false, may_be_minus_zero: false }
     }
@@ -90,6 +93,7 @@ impl Facts {
         }
     }
 
+    #[inline]
     pub fn or(self, other: Self) -> Self {
         Self {
             kinds: self.kinds | other.kinds,
@@ -101,6 +105,7 @@ impl Facts {
         }
     }
 
+    #[inline]
     pub fn magnitude(self) -> f64 {
         (-self.low).max(self.high).max(0.0)
     }
@@ -109,6 +114,7 @@ impl Facts {
         !self.may_be_nan && self.magnitude() < INFINITY
     }
 
+    #[inline]
     pub fn may_be_zero(self) -> bool {
         self.low <= 0.0 && self.high >= 0.0
     }

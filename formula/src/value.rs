@@ -3,6 +3,9 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
+/// Below this, every whole number is a float.
+pub const EXACT: f64 = (1u64 << 53) as f64;
+
 /// Equal values are the same in type and in every bit, except that all NaNs are one.
 #[derive(Clone, Copy, Debug)]
 pub enum Value {
@@ -47,6 +50,7 @@ impl Value {
         }
     }
 
+    #[inline]
     fn key(self) -> (u8, u64) {
         match self {
             Self::Nil => (0, 0),
@@ -69,6 +73,7 @@ fn char_number(unit: u16) -> f64 {
 }
 
 impl PartialEq for Value {
+    #[inline]
     fn eq(&self, other: &Self) -> bool {
         self.key() == other.key()
     }

@@ -1,13 +1,12 @@
 //! A dweet's length, and packing two of its characters into one.
 
+pub use adit_dweet::internal::DWEET_LIMIT;
 use adit_dweet::internal::Settings;
 
 use crate::diff::{Diff, Finding, Program};
 use crate::error::{Error, Result};
 use crate::javascript::{Kind, Node, Tree, escaped, on_a_deep_stack};
 
-/// The most characters that Dwitter takes.
-pub const DWEET_LIMIT: usize = 140;
 const FRAMES_TRIED: u64 = 10;
 
 /// `escape` spells a pair as `%uD8xx%uDCyy`, and `replace` leaves `%xx%yy` of that for `unescape`.
@@ -57,7 +56,8 @@ fn with_escapes(text: &str) -> Option<String> {
 
 impl Scheme {
     fn pack(&self, code: &str) -> Option<String> {
-        let (mut body, mut rest) = (String::new(), code.chars().peekable());
+        let mut body = String::new();
+        let mut rest = code.chars().peekable();
         while let Some(first) = rest.next() {
             match rest.next_if(|&second| first.max(second) <= '\u{ff}') {
                 Some(second) => body.extend(char::from_u32(self.base + (first as u32) * 0x400 + second as u32)),
@@ -91,7 +91,7 @@ pub fn pack(program: &Program, settings: Settings) -> Result<Option<String>> {
     let diff = Diff { settings, frames: FRAMES_TRIED, ..Diff::default() };
     match diff.run([program, &packed], &mut ())? {
         Finding::Same(_) => Ok(Some(packed.text)),
-        Finding::Differs(_) => Err(Error::Misfit(format!(
+        Finding::Differs(_) => Err(Error::Mismatch(format!(
             "{} draws something else when packed: it closes its function with }}, or reads its own text",
             program.name
         ))),

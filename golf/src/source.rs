@@ -4,9 +4,9 @@ use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
-use adit_formula::internal::{Formula, Language, Refusal, read};
+use adit_formula::internal::{Error as FormulaError, Formula, Language, read};
 
-use crate::error::{Error, Result, trouble};
+use crate::error::{Error, Result, fail};
 
 const MAX_FILE: u64 = 4 << 20;
 
@@ -59,32 +59,32 @@ impl Source {
     pub(crate) fn in_file(language: Language, text: String, file: Option<String>) -> Result<Self> {
         match read(language, &text) {
             Ok(formula) => Ok(Self { text, file, is_called_by_tunnel: false, formula }),
-            Err(refusal) => Err(shown(&refusal, &text, file.as_deref())),
+            Err(error) => Err(shown(&error, &text, file.as_deref())),
         }
     }
 
-    pub(crate) fn refuse(&self, refusal: &Refusal) -> Error {
-        shown(refusal, &self.text, self.file.as_deref())
+    pub(crate) fn refuse(&self, error: &FormulaError) -> Error {
+        shown(error, &self.text, self.file.as_deref())
     }
 }
 
-pub(crate) fn shown(refusal: &Refusal, text: &str, file: Option<&str>) -> Error {
-    let place = file.map(|file| format!("{file}:{}: ", refusal.line(text))).unwrap_or_default();
-    Error::Trouble(place + &refusal.show(text))
+pub(crate) fn shown(error: &FormulaError, text: &str, file: Option<&str>) -> Error {
+    let place = file.map(|file| format!("{file}:{}: ", error.line(text))).unwrap_or_default();
+    Error::Failed(place + &error.show(text))
 }
 
 pub(crate) fn read_text(path: &Path) -> Result<String> {
     let mut bytes = Vec::new();
     if let Err(error) = File::open(path).and_then(|file| file.take(MAX_FILE + 1).read_to_end(&mut bytes)) {
-        return trouble(format!("cannot read {}: {error}", path.display()));
+        return fail(format!("cannot read {}: {error}", path.display()));
     }
     let text = encoding_rs::UTF_8.decode(&bytes).0;
     match () {
         _ if bytes.len() as u64 > MAX_FILE => {
-            trouble(format!("{} is larger than the limit of {} MiB", path.display(), MAX_FILE >> 20))
+            fail(format!("{} is larger than the limit of {} MiB", path.display(), MAX_FILE >> 20))
         }
         _ if text.contains('\0') => {
-            trouble(format!("{} holds NUL bytes: it is binary, or UTF-16 with no BOM", path.display()))
+            fail(format!("{} holds NUL bytes: it is binary, or UTF-16 with no BOM", path.display()))
         }
         _ => Ok(text.replace("\r\n", "\n").replace('\r', "\n")),
     }

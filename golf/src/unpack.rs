@@ -8,11 +8,9 @@ use std::collections::HashSet;
 use adit_dweet::internal::{Settings, decode};
 
 use crate::diff::Program;
-use crate::error::{Result, trouble};
-use crate::javascript::{Exposure, Kind, Node, Tree, best_quote, escaped, on_a_stack_for, words};
+use crate::error::{Result, fail};
+use crate::javascript::{Exposure, Kind, Node, TIMERS, Tree, best_quote, escaped, on_a_stack_for, words};
 
-/// The functions that run a string.
-const RUNNERS: [&str; 3] = ["eval", "setInterval", "setTimeout"];
 const MOST_LAYERS: usize = 8;
 /// A value as source text, if it has a plain one.
 const SOURCE: &str = "(value=>typeof value=='string'?JSON.stringify(value):Object(value)===value?0:`${value}`)";
@@ -31,16 +29,21 @@ struct Layer {
     is_last: bool,
 }
 
+/// The functions that run a string.
+fn runners() -> impl Iterator<Item = &'static str> {
+    ["eval"].into_iter().chain(TIMERS)
+}
+
 /// Nothing, if it is not packed. Any packer will do that hands the program to `eval` or to a timer.
 pub fn unpack(program: &Program, settings: Settings) -> Result<Option<String>> {
-    if !RUNNERS.iter().any(|runner| program.text.contains(runner)) {
+    if !runners().any(|runner| program.text.contains(runner)) {
         return Ok(None);
     }
     on_a_stack_for(program.text.len(), || {
         let mut inner: Option<String> = None;
         for _ in 0..MOST_LAYERS {
             let Some(tree) = Tree::parse(inner.as_deref().unwrap_or(program.text.trim())) else { break };
-            let Some(layer) = peel(&tree, settings).or_else(|fault| trouble(program.describe(&fault)))? else { break };
+            let Some(layer) = peel(&tree, settings).or_else(|error| fail(program.describe(&error)))? else { break };
             inner = Some(layer.text);
             if layer.is_last {
                 break;
@@ -50,7 +53,7 @@ pub fn unpack(program: &Program, settings: Settings) -> Result<Option<String>> {
     })
 }
 
-fn peel(tree: &Tree, settings: Settings) -> std::result::Result<Option<Layer>, adit_dweet::internal::Fault> {
+fn peel(tree: &Tree, settings: Settings) -> std::result::Result<Option<Layer>, adit_dweet::internal::Error> {
     let pieces = pieces(tree);
     let Some(launch) = pieces.iter().rev().find_map(|&piece| Launch::of(piece)) else { return Ok(None) };
     let (before, after) = pieces.split_at(pieces.partition_point(|piece| piece.id < launch.piece.id));
@@ -165,7 +168,7 @@ impl<'a> Launch<'a> {
             call = call.children().pop()?;
         }
         let [callee, code, ..] = call.children()[..] else { return None };
-        let runs_code = call.kind() == Kind::Call && RUNNERS.contains(&callee.text());
+        let runs_code = call.kind() == Kind::Call && runners().any(|runner| runner == callee.text());
         (runs_code && !code.bare().is_function()).then_some(Self { piece, call, code })
     }
 
@@ -178,7 +181,8 @@ impl<'a> Launch<'a> {
     }
 
     fn replacing(&self, part: Node, new: &str) -> String {
-        let (text, start) = (self.piece.text().trim_end_matches(';'), self.piece.span().start);
+        let text = self.piece.text().trim_end_matches(';');
+        let start = self.piece.span().start;
         format!("{}{new}{}", &text[..part.span().start - start], &text[part.span().end - start..])
     }
 

@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use adit_golf::internal::{Crush, DWEET_LIMIT, JS1K_LIMIT, Program, length, pack, returns_early, unpack};
+use adit_golf::internal::{Compressor, DWEET_LIMIT, JS1K_LIMIT, Program, length, pack, returns_early, unpack};
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 use serde_json::json;
@@ -63,7 +63,8 @@ fn code(text: &str, json: bool) -> Result<()> {
 impl Count {
     pub fn run(self, json: bool) -> Result<()> {
         let text = Program::read(&self.file)?.text;
-        let (characters, bytes) = (length(text.trim()), text.trim().len());
+        let characters = length(text.trim());
+        let bytes = text.trim().len();
         match json {
             true => report::result(json!({ "characters": characters, "bytes": bytes })),
             false => report::result(format!("{characters} characters, {bytes} bytes")),
@@ -76,9 +77,10 @@ impl Pack {
     pub fn run(self, json: bool) -> Result<bool> {
         let program = Program::read_javascript(&self.file, self.allowance.dweet_settings())?;
         if self.js1k {
-            return self.crush(&program, json);
+            return self.compress(&program, json);
         }
-        let (plain, packed) = (program.text.trim(), pack(&program, self.allowance.dweet_settings())?);
+        let plain = program.text.trim();
+        let packed = pack(&program, self.allowance.dweet_settings())?;
         let text = packed.as_deref().unwrap_or(plain);
         code(text, json)?;
         report::remark(match packed {
@@ -96,13 +98,14 @@ impl Pack {
         Ok(length(text) <= DWEET_LIMIT)
     }
 
-    fn crush(self, program: &Program, json: bool) -> Result<bool> {
-        let crush = Crush { renames: self.rename, context: self.hash_context, is_quick: false };
-        let crushed = crush.run_and_compare(program, self.allowance.dweet_settings())?;
-        let (plain, packed) = (&program.text, &crushed.packed);
+    fn compress(self, program: &Program, json: bool) -> Result<bool> {
+        let compressor = Compressor { renames: self.rename, context: self.hash_context, is_quick: false };
+        let compressed = compressor.run_and_compare(program, self.allowance.dweet_settings())?;
+        let plain = &program.text;
+        let packed = &compressed.packed;
         if json || std::io::stdout().is_terminal() { code(packed, json) } else { report::bytes(packed.as_bytes()) }?;
-        match &crushed.remark {
-            Some(remark) => report::remark(remark),
+        match &compressed.note {
+            Some(note) => report::remark(note),
             None if packed == plain => report::remark("packing would not make it shorter, so it is unchanged"),
             None => {}
         }

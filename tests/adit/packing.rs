@@ -1,6 +1,6 @@
 //! The JS1k packer, and entries as effects.
 
-use adit_golf::internal::Crush;
+use adit_golf::internal::Compressor;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
@@ -69,7 +69,7 @@ proptest! {
 
     #[test]
     fn any_text_comes_back_exactly_and_never_grows(text in text()) {
-        let packed = Crush { is_quick: true, ..Crush::default() }.run(&text).unwrap().packed;
+        let packed = Compressor { is_quick: true, ..Compressor::default() }.run(&text).unwrap().packed;
         prop_assert!(packed == text && text.len() < 600 || packed.len() < text.len() && evaluated(&packed) == text, "{packed:?}");
     }
 }
@@ -77,10 +77,10 @@ proptest! {
 #[test]
 fn a_text_with_every_character_or_with_one_is_packed_or_left() {
     let all: String = (0..128).map(char::from).collect();
-    assert_eq!(Crush::default().run(&all.repeat(3)).unwrap().packed, all.repeat(3));
-    let packed = Crush::default().run(&"a".repeat(16_384)).unwrap().packed;
+    assert_eq!(Compressor::default().run(&all.repeat(3)).unwrap().packed, all.repeat(3));
+    let packed = Compressor::default().run(&"a".repeat(16_384)).unwrap().packed;
     assert!(packed.len() < 200 && evaluated(&packed) == "a".repeat(16_384));
-    assert!(Crush::default().run(&"a".repeat(16_385)).is_err());
+    assert!(Compressor::default().run(&"a".repeat(16_385)).is_err());
 }
 
 #[test]

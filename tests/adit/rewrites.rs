@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use adit_golf::internal::{Crush, Diff, Program, exact_steps, unpack};
+use adit_golf::internal::{Compressor, Diff, Program, exact_steps, unpack};
 use proptest::prelude::*;
 use proptest::sample::select;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -168,7 +168,7 @@ fn a_packed_and_renamed_program_does_what_it_did_and_so_does_what_is_unpacked() 
     let holds = |program: String| {
         let program = format!("{program};{}", "L('enough to be worth packing');".repeat(6));
         let expected = as_an_entry(&program);
-        let crushed = Crush { renames: true, is_quick: true, context: None }.run(&program);
+        let crushed = Compressor { renames: true, is_quick: true, context: None }.run(&program);
         let (Ok(crushed), true) = (crushed, is_valid(&program)) else { return Ok(()) };
         prop_assert_eq!(&as_an_entry(&crushed.packed), &expected, "packed as {}", crushed.code);
         if crushed.packed != program {

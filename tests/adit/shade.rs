@@ -239,7 +239,7 @@ fn random_functions_agree_with_lua() {
 
 #[test]
 fn damaged_bytecode_is_read_or_refused() {
-    use adit_formula::internal::shade::is_bytecode;
+    use adit_shade::is_bytecode;
     let lua = mlua::Lua::new();
     let source = "for i = 1, 9 do for k in pairs(t) do if i > 2.5 then t.k = function() return 'a' end end end end";
     let dump = lua.load(source).into_function().unwrap().dump(false);

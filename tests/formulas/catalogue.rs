@@ -28,7 +28,7 @@ fn each_golfed_formula_agrees_with_its_lua() {
 
 #[test]
 fn each_shipped_formula_has_a_golfed_twin() {
-    let (pairs, native) = (pairs(), Catalog::of(&adit_effects::ADIT_PLUGIN));
+    let (pairs, native) = (pairs(), Catalog::of(&adit_native::ADIT_PLUGIN));
     for (group, noun) in [(Group::Shapeshifters, "shapeshifter"), (Group::Switchers, "switcher")] {
         let twin = |name: &str| {
             pairs.iter().find(|pair| pair.name == format!("{noun} {name}")).unwrap_or_else(|| panic!("{name}"))

@@ -27,7 +27,9 @@ fn signed() -> (Check, Vec<Inputs>) {
 fn ported(from: Language, text: &str, to: Language, check: &Check) -> Result<Option<String>, TestCaseError> {
     match port(&Source::new(from, text).unwrap(), to, check) {
         Ok(ported) => Ok(Some(ported.text)),
-        Err(Error::Misfit(why)) if from == Language::Lua && (to == Language::Js || why.contains("raises an error")) => {
+        Err(Error::Mismatch(why))
+            if from == Language::Lua && (to == Language::Js || why.contains("raises an error")) =>
+        {
             Ok(None)
         }
         Err(error) => Err(TestCaseError::fail(error.to_string())),
@@ -149,8 +151,8 @@ fn a_refusal_names_its_real_cause() {
         ("Math.hypot(x,27)", Language::Lua, "x=0..999", "no hypot"),
         ("lua:1//x", Language::Js, "x=0..9", "at x=0: attempt to divide by zero"),
     ] {
-        let refusal = port(&Source::find(text, "".as_ref()).unwrap(), to, &check(&[declaration])).err().unwrap();
-        let said = refusal.to_string();
+        let error = port(&Source::find(text, "".as_ref()).unwrap(), to, &check(&[declaration])).err().unwrap();
+        let said = error.to_string();
         assert!(said.contains(cause) && !said.contains("library") && !said.contains("NaN"), "{text}: {said}");
     }
 }

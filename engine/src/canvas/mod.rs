@@ -17,17 +17,17 @@ mod text;
 
 use std::io;
 
-pub use blit::Blit;
-use marks::{Form, Mark};
-use painter::Painter;
 use rayon::prelude::*;
-pub use sampler::{Sampler, Wrap};
 use serde::{Deserialize, Serialize};
-pub use store::Store;
-pub use text::{Align, Text};
 
 use crate::color::{Color, Pixel};
 use crate::geometry::{Area, Point, Rect, Size};
+pub use blit::Blit;
+use marks::{Form, Mark};
+use painter::Painter;
+pub use sampler::{Sampler, Wrap};
+pub use store::Store;
+pub use text::{Align, Text};
 
 /// Where a finished frame is, and how to show it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]

@@ -1,15 +1,16 @@
 //! The shortest spelling of constants in JS and Lua.
 
-use super::Text;
-use crate::graph::Table;
+use super::text::Text;
 use crate::operator::{ATOM, Language, UNARY};
+use crate::table::Table;
 use crate::value::Value;
 
 const QUOTIENT: u8 = 12;
 const SHIFT: u8 = 10;
 
 pub(super) fn constant(language: Language, value: Value) -> Text {
-    let (is_js, number) = (language == Language::Js, value.number());
+    let is_js = language == Language::Js;
+    let number = value.number();
     match value {
         Value::Nil | Value::Error => Text::new(if is_js { "[][0]" } else { "nil" }, ATOM),
         Value::Bool(truth) if is_js => Text::new(if truth { "!0" } else { "!1" }, UNARY),

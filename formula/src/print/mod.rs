@@ -2,34 +2,19 @@
 
 mod literal;
 mod rust;
+mod text;
 
-pub use rust::print_rust;
-
-use crate::graph::{Formula, Id, Node, Table};
+use crate::graph::{Formula, Id, Node};
 use crate::operator::{ATOM, Language, Op, Syntax, TERNARY, UNARY};
+use crate::table::Table;
 use crate::value::Value;
+pub use rust::print_rust;
+use text::Text;
 
 /// A value that is used twice may have to be written twice, so text can grow without bound.
 const LONGEST: usize = 8 << 20;
 /// Dwitter's own globals are left alone.
 const TEMPORARIES: &str = "bdefghiklmnoqrsvwyzABDFGHIJKLMNOPQUVWXYZ";
-
-#[derive(Clone, Default)]
-struct Text {
-    text: String,
-    precedence: u8,
-}
-
-impl Text {
-    fn new(text: impl Into<String>, precedence: u8) -> Self {
-        Self { text: text.into(), precedence }
-    }
-
-    /// In brackets, unless it binds at least this tightly.
-    fn at(&self, least: u8) -> String {
-        if self.precedence >= least { self.text.clone() } else { format!("({})", self.text) }
-    }
-}
 
 /// One JS or Lua expression, which in Lua may be a list. `None` if it would be too long to hold.
 pub fn print(formula: &Formula) -> Option<String> {
@@ -38,8 +23,10 @@ pub fn print(formula: &Formula) -> Option<String> {
         .chars()
         .map(String::from)
         .filter(|name| formula.variables.iter().all(|variable| variable.name != *name));
-    let (uses, always_needed) = (uses(formula), always_needed(formula));
-    let (mut texts, mut definitions) = (Vec::<Text>::new(), String::new());
+    let uses = uses(formula);
+    let always_needed = always_needed(formula);
+    let mut texts = Vec::<Text>::new();
+    let mut definitions = String::new();
     for (id, node) in formula.graph.nodes().iter().enumerate() {
         let mut text = print_node(formula, node, &texts)?;
         // Lua may raise an error in a value that it would not have needed.
@@ -117,7 +104,8 @@ fn print_node(formula: &Formula, node: &Node, texts: &[Text]) -> Option<Text> {
             Text::new(joined(&parts), ATOM)
         }
         Node::Lookup(_, ref table, index) => {
-            let (entries, index) = (literal::table(language, table), bare(index));
+            let entries = literal::table(language, table);
+            let index = bare(index);
             let text = match (language, table) {
                 (Language::Js, Table::Codes(_)) => format!("{entries}.charCodeAt({index})"),
                 (Language::Js, _) => format!("{entries}[{index}]"),

@@ -4,8 +4,10 @@ use std::rc::Rc;
 
 use super::lexer::{Kind, Token, tokens};
 use super::syntax::{Expression, Form, Function, Link, Parameter, Statement};
-use super::{MAX_NESTING, Result, Span, refuse};
+use crate::error::{Result, Span, refuse};
 use crate::operator::{Language, Op, Syntax, UNARY};
+
+pub(super) const MAX_NESTING: usize = 256;
 
 /// The precedence of the operands of Lua's `..`, which binds less than `+` and more than `<<`.
 const JOINED: u8 = 11;
@@ -124,8 +126,10 @@ impl<'a> Parser<'a> {
 
     /// Operands joined by operators of at least this precedence.
     pub fn operators(&mut self, least: u8) -> Result<Expression> {
-        let (first, mut links) = (self.prefixed()?, Vec::new());
-        let (mut has_coalesce, mut has_logic) = (false, false);
+        let first = self.prefixed()?;
+        let mut links = Vec::new();
+        let mut has_coalesce = false;
+        let mut has_logic = false;
         loop {
             if self.language == Language::Lua && self.peek() == ".." && least <= JOINED {
                 let span = self.advance();
@@ -217,7 +221,8 @@ impl<'a> Parser<'a> {
     }
 
     pub fn parameter(&mut self) -> Result<Parameter> {
-        let (span, name) = (self.span(), self.name()?);
+        let span = self.span();
+        let name = self.name()?;
         let default = (self.language == Language::Js && self.accept("=")).then(|| self.expression()).transpose()?;
         Ok(Parameter { name, span, default })
     }

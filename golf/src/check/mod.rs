@@ -17,16 +17,15 @@ pub(crate) mod tally;
 mod vacuity;
 mod verdict;
 
+use crate::comparison::Comparison;
+use crate::domain::{Domain, Space};
+use crate::error::{Result, fail};
+use crate::source::Source;
 pub use grid::Grid;
 pub use last_bit::LastBit;
 pub use report::{Caveat, Report};
 use tally::Tally;
 pub use verdict::{Difference, Proof, Sides, Verdict};
-
-use crate::comparison::Comparison;
-use crate::domain::{Domain, Space};
-use crate::error::{Result, trouble};
-use crate::source::Source;
 
 /// Unless the user says, no more inputs than this are exhausted, and fewer for a large formula.
 const MOST_INPUTS: u128 = 250_000_000;
@@ -67,7 +66,7 @@ impl Check {
     pub(crate) fn bind(&self, a: &Source, b: &Source) -> Result<Space> {
         let counts = [a, b].map(|source| source.formula.outputs.len());
         if counts[0] != counts[1] {
-            return trouble(format!("the formulas give different numbers of values: {} and {}", counts[0], counts[1]));
+            return fail(format!("the formulas give different numbers of values: {} and {}", counts[0], counts[1]));
         }
         self.domain.bind(&[a, b], &[])
     }
@@ -75,7 +74,8 @@ impl Check {
     /// Compares the first two formulas of a space.
     pub(crate) fn judge(&self, space: &Space) -> Verdict {
         let most = self.most_inputs.unwrap_or(MOST_INPUTS.min(MOST_OPERATIONS / space.graph.nodes().len() as u128));
-        let (count, pair) = (space.count(), tally::Pair { space, comparison: self.comparison });
+        let count = space.count();
+        let pair = tally::Pair { space, comparison: self.comparison };
         // For a small domain, trying everything is the plainer proof.
         if count > most.min(1 << 20) && rewrite::are_the_same(space) {
             return Verdict::Proved(Proof::Rewrites);
@@ -86,7 +86,8 @@ impl Check {
             return difference(pair, &tally, share, true).unwrap_or(Verdict::Proved(Proof::Exhausted(count)));
         }
         let [even, aimed] = sample::sample(pair);
-        let (share, mut tally) = (even.differing as f64 / even.tried as f64, even.merged(aimed));
+        let share = even.differing as f64 / even.tried as f64;
+        let mut tally = even.merged(aimed);
         tally.smallest = tally.smallest.map(|(size, point)| (size, shrink::shrink(pair, point)));
         let is_whole =
             space.ranges().all(|range| matches!(range, crate::domain::Range::Whole(..)) || range.count() == 1);
@@ -96,7 +97,8 @@ impl Check {
 }
 
 fn difference(pair: tally::Pair, tally: &Tally, share: f64, is_exhaustive: bool) -> Option<Verdict> {
-    let (space, (_, point)) = (pair.space, tally.smallest.clone()?);
+    let space = pair.space;
+    let (_, point) = tally.smallest.clone()?;
     let values = space.evaluate(&point);
     let widest = tally.widest.as_ref().map_or(0.0, |(gap, _)| *gap);
     let mut examples = tally.examples.iter().chain([&point]).chain(tally.widest.iter().map(|(_, point)| point));

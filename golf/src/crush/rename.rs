@@ -1,15 +1,14 @@
 //! Gives one-letter variables the letters that the text holds anyway, which frees theirs as tokens.
 
-use crate::error::{Result, trouble};
+use super::globals::SHIM_GLOBALS;
+use crate::error::{Result, fail};
 use crate::javascript::{Exposure, Kind, Tree};
 
 const LETTERS: &str = "$ABCDEFGHIJKLMNOPQRSTUVWXYZ_abcdefghijklmnopqrstuvwxyz";
-/// The shim's own.
-const GIVEN: &str = "abcd";
 
 pub(super) fn parsed(code: &str) -> Result<Tree> {
     Tree::parse_script(code).map_or_else(
-        || trouble("renaming and hashing need JavaScript with no syntax error, and brackets at most 1,000 deep"),
+        || fail("renaming and hashing need JavaScript with no syntax error, and brackets at most 1,000 deep"),
         Ok,
     )
 }
@@ -21,7 +20,7 @@ pub(super) fn movable_letters(exposure: &Exposure) -> String {
         let name = &*letter.to_string();
         let mut variables = exposure.variables.iter().filter(|variable| variable.name == name);
         // `with(Math)` has an E.
-        let is_the_pages = GIVEN.contains(name) || name == "E" && has_with;
+        let is_the_pages = SHIM_GLOBALS.contains(&name) || name == "E" && has_with;
         let is_seen_elsewhere = exposure.has_other_word(name) || exposure.is_reached_as_global(name);
         !is_the_pages && !is_seen_elsewhere && variables.all(|variable| exposure.is_renamable(variable))
     };
@@ -30,7 +29,8 @@ pub(super) fn movable_letters(exposure: &Exposure) -> String {
 
 /// A few ways to do it.
 pub(super) fn renamed(code: &str, movable: &str) -> Result<Vec<String>> {
-    let (tree, mut rest) = (parsed(code)?, code.as_bytes().to_vec());
+    let tree = parsed(code)?;
+    let mut rest = code.as_bytes().to_vec();
     let variables = tree.nodes().filter(|node| node.is_variable() && node.text().len() == 1);
     let places: Vec<usize> = variables.filter(|node| movable.contains(node.text())).map(|it| it.span().start).collect();
     places.iter().for_each(|&place| rest[place] = b' ');

@@ -1,48 +1,38 @@
 //! Do two dweets draw the same?
 //!
-//! Each runs as a `remote`. A `pass` compares their calls, and if any differ, their `picture`s. One pass goes from
+//! Each runs on a `worker`. A `pass` compares their calls, and if any differ, their `picture`s. One pass goes from
 //! the start, one adds a `visitor`'s input, and one jumps to later times. Together they make the `finding`.
+//! The `options` say how much is compared, and a `listener` is told of warnings and progress.
 
 mod finding;
+mod listener;
+mod options;
 mod pass;
 mod picture;
 mod program;
-mod remote;
+mod time;
 mod visitor;
+mod worker;
 
-use std::collections::HashSet;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
-use adit_dweet::internal::{Mode, Settings};
+use adit_dweet::internal::Mode;
+
+use crate::error::Result;
 pub use finding::{Agreement, Cause, Divergence, Finding, moment};
+pub use listener::Listener;
+pub(crate) use listener::WithoutRepeats;
+pub use options::Diff;
 use pass::{Outcome, Pass, Purpose};
 pub use picture::Picture;
 pub use program::Program;
-use remote::Duet;
-pub(crate) use remote::warnings;
+use time::HOUR;
+pub use time::RATE;
 pub(crate) use visitor::visit;
+use worker::WorkerPair;
+pub(crate) use worker::warnings;
 
-use crate::error::Result;
-
-/// Frames a second.
-pub const RATE: u64 = 60;
-const HOUR: u64 = 3600 * RATE;
 const LATER_FRAMES: u64 = 120;
-
-#[derive(Clone, Copy)]
-pub struct Diff {
-    pub settings: Settings,
-    /// How many frames run from the start.
-    pub frames: u64,
-    /// A distance between pictures that still agree. With one, only some frames are looked at.
-    pub tolerance: Option<f64>,
-    /// With one, it compares only as much as there is time for, and as the first program can run.
-    pub deadline: Option<Instant>,
-    /// Jumps to later times even if they keep state. That suits two spellings of one program, and no others.
-    pub always_jumps: bool,
-    /// Whether they are JS1k entries.
-    pub are_entries: bool,
-}
 
 /// What either program carries from one frame to the next.
 #[derive(PartialEq)]
@@ -51,44 +41,6 @@ enum State {
     /// In variables that have made no difference to its calls so far.
     Unseen,
     Seen,
-}
-
-pub trait Listener {
-    fn warning(&mut self, _message: String) {}
-    fn progress(&mut self, _done: u64, _total: u64) {}
-}
-
-impl Listener for () {}
-
-/// Passes each warning on once, as every run gives it again.
-pub(crate) struct WithoutRepeats<'a> {
-    listener: &'a mut dyn Listener,
-    warned: HashSet<String>,
-}
-
-impl<'a> WithoutRepeats<'a> {
-    pub fn new(listener: &'a mut dyn Listener) -> Self {
-        Self { listener, warned: HashSet::new() }
-    }
-}
-
-impl Listener for WithoutRepeats<'_> {
-    fn warning(&mut self, message: String) {
-        if self.warned.insert(message.clone()) {
-            self.listener.warning(message);
-        }
-    }
-
-    fn progress(&mut self, done: u64, total: u64) {
-        self.listener.progress(done, total);
-    }
-}
-
-impl Default for Diff {
-    fn default() -> Self {
-        let settings = Settings { timeout: Duration::from_secs(5), memory: 512 << 20 };
-        Self { settings, frames: 60 * RATE, tolerance: None, deadline: None, always_jumps: false, are_entries: false }
-    }
 }
 
 impl Diff {
@@ -144,13 +96,13 @@ impl Diff {
 
     /// Runs some frames of the first pass again, without those between.
     fn state(&self, programs: [&Program; 2], first: &Outcome) -> Result<State> {
-        let mut duet = Duet::start(programs, *self, Mode::Blind, false)?;
-        duet.deadline = self.after(0.3);
-        duet.fingerprinted = first.kept.iter().map(|(frame, _)| *frame).collect();
-        let mut state = if duet.step(0).is_ok() { State::None } else { return Ok(State::Seen) };
+        let mut pair = WorkerPair::start(programs, *self, Mode::CallsOnly, false)?;
+        pair.deadline = self.after(0.3);
+        pair.fingerprinted = first.kept.iter().map(|(frame, _)| *frame).collect();
+        let mut state = if pair.step(0).is_ok() { State::None } else { return Ok(State::Seen) };
         for (frame, in_order) in first.kept.iter().rev() {
             // A program that needs every frame may well pass a limit without them.
-            let Ok(alone) = duet.step(*frame) else { return Ok(State::Seen) };
+            let Ok(alone) = pair.step(*frame) else { return Ok(State::Seen) };
             for (a, b) in alone.iter().zip(in_order) {
                 if a.has_read || !a.record.agrees(&b.record) {
                     return Ok(State::Seen);

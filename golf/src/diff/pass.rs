@@ -1,16 +1,19 @@
-//! One run of two programs through a list of frames: blind at first, and with pixels if their calls differ.
+//! One run of two programs through a list of frames: with no pixels at first, and with them if their calls differ.
 
 use std::time::Instant;
 
 use adit_dweet::internal::Mode;
 
-use super::remote::{Duet, Frame, Halt};
-use super::{Cause, Diff, Divergence, Listener, Program};
+use super::finding::{Cause, Divergence};
+use super::listener::Listener;
+use super::options::Diff;
+use super::program::Program;
+use super::worker::{Frame, Halt, WorkerPair};
 use crate::error::{Error, Result};
 
 /// Once calls have differed, pictures are also compared this often: an unseen difference may come into view.
 const GLANCE: u64 = 13;
-/// Frames that a blind run may be ahead of the comparing.
+/// Frames that a run with no pixels may be ahead of the comparing.
 const AHEAD: usize = 3;
 /// Later frames are given up once both programs take this part of the time limit: their work grows with `t`.
 const SLOW: u32 = 10;
@@ -52,27 +55,29 @@ enum Ending {
 
 impl Pass<'_> {
     pub fn run(&self, listener: &mut dyn Listener) -> Result<Outcome> {
-        let mut blind = Outcome::default();
-        match self.compare_calls(self.start(Mode::Blind)?, &mut blind, listener) {
+        let mut calls_only = Outcome::default();
+        match self.compare_calls(self.start(Mode::CallsOnly)?, &mut calls_only, listener) {
             Ok(Ending::NeedsPixels) => {}
-            Ok(Ending::Finished) => return Ok(blind),
-            Err(halt) => return self.halted(halt, blind),
+            Ok(Ending::Finished) => return Ok(calls_only),
+            Err(halt) => return self.halted(halt, calls_only),
         }
         let mut seen = Outcome::default();
         if let Err(halt) = self.compare_pictures(self.start(Mode::Recording)?, &mut seen, listener) {
             seen = self.halted(halt, seen)?;
         }
-        if blind.have_calls_differed && seen.done <= blind.done && seen.divergence.is_none() {
-            let frame = self.frames[blind.done];
-            return Err(Error::Misfit(format!("the calls differ at frame {frame}, and pictures take too long there")));
+        if calls_only.have_calls_differed && seen.done <= calls_only.done && seen.divergence.is_none() {
+            let frame = self.frames[calls_only.done];
+            return Err(Error::Mismatch(format!(
+                "the calls differ at frame {frame}, and pictures take too long there"
+            )));
         }
         Ok(seen)
     }
 
-    fn start(&self, mode: Mode) -> Result<Duet<'_>> {
-        let mut duet = Duet::start(self.programs, self.diff, mode, self.purpose == Purpose::WithInput)?;
-        duet.fingerprinted = self.kept_frames().collect();
-        Ok(duet)
+    fn start(&self, mode: Mode) -> Result<WorkerPair<'_>> {
+        let mut pair = WorkerPair::start(self.programs, self.diff, mode, self.purpose == Purpose::WithInput)?;
+        pair.fingerprinted = self.kept_frames().collect();
+        Ok(pair)
     }
 
     /// One is early, in case the pass is cut short.
@@ -98,11 +103,12 @@ impl Pass<'_> {
 
     fn take_in(&self, ran: [Frame; 2], outcome: &mut Outcome, listener: &mut dyn Listener) {
         for (program, ran) in self.programs.iter().zip(&ran) {
-            ran.warnings.iter().for_each(|fault| listener.warning(program.describe(fault)));
+            ran.warnings.iter().for_each(|error| listener.warning(program.describe(error)));
         }
         outcome.thrown += u64::from(ran.iter().all(|frame| frame.record.has_thrown));
         outcome.listens |= ran.iter().any(|frame| frame.listens);
-        let (place, count) = (outcome.done, self.frames.len());
+        let place = outcome.done;
+        let count = self.frames.len();
         if self.kept_frames().any(|frame| frame == self.frames[place]) {
             outcome.kept.push((self.frames[place], ran));
         }
@@ -112,15 +118,15 @@ impl Pass<'_> {
 
     fn compare_calls(
         &self,
-        mut duet: Duet,
+        mut pair: WorkerPair,
         outcome: &mut Outcome,
         listener: &mut dyn Listener,
     ) -> std::result::Result<Ending, Halt> {
-        self.frames.iter().take(AHEAD).for_each(|&frame| duet.begin(frame));
+        self.frames.iter().take(AHEAD).for_each(|&frame| pair.begin(frame));
         for place in 0..self.frames.len() {
-            let ran = duet.frames()?;
+            let ran = pair.frames()?;
             // The first frame is always waited for.
-            duet.deadline = self.deadline;
+            pair.deadline = self.deadline;
             if ran.iter().any(|frame| frame.has_read) {
                 return Ok(Ending::NeedsPixels);
             }
@@ -133,28 +139,30 @@ impl Pass<'_> {
             if is_last {
                 break;
             }
-            self.frames.get(place + AHEAD).inspect(|&&frame| duet.begin(frame));
+            if let Some(&frame) = self.frames.get(place + AHEAD) {
+                pair.begin(frame);
+            }
         }
         Ok(Ending::Finished)
     }
 
     fn compare_pictures(
         &self,
-        mut duet: Duet,
+        mut pair: WorkerPair,
         outcome: &mut Outcome,
         listener: &mut dyn Listener,
     ) -> std::result::Result<(), Halt> {
         let mut cause = None;
         for (place, &frame) in self.frames.iter().enumerate() {
-            let ran = duet.step(frame)?;
+            let ran = pair.step(frame)?;
             let agree = ran[0].record.agrees(&ran[1].record);
             cause = Cause::between(frame, [&ran[0].record, &ran[1].record]).or(cause);
             outcome.have_calls_differed |= !agree;
             let is_last = place + 1 == self.frames.len() || self.is_too_slow(&ran);
             let is_due = (place as u64).is_multiple_of(GLANCE) || is_last || frame != place as u64;
             let must_look = !agree && self.diff.tolerance.is_none() || is_due && outcome.have_calls_differed;
-            let pictures = must_look.then(|| duet.pictures()).transpose()?;
-            duet.deadline = self.deadline;
+            let pictures = must_look.then(|| pair.pictures()).transpose()?;
+            pair.deadline = self.deadline;
             self.take_in(ran, outcome, listener);
             if let Some(pictures) = pictures.filter(|[a, b]| !a.looks_like(b, self.diff.tolerance)) {
                 let has_input = self.purpose == Purpose::WithInput;

@@ -1,73 +1,23 @@
 //! The variables and their ranges. Binding formulas to a [`Domain`] gives a [`Space`] of inputs.
+//!
+//! Each variable has a `rule`, which may be a `range`.
 
+mod range;
 mod rule;
 
-use std::fmt;
 use std::sync::Arc;
 
 use adit_formula::internal::{
-    Facts, Formula, Graph, Id, Kinds, Language, Node, Refusal, Table, Value, Variable, raised_error,
+    Error as FormulaError, Facts, Formula, Graph, Id, Language, Node, Table, Value, Variable, raised_error,
 };
-use rule::Rule;
 
-use crate::comparison::{rank, unrank};
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::source::Source;
+pub use range::Range;
+use rule::Rule;
 
 const TUNNEL: [&str; 4] = ["j", "p", "t", "a"];
 const MAX_VARIABLES: usize = 64;
-
-/// Both ends are included.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Range {
-    Whole(i64, i64),
-    Real(f64, f64),
-}
-
-impl Range {
-    /// Values are numbered in order: whole numbers as themselves, and reals by their rank.
-    pub(crate) fn steps(self) -> [i64; 2] {
-        match self {
-            Self::Whole(low, high) => [low, high],
-            Self::Real(low, high) => [rank(low), rank(high)],
-        }
-    }
-
-    pub(crate) fn value(self, step: i64) -> Value {
-        if let Self::Whole(..) = self { Value::Int(step) } else { Value::Float(unrank(step)) }
-    }
-
-    /// The step of the value in the range that is nearest to a number.
-    pub(crate) fn step_near(self, number: f64) -> i64 {
-        let [low, high] = self.steps();
-        if let Self::Whole(..) = self { number.round() as i64 } else { rank(number) }.clamp(low, high)
-    }
-
-    pub(crate) fn ends(self) -> [f64; 2] {
-        self.steps().map(|step| self.value(step).number())
-    }
-
-    pub(crate) fn count(self) -> u128 {
-        u128::from(self.steps()[0].abs_diff(self.steps()[1])) + 1
-    }
-
-    pub(crate) fn facts(self) -> Facts {
-        let [low, high] = self.ends();
-        match self {
-            Self::Whole(..) => Facts::whole(Kinds::INT, low, high),
-            Self::Real(..) => Facts { may_have_fraction: true, ..Facts::whole(Kinds::FLOAT, low, high) },
-        }
-    }
-}
-
-impl fmt::Display for Range {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::Whole(low, high) => write!(f, "{low}..{high}"),
-            Self::Real(low, high) => write!(f, "{low:?}..{high:?}"),
-        }
-    }
-}
 
 #[derive(Clone)]
 pub struct Domain {
@@ -99,7 +49,7 @@ impl Domain {
         };
         let parts = declaration.split_once('=').map(|(name, rule)| (name.trim(), rule.trim()));
         let Some((name, rule)) = parts.filter(|(name, _)| !name.is_empty() && is_name(name)) else {
-            return trouble(format!("'{declaration}' is not a range such as j=0..23 or t=0.0..300.0"));
+            return fail(format!("'{declaration}' is not a range such as j=0..23 or t=0.0..300.0"));
         };
         let rule = Rule::read(rule).map_err(|error| error.within(format!("the range of {name}")))?;
         self.given.retain(|given| given != name);
@@ -108,11 +58,7 @@ impl Domain {
             Some((_, old)) => *old = rule,
             None => self.rules.push((name.into(), rule)),
         }
-        if self.rules.len() > MAX_VARIABLES {
-            trouble(format!("the limit is {MAX_VARIABLES} variables"))
-        } else {
-            Ok(())
-        }
+        if self.rules.len() > MAX_VARIABLES { fail(format!("the limit is {MAX_VARIABLES} variables")) } else { Ok(()) }
     }
 
     /// For a list, it is the range of its places.
@@ -134,11 +80,13 @@ impl Domain {
     /// Which of the domain's variables a formula's is. A parameter of another name is `j`, `p`, `t` or `a` by its place.
     pub(crate) fn place_of(&self, variable: &Variable, source: &Source) -> Result<usize> {
         let find = |name: &str| self.names().position(|known| known == name);
-        let (by_name, by_place) = (find(&variable.name), variable.position.and_then(|place| find(TUNNEL.get(place)?)));
+        let by_name = find(&variable.name);
+        let by_place = variable.position.and_then(|place| find(TUNNEL.get(place)?));
         if source.is_called_by_tunnel { by_place.or(by_name) } else { by_name.or(by_place) }.ok_or_else(|| {
-            let (name, known) = (&variable.name, self.names().collect::<Vec<_>>().join(", "));
+            let name = &variable.name;
+            let known = self.names().collect::<Vec<_>>().join(", ");
             let message = format!("unknown variable '{name}': there are {known}, and --var {name}=0..9 would add it");
-            source.refuse(&Refusal { message, span: variable.span.clone() })
+            source.refuse(&FormulaError { message, span: variable.span.clone() })
         })
     }
 
@@ -188,7 +136,7 @@ impl Binder<'_> {
                 self.graph.add(Node::Lookup(Language::Js, Table::List(values.clone()), index))
             }
             (_, (name, _)) if self.depth > MAX_VARIABLES => {
-                return trouble(format!("the variable {name} follows from itself"));
+                return fail(format!("the variable {name} follows from itself"));
             }
             (_, (_, Rule::Derived(source))) => {
                 self.depth += 1;

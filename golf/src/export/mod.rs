@@ -1,33 +1,27 @@
 //! From a Lua script that draws a tunnel to a JS1k entry.
 //!
 //! The formula crate reads the script's settings. `fields` has `shorten` port each, `engine` puts them in a tunnel
-//! that has only the features in use, and the result is crushed. The `page` plays it.
+//! that has only the features in use, and the result is compressed. The `page` plays it.
 
 mod colors;
 mod engine;
 mod fields;
 mod page;
 mod shorten;
+mod surroundings;
 
 use std::path::Path;
 
-use adit_dweet::internal::{Dweet, Remark, Settings};
+use adit_dweet::internal::{Dweet, Message, Settings};
 use adit_formula::internal::read_script;
-pub use page::page;
 
-use crate::crush::Crush;
+use crate::crush::Compressor;
 use crate::diff::{Picture, Program};
-use crate::error::{Result, trouble};
+use crate::error::{Result, fail};
 use crate::javascript::{on_a_deep_stack, tighten};
 use crate::source::shown;
-
-/// What a script's text does not say.
-pub trait Surroundings: Sync {
-    /// A knob's value.
-    fn knob(&self, name: &str, default: f64, range: [f64; 2]) -> f64;
-    /// The file and the text of a named formula, in `shapeshifters` or `switchers`.
-    fn formula(&self, folder: &str, name: &str) -> Option<(String, String)>;
-}
+pub use page::page;
+pub use surroundings::Surroundings;
 
 pub struct Entry {
     pub packed: String,
@@ -59,7 +53,7 @@ pub fn export(file: &Path, text: &str, surroundings: &dyn Surroundings, effort: 
     let (plain, parts) = on_a_deep_stack(|| {
         Ok((tight(&loose), fields.parts.iter().map(|(name, code)| (*name, tight(code))).collect()))
     })?;
-    let crushed = Crush { renames: true, context: None, is_quick }.run(&plain)?;
+    let crushed = Compressor { renames: true, context: None, is_quick }.run(&plain)?;
     Ok(Entry { packed: crushed.packed, code: crushed.code, parts, plain, length: script.length })
 }
 
@@ -70,7 +64,7 @@ impl Entry {
 
     /// Each part, its bytes, and about how many the packed entry would lose without it. They add up to the whole.
     pub fn costs(&self) -> Result<Vec<(&'static str, usize, usize)>> {
-        let size = |code: &str| Ok(Crush { is_quick: true, ..Crush::default() }.run(code)?.packed.len());
+        let size = |code: &str| Ok(Compressor { is_quick: true, ..Compressor::default() }.run(code)?.packed.len());
         let (mut rest, mut costs) = (self.plain.clone(), Vec::new());
         let (whole, mut packed) = (size(&rest)?, self.packed.len());
         for (name, code) in self.parts.iter().filter(|(_, code)| code.len() > 4) {
@@ -87,13 +81,13 @@ impl Entry {
 /// What an entry shows at this frame, in our own browser.
 pub fn entry_picture(entry: &Program, settings: Settings, [width, height]: [usize; 2], frame: u64) -> Result<Picture> {
     on_a_deep_stack(|| {
-        let failed = |fault| trouble(entry.describe(&fault));
-        let mut page = Dweet::load_entry(&entry.text, settings, [width, height])
-            .or_else(|fault| trouble(entry.describe(&fault)))?;
+        let failed = |fault| fail(entry.describe(&fault));
+        let mut page =
+            Dweet::load_entry(&entry.text, settings, [width, height]).or_else(|fault| fail(entry.describe(&fault)))?;
         page.step(frame).or_else(failed)?;
-        page.take_remarks()
+        page.take_messages()
             .into_iter()
-            .try_for_each(|it| if let Remark::Warning(fault) = it { failed(fault) } else { Ok(()) })?;
+            .try_for_each(|it| if let Message::Warning(fault) = it { failed(fault) } else { Ok(()) })?;
         let mut pixels = vec![0; width * height];
         page.show(&mut pixels, width);
         Ok(Picture { width, pixels })

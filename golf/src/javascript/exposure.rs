@@ -11,7 +11,7 @@ use super::tree::{Kind, Node, Tree};
 use super::words;
 
 const GLOBAL_OBJECTS: [&str; 8] = ["window", "self", "top", "parent", "frames", "globalThis", "view", "defaultView"];
-const TIMERS: [&str; 2] = ["setTimeout", "setInterval"];
+pub(crate) const TIMERS: [&str; 2] = ["setTimeout", "setInterval"];
 /// Members that take HTML, whose handlers are code.
 const MARKUP: [&str; 5] = ["innerHTML", "outerHTML", "insertAdjacentHTML", "setAttribute", "write"];
 
@@ -44,7 +44,7 @@ pub(crate) fn is_on_the_page(name: &str) -> bool {
         let listing = "[globalThis,c,x,Math].flatMap(function names(owner){\
                        return owner?[...Object.getOwnPropertyNames(owner),...names(Object.getPrototypeOf(owner))]:[]})";
         let settings = Settings { timeout: Duration::from_secs(5), memory: 512 << 20 };
-        Dweet::empty(settings, Mode::Blind).ok()?.ask(listing).ok()
+        Dweet::empty(settings, Mode::CallsOnly).ok()?.ask(listing).ok()
     });
     let is_handler = name.starts_with("on") && name.len() >= "onend".len();
     is_handler || NAMES.as_ref().is_none_or(|names| names.split(',').any(|known| known == name))

@@ -2,18 +2,17 @@
 
 use adit_formula::internal::{Language, Op};
 
-use super::bank::Bank;
-use super::context::Context;
+use super::cache::ExpressionCache;
 use super::grammar::{Operator, compute};
 use crate::comparison::Comparison;
 
 /// Whether an outermost operator can. `known` is the value of the operand on one `side`, lane by lane.
-pub(super) fn can_meet_goals(bank: &Bank, operator: &Operator, known: &[f64], side: usize) -> bool {
-    let (Some(op), Comparison::Exact) = (operator.op, bank.lanes.comparison) else { return true };
-    let lanes = bank.lanes.goals.iter().zip(known);
+pub(super) fn can_meet_goals(cache: &ExpressionCache, operator: &Operator, known: &[f64], side: usize) -> bool {
+    let (Some(op), Comparison::Exact) = (operator.op, cache.lanes.comparison) else { return true };
+    let lanes = cache.lanes.goals.iter().zip(known);
     lanes
         .filter(|(goal, _)| goal.is_finite())
-        .all(|(&goal, &known)| can_give(bank.grammar.language, op, known, side, goal))
+        .all(|(&goal, &known)| can_give(cache.grammar.language, op, known, side, goal))
 }
 
 fn can_give(language: Language, op: Op, known: f64, side: usize, goal: f64) -> bool {
@@ -30,17 +29,8 @@ fn can_give(language: Language, op: Op, known: f64, side: usize, goal: f64) -> b
     }
 }
 
-/// Whether a context may accept, in this lane, a whole number with a magnitude in these bounds.
-pub(super) fn may_accept(bank: &Bank, context: &Context, lane: usize, magnitudes: [f64; 2]) -> bool {
-    let [least, _] = context.steps.iter().rev().fold(magnitudes, |hole, step| {
-        step.op.map_or(hole, |op| magnitudes_of(op, step.known(bank, lane), step.side(), hole))
-    });
-    let goal = bank.lanes.goals[lane];
-    !(bank.lanes.comparison == Comparison::Exact && goal.abs() < least)
-}
-
 /// Bounds a result by those of its hole. All but whole numbers of 32 bits get the widest bounds.
-fn magnitudes_of(op: Op, known: f64, side: Option<usize>, [least, most]: [f64; 2]) -> [f64; 2] {
+pub(super) fn magnitudes_of(op: Op, known: f64, side: Option<usize>, [least, most]: [f64; 2]) -> [f64; 2] {
     let size = if side.is_some() { known.abs() } else { 0.0 };
     let within = |distance: f64| [(least - distance).max(0.0), most + distance];
     match op {
@@ -88,8 +78,8 @@ mod tests {
                 let sides = if matches!(syntax, Syntax::Prefix(_)) { vec![None] } else { vec![Some(0), Some(1)] };
                 for (side, &known) in sides.into_iter().flat_map(|side| knowns.iter().map(move |known| (side, known))) {
                     let (a, b) = if side == Some(0) { (known, hole) } else { (hole, known) };
-                    let (result, [least, most]) =
-                        (compute(language, op, a, b).abs(), magnitudes_of(op, known, side, [hole.abs(); 2]));
+                    let result = compute(language, op, a, b).abs();
+                    let [least, most] = magnitudes_of(op, known, side, [hole.abs(); 2]);
                     assert!(result.is_nan() || (least..=most).contains(&result), "{a} {op:?} {b} in {language}");
                 }
             }

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::screen::Screen;
+use super::quick_test::QuickTest;
 use crate::javascript::{Kind, Node, Tree};
 
 /// Sums up the values that pass each place in a frame. Random numbers depend on the frame alone, and so are no state.
@@ -17,7 +17,8 @@ const TAKE_SUMS: &str = "[Object.entries($$sums).map(sum=>sum.join('=')).join(),
 /// The program, with each node's text passed through `wrap`.
 pub(super) fn instrumented(tree: &Tree, wrap: &dyn Fn(Node, String) -> String) -> String {
     fn spell(text: &str, node: Node, wrap: &dyn Fn(Node, String) -> String) -> String {
-        let (mut spelt, mut done) = (String::new(), node.span().start);
+        let mut spelt = String::new();
+        let mut done = node.span().start;
         for child in node.children() {
             // A shorthand property is two nodes in one place.
             if let Some(between) = text.get(done..child.span().start).filter(|_| !child.span().is_empty()) {
@@ -45,14 +46,14 @@ fn is_read(node: Node) -> bool {
 }
 
 /// The expressions whose values depend on the frames before. Nothing, if that cannot be found out.
-pub(super) fn state_readers<'a>(tree: &'a Tree, screen: &Screen) -> Option<Vec<Node<'a>>> {
+pub(super) fn state_readers<'a>(tree: &'a Tree, quick_test: &QuickTest) -> Option<Vec<Node<'a>>> {
     let summed = |node: Node, text: String| if is_read(node) { format!(" $$read({},{text})", node.id) } else { text };
     let text = instrumented(tree, &summed);
-    let frames = screen.frames();
+    let frames = quick_test.frames();
     // Both runs have these frames, with different ones before each.
     let few = [0, frames[2], frames[3], frames[frames.len() - 1]];
     let sums = |frames: &[u64]| -> Option<HashSet<(u64, String)>> {
-        let listings = frames.iter().zip(screen.after_each(SUMS, &text, frames, TAKE_SUMS)?);
+        let listings = frames.iter().zip(quick_test.after_each(SUMS, &text, frames, TAKE_SUMS)?);
         let shared = listings.filter(|(frame, _)| few.contains(frame));
         Some(
             shared
@@ -60,7 +61,8 @@ pub(super) fn state_readers<'a>(tree: &'a Tree, screen: &Screen) -> Option<Vec<N
                 .collect(),
         )
     };
-    let (all, some) = (sums(frames)?, sums(&few[..if frames.len() > few.len() { 4 } else { 3 }])?);
+    let all = sums(frames)?;
+    let some = sums(&few[..if frames.len() > few.len() { 4 } else { 3 }])?;
     let ids: HashSet<usize> =
         all.symmetric_difference(&some).filter_map(|(_, sum)| sum.split_once('=')?.0.parse().ok()).collect();
     Some(tree.nodes().filter(|node| ids.contains(&node.id)).collect())

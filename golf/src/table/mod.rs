@@ -1,5 +1,8 @@
 //! Bakes a formula over whole-number ranges into bytes or words.
+//!
+//! The result is written in a `format`, and `names` checks that its name is allowed there.
 
+mod format;
 mod names;
 
 use std::str::FromStr;
@@ -8,8 +11,9 @@ use adit_formula::internal::{Formula, Language, Node, Op, Value, apply};
 
 use crate::check::{Check, LastBit};
 use crate::domain::{Domain, Range};
-use crate::error::{Error, Result, trouble};
+use crate::error::{Error, Result, fail};
 use crate::source::Source;
+pub use format::Format;
 
 const MOST_ENTRIES: u128 = 1 << 24;
 const ENTRIES_A_LINE: usize = 16;
@@ -26,15 +30,6 @@ pub enum Rounding {
     Nearest,
     Floor,
     Trunc,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Format {
-    Raw,
-    C,
-    Rust,
-    Lua,
-    Z80,
 }
 
 impl FromStr for Cell {
@@ -75,20 +70,21 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
     if let Some((name, range)) =
         space.axes.iter().find(|(_, range)| matches!(range, Range::Real(..)) && range.count() > 1)
     {
-        return trouble(format!(
+        return fail(format!(
             "a table needs whole-number ranges, and {name} is {range}; give one with --var {name}=0..255"
         ));
     }
     let values_each = source.formula.outputs.len();
     if space.count().saturating_mul(values_each as u128) > MOST_ENTRIES {
-        return trouble(format!("a table is limited to {MOST_ENTRIES} entries"));
+        return fail(format!("a table is limited to {MOST_ENTRIES} entries"));
     }
     let mut order: Vec<usize> = (0..space.axes.len()).collect();
     order.sort_by_key(|&axis| given.iter().position(|name| *name == space.axes[axis].0));
     let point = |mut number: usize| {
         let mut point = vec![0; order.len()];
         for &axis in order.iter().rev() {
-            let (range, count) = (space.axes[axis].1, space.axes[axis].1.count() as usize);
+            let range = space.axes[axis].1;
+            let count = space.axes[axis].1.count() as usize;
             (point[axis], number) = (range.steps()[0] + (number % count) as i64, number / count);
         }
         point
@@ -105,12 +101,12 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
     let cell = cell.unwrap_or(Cell { bytes: 1, is_signed: exact.iter().any(|&number| rounded(number) < 0.0) });
     let [least, most] = cell.ends();
     if let Some(index) = exact.iter().position(|&number| !(least..=most).contains(&rounded(number))) {
-        let (value, inputs) =
-            (results(index / values_each)[index % values_each], space.describe(&point(index / values_each)));
+        let value = results(index / values_each)[index % values_each];
+        let inputs = space.describe(&point(index / values_each));
         if let Some(error) = space.error(0, &space.evaluate(&point(index / values_each))) {
-            return Err(Error::Misfit(format!("the formula raises an error at {inputs}: {error}")));
+            return Err(Error::Mismatch(format!("the formula raises an error at {inputs}: {error}")));
         }
-        return Err(Error::Misfit(format!(
+        return Err(Error::Mismatch(format!(
             "at {inputs} it gives {value}, which does not fit {} ({least} to {most}); see --type",
             cell.name()
         )));
@@ -139,7 +135,9 @@ impl Baked {
     /// Words are little-endian.
     pub fn written(&self, format: Format, name: &str) -> Result<Vec<u8>> {
         names::check_name(name, format)?;
-        let (layout, count, cell) = (&self.layout, self.entries.len(), self.cell);
+        let layout = &self.layout;
+        let count = self.entries.len();
+        let cell = self.cell;
         let lines = |start: &str, end: &str| -> String {
             let line = |entries: &[i32]| entries.iter().map(i32::to_string).collect::<Vec<_>>().join(", ");
             self.entries.chunks(ENTRIES_A_LINE).map(|entries| format!("    {start}{}{end}\n", line(entries))).collect()

@@ -26,6 +26,7 @@ use std::ops::Range;
 use adit_engine::display::Glyphs;
 use adit_engine::effect::{Language, Word};
 use adit_engine::geometry::Size;
+
 use assist::Completion;
 use buffer::Buffer;
 use clipboard::Clipboard;

@@ -9,12 +9,12 @@ use std::sync::Arc;
 use adit_engine::effect::{KnobValue, KnobValues, Spec};
 use adit_engine::error::Error;
 use adit_engine::files::{FileRequest, FileSource, source_text};
-use edit::edited;
 use serde::Deserialize;
 use toml::Value;
 
 use crate::disk::Disk;
 use crate::saving::save;
+use edit::edited;
 
 const VERSION: u32 = 1;
 

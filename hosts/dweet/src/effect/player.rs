@@ -7,7 +7,7 @@ use adit_engine::effect::{Context, Effect, Inputs, KEY_NAMES, SavedState, Spec};
 use adit_engine::error::Error;
 use adit_engine::files::{FileRequest, source_text};
 
-use crate::internal::{Dweet, Event, Fault, Mode, Remark, Settings};
+use crate::internal::{Dweet, Error as DweetError, Event, Message, Mode, Settings};
 
 const RATE: f64 = 60.0;
 const PAGE_WIDTH: f64 = 1920.0;
@@ -50,7 +50,7 @@ pub(super) fn load(spec: &Spec, context: &Rc<Context>, page: Page) -> Result<Opt
         Page::Dwitter => (Dweet::load(source.trim_end(), settings, Mode::Drawing), PAGE_WIDTH),
     };
     Ok(Some(Box::new(Player {
-        dweet: dweet.map_err(|fault| located(fault, &spec.name, &source))?,
+        dweet: dweet.map_err(|error| located(error, &spec.name, &source))?,
         page_width,
         context: context.clone(),
         name: spec.name.clone(),
@@ -62,7 +62,7 @@ pub(super) fn load(spec: &Spec, context: &Rc<Context>, page: Page) -> Result<Opt
 }
 
 impl Player {
-    fn advance(&mut self, inputs: &Inputs) -> Result<(), Fault> {
+    fn advance(&mut self, inputs: &Inputs) -> Result<(), DweetError> {
         let (begun, due) = (Instant::now(), (inputs.time * RATE + 1e-3) as u64);
         match &self.last {
             Some(last) if (last.time + inputs.dt - inputs.time).abs() < 1e-4 => {}
@@ -75,7 +75,7 @@ impl Player {
             }
         }
         if let Some(last) = &self.last {
-            events(last, inputs, self.page_width).into_iter().try_for_each(|event| self.dweet.hear(event))?;
+            events(last, inputs, self.page_width).into_iter().try_for_each(|event| self.dweet.send_event(event))?;
         }
         while self.next + self.lag <= due {
             self.dweet.step(self.next)?;
@@ -92,13 +92,13 @@ impl Effect for Player {
     fn frame(&mut self) -> Result<(), Error> {
         let inputs = self.context.inputs.borrow().clone();
         let outcome = self.advance(&inputs);
-        for remark in self.dweet.take_remarks() {
-            match remark {
-                Remark::Print(text) => self.context.print(&text),
-                Remark::Warning(fault) => self.context.warn(located(fault, &self.name, &self.source)),
+        for message in self.dweet.take_messages() {
+            match message {
+                Message::Print(text) => self.context.print(&text),
+                Message::Warning(error) => self.context.warn(located(error, &self.name, &self.source)),
             }
         }
-        outcome.map_err(|fault| located(fault, &self.name, &self.source))?;
+        outcome.map_err(|error| located(error, &self.name, &self.source))?;
         if inputs.is_seen {
             self.dweet.show(self.context.canvas.borrow_mut().pixels_to_draw(true), inputs.size.width());
         }
@@ -111,7 +111,7 @@ impl Effect for Player {
     }
 }
 
-fn located(Fault { message, line }: Fault, name: &str, source: &str) -> Error {
+fn located(DweetError { message, line }: DweetError, name: &str, source: &str) -> Error {
     let error = Error::new(message).in_file(name);
     match line {
         Some(line) => error.at_line(line, source),

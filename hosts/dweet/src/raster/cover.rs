@@ -1,12 +1,10 @@
 //! Finds how much of each pixel an outline covers, as runs.
 
-use super::bitmap::Area;
-use super::draw::Rule;
+use super::bitmap::{Area, BAND};
 use super::outline::{Edge, Kind, Outline};
+use super::shape::Rule;
 
-pub(super) const BAND: usize = 32;
-
-/// Hears a row, the ends of a run in it, and the run's coverage out of 255.
+/// Takes a row, the ends of a run in it, and the run's coverage out of 255.
 pub(super) trait Runs: FnMut(usize, usize, usize, u8) {}
 impl<T: FnMut(usize, usize, usize, u8)> Runs for T {}
 

@@ -3,7 +3,6 @@
 use rayon::prelude::*;
 
 use super::bitmap::Bitmap;
-use super::draw::Shadow;
 use super::pixel::{Pixel, over, times};
 
 /// As in Chromium.
@@ -18,6 +17,14 @@ pub(crate) enum Filter {
     Tone(Tone),
     Blur(f64),
     Shadow(Shadow),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Shadow {
+    pub offset: [f64; 2],
+    /// The blur's standard deviation.
+    pub sigma: f64,
+    pub color: Pixel,
 }
 
 /// A matrix for the straight colour, then an offset; and a factor for alpha.
@@ -35,7 +42,8 @@ impl Tone {
         };
         let gain = |gain: f32| matrix(&|_, _, same| same * gain);
         let saturate = |amount: f32| matrix(&|_, column, same| LUMA[column] + (same - LUMA[column]) * amount);
-        let (part, (sin, cos)) = (amount.min(1.0), amount.sin_cos());
+        let part = amount.min(1.0);
+        let (sin, cos) = amount.sin_cos();
         Some(match name {
             "brightness" => Self(gain(amount), 0.0, 1.0),
             "contrast" => Self(gain(amount), 0.5 - amount / 2.0, 1.0),
@@ -153,7 +161,8 @@ fn blur(bitmap: &mut Bitmap, sigma: f64) {
                 columns.chunks_mut(bitmap.height).zip(row).for_each(|(column, pixel)| column[y] = *pixel);
             }
         });
-        (bitmap.pixels, bitmap.width, bitmap.height) = (spare, bitmap.height, bitmap.width);
+        bitmap.pixels = spare;
+        std::mem::swap(&mut bitmap.width, &mut bitmap.height);
     }
 }
 

@@ -4,9 +4,10 @@ use kurbo::{Affine, Vec2};
 
 use super::bitmap::{Area, Bitmap};
 use super::blend::Blend;
-use super::draw::{Draw, Shadow, Shape};
-use super::filter::Filter;
+use super::draw::Draw;
+use super::filter::{Filter, Shadow};
 use super::paint::{Edge, Image, Paint};
+use super::shape::Shape;
 
 /// A wider blur is made at a smaller scale, where it is this wide.
 const FINEST_SIGMA: f64 = 4.0;
@@ -49,7 +50,9 @@ fn layer(
     let onto = moved.then_translate(-origin);
     render(&mut bitmap, &[Draw::plain(draw.shape.transformed(onto), draw.paint.transformed(onto), Blend::Over)]);
     Filter::apply_all(filters, &mut bitmap, scale);
-    shadow.into_iter().for_each(|shadow| shadow.cast(&mut bitmap, scale));
+    if let Some(shadow) = shadow {
+        shadow.cast(&mut bitmap, scale);
+    }
 
     let inverse = Affine::scale(scale).then_translate(-origin);
     let image =

@@ -1,9 +1,7 @@
 //! Colours and pixels.
 
-/// Premultiplied, with red in the lowest byte and alpha in the highest.
-pub(crate) type Pixel = u32;
-
-const EVEN: u32 = 0x00ff_00ff;
+use adit_pixel::EVEN;
+pub(crate) use adit_pixel::{Pixel, mix};
 
 /// A colour with straight alpha, each channel from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -56,17 +54,6 @@ pub(crate) fn times(pixel: Pixel, level: u32) -> Pixel {
         product.wrapping_add(product >> 8 & EVEN)
     };
     (part(pixel) >> 8 & EVEN) | (part(pixel >> 8) & !EVEN)
-}
-
-/// Goes `weight` / 256 of the way from one pixel to another.
-#[inline(always)]
-pub(crate) fn mix(from: Pixel, to: Pixel, weight: u32) -> Pixel {
-    let part = |from: u32, to: u32| {
-        let sum =
-            (from & EVEN).wrapping_mul(256u32.wrapping_sub(weight)).wrapping_add((to & EVEN).wrapping_mul(weight));
-        sum.wrapping_add(0x0080_0080)
-    };
-    (part(from, to) >> 8 & EVEN) | (part(from >> 8, to >> 8) & !EVEN)
 }
 
 /// Source-over, rounded down as Chromium rounds it, which is what lets a faint fade reach black.

@@ -5,15 +5,16 @@ use std::sync::Arc;
 use fearless_simd::{Level, dispatch};
 use rayon::prelude::*;
 
-use super::bitmap::{Area, Bitmap};
+use super::bitmap::{Area, BAND, Bitmap};
 use super::blend::Blend;
-use super::cover::{BAND, Cells, cover_rect};
-use super::draw::{Draw, Shape};
+use super::cover::{Cells, cover_rect};
+use super::draw::Draw;
 use super::layer;
 use super::outline::{Kind, Outline};
 use super::paint::Paint;
 use super::pixel::{Pixel, over, scale, times};
-use crate::ledger::Ledger;
+use super::shape::Shape;
+use crate::memory::MemoryCounter;
 
 /// The queue is drawn once it holds about this many bytes.
 const FULL: usize = 16 << 20;
@@ -28,19 +29,20 @@ pub(crate) struct Surface {
     bitmap: Arc<Bitmap>,
     queue: Vec<Draw>,
     weight: usize,
-    ledger: Ledger,
+    memory: MemoryCounter,
 }
 
 impl Surface {
-    pub fn new(ledger: Ledger) -> Self {
-        Self { area: Area::default(), bitmap: Arc::default(), queue: Vec::new(), weight: 0, ledger }
+    pub fn new(memory: MemoryCounter) -> Self {
+        Self { area: Area::default(), bitmap: Arc::default(), queue: Vec::new(), weight: 0, memory }
     }
 
     /// The pixels count from now on, though they are made only when wanted.
     pub fn resize(&mut self, area: Area) {
         if area != self.area {
-            let charge = self.ledger.charge(area.width() * area.height() * size_of::<Pixel>());
-            (self.area, self.bitmap) = (area, Bitmap { charge, ..Bitmap::default() }.into());
+            let charge = self.memory.charge(area.width() * area.height() * size_of::<Pixel>());
+            self.area = area;
+            self.bitmap = Bitmap { charge, ..Bitmap::default() }.into();
         }
     }
 
@@ -93,7 +95,7 @@ impl Surface {
         if self.bitmap.area() != self.area {
             self.bitmap = Arc::default();
             let mut bitmap = Bitmap::new(self.area.width(), self.area.height());
-            bitmap.charge = self.ledger.charge(size_of_val(&bitmap.pixels[..]));
+            bitmap.charge = self.memory.charge(size_of_val(&bitmap.pixels[..]));
             self.bitmap = bitmap.into();
         }
         if self.queue.iter().any(layer::is_needed) {
@@ -111,7 +113,8 @@ impl Surface {
 }
 
 fn render(bitmap: &mut Bitmap, draws: &[Draw]) {
-    let (area, width) = (bitmap.area(), bitmap.width);
+    let area = bitmap.area();
+    let width = bitmap.width;
     let outline = |draw: &Draw| Outline::of(&draw.shape, draw.clip.as_ref().map_or(area, |mask| mask.area));
     let outlines: Vec<Outline> = match draws.iter().filter(|draw| !matches!(draw.shape, Shape::Rect(_))).count() {
         0 | 1 => draws.iter().map(outline).collect(),
@@ -209,12 +212,14 @@ mod tests {
     use kurbo::Rect;
 
     use super::*;
+    use crate::raster::Mask;
 
     /// A clip that lets all through makes a draw take the general path.
     #[test]
     fn a_solid_rectangle_is_the_same_by_either_path() {
-        let (area, ledger) = (Area::sized(90, 70), Ledger::default());
-        let open = Arc::new(super::super::draw::Mask::new(&Shape::Rect(area.rect()), None, area, 0, &ledger));
+        let area = Area::sized(90, 70);
+        let memory = MemoryCounter::default();
+        let open = Arc::new(Mask::new(&Shape::Rect(area.rect()), None, area, 0, &memory));
         for step in 0..500 {
             let [x, y, width, height] = [7.13, 3.71, 11.37, 5.93].map(|rate| f64::from(step) * rate % 80.0);
             let rect = Shape::Rect(Rect::new(x - 9.0, y - 9.0, x - 9.0 + width, y - 9.0 + height));

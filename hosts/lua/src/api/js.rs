@@ -1,6 +1,6 @@
 //! `js"…"`: a JavaScript formula as a Lua function.
 
-use adit_formula::internal::{Language, Refusal, Value as Number, read};
+use adit_formula::internal::{Error as FormulaError, Language, Value as Number, read};
 use mlua::{MultiValue, Result, Value};
 
 use super::call::{Call, string};
@@ -17,7 +17,7 @@ pub(super) fn compile(call: &Call) -> Result<MultiValue> {
     if call.host.js.borrow().len() >= MAX_FORMULAS {
         return Err(call.error(format!("a script is limited to {MAX_FORMULAS} different formulas")));
     }
-    let refuse = |refusal: Refusal| call.error(refusal.show(&text));
+    let refuse = |error: FormulaError| call.error(error.show(&text));
     let formula = read(Language::Js, &text).map_err(refuse)?;
     let places = formula.variables.iter().map(|variable| {
         let place = NAMES
@@ -25,7 +25,7 @@ pub(super) fn compile(call: &Call) -> Result<MultiValue> {
             .position(|name| *name == variable.name)
             .or(variable.position.filter(|&place| place < NAMES.len()));
         let message = format!("unknown variable '{}': there are j, p, t and a", variable.name);
-        place.ok_or_else(|| refuse(Refusal { message, span: variable.span.clone() }))
+        place.ok_or_else(|| refuse(FormulaError { message, span: variable.span.clone() }))
     });
     let places = places.collect::<Result<Vec<usize>>>()?;
 

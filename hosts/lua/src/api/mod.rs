@@ -20,10 +20,10 @@ mod tunnel;
 
 use std::rc::Rc;
 
-use call::Call;
 use mlua::{Lua, MultiValue, Result};
 
 use super::host::Host;
+use call::Call;
 
 pub(super) struct Section {
     pub title: &'static str,

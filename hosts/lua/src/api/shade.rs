@@ -2,7 +2,7 @@
 
 use adit_engine::color::{Pixel, opaque};
 use adit_engine::geometry::Area;
-use adit_formula::internal::shade::Obstacle;
+use adit_shade::Error as ShadeError;
 use mlua::{Function, MultiValue, Result, Value};
 
 use super::call::{Call, expected, number};
@@ -44,27 +44,27 @@ fn shade(call: &Call) -> Result<MultiValue> {
     // A function that may read the canvas must see it as it was, so its picture waits here.
     let mut draft = call.host.scratch.take();
     let is_direct = compiled.as_ref().is_ok_and(|Compiled { program, canvases }| {
-        !canvases.iter().any(Handle::is_active) && !program.doubts.iter().any(|doubt| doubt.is_blind)
+        !canvases.iter().any(Handle::is_active) && !program.fallbacks.iter().any(|doubt| doubt.is_untraced)
     });
     draft.resize(if is_direct { draft.len() } else { rows.len() }, 0);
     let left_out = compiled.as_ref().map(|compiled| match is_direct {
         true => compiled.run(&mut canvas.borrow_mut().pixels_to_draw(true)[rows.clone()], area),
         false => compiled.run(&mut draft, area),
     });
-    let (places, obstacle): (Box<dyn Iterator<Item = [usize; 2]>>, _) = match left_out {
-        Err(obstacle) | Ok((_, Some(obstacle @ Obstacle { is_blind: true, .. }))) => {
-            (Box::new(all_of(area)), Some(obstacle))
+    let (places, error): (Box<dyn Iterator<Item = [usize; 2]>>, _) = match left_out {
+        Err(error) | Ok((_, Some(error @ ShadeError { is_untraced: true, .. }))) => {
+            (Box::new(all_of(area)), Some(error))
         }
-        Ok((places, obstacle)) => {
+        Ok((places, error)) => {
             let is_noticeable = places.len() * NOTICEABLE > area.rect().area() as usize;
-            (Box::new(places.into_iter().map(|it| it.map(usize::from))), obstacle.filter(|_| is_noticeable))
+            (Box::new(places.into_iter().map(|it| it.map(usize::from))), error.filter(|_| is_noticeable))
         }
     };
     // An error speaks for itself, so one pixel is tried before the notice.
-    let mut notice = obstacle;
+    let mut notice = error;
     for [x, y] in places {
         let pixel = in_plain_lua(call, &shader, x, y)?;
-        notice.take().into_iter().for_each(|obstacle| tell(call, &shader, obstacle));
+        notice.take().into_iter().for_each(|error| warn_of_fallback(call, &shader, error));
         if !is_direct {
             draft[(y - area.top) * stride + x] = pixel;
         } else if let Some(slot) = canvas.borrow_mut().pixels().get_mut(y * stride + x) {
@@ -84,7 +84,7 @@ fn all_of(area: Area) -> impl Iterator<Item = [usize; 2]> {
     (area.top..area.bottom).flat_map(move |y| (area.left..area.right).map(move |x| [x, y]))
 }
 
-fn tell(call: &Call, shader: &Function, Obstacle { why, stack, .. }: &Obstacle) {
+fn warn_of_fallback(call: &Call, shader: &Function, ShadeError { why, stack, .. }: &ShadeError) {
     let stack = stack.iter().map(|(chunk, line)| Frame { chunk: chunk.to_string(), line: Some(*line) });
     call.host
         .warn_at(stack.chain([Frame::of(shader)]), format!("shade: this runs slowly, in plain Lua, since it {why}"));

@@ -6,7 +6,7 @@ use adit_engine::canvas::{Sampler, Wrap};
 use adit_engine::color::{Pixel, opaque};
 use adit_engine::geometry::Area;
 use adit_engine::simd::*;
-use adit_formula::internal::shade::{Column, LANES as COLUMN, Machine, Obstacle};
+use adit_shade::{Column, Error as ShadeError, LANES as COLUMN, Machine};
 
 use super::Compiled;
 use crate::offscreen::Handle;
@@ -16,7 +16,7 @@ const BANDS_A_THREAD: usize = 6;
 const TILE_ROWS: usize = 8;
 
 /// The pixels that are left to Lua, in order, and the gravest reason.
-pub(crate) type LeftOut<'a> = (Vec<[u16; 2]>, Option<&'a Obstacle>);
+pub(crate) type LeftOut<'a> = (Vec<[u16; 2]>, Option<&'a ShadeError>);
 
 impl Compiled {
     /// `rows` are those of the area.
@@ -39,7 +39,7 @@ impl Compiled {
             let (mut places, reason) = (Vec::new(), shares.iter().filter_map(|share| share.1).max());
             shares.into_iter().for_each(|share| places.extend(share.0));
             places.sort_unstable_by_key(|&[x, y]| [y, x]);
-            (places, reason.map(|(_, number)| &program.doubts[number]))
+            (places, reason.map(|(_, number)| &program.fallbacks[number]))
         })
     }
 }

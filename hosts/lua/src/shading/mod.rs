@@ -1,15 +1,15 @@
-//! Compiles a function for `shade`. The compiler reads the script through a `world`, and traces `stand_ins.lua`
+//! Compiles a function for `shade`. The compiler reads the script through a `running_script`, and traces `stand_ins.lua`
 //! in place of native functions. The program then runs in `bands`.
 
 pub(super) mod bands;
-mod world;
+mod running_script;
 
 use adit_engine::geometry::Area;
-use adit_formula::internal::shade::{Obstacle, Program, compile};
+use adit_shade::{Error as ShadeError, Program, compile};
 use mlua::{Function, Lua, Result, Table, Value};
-use world::ScriptWorld;
 
 use super::offscreen::Handle;
+use running_script::RunningScript;
 
 const KEY: &str = "shading";
 
@@ -27,10 +27,10 @@ pub(super) fn install(lua: &Lua, given: Table) -> Result<()> {
     lua.set_named_registry_value(KEY, lua.create_sequence_from(parts)?)
 }
 
-pub(super) fn compiled(lua: &Lua, shader: &Function, area: Area) -> Result<std::result::Result<Compiled, Obstacle>> {
+pub(super) fn compiled(lua: &Lua, shader: &Function, area: Area) -> Result<std::result::Result<Compiled, ShadeError>> {
     let parts: Table = lua.named_registry_value(KEY)?;
-    let mut world = ScriptWorld::new(lua, parts.raw_get(2)?, parts.raw_get(3)?);
-    let functions = [parts.raw_get(1)?, Value::Function(shader.clone())].map(|function| world.object(function));
-    let program = compile(&mut world, functions, [area.left..area.right, area.top..area.bottom]);
-    Ok(program.map(|program| Compiled { program, canvases: world.pictures.into_iter().map(|it| it.1).collect() }))
+    let mut script = RunningScript::new(lua, parts.raw_get(2)?, parts.raw_get(3)?);
+    let functions = [parts.raw_get(1)?, Value::Function(shader.clone())].map(|function| script.object(function));
+    let program = compile(&mut script, functions, [area.left..area.right, area.top..area.bottom]);
+    Ok(program.map(|program| Compiled { program, canvases: script.pictures.into_iter().map(|it| it.1).collect() }))
 }

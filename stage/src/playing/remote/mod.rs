@@ -13,12 +13,12 @@ use std::sync::mpsc::{self, Receiver};
 
 use adit_engine::effect::Knob;
 use adit_engine::error::{Error, printable, suggest};
-pub use midi::controller_names;
-use midi_controls::{Control, Move};
 
 use super::ExternalInputs;
 use super::live_effect::LiveEffect;
 use super::log::Log;
+pub use midi::controller_names;
+use midi_controls::{Control, Move};
 
 const QUEUE: usize = 1024;
 const MOST_WARNINGS: usize = 64;

@@ -10,7 +10,6 @@ use std::time::{Duration, Instant};
 use adit_engine::display::Display;
 use adit_engine::effect::Inputs;
 use adit_engine::error::Error;
-use view::View;
 
 use super::background_writes::BackgroundWrites;
 use super::commands::Command;
@@ -25,6 +24,7 @@ use super::soundtrack::Soundtrack;
 use super::tapping::Taps;
 use super::{StageOptions, signals};
 use crate::clock::Clock;
+use view::View;
 
 pub const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
 /// How often keys and files are looked at.

@@ -8,11 +8,10 @@ mod header;
 
 use std::ops::Range;
 
-use frames::{Frame, Junk, Run};
-
 use super::bytes::{Bytes, merged};
 use super::stream::Stream;
 use super::{BOLDEST_PROMISE, DecodeError, Ending, Format, Gap, Part};
+use frames::{Frame, Junk, Run};
 
 /// The frames on each side of a gap that show the bitrate there.
 const NEIGHBOURS: usize = 8;

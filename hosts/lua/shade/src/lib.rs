@@ -1,0 +1,48 @@
+//! Compiles a Lua function of a pixel, anew for each frame, so that all else that it reads is a constant.
+//! This crate is the inside of adit, and has no public API.
+//!
+//! `trace` has `execute` run the `bytecode` on an unknown x and y, down both sides of each branch and round each
+//! loop. Each `path` through the code has a stack of `values`, which become `mixtures` where paths meet.
+//! `arithmetic`, `tables` and `intrinsics` work on those values, and ask the `script` for what they cannot know.
+//! All of these add methods to the `tracer`, which records `steps`, each under the mask of the pixels that reach it.
+//! `tune` cheapens those, `schedule` makes them a [`Program`], and a [`Machine`] runs that on columns of pixels,
+//! with our own `maths`.
+//!
+//! Where a step cannot be sure of Lua's answer, it leaves that pixel to Lua, and an `error` says why.
+
+mod arithmetic;
+mod bytecode;
+mod error;
+mod execute;
+mod intrinsics;
+mod listing;
+mod machine;
+mod maths;
+mod mixtures;
+mod path;
+mod schedule;
+mod script;
+mod steps;
+mod tables;
+mod trace;
+mod tracer;
+mod tune;
+mod values;
+
+use std::ops::Range;
+
+pub use bytecode::is_bytecode;
+pub use error::Error;
+pub use machine::{Column, LANES, Machine, Pictures};
+pub use schedule::Program;
+pub use script::{Callee, Intrinsic, Known, Object, Script};
+
+/// `wrapper(function, x, y)` must give an integer. The program holds for these columns and rows only.
+pub fn compile(
+    script: &mut dyn Script,
+    [wrapper, function]: [Object; 2],
+    area: [Range<usize>; 2],
+) -> Result<Program, Error> {
+    let (steps, output) = tracer::Tracer::new(script).pixel(wrapper, function, &area)?;
+    Ok(schedule::schedule(steps, output, area))
+}

@@ -1,0 +1,161 @@
+//! Sorts steps by how often they must run, and gives them registers.
+
+use std::ops::Range;
+
+use crate::error::Error;
+use crate::steps::{ACROSS, ALL, BOTH, Code, DOWN, Id, Steps};
+use crate::tune::tune;
+
+/// A step whose operands are registers. Masks and columns are numbered apart.
+#[derive(Clone, Copy)]
+pub(crate) struct Operation {
+    pub code: Code,
+    pub target: usize,
+    pub operands: [usize; 3],
+    pub guard: usize,
+    /// Where to go on if no pixel is in the guard.
+    pub skip: usize,
+}
+
+pub struct Program {
+    /// For a band's rows, for a strip's columns, and for each tile's pixels.
+    pub(crate) tiers: [Vec<Operation>; 3],
+    /// They fill the first columns.
+    pub(crate) constants: Vec<f64>,
+    pub(crate) columns: usize,
+    pub(crate) masks: usize,
+    pub(crate) output: usize,
+    pub(crate) tables: Vec<Vec<f64>>,
+    pub(crate) area: [Range<usize>; 2],
+    pub fallbacks: Vec<Error>,
+}
+
+/// In the order in which they run.
+fn needed(steps: &Steps, output: Id) -> Vec<Id> {
+    let mut order: Vec<Id> = (1..steps.all.len()).collect();
+    let mut is_needed = vec![false; steps.all.len()];
+    order.sort_by_key(|&id| steps.all[id].time);
+    is_needed[output] = true;
+    for &id in order.iter().rev() {
+        let step = &steps.all[id];
+        is_needed[id] = is_needed[step.target] || matches!(step.code, Code::Fallback(_));
+        if is_needed[id] {
+            for operand in step.operands {
+                is_needed[operand] = true;
+            }
+            is_needed[step.guard] |= step.varies == BOTH;
+        }
+    }
+    order.retain(|&id| is_needed[id]);
+    order
+}
+
+pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) -> Program {
+    for id in 1..steps.all.len() {
+        // Its operand's guard may have widened since it was made.
+        if let Code::ToInt | Code::ToFloat | Code::SmallToFloat | Code::Spread = steps.all[id].code {
+            steps.all[id].guard = steps.all[steps.all[id].operands[0]].guard;
+        }
+    }
+    let order = needed(&steps, output);
+    tune(&mut steps, &order);
+    let order = needed(&steps, output);
+    let all = &steps.all;
+    let mut registers = vec![usize::MAX; all.len()];
+    let mut constants = vec![0.0];
+    let mut masks = 1;
+    registers[ALL] = 0;
+    for &id in &order {
+        match all[id].code {
+            Code::Constant(bits) => {
+                registers[id] = constants.len();
+                constants.push(f64::from_bits(bits));
+            }
+            code if code.gives_mask() && all[id].target == id => {
+                registers[id] = masks;
+                masks += 1;
+            }
+            _ => {}
+        }
+    }
+    let runs = |id: &Id| !matches!(all[*id].code, Code::Variable | Code::Union);
+    let tiers = [DOWN, ACROSS, BOTH]
+        .map(|it| order.iter().copied().filter(runs).filter(|&id| all[id].varies == it).collect::<Vec<_>>());
+
+    let mut last_users = vec![ALL; all.len()];
+    for &id in tiers.iter().flatten() {
+        for operand in all[id].operands {
+            last_users[operand] = id;
+        }
+    }
+    let mut free = Vec::new();
+    let mut columns = constants.len();
+    let tree = Tree::of(&steps);
+    let tiers = tiers.map(|ids| {
+        let mut operations = Vec::new();
+        for (&id, skip) in ids.iter().zip(tree.skips(&steps, &ids)) {
+            let step = all[id];
+            if registers[step.target] == usize::MAX {
+                registers[step.target] = free.pop().unwrap_or(columns);
+                columns = columns.max(registers[step.target] + 1);
+            }
+            let target = registers[step.target];
+            let operands = step.operands.map(|operand| registers[operand]);
+            let guard = if step.varies == BOTH { registers[step.guard] } else { 0 };
+            operations.push(Operation { code: step.code, target, operands, guard, skip });
+            for operand in step.operands {
+                let is_own = all[operand].varies == step.varies && !all[operand].code.gives_mask() && operand != output;
+                if is_own && last_users[operand] == id {
+                    last_users[operand] = ALL;
+                    free.push(registers[operand]);
+                }
+            }
+        }
+        operations
+    });
+    Program {
+        tiers,
+        constants,
+        columns,
+        masks,
+        output: registers[output],
+        tables: steps.tables,
+        area,
+        fallbacks: steps.fallbacks,
+    }
+}
+
+/// For each mask, the numbers of all that lie within it.
+struct Tree(Vec<Range<usize>>);
+
+impl Tree {
+    fn of(steps: &Steps) -> Self {
+        let mut sizes = vec![1; steps.all.len()];
+        let mut spans = vec![0..usize::MAX; steps.all.len()];
+        for id in (1..sizes.len()).rev() {
+            sizes[steps.all[id].guard] += sizes[id];
+        }
+        let mut next_free = vec![1; sizes.len()];
+        for id in 1..sizes.len() {
+            let start = next_free[steps.all[id].guard];
+            spans[id] = start..start + sizes[id];
+            next_free[id] = start + 1;
+            next_free[steps.all[id].guard] += sizes[id];
+        }
+        Self(spans)
+    }
+
+    /// For each step, the first after it whose guard is not within its own.
+    fn skips(&self, steps: &Steps, ids: &[Id]) -> Vec<usize> {
+        let mut skips = vec![0; ids.len()];
+        let span = |place: usize| &self.0[steps.all[ids[place]].guard];
+        for place in (0..ids.len()).rev() {
+            let mut next = place + 1;
+            while next < ids.len() && span(place).contains(&span(next).start) {
+                next = skips[next];
+            }
+            skips[place] = next;
+        }
+        skips
+    }
+}

@@ -16,69 +16,69 @@
 ---@alias Lights Switcher|string|number|boolean|{[integer]: Lights, every: integer?}
 
 ---@class (exact) Tunnel
----@field t? number # The viewer's position, in layers. Default: `time * 3.6`.
----@field shape? Shape # A shapeshifter: each point's radius. A list changes `every` 32 layers. Default: 1.
----@field lights? Lights # A switcher: each point's brightness. A list changes `every` 16 layers. Default: none.
+---@field t? number # How far the viewer has travelled, in layers. Default: `time * 3.6`.
+---@field shape? Shape # A shapeshifter, which gives each point's distance from the middle. A list moves to its next entry `every` 32 layers. Default: 1.
+---@field lights? Lights # A switcher, which gives the brightness of the light at each point. A list moves to its next entry `every` 16 layers. Default: none.
 ---@field layers? number # How many layers are in sight, up to 1,024. Default: 24.
 ---@field sides? number # How many points a layer has, up to 1,024. Default: 24.
----@field arc? number # The angle that the points span: an arch with a floor, or `2*pi` for a ring. Default: 4.4.
----@field length? number # `p` and `t` wrap here. Default: endless.
+---@field arc? number # The angle that the points span. The default makes an arch with a floor, and `2*pi` makes a ring. Default: 4.4.
+---@field length? number # The tunnel repeats after this many layers: `p` and `t` start again from 0. Default: endless.
 ---@field clip? boolean # Whether a layer hides what lies outside it. Default: true.
----@field background? Color|false # What lies behind. With `false`, or by default if this frame has drawn already, it is the canvas. Default: near black.
----@field center? Pair|(fun(p: integer, t: number, distance: number): Pair|number, number?) # The layer's middle, in radii, with y down. A function may return `x, y`. Default: `{0, 0}`.
+---@field background? Color|false # The colour behind the tunnel. `false` draws the tunnel over what is already there. That is also the default after other drawing in the same frame. Default: near black.
+---@field center? Pair|(fun(p: integer, t: number, distance: number): Pair|number, number?) # Moves the layer's middle right and down. 1 is the tunnel's radius. A function may return `x, y`. Default: `{0, 0}`.
 ---@field roll? number|(fun(p: integer, t: number, distance: number): number) # Turns the layer clockwise. Default: 0.
----@field color? Color|(fun(p: integer, t: number, distance: number): Color) # The fill. Default: cyan.
----@field opacity? number|(fun(p: integer, t: number, distance: number): number) # The fill's strength. The default is 1 for `"over"`, or if the colour has an alpha. Default: 0.06.
----@field blend? "add"|"over"|"screen"|(fun(p: integer, t: number, distance: number): "add"|"over"|"screen") # How the fill meets the nearer ones. Default: `"add"`.
----@field gate? boolean|number|(fun(p: integer, t: number, distance: number): boolean|number) # Strokes the layer's sides, this brightly. Default: false.
+---@field color? Color|(fun(p: integer, t: number, distance: number): Color) # The colour that fills the layer. Default: cyan.
+---@field opacity? number|(fun(p: integer, t: number, distance: number): number) # How strong the fill is, from 0 to 1. The default is 1 if `blend` is `"over"`, or if the colour has an alpha. Default: 0.06.
+---@field blend? "add"|"over"|"screen"|(fun(p: integer, t: number, distance: number): "add"|"over"|"screen") # How the fill is mixed with those of the nearer layers. Default: `"add"`.
+---@field gate? boolean|number|(fun(p: integer, t: number, distance: number): boolean|number) # Draws the layer's outline, which is called a gate. A number is its brightness, from 0 to 1. Default: false.
 ---@field gate_color? Color|(fun(p: integer, t: number, distance: number): Color) # The gate's colour. Default: pale blue.
----@field gate_width? number|(fun(p: integer, t: number, distance: number): number) # The gate's stroke, in radii. Default: 1/60.
+---@field gate_width? number|(fun(p: integer, t: number, distance: number): number) # The width of the gate's lines. 1 is the tunnel's radius. Default: 1/60.
 ---@field bars? boolean|number|(fun(p: integer, t: number, distance: number): boolean|number) # How far the gate's bars are down, from 0 to 1. Default: 0.
 ---@field light_color? Color|(fun(p: integer, t: number, distance: number): Color) # The lights' colour. Default: pale blue.
----@field light_size? number|(fun(p: integer, t: number, distance: number): number) # A light's diameter, in radii. Default: 1/40.
+---@field light_size? number|(fun(p: integer, t: number, distance: number): number) # A light's diameter. 1 is the radius of the tunnel or tube. Default: 1/40.
 ---@field light_glow? number|(fun(p: integer, t: number, distance: number): number) # The strength of a light's halo. Default: 1.
 
 ---@class (exact) Blit
----@field x? number # Where its middle goes, across. Default: `W / 2`.
----@field y? number # And down. Default: `H / 2`.
----@field scale? number|Pair # Or one for each axis. A negative one mirrors. Default: 1.
----@field angle? number # Clockwise. Default: 0.
----@field alpha? number # Fades it. Default: 1.
----@field color? Color # Multiplies it. Default: white.
----@field blend? "over"|"add"|"screen"|"multiply"|"copy" # A copy replaces the whole target. Default: over.
----@field wrap? "none"|"clamp"|"repeat"|"mirror" # What lies outside the canvas. Default: none.
----@field smooth? boolean # Whether pixels blend into each other. Default: true, unless the size is fixed.
+---@field x? number # Where the canvas's middle goes, in pixels from the left. Default: `W / 2`.
+---@field y? number # The same, in pixels from the top. Default: `H / 2`.
+---@field scale? number|Pair # How much to enlarge the canvas. A pair scales x and y separately. A negative number mirrors. Default: 1.
+---@field angle? number # Turns the canvas clockwise. Default: 0.
+---@field alpha? number # How opaque the canvas is, from 0 to 1. Default: 1.
+---@field color? Color # Tints the canvas: each pixel is multiplied by this colour. Default: white.
+---@field blend? "over"|"add"|"screen"|"multiply"|"copy" # How the canvas is mixed with what is under it. `"copy"` replaces the whole target. Default: over.
+---@field wrap? "none"|"clamp"|"repeat"|"mirror" # What is drawn beyond the canvas's edges: nothing, its edge pixels, copies of it, or mirrored copies. Default: none.
+---@field smooth? boolean # Whether to smooth between pixels. Default: true, unless the size is fixed.
 
 ---@class (exact) Camera
----@field pose? Pose # Where it is, and how it faces. Default: the origin.
----@field projection? "pinhole"|"angular" # Angular spaces equal angles equally. Default: `"pinhole"`.
+---@field pose? Pose # Where the camera is, and which way it faces. Default: the origin.
+---@field projection? "pinhole"|"angular" # A pinhole keeps straight lines straight. With `"angular"`, equal angles take equal room in the picture, as through a fisheye lens. Default: `"pinhole"`.
 ---@field fov? number # The angle across the width, up to `pi`. By default the pinhole's focal length is `0.8 * max(W, H)`, and angular has `pi / 2`. Default: see text.
 ---@field near? number # Shapes are cut off before this depth. Default: 0.05.
 ---@field fog? number # The distance at which shapes have faded into the background. Default: none.
----@field sort? "depth"|"painter" # A depth buffer, or whole shapes from far to near. Default: `"depth"`.
----@field sun? Vector # Towards a light that shades the polygons. Default: none.
----@field background? Color|false # As the tunnel's. Default: near black.
+---@field sort? "depth"|"painter" # How near shapes hide far ones. `"depth"` decides for each pixel, and `"painter"` draws whole shapes from far to near. Default: `"depth"`.
+---@field sun? Vector # The direction towards a light that shades the polygons. Default: none.
+---@field background? Color|false # The colour behind the shapes. It works as the tunnel's does. Default: near black.
 
 ---@class (exact) Tube
----@field line? CenterLine # The centre line. Default: the z axis.
+---@field line? CenterLine # The curve that the tube follows. Default: the z axis.
 ---@field s? number # The viewer's place on the line. Formulas get `t = s / spacing`. Default: 0.
 ---@field radius? number # The distance from the line to the wall. Default: 1.
 ---@field spacing? number # Ring `p` is at `p * spacing`. A closed line gets a whole number of rings. Default: half the radius.
 ---@field rings? number # How many rings are ahead, up to 1,024. A closed line stops after one lap. Default: 50.
----@field behind? number # How many are behind. Default: 3.
+---@field behind? number # How many rings are behind the viewer. Default: 3.
 ---@field sides? number # How many points a ring has, up to 1,024. Default: 24.
 ---@field arc? number # The angle that the points span. 4.4 is the flat tunnel's arch. Default: `2*pi`.
 ---@field spin? number # Turns every ring clockwise. Default: 0.
----@field twist? number # Turns each ring further, by this for each unit of `s`. Default: 0.
+---@field twist? number # Twists the tube by this angle for each unit of `s`. Default: 0.
 ---@field shape? Shape # A shapeshifter, as the tunnel's. Default: 1.
 ---@field lights? Lights # A switcher, as the tunnel's. Default: none.
----@field panel? Color|false|Panel # The wall from point `j` to the next, and from ring `p` to the next. `false` and `nil` are holes. Default: none.
----@field ring? Color|false|(fun(p: integer, t: number, distance: number): Color|false) # The ring's lines. Default: cyan.
----@field rail? Color|false|(fun(p: integer, t: number, distance: number): Color|false) # The lines to the next ring. Default: blue.
----@field width? number|(fun(p: integer, t: number, distance: number): number) # The lines' width, in radii. Default: 0.01.
+---@field panel? Color|false|Panel # The colour of the walls. A function gives that of each panel, which lies after point `j` and ring `p`. `false` and `nil` leave a hole. Default: none.
+---@field ring? Color|false|(fun(p: integer, t: number, distance: number): Color|false) # The colour of the ring's lines. Default: cyan.
+---@field rail? Color|false|(fun(p: integer, t: number, distance: number): Color|false) # The colour of the lines to the next ring. Default: blue.
+---@field width? number|(fun(p: integer, t: number, distance: number): number) # The lines' width. 1 is the tube's radius. Default: 0.01.
 ---@field glow? number|(fun(p: integer, t: number, distance: number): number) # The strength of the halo of lines and lights. Default: 1.
 ---@field light_color? Color|(fun(p: integer, t: number, distance: number): Color) # The lights' colour. Default: pale blue.
----@field light_size? number|(fun(p: integer, t: number, distance: number): number) # A light's diameter, in radii. Default: 0.04.
+---@field light_size? number|(fun(p: integer, t: number, distance: number): number) # A light's diameter. 1 is the radius of the tunnel or tube. Default: 0.04.
 
 ---@class (exact) Placement
 ---@field from? Pose # Where to start. Default: the origin.
@@ -88,12 +88,12 @@
 ---@field roll? number # Turns clockwise. Default: 0.
 
 ---@class (exact) Demo
----@field length? number # In seconds. On the stage `time` wraps there, and it is where a range ends without `--to`. Default: the music's, or endless.
+---@field length? number # The demo's length in seconds. In a window, `time` then starts again from 0. `render` stops there, unless you give `--to`. Default: the music's, or endless.
 ---@field audio? string # A WAV, MP3, FLAC or Ogg Vorbis file under the script's folder. Default: none.
 ---@field bpm? number # Beats a minute. Default: 120.
 ---@field offset? number # The time of the first beat, and of row 0. Default: 0.
----@field rows_per_beat? number # For tracks. Default: 8.
----@field tracks? string # Rocket's XML, or the base of `.track` files or of a `.rocket` file, under the script's folder. Default: sync.
+---@field rows_per_beat? number # How many rows of a Rocket track make one beat. Default: 8.
+---@field tracks? string # Where the saved tracks are, under the script's folder. Name Rocket's XML file, or the start of the files' names: `"sync"` finds `sync_*.track` and `sync.rocket`. Default: sync.
 
 ---Draws one frame. `time` is in seconds, and `dt` is the time since the last frame.
 ---@type fun(time: number, dt: number)
@@ -111,11 +111,11 @@ H = nil
 ---@type Canvas
 screen = nil
 
----Survives a reload, as plain data: numbers, strings, booleans and tables, up to 16 MiB.
+---A table that survives a reload. It may hold numbers, strings, booleans and tables, up to 16 MiB.
 ---@type table
 state = nil
 
----Draws the layers ahead of the viewer. Each one clips all that lies behind it.
+---Draws a tunnel: a row of polygons, called layers, ahead of the viewer. Farther layers show only through the nearer ones.
 ---@param settings? Tunnel
 function tunnel(settings) end
 
@@ -124,7 +124,7 @@ function tunnel(settings) end
 ---@return function formula
 function js(formula) end
 
----Fixes the canvas's size. It is then drawn without anti-aliasing, and scaled up with hard pixels.
+---Gives the canvas a fixed size, for a pixel look. Shapes then have hard edges, and the picture is scaled up without smoothing.
 ---@param w integer
 ---@param h integer
 function size(w, h) end
@@ -133,7 +133,7 @@ function size(w, h) end
 ---@param color? Color
 function cls(color) end
 
----Sets a pixel. With no colour it reads one: `0xRRGGBB`, or the nearest index once there is a `palette`, and 0 outside the canvas.
+---Sets a pixel, or with no colour reads it. It returns `0xRRGGBB`, or the nearest index if you have set a `palette`. Outside the canvas it returns 0.
 ---@param x number
 ---@param y number
 ---@param color? Color
@@ -290,7 +290,7 @@ function paint(canvas, draw) end
 ---Makes the canvas transparent, inside the clip.
 function erase() end
 
----A canvas's colour over black, and its alpha, each 0 to 1. It is smooth between pixels, and repeats outside.
+---Reads a canvas at a point. It returns the colour as it looks over black, and the alpha, each from 0 to 1. It smooths between pixels, and the canvas repeats beyond its edges.
 ---@param canvas Canvas
 ---@param x number
 ---@param y number
@@ -305,7 +305,7 @@ function sample(canvas, x, y) end
 ---@param settings? Blit
 function blit(canvas, settings) end
 
----Colours every pixel in the clip. The function gets whole `x` and `y`, and returns red, green and blue from 0 to 1, or one colour. A pure one is compiled, and runs on all cores.
+---Colours every pixel in the clip. The function gets whole `x` and `y`, and returns red, green and blue from 0 to 1, or one colour. If the function only computes, and changes nothing outside itself, adit compiles it and runs it on all cores.
 ---@param shader Shader
 function shade(shader) end
 
@@ -337,11 +337,11 @@ function line3(from, to, color, width, glow) end
 ---@param glow? number
 function poly3(corners, color, outline, width, glow) end
 
----The rings around the viewer on a centre line, with their rails, panels and lights.
+---A tunnel in 3D: rings along a centre line, near the viewer. Lines called rails join the rings, and panels make the walls.
 ---@param settings? Tube
 function tube(settings) end
 
----Later shapes are given in this pose's axes, or with none in the world's again.
+---Moves and turns the shapes that you add after it, as if `pose` were the origin. `place()` goes back to the world's origin.
 ---@param pose? Pose
 function place(pose) end
 
@@ -352,7 +352,7 @@ function place(pose) end
 ---@return number? depth
 function project(at) end
 
----Steps from a pose along its axes, and then turns by yaw, pitch and roll, in that order.
+---Makes a pose. It starts at `from`, steps by `at` along that pose's axes, and then turns by yaw, pitch and roll, in that order.
 ---@param settings? Placement
 ---@return Pose pose
 function pose(settings) end
@@ -376,7 +376,7 @@ function travel(line, s, distance) end
 ---@return CenterLine line
 function bishop(curve, period) end
 
----A knob, which `--param NAME=VALUE` turns. A default edited in the source wins over an earlier turn.
+---A knob: a number that you can change while the effect plays, or with `--param NAME=VALUE`. If you change its default in the script, the value that you set before is ignored.
 ---@param name string
 ---@param default number
 ---@param min? number
@@ -404,7 +404,7 @@ function keyp(name) end
 ---@return number scroll_y
 function mouse() end
 
----A bin of the spectrum, from 0 to 1, or the sum from `bin` up to `last`. A `last` below `bin` is ignored. There are 1,024, from 0, of 21.5 Hz each.
+---How loud a band of pitches is, from 0 to 1. The bands are called bins: bin 0 is the deepest, bin 1023 the highest, and each is 21.5 Hz wide. With `last`, it returns the sum from `bin` to `last`. A `last` below `bin` is ignored.
 ---@param bin number
 ---@param last? number
 ---@return number level
@@ -416,23 +416,23 @@ function fft(bin, last) end
 ---@return number level
 function ffts(bin, last) end
 
----The running integral of `fft` over the seconds: a time that speeds up with the music.
+---Adds up `fft` over time. Use it in place of `time` for motion that speeds up when the music is loud.
 ---@param bin number
 ---@param last? number
 ---@return number total
 function ffti(bin, last) end
 
----The beats so far, with the fraction. The tempo is 120, or that of `demo`, `--bpm` or tapping F9.
+---How many beats have passed, with the fraction. The tempo is 120 beats a minute, unless `demo`, `--bpm` or tapping F9 sets another.
 ---@return number beats
 function beat() end
 
----A Rocket track's value, now or at another time. It follows a running editor, and else the saved tracks.
+---The value of a track, now or at another time. A track is a curve that you draw in the sync editor Rocket. If no editor is running, the saved tracks are used.
 ---@param name string
 ---@param time? number
 ---@return number value
 function track(name, time) end
 
----Carries the script's settings. Call it at the top.
+---Sets the script's length, music and tempo. Call it at the top of the script.
 ---@param settings Demo
 function demo(settings) end
 
@@ -441,7 +441,7 @@ function demo(settings) end
 ---@return any module
 function require(name) end
 
----Writes a line to the terminal, and over the picture on the stage, where the most is 20 lines a frame.
+---Writes a line to the terminal. In a window the line also shows over the picture, and the limit is 20 lines a frame.
 ---@param ... any
 function print(...) end
 

@@ -29,9 +29,12 @@ impl Bench {
     pub fn run(self) -> Result<()> {
         let job = self.options.job(&self.effect, self.range.span(), self.range.fps.unwrap_or(FPS))?;
         let timings = bench(&job, &mut Progress::new(self.json))?;
-        let (effect, size, threads) = (&job.launch.spec.name, job.size, job.launch.limits.threads);
+        let effect = &job.launch.spec.name;
+        let size = job.size;
+        let threads = job.launch.limits.threads;
         let [median, p99, max] = [50, 99, 100].map(|rank| percentile(&timings.frames, rank));
-        let (frames, handover) = (timings.frames.len(), percentile(&timings.handovers, 50));
+        let frames = timings.frames.len();
+        let handover = percentile(&timings.handovers, 50);
         let memory = timings.peak_memory.map(|bytes| bytes as f64 / f64::from(1 << 20));
         if self.json {
             return report::result(json!({

@@ -81,7 +81,8 @@ impl Export {
             ))
             .into());
         }
-        let (costs, bytes) = (entry.costs()?, entry.packed.len());
+        let costs = entry.costs()?;
+        let bytes = entry.packed.len();
 
         let title = Path::new(&name).file_stem().unwrap_or_default().to_string_lossy();
         write_whole(&html, |mut file| file.write_all(page(&title, &entry.packed).as_bytes()))?;
@@ -100,7 +101,8 @@ impl Export {
             let rows: String = rows.map(|(name, plain, packed)| format!("\n{name:<12}{plain:>6}{packed:>8}")).collect();
             report::result(format!("part         plain  packed{rows}"))?;
         }
-        let (js, html) = (self.output.display(), html.display());
+        let js = self.output.display();
+        let html = html.display();
         report::remark(format!(
             "wrote {js} and {html}; in {PICTURES} pictures it is at most {distance:.3} from the script"
         ));
@@ -113,7 +115,8 @@ impl Export {
 
     /// The largest distance between the packed entry's pictures and the script's, and its time.
     fn compare(&self, entry: &Entry, job: &mut Job) -> Result<(f64, f64)> {
-        let (program, mut worst) = (Program { name: "the entry".into(), text: entry.packed.clone() }, (0.0, 0.0));
+        let program = Program { name: "the entry".into(), text: entry.packed.clone() };
+        let mut worst = (0.0, 0.0);
         for index in 0..PICTURES {
             let frame =
                 ((f64::from(index) + 0.37) / f64::from(PICTURES) * entry.length.unwrap_or(USUAL_SECONDS) * FPS) as u64;

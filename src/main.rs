@@ -53,16 +53,14 @@ enum Command {
     Bench(bench::Bench),
     Golf(golf::Golf),
     Api(api::Api),
-    /// The process in which one version of an effect runs.
-    #[command(hide = true)]
-    Runner,
 }
 
 /// With `play` put in before a file or a built-in effect. Any other word is left for clap to match with a command.
 fn arguments() -> Vec<OsString> {
     let mut arguments: Vec<OsString> = std::env::args_os().collect();
     let names_effect = |word: &OsString| {
-        let (path, text) = (Path::new(word), word.to_string_lossy());
+        let path = Path::new(word);
+        let text = word.to_string_lossy();
         let is_command = text.starts_with('-') || text == "help" || Command::has_subcommand(&text);
         let is_built_in = || kinds::entries(Group::Effects).iter().any(|(name, _)| *name == text);
         !is_command && (path.extension().is_some() || path.exists() || is_built_in())
@@ -74,6 +72,10 @@ fn arguments() -> Vec<OsString> {
 }
 
 fn main() -> ExitCode {
+    // The process in which one version of an effect runs. Every reload waits for it, so it skips the parser.
+    if std::env::args_os().nth(1).is_some_and(|word| word == "runner") {
+        adit_stage::serve(&kinds::all().collect::<Vec<_>>(), builtins::builtins());
+    }
     let done = |outcome: anyhow::Result<()>| outcome.map(|()| true);
     let (json, agrees) = match Cli::parse_from(arguments()).command {
         None => (false, done(welcome::run())),
@@ -86,7 +88,6 @@ fn main() -> ExitCode {
         Some(Command::Bench(bench)) => (bench.json, done(bench.run())),
         Some(Command::Golf(golf)) => (golf.json, golf.run()),
         Some(Command::Api(api)) => (false, done(api.run())),
-        Some(Command::Runner) => adit_stage::serve(&kinds::all().collect::<Vec<_>>(), builtins::builtins()),
     };
     report::status(agrees, json)
 }

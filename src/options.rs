@@ -37,7 +37,8 @@ pub struct Options {
     /// Beats a minute [default: the demo's, else 120]
     #[arg(long, value_name = "N", value_parser = |text: &str| within(text, 0.001, 1e5))]
     bpm: Option<f64>,
-    /// Rocket's XML, or the base of .track files, or their folder [default: sync_*.track or sync.rocket, beside the script]
+    /// Rocket's XML, or the base of .track files, or their folder [default: sync_*.track or sync.rocket, beside the
+    /// script]
     #[arg(long, value_name = "PATH")]
     tracks: Option<PathBuf>,
     /// A .js file is a JS1k entry, and not a dweet

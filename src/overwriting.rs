@@ -9,7 +9,8 @@ pub fn refuse_to_overwrite(output: &Path, inputs: impl IntoIterator<Item = impl 
     let Ok(written) = output.canonicalize() else { return Ok(()) };
     for input in inputs {
         if input.as_ref().canonicalize().is_ok_and(|read| read == written) {
-            let (output, input) = (output.display(), input.as_ref().display());
+            let output = output.display();
+            let input = input.as_ref().display();
             bail!("writing {output} would overwrite the input {input}; give the output another name");
         }
     }

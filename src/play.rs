@@ -13,7 +13,8 @@ use crate::stage::{Stage, USUAL_FADE};
     after_help = "Examples:\n  adit play mine.lua --param speed=6\n  adit play light-tunnel mine.lua --every 30 --fullscreen"
 )]
 pub struct Play {
-    /// A built-in's name, a .lua script, a .js dweet, a plugin library or its crate's folder; F3 and F4 move between several
+    /// A built-in's name, a .lua script, a .js dweet, a plugin library or its crate's folder; F3 and F4 move between
+    /// several
     #[arg(value_name = "EFFECT", required = true)]
     effects: Vec<PathBuf>,
     /// Move to the next effect on a timer

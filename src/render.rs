@@ -7,7 +7,7 @@ use serde_json::json;
 
 use crate::options::{Options, Range, seconds};
 use crate::overwriting::refuse_to_overwrite;
-use crate::report::{self, Progress, TROUBLE};
+use crate::report::{self, FAILURE, Progress};
 
 pub const FPS: f64 = 60.0;
 pub const GIF_FPS: f64 = 25.0;
@@ -59,11 +59,13 @@ pub fn write(job: &Job, path: &Path, json: bool) -> Result<()> {
     ctrlc::set_handler(|| {
         abandon_output(|| {
             report::remark("error: interrupted, so nothing was written");
-            std::process::exit(TROUBLE.into())
+            std::process::exit(FAILURE.into())
         })
     })?;
     let rendered = render(job, &Output::new(path)?, &mut Progress::new(json))?;
-    let (frames, size, fps) = (rendered.frames, job.size, job.fps);
+    let frames = rendered.frames;
+    let size = job.size;
+    let fps = job.fps;
     if json {
         let files: Vec<_> = rendered.files.iter().map(|file| file.to_string_lossy()).collect();
         return report::result(

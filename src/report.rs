@@ -14,7 +14,7 @@ use serde_json::json;
 
 /// As in diff(1).
 const DISAGREEMENT: u8 = 1;
-pub const TROUBLE: u8 = 2;
+pub const FAILURE: u8 = 2;
 
 pub fn result(text: impl Display) -> anyhow::Result<()> {
     bytes(format!("{text}\n").as_bytes())
@@ -67,7 +67,7 @@ pub fn status(agrees: anyhow::Result<bool>, json: bool) -> ExitCode {
         report["error"] = json!({ "message": message, "file": file, "line": line });
         result(report).ok();
     }
-    if matches!(error.downcast_ref(), Some(golf::Error::Mismatch(_))) { DISAGREEMENT } else { TROUBLE }.into()
+    if matches!(error.downcast_ref(), Some(golf::Error::Mismatch(_))) { DISAGREEMENT } else { FAILURE }.into()
 }
 
 /// Shows a job's progress, and passes on what its effect says.

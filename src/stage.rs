@@ -41,7 +41,8 @@ impl Stage {
     pub fn stage_options(&self, effects: Vec<Launch>) -> StageOptions {
         let external_inputs =
             ExternalInputs { listen: self.listen.clone(), osc: self.osc, midi: self.midi.clone(), rocket: self.rocket };
-        let (knob_values, fullscreen) = (self.options.knob_values(), self.fullscreen);
+        let knob_values = self.options.knob_values();
+        let fullscreen = self.fullscreen;
         StageOptions { effects, knob_values, every: None, fade: USUAL_FADE, fullscreen, external_inputs, editing: None }
     }
 

@@ -1,5 +1,7 @@
 //! `shade` and `pix` against Lua with no picture.
 
+// It links the Lua that mlua calls.
+use adit_lua as _;
 use mlua::{Function, Lua};
 
 use crate::support::Folder;

@@ -81,7 +81,8 @@ impl Area {
     pub fn within(self, rect: Rect) -> Self {
         let column = |x: f64| (x.round() as usize).clamp(self.left, self.right);
         let row = |y: f64| (y.round() as usize).clamp(self.top, self.bottom);
-        let (left, top) = (column(rect.x0), row(rect.y0));
+        let left = column(rect.x0);
+        let top = row(rect.y0);
         Self { left, top, right: column(rect.x1).max(left), bottom: row(rect.y1).max(top) }
     }
 
@@ -118,7 +119,8 @@ impl Boundary {
     }
 
     fn crossing(self, a: Point, b: Point) -> Point {
-        let (a, b) = (self.upright(a), self.upright(b));
+        let a = self.upright(a);
+        let b = self.upright(b);
         // Halves cannot overflow, and starting from the nearest point loses the fewest digits.
         let slope = (b.y / 2.0 - a.y / 2.0) / (b.x / 2.0 - a.x / 2.0);
         let middle = Point::new(a.x / 2.0 + b.x / 2.0, a.y / 2.0 + b.y / 2.0);

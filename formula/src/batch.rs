@@ -147,7 +147,8 @@ impl Column {
     /// Returns whether the values were uniform.
     #[inline(always)]
     fn set_uniform(&mut self, values: impl ExactSizeIterator<Item = Value> + Clone) -> bool {
-        let (kind, mut is_uniform) = (values.clone().next().and_then(Type::of), true);
+        let kind = values.clone().next().and_then(Type::of);
+        let mut is_uniform = true;
         self.numbers.resize(values.len(), 0.0);
         for (number, value) in self.numbers.iter_mut().zip(values) {
             is_uniform &= Type::of(value) == kind;

@@ -39,7 +39,8 @@ impl Comparison {
     /// Two errors agree, and an error agrees with nothing else.
     #[inline(always)]
     pub fn agrees(self, a: Value, b: Value) -> bool {
-        let (x, y) = (a.number(), b.number());
+        let x = a.number();
+        let y = b.number();
         match (self, a, b) {
             (_, Value::Error, _) | (_, _, Value::Error) => a == b,
             (Self::Truth, ..) => a.is_on() == b.is_on(),

@@ -100,10 +100,11 @@ impl Diff {
             .filter(|job| kinds::of(&job.launch.spec).is_some_and(|kind| !kind.has_knobs))
             .for_each(|job| job.knob_values.clear());
         let glances: Vec<u64> = (0..frames).filter(|frame| frame % GLANCE == 0 || frame + 1 == frames).collect();
-        let (tolerance, mut worst) = (self.tolerance.unwrap_or(USUAL_TOLERANCE), 0f64);
+        let tolerance = self.tolerance.unwrap_or(USUAL_TOLERANCE);
+        let mut worst = 0f64;
         let differing = thread::scope(|scope| -> Result<_> {
-            let (readers, mut progress) =
-                (jobs.each_ref().map(|job| reader(scope, job, &glances)), Progress::new(json));
+            let readers = jobs.each_ref().map(|job| reader(scope, job, &glances));
+            let mut progress = Progress::new(json);
             for &frame in &glances {
                 let [a, b] = [readers[0].recv()??, readers[1].recv()??];
                 worst = worst.max(a.distance(&b));

@@ -37,13 +37,16 @@ pub struct Shrink {
 impl Shrink {
     pub fn run(self, json: bool) -> Result<()> {
         let tolerance = self.pixels.then(|| self.tolerance.unwrap_or(USUAL_TOLERANCE));
-        let (settings, frames) = (self.allowance.dweet_settings(), (self.to * RATE as f64).round() as u64);
+        let settings = self.allowance.dweet_settings();
+        let frames = (self.to * RATE as f64).round() as u64;
         let diff = Diff { settings, frames, tolerance, ..Diff::default() };
         let original = Program::read_javascript(&self.file, settings)?;
         let shrunk =
             golf::Shrink { diff, time: Duration::from_secs_f64(self.time) }.run(&original, &mut Progress::new(json))?;
 
-        let (before, mut text, mut steps) = (length(original.text.trim()), original.text.trim(), Vec::new());
+        let before = length(original.text.trim());
+        let mut text = original.text.trim();
+        let mut steps = Vec::new();
         for step in &shrunk.steps {
             let saving = length(text) as i64 - length(&step.text) as i64;
             report::remark(format!("{:>5} {:>+5}  {}", length(&step.text), -saving, step.name));
@@ -54,7 +57,9 @@ impl Shrink {
             true => {
                 let mut report =
                     json!({ "code": text, "length": length(text), "original_length": before, "steps": steps });
-                shrunk.agreement.iter().for_each(|agreement| add_what_was_compared(&mut report, agreement));
+                if let Some(agreement) = &shrunk.agreement {
+                    add_what_was_compared(&mut report, agreement);
+                }
                 report::result(report)?;
             }
             false => report::result(text)?,

@@ -19,8 +19,8 @@ pub(crate) fn decode(bytes: &[u8]) -> (String, Form) {
 impl Form {
     pub fn encode(self, text: &str) -> Vec<u8> {
         let Some(encoding) = self.marked else { return text.into() };
-        let (marked, order) =
-            (format!("\u{feff}{text}"), if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes });
+        let marked = format!("\u{feff}{text}");
+        let order = if encoding == UTF_16BE { u16::to_be_bytes } else { u16::to_le_bytes };
         if encoding == UTF_8 { marked.into() } else { marked.encode_utf16().flat_map(order).collect() }
     }
 }

@@ -119,7 +119,9 @@ impl Link {
     fn handle(&mut self, incoming: Message) -> Event {
         match incoming {
             Message::Connected(outbox) => {
-                (self.outbox, self.requested, self.row) = (Some(outbox), Vec::new(), None);
+                self.outbox = Some(outbox);
+                self.requested = Vec::new();
+                self.row = None;
                 self.connected = Instant::now();
                 Event::Connected
             }
@@ -166,13 +168,15 @@ fn talk(
     stream.set_read_timeout(None)?;
     link_error.clear();
 
-    let ((outbox, messages), mut writer) = (mpsc::sync_channel::<Vec<u8>>(QUEUE), stream.try_clone()?);
+    let (outbox, messages) = mpsc::sync_channel::<Vec<u8>>(QUEUE);
+    let mut writer = stream.try_clone()?;
     thread::spawn(move || messages.iter().try_for_each(|message| writer.write_all(&message)));
     tell(Message::Connected(outbox))?;
     loop {
         tell(match bytes(reader)? {
             [command @ (SET_KEY | DELETE_KEY)] => {
-                let (track, row) = (u32::from_be_bytes(bytes(reader)?), i32::from_be_bytes(bytes(reader)?));
+                let track = u32::from_be_bytes(bytes(reader)?);
+                let row = i32::from_be_bytes(bytes(reader)?);
                 let mut key =
                     || Key::new(f32::from_be_bytes(bytes(reader)?), bytes::<1>(reader)?[0]).map_err(io::Error::other);
                 Message::Key { track, row, key: (command == SET_KEY).then(&mut key).transpose()? }

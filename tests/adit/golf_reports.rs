@@ -12,8 +12,8 @@ fn json_of(folder: &Folder, arguments: &str) -> Value {
 fn check_and_port_give_their_caveats_in_text_and_in_json() {
     let folder = Folder::new();
     for (arguments, kind, words) in [
-        ("check 77**j%3 lua:77^j%3", "last_bit", "hangs on the last bit"),
-        ("port 77**j%3 --to lua", "last_bit", "hangs on the last bit"),
+        ("check 77**j%3 lua:77^j%3", "last_bit", "depends on the last bit"),
+        ("port 77**j%3 --to lua", "last_bit", "depends on the last bit"),
         ("check lua:j//0 lua:j+.5|0", "errors", "both raise an error"),
     ] {
         let outcome = folder.run(&format!("golf {arguments}")).ok();
@@ -90,8 +90,11 @@ fn a_table_is_never_named_by_a_reserved_word() {
 fn a_table_and_a_rounding_difference_say_what_hangs_on_a_last_bit() {
     let folder = Folder::new();
     let said = folder.run("golf table (i**3)**(1/3) --var i=0..9 --round floor").ok().stderr;
-    assert!(said.contains("warning: the value hangs on the last bit of **") && said.contains("in place of"), "{said}");
+    assert!(
+        said.contains("warning: the value depends on the last bit of **") && said.contains("in place of"),
+        "{said}"
+    );
     assert!(!folder.run("golf table (i**3)**(1/3) --var i=0..9").ok().stderr.contains("warning"));
     let said = folder.run("golf check t**.5 Math.sqrt(t)").stdout;
-    assert!(said.contains("but that hangs on the last bit of **"), "{said}");
+    assert!(said.contains("but that depends on the last bit of **"), "{said}");
 }

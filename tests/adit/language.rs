@@ -1,5 +1,6 @@
 //! The Lua that a script sees.
 
+use std::io::Read;
 use std::process::Stdio;
 
 use crate::support::{Folder, drawn, printed};
@@ -112,9 +113,11 @@ fn a_seed_may_have_a_fraction() {
 #[test]
 fn a_slow_reader_of_print_does_not_use_up_the_time_limit() {
     let folder = Folder::with_script("function frame() for _ = 1, 3000 do print(('x'):rep(200)) end end");
-    let mut command = folder.command("render a.lua --size 8x8 --timeout 1 -o a.png");
-    let adit = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
-    std::thread::sleep(std::time::Duration::from_millis(2000));
+    let mut command = folder.command("render a.lua --size 8x8 --timeout 3 -o a.png");
+    let mut adit = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+    // The frame has begun once it has printed, and cannot end until the rest is read.
+    adit.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    std::thread::sleep(std::time::Duration::from_secs(4));
     let output = adit.wait_with_output().unwrap();
-    assert_eq!((output.status.code(), output.stdout.len()), (Some(0), 3000 * 201));
+    assert_eq!((output.status.code(), output.stdout.len() + 1), (Some(0), 3000 * 201));
 }

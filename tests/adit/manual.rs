@@ -6,7 +6,7 @@ use std::process::Command;
 
 use crate::support::sound::{tone, wav};
 use crate::support::stage::{Stage, eventually};
-use crate::support::{ADIT, Folder, channels, printed};
+use crate::support::{ADIT, Folder, channels, drawn, printed};
 
 fn page(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join(name)).unwrap()
@@ -39,7 +39,7 @@ fn the_reference_and_the_definitions_are_current() {
 }
 
 #[test]
-fn every_defined_name_exists_and_every_tunnel_field_has_an_effect() {
+fn every_defined_name_exists_and_every_tunnel_field_checks_its_type() {
     let definitions = page("docs/adit.d.lua");
     let names = definitions.lines().filter_map(|line| line.trim_start_matches("function ").split_once(['(', '=']));
     let names: Vec<&str> = names.map(|(name, _)| name.trim()).filter(|name| !name.starts_with("--")).collect();
@@ -50,6 +50,33 @@ fn every_defined_name_exists_and_every_tunnel_field_has_an_effect() {
     for field in class.lines().filter_map(|line| line.strip_prefix("---@field ")?.split('?').next()) {
         let script = format!("function frame() tunnel {{ {field} = coroutine.running() }} end");
         Folder::with_script(&script).try_render("a.lua").refused(&[&format!("tunnel: {field} must be")]);
+    }
+}
+
+#[test]
+fn every_tunnel_field_changes_the_picture_and_has_the_default_that_the_reference_gives() {
+    let changes = "t=0.5 shape=0.5 lights='top' layers=9 sides=9 arc=5 length=5 clip=false background='red' center={0.2,0} \
+                   roll=1 color='red' opacity=0.3 blend='over' gate=0.2 gate_color='red' gate_width=0.2 bars=1 \
+                   light_color='red' light_size=0.2 light_glow=4";
+    let usual = "shape = function(_, p) return 1 + p % 3 end, lights = function(j) return j % 2 end, gate = true";
+    let picture = |fields: &str| drawn(&format!("tunnel {{ {fields} }}"));
+    let with_usual = picture(usual);
+
+    let reference = page("docs/lua-reference.md");
+    let section = reference.split("\n## ").find(|section| section.starts_with("The tunnel")).unwrap();
+    let rows: Vec<Vec<&str>> =
+        section.lines().filter(|line| line.starts_with("| `")).map(|row| row.split(" | ").collect()).collect();
+    assert_eq!(rows.len(), changes.split_whitespace().count());
+    for (row, change) in rows.iter().zip(changes.split_whitespace()) {
+        let (field, default) = (row[0].trim_matches(['|', ' ', '`']), row[2]);
+        assert!(change.starts_with(&format!("{field}=")), "{field}");
+        assert_ne!(picture(&format!("{usual}, {change}")), with_usual, "{change}");
+        // The others are given in words, such as "pale blue".
+        if default.starts_with(|c: char| c == '`' || c.is_ascii_digit()) || ["true", "false"].contains(&default) {
+            let others = if usual.contains(&format!("{field} =")) && field != "t" { "" } else { usual };
+            let stated = format!("{field} = {}, {others}", default.trim_matches('`'));
+            assert_eq!(picture(&stated), picture(others), "{field}");
+        }
     }
 }
 

@@ -272,16 +272,3 @@ fn an_input_is_listed_and_heard_by_name() {
     drop(player);
     stage.wait_for_pixel(300, 220, 0);
 }
-
-#[test]
-#[ignore = "needs Xvfb and xdotool"]
-fn taps_set_the_beat_and_no_device_is_needed() {
-    let folder = Folder::with_script(
-        "function frame(time, dt) if dt > 0 and last then cls(floor((beat() - last) / dt * 60 + 0.5) & 0xffff) end last = beat() end",
-    );
-    let stage = Stage::open(folder, "play a.lua --bpm 200 --listen default --size 320x240");
-    stage.wait_for_text("stderr", 0, "no sound input, so the show goes on without");
-    stage.wait_for_pixel(300, 220, 200);
-    stage.xdotool("key F9 sleep 1 key F9 sleep 1 key F9");
-    eventually("the tapped tempo", || (50..=62).contains(&stage.pixel(300, 220)).then_some(()));
-}

@@ -1,6 +1,7 @@
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::Path;
 
+use crate::support::sound::{tone, wav};
 use crate::support::{ADIT, Folder, drawn, plugin};
 
 fn with_plugin(name: &str) -> Folder {
@@ -88,6 +89,53 @@ fn a_plugin_that_spells_out_version_1_of_the_abi_still_works() {
         "tunnel { shape = function(j, p, t, a) return 1 + (j + p + t + a) / 20 end, lights = function(j) return j % 2 end }",
     );
     assert_eq!(folder.render("a.lua --plugin p.so"), in_lua);
+}
+
+/// If this fails, the ABI has changed: mend adit, and leave the plugin as it is.
+#[test]
+fn a_plugin_that_spells_out_version_2_of_the_abi_still_works() {
+    let folder = with_plugin("abi_version_2");
+    folder.write(
+        "a.lua",
+        "local curve = bishop(function(s) return s * s / 50, s / 9, s end)
+         local function say(...) for _, number in ipairs { ... } do print(('%.6f'):format(number)) end end
+         function frame()
+           local eye = pose { from = along(curve, 1), at = { 0.1, 0.2, 0.3 }, yaw = 0.05, pitch = 0.1, roll = 0.15 }
+           space({ pose = eye, fov = 1.9, near = 0.1, fog = 30, sun = { 1, -2, -3 }, projection = 'angular', background = 'blue' }, function()
+             tube { line = curve, s = 1, radius = 2, spacing = 1.5, arc = 5, spin = 0.2, twist = 0.1, rings = 9, behind = 2, sides = 7,
+                    shape = function(j, p, t, a) return 1 + (j + p + t + a) / 50 end, lights = function(j) return j % 2 end,
+                    panel = function(j, p) return (j + p) % 3 == 0 and 'lime' end,
+                    width = 0.03, glow = 0.5, light_size = 0.2, ring = 'red', rail = 'yellow', light_color = 'lime' }
+             say(project { 0.5, 0.25, 6 })
+             place(pose { at = { 0.5, 0.5, 4 } })
+             line3({ -1, 0, 0 }, { 1, 1, 1 }, 'yellow', 0.1, 0.5)
+             poly3({ { 0, 0, 0 }, { 1, 0, 0 }, { 0, -1, 1 } }, 'red', 'lime', 0.05, 0.25)
+           end)
+           say(fft(40, 50), ffts(40, 50), ffti(40, 50), travel(curve, 1, 2), beat(), track('x', 0.25))
+         end",
+    );
+    folder.write("m.wav", wav(48_000, 2, 1.0, |time, _| tone(950.0, time) * time));
+    folder.write(
+        "sync.rocket",
+        "<tracks><track name='x'><key row='0' value='1' interpolation='1'/><key row='9' value='2'/></track></tracks>",
+    );
+    let [script, native] = ["a.lua", "p.so"].map(|effect| {
+        let arguments = format!("{effect} --audio m.wav --tracks sync.rocket --at 0.4");
+        (folder.render(&arguments), folder.try_render(&arguments).ok().stdout)
+    });
+    assert_eq!(native, script);
+    assert!(script.0.count(|rgb| rgb != [0, 0, 255]) > 3000, "{:?}", script.0);
+    assert_eq!(script.1.lines().filter(|line| line.parse::<f64>().unwrap() != 0.0).count(), 9);
+}
+
+#[test]
+fn a_plugin_s_effect_hides_a_built_in_one_only_if_it_has_its_name() {
+    let folder = with_plugin("steady");
+    for effect in ["plasma", "supernova", "dots"] {
+        assert_eq!(folder.render(&format!("{effect} --plugin p.so")), folder.render(effect), "{effect}");
+    }
+    assert_eq!(folder.render("zoomer --plugin p.so"), folder.render("counter --plugin p.so"));
+    folder.try_render("countre --plugin p.so").refused(&["did you mean 'counter'?"]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! A verdict says when it hangs on a maths library or compares only errors, and is silent otherwise.
+//! A verdict says when it depends on a maths library or compares only errors, and is silent otherwise.
 
 use adit_formula::internal::{Language, Value, raised_error, read};
 use adit_golf::internal::{Caveat, Check, Comparison, Report, Source, port};
@@ -30,7 +30,7 @@ fn either_library_s_table_gets_the_caveat() {
     for table in ["[0,0,2,1,2,2,0,0,0][x-20]", "[0,0,2,1,2,0,0,0,0][x-20]"] {
         for fragile in ["77**x*x%3", "lua:77^x*x%3"] {
             let said = report(fragile, table, "x=20..28").to_string();
-            assert!(said.contains("\nbut that hangs on the last bit of "), "{said}");
+            assert!(said.contains("\nbut that depends on the last bit of "), "{said}");
         }
     }
 }
@@ -38,13 +38,13 @@ fn either_library_s_table_gets_the_caveat() {
 #[test]
 fn a_last_bit_that_shows_is_named_in_any_domain() {
     for (a, b, declarations, words) in [
-        ("S(j)*2**53%2", "lua:fmod(sin(j)*2^53,2)", "", "that hangs on the last bit of sin"),
-        ("Math.exp(j)%7", "lua:exp(j)%7", "j=40..60", "that hangs on the last bit of exp"),
-        ("Math.hypot(3,j)==5", "j==4", "", "that hangs on the last bit of hypot: at j=4"),
-        ("S(t)>.5", "lua:sin(t)>.5", "", "that hangs on the last bit of sin"),
-        ("p**(1/3)>=2", "p>7", "p=0..1000000000000", "that hangs on the last bit of **: at p=8"),
-        ("77**j%3", "Math.pow(77,j)%3", "", "the value hangs"),
-        ("S(j)/3", "lua:sin(j)/3", "", "the last digits hang on the last bit of sin"),
+        ("S(j)*2**53%2", "lua:fmod(sin(j)*2^53,2)", "", "that depends on the last bit of sin"),
+        ("Math.exp(j)%7", "lua:exp(j)%7", "j=40..60", "that depends on the last bit of exp"),
+        ("Math.hypot(3,j)==5", "j==4", "", "that depends on the last bit of hypot: at j=4"),
+        ("S(t)>.5", "lua:sin(t)>.5", "", "that depends on the last bit of sin"),
+        ("p**(1/3)>=2", "p>7", "p=0..1000000000000", "that depends on the last bit of **: at p=8"),
+        ("77**j%3", "Math.pow(77,j)%3", "", "the value depends"),
+        ("S(j)/3", "lua:sin(j)/3", "", "the last digits depend on the last bit of sin"),
     ] {
         let said = report(a, b, declarations).to_string();
         assert!(said.contains(words), "{a} and {b}: {said}");
@@ -52,7 +52,7 @@ fn a_last_bit_that_shows_is_named_in_any_domain() {
     for target in [Language::Lua, Language::Rust] {
         let check = check("x=20..28");
         let said = port(&source("77**x*x%3"), target, &check).unwrap().report(&check).to_string();
-        assert!(said.contains("but that hangs on the last bit"), "{said}");
+        assert!(said.contains("but that depends on the last bit"), "{said}");
     }
 }
 
@@ -150,7 +150,7 @@ fn a_formula_agrees_with_itself_whatever_the_library() {
             let source = Source::new(language, &text).unwrap();
             let said = check.report(&source, &source).unwrap().to_string();
             prop_assert!(
-                said.starts_with("proved") && !said.contains("that hangs") && !said.contains("digits"),
+                said.starts_with("proved") && !said.contains("that depends") && !said.contains("digits"),
                 "{}",
                 said
             );

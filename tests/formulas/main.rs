@@ -2,6 +2,8 @@
 
 // The engine builds the Lua that mlua links to.
 use adit_engine as _;
+// It links the Lua that mlua calls.
+use adit_lua as _;
 
 mod catalogue;
 mod caveats;

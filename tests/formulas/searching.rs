@@ -132,7 +132,7 @@ fn answers_over_several_variables_hold_in_the_real_engines() {
 
 /// Each table is a formula's with glibc, and V8 gives another.
 #[test]
-fn no_answer_hangs_on_the_last_bit_of_a_power() {
+fn no_answer_depends_on_the_last_bit_of_a_power() {
     for (fragile, literals) in [("77**j*j%3", "3,77"), ("77**j%9", "9,77"), ("j**j%7", "7")] {
         let mut search = Search { literals: Some(literals.into()), longest: fragile.len(), ..search(Language::Js) };
         search.check.domain.declare("j=20..40").unwrap();

@@ -6,7 +6,8 @@ use adit_sdk::{Effect, Frame};
 struct Faulty;
 
 impl Effect for Faulty {
-    fn frame(&mut self, _: &mut Frame) {
+    fn frame(&mut self, frame: &mut Frame) {
+        frame.print("stuck");
         loop {
             std::hint::spin_loop();
         }

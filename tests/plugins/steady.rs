@@ -97,6 +97,7 @@ impl Effect for Listener {
 
 adit_sdk::export!(|plugin| {
     plugin.effect::<Counter>("counter", "");
+    plugin.effect::<Counter>("zoomer", "It hides the built-in one.");
     plugin.effect::<Sampler>("sampler", "");
     plugin.effect::<Spatial>("spatial", "");
     plugin.effect::<Listener>("listener", "");

@@ -1,5 +1,6 @@
 //! Runs the real binary in a folder of its own, and reads what it wrote.
 
+pub mod headless;
 pub mod sound;
 pub mod stage;
 

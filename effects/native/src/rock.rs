@@ -16,7 +16,8 @@ pub fn radius(_j: i64, p: i64, _t: f64, angle: f64) -> f64 {
 /// From -1 to 1.
 fn noise(x: f64, y: f64) -> f64 {
     let between = |at: f64, value: &dyn Fn(i64) -> f64| {
-        let (cell, part) = (at.floor() as i64, at - at.floor());
+        let cell = at.floor() as i64;
+        let part = at - at.floor();
         value(cell) + (value(cell.wrapping_add(1)) - value(cell)) * part * part * (3.0 - 2.0 * part)
     };
     between(y, &|row| between(x, &|column| corner(column, row)))

@@ -18,7 +18,8 @@ impl Effect for Shattered {
         let shatter = frame.param("shatter", 9.0, 0.0, 40.0);
         let size = frame.param("size", 3e4, 1e3, 1e5);
 
-        let (time, scale) = (frame.time(), frame.width() as f64 / CANVAS[0]);
+        let time = frame.time();
+        let scale = frame.width() as f64 / CANVAS[0];
         frame.clear(Color::WHITE);
         frame.clip(Some([0.0, 0.0, frame.width() as f64, (CANVAS[1] * scale).round()]));
         for depth in (1..DEPTH).rev().map(f64::from) {

@@ -23,7 +23,9 @@ pub struct Blit {
 
 impl Canvas {
     pub fn blit(&mut self, source: Sampler, blit: Blit) {
-        let (back, clip, stride) = (blit.transform.inverse(), self.clip_area(), self.size.width());
+        let back = blit.transform.inverse();
+        let clip = self.clip_area();
+        let stride = self.size.width();
         let reach = blit.transform.transform_rect_bbox(source.size.area().rect().inset(1.0)).expand();
         let area = if source.wrap == Wrap::None && blit.blend != Blend::Copy { clip.within(reach) } else { clip };
         if !back.is_finite() || area.is_empty() {
@@ -62,7 +64,8 @@ impl Blit {
 impl Blend {
     #[inline(always)]
     fn apply<S: Simd>(self, above: u32x16<S>, below: u32x16<S>) -> u32x16<S> {
-        let (above_clear, below_clear) = (Wide::even(!above >> 24), Wide::even(!below >> 24));
+        let above_clear = Wide::even(!above >> 24);
+        let below_clear = Wide::even(!below >> 24);
         match self {
             Self::Copy => above,
             Self::Over => saturating_sum(above, scaled(below, above_clear)),

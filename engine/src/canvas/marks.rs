@@ -65,8 +65,8 @@ impl Mark {
                 ([center.x - outer, center.x + outer], [center.x - inner, center.x + inner], 1.0)
             }
             Form::Bar { center, along, halves: [_, wide] } => {
-                let (middle, reach) =
-                    (center.x + (y + 0.5 - center.y) * along.x / along.y, (wide + 0.71) / along.y.abs());
+                let middle = center.x + (y + 0.5 - center.y) * along.x / along.y;
+                let reach = (wide + 0.71) / along.y.abs();
                 (if reach < 1e6 { [middle - reach, middle + reach] } else { [0.0, f64::MAX] }, [0.0; 2], 1.0)
             }
         }
@@ -80,14 +80,16 @@ impl Mark {
                 (within(from(rect.x0) + 0.5, 0.0, 1.0) - within(from(rect.x1) + 0.5, 0.0, 1.0)) * row_part
             }
             Form::Disc { center, radius, is_hard } => {
-                let (across, down) = (from(center.x), (y + 0.5 - center.y) as f32);
+                let across = from(center.x);
+                let down = (y + 0.5 - center.y) as f32;
                 // The rim curves away within a pixel, which so holds a little less.
                 let inside = -(across * across + down * down).sqrt() + (radius - 1.0 / (24.0 * radius)) as f32;
                 within(if is_hard { inside * 1e9 } else { inside + 0.5 }, 0.0, 1.0)
             }
             Form::Bar { center, along, halves: [long, wide] } => {
-                let (across, down, [x, y]) =
-                    (from(center.x), (y + 0.5 - center.y) as f32, [along.x as f32, along.y as f32]);
+                let across = from(center.x);
+                let down = (y + 0.5 - center.y) as f32;
+                let [x, y] = [along.x as f32, along.y as f32];
                 let slants = [x.abs().max(y.abs()), x.abs().min(y.abs()).max(1e-4)];
                 between(across * x + down * y, long as f32, slants)
                     * between(across * y - down * x, wide as f32, slants)
@@ -116,8 +118,10 @@ impl Mark {
     fn draw_row<S: Simd>(&self, simd: S, y: usize, row: &mut [Pixel]) {
         let (outer, inner, row_part) = self.spans(y as f64);
         let column = |x: f64| (x as usize).clamp(self.area.left, self.area.right);
-        let (start, end) = (column(outer[0].floor()), column(outer[1].ceil()));
-        let (even_start, even_end) = (column(inner[0].ceil()), column(inner[1].floor()));
+        let start = column(outer[0].floor());
+        let end = column(outer[1].ceil());
+        let even_start = column(inner[0].ceil());
+        let even_end = column(inner[1].floor());
         let mut x = start;
         while x < end {
             if x >= even_start && x + LANES <= even_end {
@@ -144,7 +148,8 @@ impl Mark {
     }
 }
 
-/// The part of a pixel that lies within `half` of a line, from the line's slants and its distance from the pixel's centre.
+/// The part of a pixel that lies within `half` of a line, from the line's slants and its distance from the pixel's
+/// centre.
 #[inline(always)]
 fn between<S: Simd>(distance: f32x16<S>, half: f32, slants: [f32; 2]) -> f32x16<S> {
     behind(-distance + half, slants) - behind(-distance - half, slants)
@@ -152,15 +157,18 @@ fn between<S: Simd>(distance: f32x16<S>, half: f32, slants: [f32; 2]) -> f32x16<
 
 #[inline(always)]
 fn behind<S: Simd>(distance: f32x16<S>, [long, short]: [f32; 2]) -> f32x16<S> {
-    let (gone, per_short) = (distance + (long + short) / 2.0, 0.5 / short);
-    let (first, last) = (within(gone, 0.0, short), within(gone - long, 0.0, short));
+    let gone = distance + (long + short) / 2.0;
+    let per_short = 0.5 / short;
+    let first = within(gone, 0.0, short);
+    let last = within(gone - long, 0.0, short);
     ((first * first - last * last) * per_short + within(gone - short, 0.0, long)) * (1.0 / long)
 }
 
 /// Keeps `kept` 256ths of the gap to the ink. It rounds towards the ink, so that repeated fades leave no ghost.
 #[inline(always)]
 fn veiled<S: Simd>(below: u32x16<S>, ink: Pixel, kept: u32x16<S>) -> u32x16<S> {
-    let (ink, kept) = (u32x16::splat(below.simd, ink), Wide::even(kept));
+    let ink = u32x16::splat(below.simd, ink);
+    let kept = Wide::even(kept);
     let least: u32x16<S> = below.bitcast::<u8x64<S>>().min(ink.bitcast::<u8x64<S>>()).bitcast();
     ink + Wide::of(below - least).times(kept).shifted(0, 8).pixels()
         - Wide::of(ink - least).times(kept).shifted(0, 8).pixels()

@@ -227,7 +227,8 @@ impl Canvas {
 
     /// Sets the clip area from whole rows, which start at its top.
     pub fn paste(&mut self, rows: &[Pixel]) {
-        let (area, width) = (self.clip_area, self.size.width());
+        let area = self.clip_area;
+        let width = self.size.width();
         let target = self.pixels_to_draw(true)[area.top * width..area.bottom * width].par_chunks_exact_mut(width);
         let columns = area.left..area.right;
         target
@@ -240,7 +241,9 @@ impl Canvas {
         if !self.drawn {
             self.clear(Color::BLACK);
         }
-        let (size, from, clip) = (self.size, other.size, self.clip_area());
+        let size = self.size;
+        let from = other.size;
+        let clip = self.clip_area();
         scale::stamp(other.pixels(), from, self.pixels_to_draw(false), size, clip);
     }
 

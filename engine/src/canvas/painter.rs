@@ -91,7 +91,8 @@ impl Painter {
 
     fn render(&mut self, pixels: &mut [Pixel], size: Size, hard_edges: bool) {
         let rows = self.rows.start.min(size.height() - 1) / TILE_ROWS * TILE_ROWS..self.rows.end.min(size.height());
-        let (width, height) = (size.width() as u16, rows.len() as u16);
+        let width = size.width() as u16;
+        let height = rows.len() as u16;
         let pixels = &mut pixels[rows.start * size.width()..rows.end * size.width()];
         let Some(target) = PixmapMut::new(width, height, bytemuck::cast_slice_mut(pixels)) else { return };
 

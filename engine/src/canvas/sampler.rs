@@ -46,7 +46,8 @@ impl Sampler<'_> {
     #[inline(always)]
     pub fn all_at<S: Simd>(&self, simd: S, [xs, ys]: [&[f64]; 2], pixels: &mut [Pixel]) {
         for ((pixels, xs), ys) in pixels.chunks_mut(LANES).zip(xs.as_chunks().0).zip(ys.as_chunks().0) {
-            let (x, y) = (repeated(simd, xs, self.size.width()), repeated(simd, ys, self.size.height()));
+            let x = repeated(simd, xs, self.size.width());
+            let y = repeated(simd, ys, self.size.height());
             store(self.smooth(x, y), pixels);
         }
     }
@@ -67,28 +68,34 @@ impl Sampler<'_> {
     /// It rounds to nearest, so that feedback keeps its brightness.
     #[inline(always)]
     pub fn smooth<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
-        let (width, height) = (self.size.width() as f32, self.size.height() as f32);
+        let width = self.size.width() as f32;
+        let height = self.size.height() as f32;
         if (x.simd_ge(0.0) & x.simd_lt(width - 1.0) & y.simd_ge(0.0) & y.simd_lt(height - 1.0)).all_true() {
             return self.smooth_inside(x, y);
         }
-        let (columns, [upper, lower]) = (self.taps(x, self.size.width()), self.taps(y, self.size.height()));
+        let columns = self.taps(x, self.size.width());
+        let [upper, lower] = self.taps(y, self.size.height());
         self.along_row(columns, upper).plus(self.along_row(columns, lower)).shifted(128, 8).pixels()
     }
 
     /// Away from the edges, a pixel and its neighbour are one load.
     #[inline(always)]
     fn smooth_inside<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
-        let (simd, width, full) = (x.simd, self.size.width(), u32x16::splat(x.simd, 256));
+        let simd = x.simd;
+        let width = self.size.width();
+        let full = u32x16::splat(x.simd, 256);
         let (x, y): (u32x16<S>, u32x16<S>) =
             ((x * 256.0).to_int::<i32x16<S>>().bitcast(), (y * 256.0).to_int::<i32x16<S>>().bitcast());
-        let (mut upper, mut lower) = ([[0; 2]; LANES], [[0; 2]; LANES]);
+        let mut upper = [[0; 2]; LANES];
+        let mut lower = [[0; 2]; LANES];
         for (lane, index) in ((y >> 8) * width as u32 + (x >> 8)).to_array().into_iter().enumerate() {
             let square = &self.pixels[index as usize..index as usize + width + 2];
             upper[lane].copy_from_slice(&square[..2]);
             lower[lane].copy_from_slice(&square[width..]);
         }
         let across = [Wide::even(full - (x & 255)), Wide::even(x & 255)];
-        let (upper, lower) = (mixed_pairs(simd, &upper, across), mixed_pairs(simd, &lower, across));
+        let upper = mixed_pairs(simd, &upper, across);
+        let lower = mixed_pairs(simd, &lower, across);
         upper.times(Wide::even(full - (y & 255))).plus(lower.times(Wide::even(y & 255))).shifted(128, 8).pixels()
     }
 
@@ -111,7 +118,8 @@ impl Sampler<'_> {
 
     #[inline(always)]
     fn tap<S: Simd>(&self, index: f32x16<S>, count: usize, weight: u32x16<S>) -> Tap<S> {
-        let (count, none) = (count as f32, u32x16::splat(index.simd, 0));
+        let count = count as f32;
+        let none = u32x16::splat(index.simd, 0);
         let period = if self.wrap == Wrap::Mirror { 2.0 * count } else { count };
         let repeated = index - ((index + 0.5) * (1.0 / period)).floor() * period;
         let (index, weight) = match self.wrap {
@@ -136,7 +144,8 @@ impl Sampler<'_> {
 /// Brings places near the picture, where single precision holds them exactly.
 #[inline(always)]
 fn repeated<S: Simd>(simd: S, places: &[f64; LANES], count: usize) -> f32x16<S> {
-    let (mut near, count) = ([0.0; LANES], count as f64);
+    let mut near = [0.0; LANES];
+    let count = count as f64;
     for (near, place) in near.iter_mut().zip(places) {
         let place = (place * SUBPIXELS).floor() / SUBPIXELS;
         *near = (place - (place * (1.0 / count)).floor() * count) as f32;
@@ -146,6 +155,7 @@ fn repeated<S: Simd>(simd: S, places: &[f64; LANES], count: usize) -> f32x16<S> 
 
 #[inline(always)]
 fn mixed_pairs<S: Simd>(simd: S, pairs: &[[Pixel; 2]; LANES], [left, right]: [Wide<S>; 2]) -> Wide<S> {
-    let (first, second) = (load(simd, pairs.as_flattened()), load(simd, &pairs.as_flattened()[LANES..]));
+    let first = load(simd, pairs.as_flattened());
+    let second = load(simd, &pairs.as_flattened()[LANES..]);
     Wide::of(first.unzip_low(second)).times(left).plus(Wide::of(first.unzip_high(second)).times(right)).shifted(128, 8)
 }

@@ -34,7 +34,8 @@ pub fn stamp(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size, clip:
 pub fn fitted(from: Size, to: Size) -> Area {
     let width = to.width().min(from.width() * to.height() / from.height()).max(1);
     let height = to.height().min(from.height() * to.width() / from.width()).max(1);
-    let (left, top) = ((to.width() - width) / 2, (to.height() - height) / 2);
+    let left = (to.width() - width) / 2;
+    let top = (to.height() - height) / 2;
     Area { left, top, right: left + width, bottom: top + height }
 }
 
@@ -42,7 +43,8 @@ fn scale_into(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size, area
     if from == to {
         return target[..to.pixel_count()].copy_from_slice(&source[..to.pixel_count()]);
     }
-    let (width, height) = (area.right - area.left, area.bottom - area.top);
+    let width = area.right - area.left;
+    let height = area.bottom - area.top;
     let columns: Vec<usize> = (0..width).map(|x| nearest(x, width, from.width())).collect();
     for y in 0..height {
         let start = (area.top + y) * to.width() + area.left;

@@ -29,7 +29,8 @@ impl Canvas {
 
     /// Makes the clip area transparent.
     pub fn erase(&mut self) {
-        let (area, width) = (self.clip_area(), self.size.width());
+        let area = self.clip_area();
+        let width = self.size.width();
         let rows = self.pixels_to_draw(true)[area.top * width..area.bottom * width].chunks_exact_mut(width);
         rows.for_each(|row| row[area.left..area.right].fill(0));
     }
@@ -66,7 +67,8 @@ impl Canvas {
 
     /// The border lies inside the rectangle.
     pub fn rect_border(&mut self, rect: Rect, width: f64, color: Color) {
-        let (rect, width) = (self.snapped(rect), width.max(0.0));
+        let rect = self.snapped(rect);
+        let width = width.max(0.0);
         if rect.is_nan() || 2.0 * width >= rect.width().min(rect.height()) {
             return self.rect(rect, color);
         }
@@ -149,7 +151,8 @@ impl Canvas {
         }
         let half = width.min(WIDEST_STROKE) / 2.0;
         let reach = self.clip_area().rect().inset(2.0 * half + 2.0);
-        let (mut contours, mut dots) = (Vec::new(), BTreeSet::new());
+        let mut contours = Vec::new();
+        let mut dots = BTreeSet::new();
         for ends in segments.filter_map(|ends| clip_segment(ends, reach)) {
             let [a, b] = ends.map(|end| if self.fixed { end.floor() } else { end } + TO_CENTER);
             if self.fixed && width <= 1.0 {
@@ -157,7 +160,8 @@ impl Canvas {
                 continue;
             }
             let along = if a.distance(b) > 1e-9 { (b - a).normalize() } else { Vec2::new(1.0, 0.0) };
-            let (cap, across) = (along * half.min(0.5), along.turn_90() * half);
+            let cap = along * half.min(0.5);
+            let across = along.turn_90() * half;
             contours.push(vec![a - cap - across, b + cap - across, b + cap + across, a - cap + across]);
             if joined && half > 1.0 {
                 contours.push(self.flatten_ellipse(a, Vec2::new(half, half)));

@@ -1,11 +1,12 @@
 //! Monospaced text: Hack's outlines, or an 8×8 bitmap font on a fixed canvas.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::sync::{LazyLock, OnceLock};
 
 use font8x8::UnicodeFonts;
 use skrifa::instance::{LocationRef, Size as FontSize};
 use skrifa::outline::OutlinePen;
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::{FontRef, GlyphId, MetadataProvider};
 use vello_cpu::kurbo::{self, Affine, BezPath, PathEl};
 
 use super::Canvas;
@@ -15,6 +16,9 @@ use crate::geometry::{Point, Rect};
 
 static HACK: LazyLock<FontRef> =
     LazyLock::new(|| FontRef::new(epaint_default_fonts::HACK_REGULAR).expect("the embedded font is valid"));
+/// By code point. Each is traced once, since the font libraries are built without optimisation.
+static OUTLINES: LazyLock<HashMap<u32, (GlyphId, OnceLock<BezPath>)>> =
+    LazyLock::new(|| HACK.charmap().mappings().map(|(code, id)| (code, (id, OnceLock::new()))).collect());
 
 // Hack's metrics, as parts of the size.
 const ADVANCE: f64 = 1233.0 / 2048.0;
@@ -64,7 +68,7 @@ impl Canvas {
 
     /// The first character of `text` that the font lacks.
     pub fn missing_glyph(&self, text: &str) -> Option<char> {
-        let known = |c: char| if self.fixed { bitmap(c).is_some() } else { HACK.charmap().map(c).is_some() };
+        let known = |c: char| if self.fixed { bitmap(c).is_some() } else { OUTLINES.contains_key(&c.into()) };
         text.chars().find(|&c| c == char::REPLACEMENT_CHARACTER || !(c.is_whitespace() || known(c)))
     }
 
@@ -116,20 +120,29 @@ fn bitmap_glyph(character: char, at: Point, scale: f64) -> Vec<Vec<Point>> {
         .collect()
 }
 
-fn outline_glyph(character: char, at: Point, size: f64) -> Vec<Vec<Point>> {
+/// In the font's units.
+fn trace(id: GlyphId) -> BezPath {
     let mut pen = Pen(BezPath::new());
-    let id = HACK.charmap().map(character).unwrap_or_default();
     let unit_size = (FontSize::unscaled(), LocationRef::default());
-    if HACK.outline_glyphs().get(id).is_none_or(|glyph| glyph.draw(unit_size, &mut pen).is_err()) {
-        return Vec::new();
-    }
+    let is_drawn = HACK.outline_glyphs().get(id).is_some_and(|glyph| glyph.draw(unit_size, &mut pen).is_ok());
+    if is_drawn { pen.0 } else { BezPath::new() }
+}
+
+fn outline_glyph(character: char, at: Point, size: f64) -> Vec<Vec<Point>> {
+    static MISSING: LazyLock<BezPath> = LazyLock::new(|| trace(GlyphId::NOTDEF));
+    let outline = match OUTLINES.get(&character.into()) {
+        Some((id, outline)) => outline.get_or_init(|| trace(*id)),
+        None => &*MISSING,
+    };
     let scale = size / 2048.0;
-    pen.0.apply_affine(Affine::new([scale, 0.0, 0.0, -scale, at.x, at.y + size * Text::BASELINE]));
+    let to_pixels = Affine::new([scale, 0.0, 0.0, -scale, at.x, at.y + size * Text::BASELINE]);
     let mut contours: Vec<Vec<Point>> = Vec::new();
-    kurbo::flatten(&pen.0, TOLERANCE, |element| match (element, contours.last_mut()) {
-        (PathEl::MoveTo(point), _) => contours.push(vec![point]),
-        (PathEl::LineTo(point), Some(contour)) => contour.push(point),
-        _ => {}
+    kurbo::flatten(outline.iter().map(|element| to_pixels * element), TOLERANCE, |element| {
+        match (element, contours.last_mut()) {
+            (PathEl::MoveTo(point), _) => contours.push(vec![point]),
+            (PathEl::LineTo(point), Some(contour)) => contour.push(point),
+            _ => {}
+        }
     });
     contours
 }

@@ -3,6 +3,7 @@
 use adit_pixel::mix;
 
 use super::glyphs::{Glyphs, LANES};
+use crate::canvas::scale;
 use crate::color::{Pixel, hex_of};
 use crate::geometry::Size;
 use crate::simd::widest;
@@ -43,13 +44,26 @@ impl WindowBuffer<'_> {
         );
     }
 
+    /// Scales a picture as large as fits, between black bars.
+    pub fn fit(&mut self, picture: &[Pixel], size: Size) {
+        if size == self.size {
+            return self.copy(picture);
+        }
+        scale::fit(picture, size, self.pixels, self.size);
+        widest(
+            #[inline(always)]
+            || self.pixels.iter_mut().for_each(|pixel| *pixel = hex_of(*pixel)),
+        );
+    }
+
     /// A dark ground for text.
     pub fn shade(&mut self, at: [usize; 2], sides: [usize; 2]) {
         self.veil(at, sides, SHADE, SHADE_OPACITY);
     }
 
     pub fn veil(&mut self, [x, y]: [usize; 2], [width, height]: [usize; 2], ink: u32, opacity: f32) {
-        let (stride, part) = (self.size.width(), (opacity * 256.0) as u32);
+        let stride = self.size.width();
+        let part = (opacity * 256.0) as u32;
         let columns = x.min(stride)..(x + width).min(stride);
         widest(
             #[inline(always)]

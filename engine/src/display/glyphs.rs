@@ -50,7 +50,8 @@ impl Glyphs {
             self.drawn.clear();
         }
         self.drawn.entry(character).or_insert_with(|| {
-            let (width, size) = (self.cell[0].next_multiple_of(LANES), self.size as f64);
+            let width = self.cell[0].next_multiple_of(LANES);
+            let size = self.size as f64;
             let mut canvas = Canvas::new(Size::clamped(width, self.cell[1]));
             // The baseline lies between two rows, which keeps it sharp.
             let at = Point::new(0.0, (size * 0.96).round() - size * Text::BASELINE);

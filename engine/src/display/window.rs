@@ -114,7 +114,9 @@ impl Window {
         }
         self.gather_buttons();
         let mode = if self.mouse.buttons[0] { MouseMode::Clamp } else { MouseMode::Discard };
-        self.window.get_unscaled_mouse_pos(mode).into_iter().for_each(|(x, y)| self.point([x.into(), y.into()]));
+        if let Some((x, y)) = self.window.get_unscaled_mouse_pos(mode) {
+            self.point([x.into(), y.into()]);
+        }
         Ok(())
     }
 
@@ -136,7 +138,9 @@ impl Window {
         for (index, (_, button)) in BUTTONS.into_iter().enumerate() {
             self.button(index, self.window.get_mouse_down(button));
         }
-        self.window.get_scroll_wheel().into_iter().for_each(|(across, away)| self.wheel([across.into(), away.into()]));
+        if let Some((across, away)) = self.window.get_scroll_wheel() {
+            self.wheel([across.into(), away.into()]);
+        }
     }
 
     fn point(&mut self, at: [f64; 2]) {
@@ -146,7 +150,8 @@ impl Window {
     }
 
     fn button(&mut self, index: usize, is_down: bool) {
-        let (mut keyboard, button) = (self.keyboard.borrow_mut(), BUTTONS[index].0);
+        let mut keyboard = self.keyboard.borrow_mut();
+        let button = BUTTONS[index].0;
         if !std::mem::replace(&mut self.mouse.buttons[index], is_down) && is_down {
             #[cfg(target_os = "linux")]
             self.key_reader.end_accent(&mut keyboard);

@@ -157,7 +157,8 @@ impl Context {
     /// The pointer, kept within the pixels of a canvas of this size. It is in the middle until it has been seen.
     pub fn pointer(&self, size: Size) -> Point {
         let inputs = self.inputs.borrow();
-        let (shown, whole) = (scale::fitted(size, inputs.size).rect(), size.area().rect());
+        let shown = scale::fitted(size, inputs.size).rect();
+        let whole = size.area().rect();
         let [x, y] = inputs.mouse.at.unwrap_or([shown.center().x, shown.center().y]);
         let [x, y] = [x.clamp(shown.x0, shown.x1 - 1.0), y.clamp(shown.y0, shown.y1 - 1.0)];
         Point::new((x - shown.x0) * whole.width() / shown.width(), (y - shown.y0) * whole.height() / shown.height())

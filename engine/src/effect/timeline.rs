@@ -89,8 +89,8 @@ impl Context {
 
     /// The beats and the rows.
     fn tempos(&self) -> Result<[Tempo; 2], Error> {
-        let ([saved_bpm, saved_rows_per_beat], demo) =
-            (self.opened_tracks()?.tracks.tempo(), self.timeline.demo.borrow());
+        let [saved_bpm, saved_rows_per_beat] = self.opened_tracks()?.tracks.tempo();
+        let demo = self.timeline.demo.borrow();
         let per_minute = self.timeline.timing_flags.bpm.or(demo.bpm).or(saved_bpm).unwrap_or(USUAL_BPM);
         let written = Tempo { per_minute, offset: demo.offset.unwrap_or(0.0) };
         let beats = self.inputs.borrow().tapped.unwrap_or(written);
@@ -115,7 +115,8 @@ impl Context {
             }
             self.timeline.used.borrow_mut().insert(name.into(), saved.ok());
         }
-        let (inputs, used) = (self.inputs.borrow(), self.timeline.used.borrow());
+        let inputs = self.inputs.borrow();
+        let used = self.timeline.used.borrow();
         Ok(inputs.edited_tracks.get(name).or_else(|| used.get(name)?.as_ref()).map_or(0.0, |track| track.value(row)))
     }
 
@@ -129,14 +130,16 @@ impl Context {
         if name.contains("..") {
             return Err(Error::new(format!("the name '{}' may not hold two dots", printable(name, LONGEST_NAME))));
         }
-        let (opened, [beats, rows]) = (self.opened_tracks()?, self.tempos()?);
+        let opened = self.opened_tracks()?;
+        let [beats, rows] = self.tempos()?;
         opened.tracks.check_tempo(beats.per_minute, rows.per_minute, self);
         opened.tracks.track(name, self)
     }
 
     /// Tells the stage, if anything has changed.
     pub fn report_timing(&self) -> Result<(), Error> {
-        let (opened, [beats, rows]) = (self.opened_tracks()?, self.tempos()?);
+        let opened = self.opened_tracks()?;
+        let [beats, rows] = self.tempos()?;
         let track_base = opened.tracks.base_for_saving.clone();
         let expects_editor = opened.uses_tracks || self.timeline.expects_editor.get();
         let demo = self.timeline.demo.borrow();

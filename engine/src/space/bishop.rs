@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use glam::{DQuat, DVec3};
 
 use super::Pose;
-use super::center_line::{Curve, LONGEST_STEP, MOST_STEPS, Trouble, shortest_step};
+use super::center_line::{Curve, CurveError, LONGEST_STEP, MOST_STEPS, shortest_step};
 
 /// The most that the direction changes from knot to knot, in radians.
 const SHARPEST_TURN: f64 = 0.03;
@@ -20,10 +20,11 @@ struct Knot {
 }
 
 impl Knot {
-    fn carried(self, curve: Curve, s: f64) -> Result<Self, Trouble> {
-        let (axes, at) = (self.pose.axes, curve.point(s)?);
+    fn carried(self, curve: Curve, s: f64) -> Result<Self, CurveError> {
+        let axes = self.pose.axes;
+        let at = curve.point(s)?;
         let forward = match curve.direction(s) {
-            Err(Trouble::Still) => axes.z_axis,
+            Err(CurveError::Still) => axes.z_axis,
             direction => direction?,
         };
         Ok(Self { s, pose: Pose::facing(at, forward, DQuat::from_rotation_arc(axes.z_axis, forward) * axes.x_axis) })
@@ -50,14 +51,15 @@ impl Bishop {
         Self { period, knots: VecDeque::new(), mismatch: None }
     }
 
-    pub(super) fn pose(&mut self, curve: Curve, s: f64) -> Result<Pose, Trouble> {
+    pub(super) fn pose(&mut self, curve: Curve, s: f64) -> Result<Pose, CurveError> {
         let Some(period) = self.period else { return self.carry(curve, s) };
         let wrapped = |s: f64| curve.0(s.rem_euclid(period));
         let curve = Curve(&wrapped);
         let mismatch = match self.mismatch {
             Some(mismatch) => mismatch,
             None => {
-                let (start, end) = (self.carry(curve, 0.0)?.axes, self.carry(curve, period)?.axes);
+                let start = self.carry(curve, 0.0)?.axes;
+                let end = self.carry(curve, period)?.axes;
                 *self.mismatch.insert(end.x_axis.dot(start.y_axis).atan2(end.x_axis.dot(start.x_axis)))
             }
         };
@@ -65,7 +67,7 @@ impl Bishop {
         Ok(self.carry(curve, s)?.moved(DVec3::ZERO, [0.0, 0.0, -mismatch * s / period]))
     }
 
-    fn carry(&mut self, curve: Curve, s: f64) -> Result<Pose, Trouble> {
+    fn carry(&mut self, curve: Curve, s: f64) -> Result<Pose, CurveError> {
         curve.point(s)?;
         if self.knots.is_empty() {
             let pose = Pose::level(curve.point(0.0)?, curve.direction(0.0).unwrap_or(DVec3::Z));
@@ -77,7 +79,7 @@ impl Bishop {
     }
 
     /// Slides the window until it holds `s`.
-    fn reach(&mut self, curve: Curve, s: f64) -> Result<(), Trouble> {
+    fn reach(&mut self, curve: Curve, s: f64) -> Result<(), CurveError> {
         for _ in 0..MOST_STEPS {
             let last = self.knots.len() - 1;
             let is_ahead = s > self.knots[last].s;
@@ -105,6 +107,6 @@ impl Bishop {
                 self.knots.push_front(next);
             }
         }
-        Err(Trouble::TooFar)
+        Err(CurveError::TooFar)
     }
 }

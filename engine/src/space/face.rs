@@ -37,8 +37,10 @@ pub(super) type Crossings = [Vec<f64>; 4];
 
 impl Face {
     pub fn new(outline: &[Sight], plane: DVec3, color: Color, lens: &Lens, area: Area) -> Option<Self> {
-        let (least, most) = (outline.iter().copied().reduce(DVec3::min)?, outline.iter().copied().reduce(DVec3::max)?);
-        let (top_left, bottom_right) = (lens.pixel(least).floor(), lens.pixel(most).ceil());
+        let least = outline.iter().copied().reduce(DVec3::min)?;
+        let most = outline.iter().copied().reduce(DVec3::max)?;
+        let top_left = lens.pixel(least).floor();
+        let bottom_right = lens.pixel(most).ceil();
         let shown = area.within(Rect::new(top_left.x, top_left.y, bottom_right.x, bottom_right.y));
         let sides = sides(outline).filter(|[a, b]| a.y != b.y).map(|[a, b]| {
             let (upper, lower) = if a.y < b.y { (a, b) } else { (b, a) };
@@ -63,13 +65,14 @@ impl Face {
     /// Fills by the even-odd rule.
     #[inline(always)]
     pub fn draw<S: Simd>(&self, row: &mut Row<S>, lens: &Lens, fog: Color, crossings: &mut Crossings) {
-        let (down, far) = (f64x4::simd_from(row.simd, row.slopes_down), f64x4::splat(row.simd, f64::INFINITY));
-        let (mut starts, mut ends, mut counts) = (far, -far, f64x4::splat(row.simd, 0.0));
+        let down = f64x4::simd_from(row.simd, row.slopes_down);
+        let far = f64x4::splat(row.simd, f64::INFINITY);
+        let mut starts = far;
+        let mut ends = -far;
+        let mut counts = f64x4::splat(row.simd, 0.0);
         for side in &self.sides {
-            let (crosses, slope) = (
-                down.simd_ge(side.top) & down.simd_lt(side.bottom),
-                (down - side.anchor.y) * side.lean + side.anchor.x,
-            );
+            let crosses = down.simd_ge(side.top) & down.simd_lt(side.bottom);
+            let slope = (down - side.anchor.y) * side.lean + side.anchor.x;
             starts = (crosses & slope.simd_lt(starts)).select(slope, starts);
             ends = (crosses & slope.simd_gt(ends)).select(slope, ends);
             counts = crosses.select(counts + 1.0, counts);
@@ -82,8 +85,8 @@ impl Face {
             if spans > 1 {
                 let bound =
                     |end: usize, absent| crossings.each_ref().map(|all| *all.get(2 * span + end).unwrap_or(&absent));
-                (starts, ends) =
-                    (bound(0, f64::INFINITY).simd_into(row.simd), bound(1, f64::NEG_INFINITY).simd_into(row.simd));
+                starts = bound(0, f64::INFINITY).simd_into(row.simd);
+                ends = bound(1, f64::NEG_INFINITY).simd_into(row.simd);
             }
             self.fill(row, lens, fog, starts, ends);
         }
@@ -101,18 +104,22 @@ impl Face {
     /// Fills each sample's line from one slope to before another.
     #[inline(always)]
     fn fill<S: Simd>(&self, row: &mut Row<S>, lens: &Lens, fog: Color, starts: f64x4<S>, ends: f64x4<S>) {
-        let (simd, column) = (row.simd, |slope: f64| (lens.middle.x + lens.offset(slope)) as f32);
+        let simd = row.simd;
+        let column = |slope: f64| (lens.middle.x + lens.offset(slope)) as f32;
         let blocks = row.blocks_between(column(starts.reduce_min()) - 0.1, column(ends.reduce_max()) + 0.1);
         let inside = starts.reduce_max() as f32..ends.reduce_min() as f32;
 
-        let (own, fog) = (self.color.levels().to_array(), fog.with_alpha(self.color.alpha()).levels().to_array());
+        let own = self.color.levels().to_array();
+        let fog = fog.with_alpha(self.color.alpha()).levels().to_array();
         let kept =
             if self.is_opaque() { None } else { Some(u32x16::splat(simd, 256 - (self.color.alpha() * 256.0) as u32)) };
         let at_middle = f64x4::simd_from(simd, row.slopes_down) * self.plane.y + self.plane.z;
         let [tilt, farthest, nearest] = [self.plane.x as f32, self.nearness[0] as f32, self.nearness[1] as f32];
-        let (down, thickness) = (row.slopes_down[1] as f32, (1.0 / lens.fog) as f32);
+        let down = row.slopes_down[1] as f32;
+        let thickness = (1.0 / lens.fog) as f32;
         for index in blocks {
-            let (block, slopes) = (&mut row.blocks[index], &row.slopes_across[index]);
+            let block = &mut row.blocks[index];
+            let slopes = &row.slopes_across[index];
             let across = f32x16::simd_from(simd, slopes[1]);
             let mut clarity = f32x16::splat(simd, 1.0);
             if thickness > 0.0 {
@@ -137,10 +144,8 @@ impl Face {
                 let across = f32x16::simd_from(simd, slopes[sample]);
                 *which = across.simd_ge(starts[sample] as f32) & across.simd_lt(ends[sample] as f32);
                 if row.has_depth {
-                    let (own, known) = (
-                        within(across * tilt + at_middle[sample] as f32, farthest, nearest),
-                        &mut block.nearness[sample],
-                    );
+                    let own = within(across * tilt + at_middle[sample] as f32, farthest, nearest);
+                    let known = &mut block.nearness[sample];
                     *which &= (own * SAME_PLANE).simd_ge(*known);
                     if kept.is_none() {
                         *known = which.select(own, *known);

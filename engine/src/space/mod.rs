@@ -20,8 +20,8 @@ mod tube;
 
 pub use bishop::Bishop;
 pub use camera::{Camera, Projection, Sort};
-pub use center_line::{CenterLine, Curve, Trouble};
+pub use center_line::{CenterLine, Curve, CurveError};
 pub use pose::Pose;
 pub use scene::{MAX_CORNERS, Space};
 pub use stroke::Pen;
-pub use tube::{Lining, RingLook, Tube};
+pub use tube::{RingLook, Tube, TubeDesign};

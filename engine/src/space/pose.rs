@@ -29,7 +29,8 @@ impl Pose {
 
     /// Faces along `forward` by yaw and pitch alone, so that `right` is level.
     pub fn level(at: DVec3, forward: DVec3) -> Self {
-        let (yaw, pitch) = (forward.x.atan2(forward.z), forward.y.atan2(forward.x.hypot(forward.z)));
+        let yaw = forward.x.atan2(forward.z);
+        let pitch = forward.y.atan2(forward.x.hypot(forward.z));
         Self::ORIGIN.moved(at, [yaw, pitch, 0.0])
     }
 

@@ -39,8 +39,9 @@ struct Job<'a> {
 impl Space {
     /// Draws on the threads of the current rayon pool.
     pub fn draw(mut self, canvas: &mut Canvas) {
-        let (area, stride, hard_edges) =
-            (canvas.clip_area().within(self.area.rect()), canvas.size().width(), canvas.is_fixed());
+        let area = canvas.clip_area().within(self.area.rect());
+        let stride = canvas.size().width();
+        let hard_edges = canvas.is_fixed();
         if area.is_empty() {
             return;
         }
@@ -68,13 +69,15 @@ impl Job<'_> {
     #[inline(always)]
     fn draw_band<S: Simd>(&self, simd: S, top: usize, rows: &mut [Pixel]) {
         let Self { space, area, has_depth, hard_edges, ref slopes_across, .. } = *self;
-        let (lens, fog) = (&space.lens, space.background.unwrap_or(Color::BLACK));
+        let lens = &space.lens;
+        let fog = space.background.unwrap_or(Color::BLACK);
         let in_band = |shape: &&Shape| shape.rows().start < top + BAND_ROWS && shape.rows().end > top;
         let shapes: Vec<&Shape> = space.shapes.iter().map(|(_, shape)| shape).filter(in_band).collect();
         if shapes.is_empty() && self.solid.is_none() {
             return;
         }
-        let (blocks, crossings) = (&mut vec![Block::new(simd); slopes_across.len()], &mut Crossings::default());
+        let blocks = &mut vec![Block::new(simd); slopes_across.len()];
+        let crossings = &mut Crossings::default();
         for (y, pixels) in (top..).zip(rows.chunks_exact_mut(self.stride)) {
             for (block, below) in blocks.iter_mut().zip(pixels.chunks(LANES)) {
                 block.set(if let Some(pixel) = self.solid { u32x16::splat(simd, pixel) } else { load(simd, below) });

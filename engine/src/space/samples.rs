@@ -35,7 +35,8 @@ impl<S: Simd> Block<S> {
     /// All samples.
     #[inline(always)]
     pub fn set(&mut self, colors: u32x16<S>) {
-        (self.colors[0], self.is_split) = (colors, false);
+        self.colors[0] = colors;
+        self.is_split = false;
     }
 
     /// All samples keep `kept` 256ths of what is there, and add `colors`.
@@ -53,12 +54,14 @@ impl<S: Simd> Block<S> {
     #[inline(always)]
     pub fn blend_some(&mut self, which: [mask32x16<S>; 4], colors: u32x16<S>, kept: Option<u32x16<S>>) {
         let [a, b, c, d] = which;
-        let (every, any) = (a & b & c & d, a | b | c | d);
+        let every = a & b & c & d;
+        let any = a | b | c | d;
         if kept.is_none() && every.all_true() {
             return self.set(colors);
         }
         if !self.is_split && (every ^ any).any_true() {
-            (self.colors, self.is_split) = ([self.colors[0]; 4], true);
+            self.colors = [self.colors[0]; 4];
+            self.is_split = true;
         }
         for (below, which) in self.colors.iter_mut().zip(which) {
             *below = which.select(if let Some(kept) = kept { blended(*below, colors, kept) } else { colors }, *below);

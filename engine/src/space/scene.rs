@@ -42,7 +42,8 @@ pub struct Space {
 
 impl Space {
     pub fn new(camera: Camera, canvas: &Canvas) -> Self {
-        let (lens, area) = (Lens::new(&camera, canvas.size()), canvas.clip_area());
+        let lens = Lens::new(&camera, canvas.size());
+        let area = canvas.clip_area();
         let background = camera.background.color(!canvas.is_drawn());
         Self { camera, lens, area, background, shapes: Vec::new(), place: Pose::ORIGIN, points: 0, has_skipped: false }
     }
@@ -129,7 +130,8 @@ impl Space {
     fn lit(&self, color: Color, normal: DVec3, corner: DVec3) -> Color {
         let Some(sun) = self.camera.sun.and_then(DVec3::try_normalize) else { return color };
         let facing = (self.camera.pose.axes * normal).dot(sun) * -normal.dot(corner).signum();
-        let ([r, g, b, a], light) = (color.channels(), SHADOW + (1.0 - SHADOW) * (facing as f32 + 1.0) / 2.0);
+        let [r, g, b, a] = color.channels();
+        let light = SHADOW + (1.0 - SHADOW) * (facing as f32 + 1.0) / 2.0;
         Color::new([r * light, g * light, b * light, a])
     }
 

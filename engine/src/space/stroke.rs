@@ -119,16 +119,23 @@ impl Stroke {
 
     #[inline(always)]
     pub fn draw<S: Simd>(&self, row: &mut Row<S>) {
-        let ([from, to], y, [r, g, b, a]) = (&self.ends, row.y, self.color.levels().to_array());
-        let (along, down, zero) = (to.at - from.at, y - from.at.y, f32x16::splat(row.simd, 0.0));
-        let (per_pixel, middle) = (along / along.length_squared().max(1e-12), from.at.x + down * self.lean);
+        let [from, to] = &self.ends;
+        let y = row.y;
+        let [r, g, b, a] = self.color.levels().to_array();
+        let along = to.at - from.at;
+        let down = y - from.at.y;
+        let zero = f32x16::splat(row.simd, 0.0);
+        let per_pixel = along / along.length_squared().max(1e-12);
+        let middle = from.at.x + down * self.lean;
         let left = (middle - self.half_width).max(from.at.x.min(to.at.x) - self.reach);
         for index in row.blocks_between(left + 1.0, (middle + self.half_width).min(from.at.x.max(to.at.x) + self.reach))
         {
-            let (block, x) = (&mut row.blocks[index], counting(row.simd) + (index * LANES) as i32 as f32);
+            let block = &mut row.blocks[index];
+            let x = counting(row.simd) + (index * LANES) as i32 as f32;
             let across = x - from.at.x;
             let part = within(across * per_pixel.x + down * per_pixel.y, 0.0, 1.0);
-            let (off_x, off_y) = (part * along.x - across, part * along.y - down);
+            let off_x = part * along.x - across;
+            let off_y = part * along.y - down;
             let distance = (off_x * off_x + off_y * off_y).sqrt();
 
             let radius = part * (to.radius - from.radius) + from.radius;
@@ -179,7 +186,8 @@ fn shows<S: Simd>(nearness: f32x16<S>, distance: f32x16<S>, [a, b, c, d]: [f32x1
 
 /// Adds the joints after the first, until each piece is straight and its fog is linear.
 fn halve([from, to]: [Sight; 2], lens: &Lens, halvings: u32, joints: &mut Vec<Sight>) {
-    let (start, end) = (lens.pixel(from), lens.pixel(to));
+    let start = lens.pixel(from);
+    let end = lens.pixel(to);
     let strays = |part: f64| {
         let sight = from.lerp(to, part);
         let gone = (lens.pixel(sight) - start).dot(end - start) / start.distance_squared(end);

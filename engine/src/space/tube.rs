@@ -4,7 +4,7 @@ use std::f64::consts::TAU;
 
 use glam::DVec3;
 
-use super::{CenterLine, Pen, Pose, Space, Trouble};
+use super::{CenterLine, CurveError, Pen, Pose, Space};
 use crate::color::{Color, unit};
 use crate::tunnel::{FARTHEST, Place, Vertex, angle_of};
 
@@ -45,20 +45,22 @@ pub struct RingLook {
 
 impl Default for RingLook {
     fn default() -> Self {
-        let (ring, rail, light_color) = (Color::hex(0x40d0ff), Color::hex(0x1868c0), Color::hex(0xa8d4ff));
+        let ring = Color::hex(0x40d0ff);
+        let rail = Color::hex(0x1868c0);
+        let light_color = Color::hex(0xa8d4ff);
         Self { ring, rail, width: 0.01, glow: 1.0, light_color, light_size: 0.04 }
     }
 }
 
 /// The formulas of an effect.
-pub trait Lining {
+pub trait TubeDesign {
     type Error;
 
     fn look(&mut self, place: Place) -> Result<RingLook, Self::Error>;
     fn vertex(&mut self, j: usize, place: Place, angle: f64) -> Result<Vertex, Self::Error>;
     /// The panel between points `j` and `j + 1`, from this ring to the next. A clear one is a hole.
     fn panel(&mut self, j: usize, place: Place, angle: f64) -> Result<Color, Self::Error>;
-    fn warn(&mut self, trouble: Trouble);
+    fn warn(&mut self, error: CurveError);
 }
 
 struct Ring {
@@ -82,7 +84,7 @@ impl Tube {
         if self.spacing > 0.0 { Ok(()) } else { Err(format!("spacing must be above 0, not {}", self.spacing)) }
     }
 
-    pub fn lay_out<L: Lining>(&self, line: CenterLine, lining: &mut L) -> Result<Rings, L::Error> {
+    pub fn lay_out<L: TubeDesign>(&self, line: CenterLine, design: &mut L) -> Result<Rings, L::Error> {
         // A closed line gets a whole number of rings.
         let lap = line.period().map(|period| (period / self.spacing).round().clamp(1.0, FARTHEST));
         let spacing = line.period().zip(lap).map_or(self.spacing, |(period, lap)| period / lap);
@@ -93,23 +95,25 @@ impl Tube {
             let s = if t.is_nan() { t } else { index as f64 * spacing };
             let pose = match line.pose(s) {
                 Ok(pose) => pose.moved(DVec3::ZERO, [0.0, 0.0, self.spin + self.twist * s]),
-                Err(trouble) => {
-                    lining.warn(trouble);
-                    if trouble == Trouble::TooFar { break } else { continue }
+                Err(error) => {
+                    design.warn(error);
+                    if error == CurveError::TooFar { break } else { continue }
                 }
             };
             if rings.last().is_some_and(|last| last.index + 1 == index && self.is_tight(last.pose, pose)) {
-                lining.warn(Trouble::Tight);
+                design.warn(CurveError::Tight);
             }
             let distance = index as f64 - t;
             let (p, t) = lap.map_or((index, t), |lap| (index.rem_euclid(lap as i64), t.rem_euclid(lap)));
             let is_whole = lap.is_some_and(|lap| (self.rings + self.behind) as f64 > lap);
             let far = (self.rings as f64 - distance) / (self.rings as f64 * FAR_FADE).max(1.0);
             let fade = if is_whole { 1.0 } else { unit(far as f32) };
-            rings.push(self.ring(index, pose, Place { p, t, distance }, fade, lining)?);
+            rings.push(self.ring(index, pose, Place { p, t, distance }, fade, design)?);
             // A whole lap ends where it began, and that ring is drawn once.
             if lap.is_some_and(|lap| (step + self.behind as i64) as f64 > lap) {
-                rings.last_mut().into_iter().for_each(|ring| ring.fade = 0.0);
+                if let Some(ring) = rings.last_mut() {
+                    ring.fade = 0.0;
+                }
                 break;
             }
         }
@@ -121,21 +125,21 @@ impl Tube {
         from.axes.z_axis.distance(to.axes.z_axis) * self.radius.abs() >= from.at.distance(to.at)
     }
 
-    fn ring<L: Lining>(
+    fn ring<L: TubeDesign>(
         &self,
         index: i64,
         pose: Pose,
         place: Place,
         fade: f32,
-        lining: &mut L,
+        design: &mut L,
     ) -> Result<Ring, L::Error> {
-        let mut ring = Ring { index, pose, look: lining.look(place)?, points: Vec::new(), panels: Vec::new(), fade };
+        let mut ring = Ring { index, pose, look: design.look(place)?, points: Vec::new(), panels: Vec::new(), fade };
         for j in 0..self.sides {
             let angle = angle_of(j, self.sides, self.arc);
-            let vertex = lining.vertex(j, place, angle)?;
+            let vertex = design.vertex(j, place, angle)?;
             let point = pose.to_world(DVec3::new(angle.sin(), -angle.cos(), 0.0) * vertex.radius * self.radius);
             ring.points.push((point, vertex));
-            ring.panels.push(lining.panel(j, place, angle)?);
+            ring.panels.push(design.panel(j, place, angle)?);
         }
         Ok(ring)
     }

@@ -62,7 +62,8 @@ impl Cells {
         self.cells.clear();
         let row_top = y as i32 * FULL;
         for edge in edges {
-            let (top, bottom) = (edge.top.max(row_top), edge.bottom.min(row_top + FULL));
+            let top = edge.top.max(row_top);
+            let bottom = edge.bottom.min(row_top + FULL);
             if top < bottom {
                 self.cross(edge, edge.x_at(top), edge.x_at(bottom), bottom - top);
             }
@@ -73,15 +74,18 @@ impl Cells {
     fn cross(&mut self, edge: &Edge, from: f32, to: f32, height: i32) {
         let (left, right) = if from < to { (from, to) } else { (to, from) };
         let last_column = self.latest.len() as i32 - 1;
-        let (first, last) = (truncate(left).min(last_column), truncate(right).min(last_column));
-        let (mut enter, mut climbed) = (left, 0);
+        let first = truncate(left).min(last_column);
+        let last = truncate(right).min(last_column);
+        let mut enter = left;
+        let mut climbed = 0;
         if first < last {
             let rise = height as f32 / (right - left);
             for x in first..last {
                 let leave = (x + 1) as f32;
                 let reached = truncate((leave - left) * rise).min(height);
                 self.add(x, edge, reached - climbed, (leave - enter) / 2.0);
-                (enter, climbed) = (leave, reached);
+                enter = leave;
+                climbed = reached;
             }
         }
         self.add(last, edge, height - climbed, (last + 1) as f32 - (enter + right) / 2.0);
@@ -157,7 +161,8 @@ impl Bits {
     /// Returns whether it is new.
     #[inline]
     pub fn insert(&mut self, index: usize) -> bool {
-        let (word, bit) = (&mut self.0[index / 64], 1 << (index % 64));
+        let word = &mut self.0[index / 64];
+        let bit = 1 << (index % 64);
         std::mem::replace(word, *word | bit) & bit == 0
     }
 

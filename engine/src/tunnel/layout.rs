@@ -138,7 +138,8 @@ pub trait Design {
 impl Tunnel {
     /// Geometry that is not finite is left out. `view` is what [`Tunnel::view`] says of the canvas.
     pub fn lay_out<D: Design>(&self, design: &mut D, view: View) -> Result<Scene, D::Error> {
-        let (background, angle) = (self.background.color(view.blank), |j| angle_of(j, self.sides, self.arc));
+        let background = self.background.color(view.blank);
+        let angle = |j| angle_of(j, self.sides, self.arc);
         let mut layers = Vec::with_capacity(self.layers);
         for place in self.places() {
             let look = design.look(place)?;
@@ -146,7 +147,8 @@ impl Tunnel {
             for j in 0..self.sides {
                 let Vertex { radius, light } = design.vertex(j, place, angle(j))?;
                 if radius.is_finite() {
-                    let ((sin, cos), radius) = (angle(j).sin_cos(), radius.clamp(-HUGE, HUGE));
+                    let (sin, cos) = angle(j).sin_cos();
+                    let radius = radius.clamp(-HUGE, HUGE);
                     points.push((Point::new(radius * sin, -radius * cos), unit(light.abs() as f32)));
                 }
             }

@@ -72,7 +72,8 @@ impl Mixer {
 
     #[inline(always)]
     fn blend_gate(&mut self, gate: &Ornament, sweep: &Sweep, pixels: &[Pixel]) {
-        let (above, alpha) = (gate.levels, four_of(gate.levels.to_array()[3] / 255.0));
+        let above = gate.levels;
+        let alpha = four_of(gate.levels.to_array()[3] / 255.0);
         let over = |below: Levels, strength: f32| {
             let below = below.min(four_of(255.0));
             below + (above - below * alpha) * strength
@@ -134,7 +135,8 @@ impl FloatRow {
         self.loaded.drain(
             #[inline(always)]
             |chunk| {
-                let (packed, rest) = (pack_four(self.chunks[chunk]), &mut pixels[chunk * LANES..]);
+                let packed = pack_four(self.chunks[chunk]);
+                let rest = &mut pixels[chunk * LANES..];
                 match rest.first_chunk_mut() {
                     Some(whole) => *whole = packed,
                     None => rest.copy_from_slice(&packed[..rest.len()]),

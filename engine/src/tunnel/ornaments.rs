@@ -61,9 +61,11 @@ fn segments(gate: &Gate, layer: usize, area: Area) -> impl Iterator<Item = Ornam
     let shown = if gate.width > 0.0 { &gate.segments[..] } else { &[] };
     shown.iter().filter_map(move |&ends| {
         let [a, b] = clip_segment(ends, area.rect().inset(radius + 1.0))?;
-        let (dx, dy) = ((b.x - a.x) as f32, (b.y - a.y) as f32);
+        let dx = (b.x - a.x) as f32;
+        let dy = (b.y - a.y) as f32;
         let start = Ornament::new(a, area, radius as f32, radius as f32 + 0.5, color, layer);
-        let (top, bottom) = (start.top + dy.min(0.0), start.bottom + dy.max(0.0));
+        let top = start.top + dy.min(0.0);
+        let bottom = start.bottom + dy.max(0.0);
         Some(Ornament { top, bottom, form: Form::Segment { dx, dy }, ..start })
     })
 }
@@ -81,7 +83,8 @@ fn disc(light: &Light, layer: usize, area: Area, thinnest: f64) -> Option<Orname
 impl Ornament {
     fn new(at: Point, area: Area, radius: f32, reach: f32, color: Color, layer: usize) -> Self {
         // Moved by half a pixel, so that pixel centres have whole coordinates.
-        let (x, y) = ((at.x - area.left as f64 - 0.5) as f32, (at.y - area.top as f64 - 0.5) as f32);
+        let x = (at.x - area.left as f64 - 0.5) as f32;
+        let y = (at.y - area.top as f64 - 0.5) as f32;
         let form = Form::Light { halo_peak: 0.0 };
         Self {
             top: y - reach,
@@ -103,7 +106,8 @@ impl Ornament {
     /// How strongly it shows at four pixels of row `y`.
     #[inline(always)]
     pub fn strength(&self, x: Four, y: f32, hard_edges: bool) -> Four {
-        let (across, down) = (x - self.x, four_of(y - self.y));
+        let across = x - self.x;
+        let down = four_of(y - self.y);
         let unit = |value: Four| value.max(four_of(0.0)).min(four_of(1.0));
         let coverage = |distance_squared: Four| {
             let inside = unit(self.radius + 0.5 - distance_squared.sqrt());
@@ -119,7 +123,8 @@ impl Ornament {
             }
             Form::Segment { dx, dy } => {
                 let along = unit((across * dx + down * dy) * (1.0 / (dx * dx + dy * dy).max(1e-12)));
-                let (off_x, off_y) = (across - along * dx, down - along * dy);
+                let off_x = across - along * dx;
+                let off_y = down - along * dy;
                 coverage(off_x * off_x + off_y * off_y)
             }
         }
@@ -136,7 +141,8 @@ impl Ornament {
             }
             Form::Segment { dx, dy } => {
                 let x_at = |y: f32, level: f32| if dy == 0.0 { level } else { (y / dy).clamp(0.0, 1.0) } * dx;
-                let (a, b) = (x_at(down - self.reach, 0.0), x_at(down + self.reach, 1.0));
+                let a = x_at(down - self.reach, 0.0);
+                let b = x_at(down + self.reach, 1.0);
                 (a.min(b) - self.reach, a.max(b) + self.reach)
             }
         };

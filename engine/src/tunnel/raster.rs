@@ -16,7 +16,9 @@ const BAND_ROWS: usize = 16;
 impl Scene {
     /// Draws on the threads of the current rayon pool.
     pub fn draw(&self, canvas: &mut Canvas) {
-        let (area, stride, hard_edges) = (canvas.clip_area(), canvas.size().width(), canvas.is_fixed());
+        let area = canvas.clip_area();
+        let stride = canvas.size().width();
+        let hard_edges = canvas.is_fixed();
         if area.is_empty() {
             return;
         }
@@ -29,7 +31,8 @@ impl Scene {
         let rows = &mut canvas.pixels_to_draw(fills.opaque)[area.top * stride..area.bottom * stride];
         let bands = rows.par_chunks_mut(BAND_ROWS * stride).enumerate();
         bands.for_each_init(workspace, |(cells, sweep, mixer), (band, rows)| {
-            let (top, bottom) = (band * BAND_ROWS, (band + 1) * BAND_ROWS);
+            let top = band * BAND_ROWS;
+            let bottom = (band + 1) * BAND_ROWS;
             let crosses = |edge: &Edge| edge.top < bottom as i32 * FULL && edge.bottom > top as i32 * FULL;
             let touches = |ornament: &Ornament| ornament.top < bottom as f32 && ornament.bottom > top as f32;
             let edges: Vec<Edge> = edges.iter().copied().filter(crosses).collect();

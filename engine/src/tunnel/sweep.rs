@@ -127,7 +127,8 @@ impl Sweep {
     #[inline(always)]
     fn write_edge(&mut self, fills: &Fills, row: &mut [Pixel], x: usize) {
         let first_share = self.shares.len() as u32;
-        let (mut levels, mut share) = (fills.solid[self.depth].0, 1.0);
+        let mut levels = fills.solid[self.depth].0;
+        let mut share = 1.0;
         for (&winding, fill) in self.windings[self.depth..].iter().zip(&fills.single[self.depth..]) {
             if winding.abs() <= fills.missing {
                 break;
@@ -190,7 +191,8 @@ impl Sweep {
         let mut end = columns.start;
         std::iter::from_fn(move || {
             while end < columns.end {
-                let (start, mut run) = (end, runs.next()?);
+                let start = end;
+                let mut run = runs.next()?;
                 let share = match layer.checked_sub(run.depth.saturating_add(1)) {
                     Some(behind) => run.shares.clone().nth(behind as usize).map(|index| self.shares[index as usize]),
                     None => {

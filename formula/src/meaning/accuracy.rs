@@ -50,7 +50,8 @@ fn is_exact_power(mut base: f64, mut exponent: f64) -> bool {
         if root.mul_add(root, -base) != 0.0 {
             return false;
         }
-        (base, exponent) = (root, exponent * 2.0);
+        base = root;
+        exponent *= 2.0;
     }
     let significand = base.to_bits() & ((1 << 52) - 1) | 1 << 52;
     let odd_part = significand >> significand.trailing_zeros();

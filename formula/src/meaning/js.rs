@@ -17,7 +17,8 @@ pub(super) fn apply(op: Op, a: Value, b: Value) -> Value {
             _ => compare(op, a.number(), b.number()),
         };
     }
-    let (a, b) = (a.number(), b.number());
+    let a = a.number();
+    let b = b.number();
     Value::Float(match op {
         Op::Plus => a,
         Op::Rem => fmod(a, b),

@@ -55,7 +55,8 @@ pub(super) fn float(op: Op, a: f64, b: f64) -> Option<f64> {
 /// Most operands are small whole numbers, for which the library takes several times as long.
 #[inline(always)]
 pub(super) fn fmod(a: f64, b: f64) -> f64 {
-    let (dividend, divisor) = (a.abs() as u32, b.abs() as u32);
+    let dividend = a.abs() as u32;
+    let divisor = b.abs() as u32;
     if f64::from(dividend) == a.abs() && f64::from(divisor) == b.abs() && divisor != 0 {
         f64::from(dividend % divisor).copysign(a)
     } else {

@@ -138,8 +138,8 @@ impl<'a> Parser<'a> {
             let Some((op, precedence)) = self.infix(self.peek()).filter(|&(_, precedence)| precedence >= least) else {
                 break;
             };
-            (has_coalesce, has_logic) =
-                (has_coalesce || op == Op::Coalesce, has_logic || matches!(op, Op::And | Op::Or));
+            has_coalesce = has_coalesce || op == Op::Coalesce;
+            has_logic = has_logic || matches!(op, Op::And | Op::Or);
             let span = self.advance();
             if self.language == Language::Js
                 && op == Op::Pow

@@ -20,7 +20,8 @@ pub(super) fn exhaust(pair: Pair) -> Tally {
         |(mut batch, mut columns, mut tally), mut number: u64| {
             let mut first = Vec::with_capacity(counts.len());
             for (axis, range) in space.ranges().enumerate() {
-                let ([low, high], rows) = (range.steps(), if Some(axis) == longest { ROWS } else { 1 });
+                let [low, high] = range.steps();
+                let rows = if Some(axis) == longest { ROWS } else { 1 };
                 let from = low + (number % batches_along(axis) * rows) as i64;
                 number /= batches_along(axis);
                 columns[axis].clear();

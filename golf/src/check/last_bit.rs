@@ -48,16 +48,16 @@ pub struct LastBit {
 }
 
 impl LastBit {
-    /// A search may offer the target's own calls in another language, and nothing else that hangs on a last bit.
+    /// A search may offer the target's own calls in another language, and nothing else that depends on a last bit.
     pub(crate) fn rules_out_answer(&self) -> bool {
         self.effect > Effect::SameCalls
     }
 
     pub fn describe(&self, sides: Sides) -> String {
         let what = match self.effect {
-            Effect::SameCalls | Effect::LastDigits => "the last digits hang",
-            Effect::ChangesBoth => "the value hangs",
-            Effect::Differs | Effect::Agrees => "that hangs",
+            Effect::SameCalls | Effect::LastDigits => "the last digits depend",
+            Effect::ChangesBoth => "the value depends",
+            Effect::Differs | Effect::Agrees => "that depends",
         };
         let values = match self.effect {
             Effect::ChangesBoth => format!("{} in place of {}", shown(&self.values[0]), shown(&self.own)),
@@ -218,7 +218,8 @@ impl<'a> Probe<'a> {
 
     fn nudge(&mut self, way: Way) {
         let is_sampled = self.ways(way.is_by_language) > MOST_WAYS;
-        let (mut digits, mut random) = (way.number, Random(way.number));
+        let mut digits = way.number;
+        let mut random = Random(way.number);
         for group in groups(&self.calls, way.is_by_language) {
             let count = ways_to_nudge(group[0].op);
             let digit = if is_sampled { random.below(count.into()) } else { digits % count } as i64;

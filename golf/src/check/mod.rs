@@ -3,7 +3,7 @@
 //! They are proved to if `rewrite` makes them one, or if `exhaust` tries every input. Otherwise
 //! `sample` looks where differences hide. What differs is gathered in a `tally`, made as small as it
 //! goes by `shrink`, and may turn out to be `rounding`. A `report` adds the caveats of a verdict: its
-//! `vacuity`, and whether it hangs on the `last_bit` of a maths library.
+//! `vacuity`, and whether it depends on the `last_bit` of a maths library.
 
 mod exhaust;
 mod grid;

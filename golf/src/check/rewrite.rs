@@ -75,7 +75,8 @@ impl Rewriter {
     }
 
     fn normal_operator(&mut self, language: Language, op: Op, [a, b]: [Id; 2]) -> Option<Id> {
-        let (is_js, [of_a, of_b]) = (language == Language::Js, [a, b].map(|id| self.facts[id]));
+        let is_js = language == Language::Js;
+        let [of_a, of_b] = [a, b].map(|id| self.facts[id]);
         let are_numbers = (of_a.kinds | of_b.kinds).is(Kinds::NUMBER);
         // Whether a is a float, or as good as one wherever it goes.
         let is_float = of_a.kinds.is(if is_js { Kinds::NUMBER } else { Kinds::FLOAT });
@@ -122,7 +123,8 @@ impl Rewriter {
 
     /// The same values in JS alone, if each of Lua's steps means the same there.
     fn as_js(&mut self, outputs: &[Id]) -> Option<Vec<Id>> {
-        let (needed, mut ids) = (self.graph.needed_for(outputs), Vec::new());
+        let needed = self.graph.needed_for(outputs);
+        let mut ids = Vec::new();
         for (id, is_needed) in needed.into_iter().enumerate() {
             if !is_needed {
                 ids.push(id);
@@ -151,8 +153,10 @@ impl Rewriter {
 
     fn means_the_same(&self, id: Id, op: Op) -> bool {
         use Op::*;
-        let (result, [a, b]) = (self.facts[id], [0, 1].map(|place| self.facts[self.graph[id].operands()[place]]));
-        let (both, may_be_int) = (a.or(b), result.kinds.has(Kinds::INT));
+        let result = self.facts[id];
+        let [a, b] = [0, 1].map(|place| self.facts[self.graph[id].operands()[place]]);
+        let both = a.or(b);
+        let may_be_int = result.kinds.has(Kinds::INT);
         let is_narrow = |facts: &Facts| !facts.kinds.has(Kinds::INT) || facts.magnitude() < EXACT;
         match op {
             Not | And | Or => a.kinds.is(Kinds::BOOL),

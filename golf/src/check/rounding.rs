@@ -5,7 +5,8 @@ use adit_formula::internal::{EXACT, Node, Op, Value};
 use super::tally::Pair;
 
 pub(super) fn explains(pair: Pair, point: &[i64]) -> bool {
-    let (graph, values) = (&pair.space.graph, pair.space.evaluate(point));
+    let graph = &pair.space.graph;
+    let values = pair.space.evaluate(point);
     let mut errors: Vec<f64> = Vec::with_capacity(values.len());
     for (node, &value) in graph.nodes().iter().zip(&values) {
         let error = match *node {

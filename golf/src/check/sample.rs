@@ -34,7 +34,8 @@ impl Random {
     }
 
     pub fn even_step(&mut self, range: Range) -> i64 {
-        let ([low, high], part) = (range.ends(), self.fraction());
+        let [low, high] = range.ends();
+        let part = self.fraction();
         match range {
             Range::Whole(low, _) => low + self.below(range.count()) as i64,
             Range::Real(..) => range.step_near(low * (1.0 - part) + high * part),
@@ -115,7 +116,8 @@ impl<'a> Sampler<'a> {
 
 /// The even samples, and the aimed ones.
 pub(super) fn sample(pair: Pair) -> [Tally; 2] {
-    let (sampler, nodes) = (Sampler::new(pair.space), pair.space.graph.nodes().len());
+    let sampler = Sampler::new(pair.space);
+    let nodes = pair.space.graph.nodes().len();
     let batches = MOST_SAMPLES.min(WORK / nodes) / ROWS;
     let hunts = if sampler.edged.is_empty() { 0 } else { MOST_HUNTS.min(WORK / 64 / nodes).max(sampler.edged.len()) };
     let edges = tally(pair, 2, hunts, |number, random| sampler.at_edge(number, random));
@@ -127,7 +129,8 @@ pub(super) fn sample(pair: Pair) -> [Tally; 2] {
 
 fn tally(pair: Pair, seed: u64, batches: usize, points: impl Fn(usize, &mut Random) -> Vec<Point> + Sync) -> Tally {
     let run = |batch: &mut Batch, number: usize| {
-        let (points, mut tally) = (points(number, &mut Random(seed << 32 | number as u64)), Tally::default());
+        let points = points(number, &mut Random(seed << 32 | number as u64));
+        let mut tally = Tally::default();
         let column = |(axis, range): (usize, Range)| points.iter().map(|point| range.value(point[axis])).collect();
         let columns: Vec<Vec<Value>> = pair.space.ranges().enumerate().map(column).collect();
         if !points.is_empty() {
@@ -164,7 +167,8 @@ fn side_of_edge(node: &Node, own: Value, values: &[Value]) -> Value {
 /// Bisects along one axis to where a node's edge lies, and returns the inputs on both sides.
 fn around_edge(space: &Space, id: usize, mut point: Point, random: &mut Random) -> Option<Vec<Point>> {
     let axis = random.below(space.axes.len() as u128) as usize;
-    let (range, mut near) = (space.axes.get(axis)?.1, point[axis]);
+    let range = space.axes.get(axis)?.1;
+    let mut near = point[axis];
     let [low, high] = range.steps();
     let mut far = [low, high, random.even_step(range)][random.below(3) as usize];
     let mut side = |step: i64| {

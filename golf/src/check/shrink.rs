@@ -9,7 +9,8 @@ const FIRST_STEPS: u64 = 256;
 
 pub(super) fn shrink(pair: Pair, mut point: Point) -> Point {
     for (axis, range) in (0..ROUNDS).flat_map(|_| pair.space.ranges().enumerate()) {
-        let (origin, mut differing) = (range.step_near(0.0), point[axis]);
+        let origin = range.step_near(0.0);
+        let mut differing = point[axis];
         let mut differs = |step: i64| {
             point[axis] = step;
             pair.differs(&point)
@@ -18,7 +19,8 @@ pub(super) fn shrink(pair: Pair, mut point: Point) -> Point {
         let mut first = (0..FIRST_STEPS.min(origin.abs_diff(differing))).map(|count| origin + direction * count as i64);
         let mut agreeing = origin;
         if let Some(step) = first.find(|&step| differs(step)) {
-            (agreeing, differing) = (step, step);
+            agreeing = step;
+            differing = step;
         }
         while agreeing.abs_diff(differing) > 1 {
             let middle = agreeing.midpoint(differing);

@@ -38,7 +38,8 @@ impl Check {
     }
 
     fn gives_no_number(&self, space: &Space) -> bool {
-        let (outputs, first) = (space.outputs[..2].concat(), space.evaluate(&space.point(0)));
+        let outputs = space.outputs[..2].concat();
+        let first = space.evaluate(&space.point(0));
         if !outputs.iter().all(|&id| first[id].number().is_nan()) {
             return false;
         }

@@ -80,14 +80,17 @@ impl Difference {
     pub fn describe(&self, sides: Sides) -> String {
         let values = sides.contrast(self.values.each_ref().map(|values| shown(values)));
         let mut text = format!("differs at {}: {values}{}\n", describe(&self.inputs), sides.raising(&self.errors));
-        let (differing, tried, percent) = (grouped(self.differing.into()), grouped(self.tried.into()), self.percent());
+        let differing = grouped(self.differing.into());
+        let tried = grouped(self.tried.into());
+        let percent = self.percent();
         text += &match self.is_exhaustive {
             true => format!("{differing} of all {tried} inputs differ ({percent})"),
             false => format!("{percent} of the domain differs, going by {tried} samples"),
         };
         if self.is_rounding {
             let digit = 10f64.powf(self.widest.log10().floor() - 1.0);
-            let (most, enough) = ((self.widest / digit).ceil() * digit, digit * 100.0);
+            let most = (self.widest / digit).ceil() * digit;
+            let enough = digit * 100.0;
             text += &format!(
                 "\nthis is only rounding: the gap is at most {most:.1e}, which --tolerance {enough:.0e} allows"
             );

@@ -13,7 +13,8 @@ pub(super) fn lost_under_eval(code: &str) -> Option<String> {
     let is_strict_directive = |node: &Node| node.kind() == Kind::Directive && node.text().contains("use strict");
     let is_strict = tree.root().children().iter().any(is_strict_directive);
     exposure.variables.iter().filter(|variable| variable.home.is_none()).find_map(|variable| {
-        let (name, binding) = (variable.name, declaration_of(&tree, variable)?);
+        let name = variable.name;
+        let binding = declaration_of(&tree, variable)?;
         let declaration = binding.ancestors().find(|it| it.is_declared() || it.kind() == Kind::Declaration)?;
         if declaration.kind() != Kind::Function && !declaration.is_var() {
             let advice = "declare it with var, or give the timer a function";

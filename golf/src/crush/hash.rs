@@ -60,9 +60,11 @@ fn loop_variable(tree: &Tree, context: &str) -> Option<String> {
     names.max_by_key(|name| (tree.text.matches(&format!("for({name}")).count(), tree.mentions(name).count()))
 }
 
-/// The most promising rewrites. A short name is used only if no other member has it, so the loop's order does not matter.
+/// The most promising rewrites. A short name is used only if no other member has it, so the loop's order does not
+/// matter.
 pub(super) fn hashed(exposure: &Exposure, context: &str) -> Vec<Hashed> {
-    let (tree, rare) = (exposure.tree, || RARE_MEMBERS.split_whitespace());
+    let tree = exposure.tree;
+    let rare = || RARE_MEMBERS.split_whitespace();
     let code = tree.text.as_str();
     let mut members: Vec<&str> = adit_dweet::internal::context_members().map(|(name, _)| name).collect();
     members.extend(MORE_MEMBERS.split_whitespace().chain(rare()));

@@ -8,7 +8,8 @@ pub(super) struct Text {
     pub characters: Vec<char>,
     /// The bytes that each takes in a string.
     weights: Vec<u32>,
-    /// The places in the order of what follows them, each place's rank in that, and how much each shares with the one before.
+    /// The places in the order of what follows them, each place's rank in that, and how much each shares with the one
+    /// before.
     sorted: Vec<usize>,
     ranks: Vec<usize>,
     shared: Vec<usize>,
@@ -90,7 +91,8 @@ impl<'a> Dictionary<'a> {
 
     /// Adds it, or removes it if it is there.
     pub fn toggle(&mut self, phrase: Phrase) {
-        let (found, length) = (self.phrases.iter().position(|&known| known == phrase), phrase.length as u8);
+        let found = self.phrases.iter().position(|&known| known == phrase);
+        let length = phrase.length as u8;
         match found {
             Some(index) => drop(self.phrases.swap_remove(index)),
             None => self.phrases.push(phrase),
@@ -113,8 +115,10 @@ impl<'a> Dictionary<'a> {
 
     /// The bytes for a span, by phrases that are shorter than it.
     fn spell(&mut self, span: Range<usize>) -> u32 {
-        let (rest, mut cheapest) = (&mut self.rest[span.start..=span.end], 0);
-        let (starts, weights) = (&self.starts[span.clone()], &self.text.weights[span.clone()]);
+        let rest = &mut self.rest[span.start..=span.end];
+        let mut cheapest = 0;
+        let starts = &self.starts[span.clone()];
+        let weights = &self.text.weights[span.clone()];
         rest[span.len()] = 0;
         for (place, (lengths, weight)) in starts.iter().zip(weights).enumerate().rev() {
             cheapest += weight;
@@ -139,7 +143,8 @@ impl<'a> Dictionary<'a> {
             self.phrases.iter().map(|&phrase| self.span(phrase)).chain(std::iter::once(0..self.starts.len())).collect();
         let symbols = |span: Range<usize>| {
             self.spell(span.clone());
-            let (mut symbols, mut place) = (Vec::new(), span.start);
+            let mut symbols = Vec::new();
+            let mut place = span.start;
             while place < span.end {
                 let fits = |&length: &usize| length < span.len() && place + length <= span.end;
                 let lengths = self.starts[place].iter().map(|&length| usize::from(length)).filter(fits);

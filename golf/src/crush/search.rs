@@ -59,8 +59,10 @@ fn greedy<'a>(text: &'a Text, candidates: &[Phrase], costs: &[u32]) -> Dictionar
 fn anneal<'a>(mut dictionary: Dictionary<'a>, candidates: &[Phrase], costs: &[u32], seed: u64) -> Dictionary<'a> {
     let mut random = Xorshift::new(seed);
     let length = dictionary.text.characters.len();
-    let (budget, mut now) = (WORK.min(length * length * MOST_WORK_A_CHARACTER_SQUARED), price(&mut dictionary, costs));
-    let (mut best, mut spent) = ((now, dictionary.clone()), 0);
+    let budget = WORK.min(length * length * MOST_WORK_A_CHARACTER_SQUARED);
+    let mut now = price(&mut dictionary, costs);
+    let mut best = (now, dictionary.clone());
+    let mut spent = 0;
     while spent < budget {
         spent += length + dictionary.occurrences;
         let [hot, cold] = TEMPERATURES;
@@ -82,9 +84,10 @@ fn anneal<'a>(mut dictionary: Dictionary<'a>, candidates: &[Phrase], costs: &[u3
 
 /// A phrase to drop, one to add, or both.
 fn propose(dictionary: &Dictionary, candidates: &[Phrase], random: &mut Xorshift) -> [Option<Phrase>; 2] {
-    let (text, mut below) = (dictionary.text, |count: usize| random.next_u32() as usize % count.max(1));
-    let (old, any) =
-        (dictionary.phrases.get(below(dictionary.phrases.len())).copied(), candidates[below(candidates.len())]);
+    let text = dictionary.text;
+    let mut below = |count: usize| random.next_u32() as usize % count.max(1);
+    let old = dictionary.phrases.get(below(dictionary.phrases.len())).copied();
+    let any = candidates[below(candidates.len())];
     // One that overlaps it, at one of its places.
     let model = old.unwrap_or(any);
     let start = text.places(model)[below(text.places(model).len())];

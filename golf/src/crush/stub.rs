@@ -98,8 +98,10 @@ impl Stubs {
     }
 
     fn around(&self, finder: &Finder, tokens: &[char], text: &str) -> String {
-        let ([s, g], quoted) = (self.names, |text: &str| format!("{0}{1}{0}", self.quote, escaped(text, self.quote)));
-        let (text, split) = (quoted(text), format!("with({s}.split({g})){s}="));
+        let [s, g] = self.names;
+        let quoted = |text: &str| format!("{0}{1}{0}", self.quote, escaped(text, self.quote));
+        let text = quoted(text);
+        let split = format!("with({s}.split({g})){s}=");
         match finder {
             Finder::List => {
                 format!("{s}={text};for({g} of{}){split}join(pop());eval({s})", quoted(&String::from_iter(tokens)))

@@ -77,7 +77,8 @@ impl Domain {
         self.rules.iter().map(|(name, _)| name.as_str())
     }
 
-    /// Which of the domain's variables a formula's is. A parameter of another name is `j`, `p`, `t` or `a` by its place.
+    /// Which of the domain's variables a formula's is. A parameter of another name is `j`, `p`, `t` or `a` by its
+    /// place.
     pub(crate) fn place_of(&self, variable: &Variable, source: &Source) -> Result<usize> {
         let find = |name: &str| self.names().position(|known| known == name);
         let by_name = find(&variable.name);

@@ -36,8 +36,11 @@ pub(super) fn write(fields: &mut Fields, is_faithful: bool) -> Result<String> {
     frame += "fillRect(0,0,a.width,a.height);translate(a.width/2,a.height/2);";
     let layer = format!("{}S=a.height/x;U={fade};V=new Path2D;", fields.layer());
 
-    let (blend, clips) = (fields.blend()?, fields.clips()?);
-    let (color, lights, gate) = (fields.color("color", Use::Layer, defaults::COLOR)?, lights(fields)?, gate(fields)?);
+    let blend = fields.blend()?;
+    let clips = fields.clips()?;
+    let color = fields.color("color", Use::Layer, defaults::COLOR)?;
+    let lights = lights(fields)?;
+    let gate = gate(fields)?;
     let opacity = fields.number(
         "opacity",
         Use::Level,
@@ -46,7 +49,9 @@ pub(super) fn write(fields: &mut Fields, is_faithful: bool) -> Result<String> {
     let fill = format!("fillStyle={};globalAlpha=U*({});fill(V);", color.code, opacity.code).replace("U*(1)", "U");
     let point = format!("u={angle};R={};{}", fields.turns("shape")?.unwrap_or("1".into()), place(fields)?);
     let clip = if clips { "clip(V)" } else { "" };
-    let (layers, sides, [before, each]) = (layers.code, sides.code, lights);
+    let layers = layers.code;
+    let sides = sides.code;
+    let [before, each] = lights;
     frame += &if blend == "lighter" && !is_faithful {
         format!(
             "globalCompositeOperation='lighter';for(Z=0;Z++<{layers};){{{layer}{before}for(j=0;j<{sides};j++){{{point}{each}}}{gate}{fill}{clip}}}"
@@ -76,10 +81,8 @@ fn place(fields: &mut Fields) -> Result<String> {
 fn lights(fields: &mut Fields) -> Result<[String; 2]> {
     let Some(level) = fields.turns("lights")? else { return Ok(Default::default()) };
     let Color { code: color, .. } = fields.color("light_color", Use::Layer, defaults::LIGHT_COLOR)?;
-    let (size, glow) = (
-        fields.number("light_size", Use::Layer, defaults::LIGHT_SIZE)?,
-        fields.number("light_glow", Use::Layer, defaults::LIGHT_GLOW)?,
-    );
+    let size = fields.number("light_size", Use::Layer, defaults::LIGHT_SIZE)?;
+    let glow = fields.number("light_glow", Use::Layer, defaults::LIGHT_GLOW)?;
     let radius = size.value.map_or(format!("S/2*({})", size.code), |size| format!("S/{}", (2e3 / size).round() / 1e3));
     let each = match glow.value {
         Some(0.0) => format!("beginPath();arc(X,R,{radius},0,7);globalAlpha=U*({level});fill();"),
@@ -100,10 +103,8 @@ fn gate(fields: &mut Fields) -> Result<String> {
     if level.value == Some(0.0) {
         return Ok(String::new());
     }
-    let (color, width) = (
-        fields.color("gate_color", Use::Layer, defaults::GATE_COLOR)?,
-        fields.number("gate_width", Use::Layer, defaults::GATE_WIDTH)?,
-    );
+    let color = fields.color("gate_color", Use::Layer, defaults::GATE_COLOR)?;
+    let width = fields.number("gate_width", Use::Layer, defaults::GATE_WIDTH)?;
     let width = width.value.map_or(format!("S*({})", width.code), |width| format!("S/{}", (1e3 / width).round() / 1e3));
     Ok(format!("V.closePath();strokeStyle={};lineWidth={width};globalAlpha=U*({});stroke(V);", color.code, level.code))
 }

@@ -115,7 +115,8 @@ impl<'a> Fields<'a> {
 
     /// `t`, which also tells the ranges of all that follows from it.
     pub fn position(&mut self) -> Result<String> {
-        let (given, length) = (self.one("t")?, self.length);
+        let given = self.one("t")?;
+        let length = self.length;
         let formula = self.formula(given.unwrap_or(self.script.time), |apply, id| {
             let id = if given.is_none() { apply(Op::Mul, id, defaults::LAYERS_A_SECOND) } else { id };
             length.map_or(id, |length| apply(Op::Rem, id, length))
@@ -237,7 +238,8 @@ impl<'a> Fields<'a> {
                     .iter()
                     .map(|entry| Ok(format!("({})", self.turn(name, entry)?)))
                     .collect::<Result<Vec<_>>>()?;
-                let (every, count) = (every.unwrap_or(usual).floor().max(1.0), codes.len());
+                let every = every.unwrap_or(usual).floor().max(1.0);
+                let count = codes.len();
                 let index = match (every as u64, self.goes_back && self.length.is_none()) {
                     (_, true) => format!("(floor(p/{every})%{count}+{count})%{count}"),
                     (1, _) => format!("p%{count}"),

@@ -44,7 +44,8 @@ pub enum Effort {
 }
 
 pub fn export(file: &Path, text: &str, surroundings: &dyn Surroundings, effort: Effort) -> Result<Entry> {
-    let (file, is_quick) = (file.display().to_string(), effort == Effort::Quick);
+    let file = file.display().to_string();
+    let is_quick = effort == Effort::Quick;
     let script = read_script(text, &|name, default, range| surroundings.knob(name, default, range));
     let script = script.map_err(|refusal| shown(&refusal, text, Some(&file)))?;
     let mut fields = fields::Fields::new(&script, [&file, text], surroundings, is_quick)?;
@@ -65,13 +66,16 @@ impl Entry {
     /// Each part, its bytes, and about how many the packed entry would lose without it. They add up to the whole.
     pub fn costs(&self) -> Result<Vec<(&'static str, usize, usize)>> {
         let size = |code: &str| Ok(Compressor { is_quick: true, ..Compressor::default() }.run(code)?.packed.len());
-        let (mut rest, mut costs) = (self.plain.clone(), Vec::new());
-        let (whole, mut packed) = (size(&rest)?, self.packed.len());
+        let mut rest = self.plain.clone();
+        let mut costs = Vec::new();
+        let whole = size(&rest)?;
+        let mut packed = self.packed.len();
         for (name, code) in self.parts.iter().filter(|(_, code)| code.len() > 4) {
             let without = rest.replacen(code, "", 1);
             let left = (size(&without)? * self.packed.len() / whole).min(packed);
             costs.push((*name, rest.len() - without.len(), packed - left));
-            (rest, packed) = (without, left);
+            rest = without;
+            packed = left;
         }
         costs.insert(0, ("engine", rest.len(), packed));
         Ok(costs)

@@ -84,14 +84,16 @@ impl Shortener {
 
     pub fn code(&self, formula: Formula, kind: Use) -> Result<Code> {
         let source = Source::of_formula(folded(&formula));
-        let (graph, output) = (&source.formula.graph, source.formula.outputs[0]);
+        let graph = &source.formula.graph;
+        let output = source.formula.outputs[0];
         let level = |value: Value| match kind {
             Use::Brightness if !value.is_on() => 0.0,
             Use::Brightness => value.number().abs().min(1.0),
             Use::Level => value.number().clamp(0.0, 1.0),
             _ => value.number(),
         };
-        let (value, mut code) = (graph.value_of(output).map(level), port(&source, Language::Js, &self.check)?.text);
+        let value = graph.value_of(output).map(level);
+        let mut code = port(&source, Language::Js, &self.check)?.text;
         if let Some(value) = value {
             let is_shorter = code.len() < Code::of(value).code.len() && matches!(kind, Use::Whole | Use::Layer);
             return Ok(if is_shorter { Code { code, value: Some(value) } } else { Code::of(value) });
@@ -134,10 +136,13 @@ impl Shortener {
 
 /// With constants worked out where that is shorter, and without the errors of values that are dropped.
 fn folded(formula: &Formula) -> Formula {
-    let (old, mut graph, mut ids, mut lengths) = (&formula.graph, Graph::default(), Vec::new(), Vec::new());
+    let old = &formula.graph;
+    let mut graph = Graph::default();
+    let mut ids = Vec::new();
+    let mut lengths = Vec::new();
     for (id, node) in old.nodes().iter().enumerate() {
-        let (value, written) =
-            (old.value_of(id), node.operands().iter().map(|&id| lengths[id]).fold(1, usize::saturating_add));
+        let value = old.value_of(id);
+        let written = node.operands().iter().map(|&id| lengths[id]).fold(1, usize::saturating_add);
         let length = value.map_or(usize::MAX, |value| spelt(value).replace("Math.", "").len());
         lengths.push(if node.operands().is_empty() { length } else { length.min(written) });
         let new = match (node, value) {

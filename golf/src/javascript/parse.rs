@@ -31,7 +31,8 @@ fn parse<'a>(allocator: &'a Allocator, text: &str, [head, tail]: Frame, preserve
 }
 
 fn deepest_brackets(text: &str) -> usize {
-    let (mut depth, mut deepest) = (0usize, 0);
+    let mut depth = 0usize;
+    let mut deepest = 0;
     for byte in text.bytes() {
         depth = (depth + usize::from(byte == b'(')).saturating_sub(usize::from(byte == b')'));
         deepest = deepest.max(depth);
@@ -41,7 +42,8 @@ fn deepest_brackets(text: &str) -> usize {
 
 /// Gives `work` a test of whether another text is this program, spelt differently.
 pub(super) fn with_sameness<T>(text: &str, work: impl FnOnce(&mut dyn FnMut(&str) -> bool) -> T) -> Option<T> {
-    let (allocator, mut scratch) = (Allocator::default(), Allocator::default());
+    let allocator = Allocator::default();
+    let mut scratch = Allocator::default();
     let program = parse(&allocator, text, DWEET, false)?;
     Some(work(&mut |other| {
         scratch.reset();
@@ -89,7 +91,8 @@ impl Builder {
 
 impl<'a> Visit<'a> for Builder {
     fn enter_node(&mut self, node: AstKind<'a>) {
-        let (id, parent) = (self.tree.entries.len(), self.open.iter().rev().find_map(|&open| open));
+        let id = self.tree.entries.len();
+        let parent = self.open.iter().rev().find_map(|&open| open);
         if let AstKind::IdentifierName(_) | AstKind::AssignmentTargetPropertyIdentifier(_) = node {
             self.tree.property_names.push(self.place(node.span()).start);
         }

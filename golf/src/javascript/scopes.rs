@@ -25,7 +25,8 @@ impl<'a> Scopes<'a> {
         let declared = bindings().filter_map(|binding| Some((declaring_scope(binding)?.id, binding.text()))).collect();
         let mut scopes = Self { tree, declared, ambiguous: HashSet::new() };
         for binding in bindings() {
-            let (name, scope) = (binding.text(), declaring_scope(binding));
+            let name = binding.text();
+            let scope = declaring_scope(binding);
             let is_block_function = binding.parent().is_some_and(|it| it.kind() == Kind::Function && it.is_declared())
                 && !scope.is_some_and(holds_vars);
             // In `catch(e){var e=1}`, the value goes to another variable than the one that is declared.
@@ -40,7 +41,8 @@ impl<'a> Scopes<'a> {
     pub fn variables(&self) -> Vec<Variable<'a>> {
         let mut variables = BTreeMap::new();
         for mention in self.tree.nodes().filter(|node| node.is_variable()) {
-            let (name, home) = (mention.text(), self.home(mention, mention.text()));
+            let name = mention.text();
+            let home = self.home(mention, mention.text());
             let new = || Variable { name, home, mentions: Vec::new() };
             variables.entry((name, home.map(|home| home.id))).or_insert_with(new).mentions.push(mention);
         }

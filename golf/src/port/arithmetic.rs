@@ -9,7 +9,8 @@ use super::porter::{Operand, Porter, Term, Type};
 impl Porter<'_> {
     /// `None` if the target has no such function.
     pub fn arithmetic(&mut self, op: Op, a: Operand, b: Operand, result: Facts, must_be_float: bool) -> Option<Term> {
-        let (x, y) = (self.number(a.term), self.number(b.term));
+        let x = self.number(a.term);
+        let y = self.number(b.term);
         let is_wide = self.from == Language::Lua
             && (a.facts.kinds | b.facts.kinds).without(Kinds::ERROR).is(Kinds::INT)
             && self.to == Language::Rust;
@@ -23,7 +24,8 @@ impl Porter<'_> {
             Op::Add | Op::Sub | Op::Mul | Op::Rem | Op::Fmod | Op::Neg | Op::Abs => self.one_float([x, y]),
             _ => [x, y],
         };
-        let (is_int, is_rust) = (x.kind == Type::Int && y.kind == Type::Int, self.to == Language::Rust);
+        let is_int = x.kind == Type::Int && y.kind == Type::Int;
+        let is_rust = self.to == Language::Rust;
         Some(match op {
             Op::Plus => x,
             Op::Neg if is_wide && !is_exact => self.int(0).pipe(|zero| self.binary(Op::WrappingSub, zero, x)),
@@ -45,13 +47,15 @@ impl Porter<'_> {
                 self.rounded(op, Operand { term: x, ..a }, result.is_exact() && !must_be_float)
             }
             Op::ToInt => {
-                let (whole, nothing) = (self.floor(x), self.real(f64::NAN));
+                let whole = self.floor(x);
+                let nothing = self.real(f64::NAN);
                 let is_whole = if a.facts.is_exact() { self.boolean(true) } else { self.binary(Op::Eq, x, whole) };
                 self.choose(is_whole, x, nothing)
             }
             Op::Sign => {
                 let [one, minus_one] = [1, -1].map(|whole| self.int(whole));
-                let (is_above, is_below) = (self.with(Op::Gt, x, 0), self.with(Op::Lt, x, 0));
+                let is_above = self.with(Op::Gt, x, 0);
+                let is_below = self.with(Op::Lt, x, 0);
                 let rest = if a.facts.low < 0.0 { self.choose(is_below, minus_one, x) } else { x };
                 self.choose(is_above, one, rest)
             }
@@ -119,12 +123,16 @@ impl Porter<'_> {
             Op::Trunc if facts.low >= 0.0 => self.floor(term),
             Op::Trunc if self.to == Language::Rust => self.unary(op, term, Type::Float),
             Op::Trunc => {
-                let (is_below, up, down) = (self.with(Op::Lt, term, 0), self.ceil(term), self.floor(term));
+                let is_below = self.with(Op::Lt, term, 0);
+                let up = self.ceil(term);
+                let down = self.floor(term);
                 self.choose(is_below, up, down)
             }
             // floor(x + 0.5) would round 0.49999999999999994 up.
             _ => {
-                let (down, up, half) = (self.floor(term), self.ceil(term), self.real(0.5));
+                let down = self.floor(term);
+                let up = self.ceil(term);
+                let half = self.real(0.5);
                 let is_nearer_down = self.binary(Op::Sub, term, down).pipe(|part| self.binary(Op::Lt, part, half));
                 self.choose(is_nearer_down, down, up)
             }
@@ -134,12 +142,14 @@ impl Porter<'_> {
 
     /// Without its fraction, and with NaN as 0.
     pub fn truncated(&mut self, operand: Operand) -> Operand {
-        let (mut term, facts) = (self.number(operand.term), operand.facts);
+        let mut term = self.number(operand.term);
+        let facts = operand.facts;
         if facts.may_have_fraction {
             term = self.rounded(Op::Trunc, Operand { term, facts }, false);
         }
         if facts.may_be_nan {
-            let (is_number, zero) = (self.binary(Op::Eq, term, term), self.int(0));
+            let is_number = self.binary(Op::Eq, term, term);
+            let zero = self.int(0);
             term = self.choose(is_number, term, zero);
         }
         let zero = if facts.may_be_nan { Facts::of(Value::Int(0)) } else { Facts::NEVER };
@@ -148,7 +158,8 @@ impl Porter<'_> {
 
     /// Lua's `%` takes the divisor's sign, and the others' the dividend's.
     fn remainder(&mut self, floors: bool, a: Operand, b: Operand) -> Term {
-        let (x, y) = (a.term, b.term);
+        let x = a.term;
+        let y = b.term;
         if a.facts.low >= 0.0 && b.facts.low >= 0.0 || floors == (self.to == Language::Lua) {
             return self.binary(Op::Rem, x, y);
         }
@@ -165,7 +176,8 @@ impl Porter<'_> {
                 for (may_be, rest_side, divisor_side) in
                     [(b.facts.high > 0.0, Op::Lt, Op::Gt), (b.facts.low < 0.0, Op::Gt, Op::Lt)]
                 {
-                    let (left, right) = (self.with(rest_side, rest, 0), self.with(divisor_side, y, 0));
+                    let left = self.with(rest_side, rest, 0);
+                    let right = self.with(divisor_side, y, 0);
                     let both = if may_be { self.logic(Op::And, left, right) } else { continue };
                     signs_differ = self.logic(Op::Or, signs_differ, both);
                 }
@@ -195,7 +207,8 @@ impl Porter<'_> {
     }
 
     fn power(&mut self, op: Op, a: Operand, b: Operand) -> Term {
-        let (x, y) = (a.term, b.term);
+        let x = a.term;
+        let y = b.term;
         if self.from == Language::Lua && op == Op::Pow && self.value_of(y).map(Value::number) == Some(2.0) {
             return self.float(x).pipe(|x| self.binary(Op::Mul, x, x));
         }
@@ -213,8 +226,10 @@ impl Porter<'_> {
         let special = match self.from {
             Language::Js => self.real(f64::NAN),
             _ => {
-                let (is_one, is_number) = (self.with(Op::Eq, x, 1), self.binary(Op::Eq, y, y));
-                let (gives_one, one) = (self.logic(Op::Or, is_one, is_number), self.int(1));
+                let is_one = self.with(Op::Eq, x, 1);
+                let is_number = self.binary(Op::Eq, y, y);
+                let gives_one = self.logic(Op::Or, is_one, is_number);
+                let one = self.int(1);
                 self.choose(gives_one, one, y)
             }
         };

@@ -36,7 +36,8 @@ impl Porter<'_> {
     /// An integer with the 32 low bits that JS would see.
     fn low_bits(&mut self, mut operand: Operand) -> Operand {
         if operand.facts.magnitude() >= 9e18 {
-            let (term, modulus) = (self.float(operand.term), self.real(WHOLE as f64));
+            let term = self.float(operand.term);
+            let modulus = self.real(WHOLE as f64);
             let facts = Facts {
                 low: operand.facts.low.max(-WHOLE as f64).min(0.0),
                 high: WHOLE as f64,
@@ -66,7 +67,8 @@ impl Porter<'_> {
     }
 
     fn js_bits(&mut self, op: Op, a: Operand, b: Operand) -> Term {
-        let (Operand { term: x, facts: of_x }, Operand { term: y, facts: of_y }) = (self.low_bits(a), self.low_bits(b));
+        let Operand { term: x, facts: of_x } = self.low_bits(a);
+        let Operand { term: y, facts: of_y } = self.low_bits(b);
         let is_count = of_y.is_whole_in(0.0, 32.0);
         let count = if is_count { y } else { self.bit_with(Op::BitAnd, y, 31) };
         let unsigned = if of_x.is_whole_in(0.0, WHOLE as f64) { x } else { self.bit_with(Op::BitAnd, x, WHOLE - 1) };
@@ -94,8 +96,9 @@ impl Porter<'_> {
             }
             Op::Clz32 if self.to == Language::Rust => self.unary(op, x, Type::Int),
             Op::Clz32 => {
-                let (above, two, last) =
-                    (self.real(0.5).pipe(|half| self.binary(Op::Add, unsigned, half)), self.int(2), self.int(31));
+                let above = self.real(0.5).pipe(|half| self.binary(Op::Add, unsigned, half));
+                let two = self.int(2);
+                let last = self.int(31);
                 self.on_floats(Op::LogBase, above, two)
                     .pipe(|log| self.floor(log))
                     .pipe(|top| self.binary(Op::Sub, last, top))
@@ -108,7 +111,9 @@ impl Porter<'_> {
     }
 
     fn lua_bits_in_js(&mut self, op: Op, a: Operand, b: Operand, result: Facts) -> Term {
-        let (x, y, is_count) = (self.number(a.term), self.number(b.term), b.facts.is_whole_in(0.0, 32.0));
+        let x = self.number(a.term);
+        let y = self.number(b.term);
+        let is_count = b.facts.is_whole_in(0.0, 32.0);
         let is_direct = match op {
             Op::Shl => is_count && is_int32(a.facts.or(result)),
             Op::Shr => is_count && is_natural32(a.facts),
@@ -118,7 +123,8 @@ impl Porter<'_> {
             _ if is_direct => self.bit(op, x, y),
             Op::BitNot => self.unary(Op::Neg, x, Type::Int).pipe(|opposite| self.with(Op::Sub, opposite, 1)),
             Op::Shl | Op::Shr => {
-                let (two, limit) = (self.int(2), self.int(63));
+                let two = self.int(2);
+                let limit = self.int(63);
                 let power = self.on_floats(Op::Pow, two, y);
                 let mut scaled = self.on_floats(if op == Op::Shl { Op::Mul } else { Op::Div }, x, power);
                 if op == Op::Shr || b.facts.low < 0.0 {
@@ -127,10 +133,8 @@ impl Porter<'_> {
                 if b.facts.magnitude() < 64.0 {
                     return scaled;
                 }
-                let (is_inside, zero) = (
-                    self.unary(Op::Abs, y, Type::Int).pipe(|distance| self.binary(Op::Le, distance, limit)),
-                    self.int(0),
-                );
+                let is_inside = self.unary(Op::Abs, y, Type::Int).pipe(|distance| self.binary(Op::Le, distance, limit));
+                let zero = self.int(0);
                 self.choose(is_inside, scaled, zero)
             }
             _ => {
@@ -145,7 +149,8 @@ impl Porter<'_> {
     }
 
     fn lua_bits_in_rust(&mut self, op: Op, a: Operand, b: Operand) -> Term {
-        let (x, y) = (self.integer(a.term), self.integer(b.term));
+        let x = self.integer(a.term);
+        let y = self.integer(b.term);
         if !matches!(op, Op::Shl | Op::Shr) || b.facts.is_whole_in(0.0, 64.0) && (op == Op::Shl || a.facts.low >= 0.0) {
             return self.bit(op, x, y);
         }
@@ -161,8 +166,8 @@ impl Porter<'_> {
         if b.facts.low >= 0.0 {
             return usual;
         }
-        let (is_negative, reversed) =
-            (self.with(Op::Lt, count, 0), self.unary(Op::Neg, count, Type::Int).pipe(|count| self.bit(back, x, count)));
+        let is_negative = self.with(Op::Lt, count, 0);
+        let reversed = self.unary(Op::Neg, count, Type::Int).pipe(|count| self.bit(back, x, count));
         self.choose(is_negative, reversed, usual)
     }
 }

@@ -7,7 +7,8 @@ use crate::domain::Space;
 
 /// The source is the space's first formula. `None` if nothing in it at the counterexample explains the difference.
 pub(super) fn cause(space: &Space, difference: &Difference, target: Language) -> Option<&'static str> {
-    let (values, facts) = (space.evaluate(&difference.point), space.facts());
+    let values = space.evaluate(&difference.point);
+    let facts = space.facts();
     let needed = space.graph.needed_for(&space.outputs[0]);
     let any = |test: &dyn Fn(usize) -> bool| (0..values.len()).any(|id| needed[id] && test(id));
     let has_wide_integer = any(&|id| matches!(values[id], Value::Int(whole) if whole.unsigned_abs() >= EXACT as u64));

@@ -16,7 +16,8 @@ pub(super) fn facts(graph: &Graph, space: &Space, variables: &[Id]) -> Vec<Facts
     // The shortest axes are tried in full, and the rest stay at one value.
     let mut by_length: Vec<usize> = (0..space.axes.len()).collect();
     by_length.sort_by_key(|&axis| space.axes[axis].1.count());
-    let (mut work, mut is_tried) = (whole.graph.nodes().len() as u128, vec![false; by_length.len()]);
+    let mut work = whole.graph.nodes().len() as u128;
+    let mut is_tried = vec![false; by_length.len()];
     for axis in by_length {
         let range = &mut whole.axes[axis].1;
         work = work.saturating_mul(range.count());
@@ -34,7 +35,8 @@ pub(super) fn facts(graph: &Graph, space: &Space, variables: &[Id]) -> Vec<Facts
             .for_each(|(facts, value)| *facts = facts.or(Facts::of(value)));
     }
 
-    let (mut is_known, mut facts) = (Vec::<bool>::new(), Vec::new());
+    let mut is_known = Vec::<bool>::new();
+    let mut facts = Vec::new();
     for (id, node) in whole.graph.nodes().iter().enumerate() {
         is_known.push(if let Node::Input(axis) = *node {
             is_tried[axis]

@@ -148,10 +148,12 @@ impl<'a> ExpressionCache<'a> {
     }
 
     fn grow(&mut self, budget: Budget) -> Result<(), Stop> {
-        let (length, mut found) = (self.length + 1, std::collections::BTreeMap::<(Class, bool), Vec<Origin>>::new());
+        let length = self.length + 1;
+        let mut found = std::collections::BTreeMap::<(Class, bool), Vec<Origin>>::new();
         let mut count: usize = self.blocks.iter().map(|block| block.rows.len()).sum();
         for (index, atom) in self.grammar.atoms.iter().enumerate().filter(|(_, atom)| atom.length == length) {
-            let (origin, mut values) = (Origin::Atom(index as u32), vec![0.0; self.lanes.goals.len()]);
+            let origin = Origin::Atom(index as u32);
+            let mut values = vec![0.0; self.lanes.goals.len()];
             self.fill(origin, 0, &mut values);
             if self.seen.insert(hash(&values, false), ATOM) != Some(ATOM) {
                 found.entry((Class::ATOM, matches!(atom.node, Node::Constant(_)))).or_default().push(origin);
@@ -186,7 +188,8 @@ impl<'a> ExpressionCache<'a> {
 
     /// The task's expressions whose values have not been seen with so high a precedence.
     fn fresh(&self, task: &Task) -> Vec<(u64, Origin)> {
-        let (operator, count) = (&self.grammar.operators[task.operator], self.lanes.goals.len());
+        let operator = &self.grammar.operators[task.operator];
+        let count = self.lanes.goals.len();
         let reference = |side: usize, row: usize| Reference { block: task.blocks[side] as u16, row: row as u32 };
         let all_values = |side: usize| {
             let mut values = vec![0.0; task.rows[side].len() * count];
@@ -196,8 +199,11 @@ impl<'a> ExpressionCache<'a> {
                 .for_each(|(values, row)| self.fill_row(reference(side, row), 0, values));
             values
         };
-        let (lefts, rights) = (all_values(0), all_values(1));
-        let (mut results, mut own, mut values) = (Vec::new(), FxHashSet::default(), vec![0.0; count]);
+        let lefts = all_values(0);
+        let rights = all_values(1);
+        let mut results = Vec::new();
+        let mut own = FxHashSet::default();
+        let mut values = vec![0.0; count];
         for (left, a) in task.rows[0].clone().zip(lefts.chunks(count)) {
             for (right, b) in task.rows[1].clone().zip(rights.chunks(count)) {
                 let (right, b) = if operator.is_binary { (right, b) } else { (left, a) };
@@ -261,7 +267,8 @@ impl<'a> ExpressionCache<'a> {
 
     /// An expression's values in the lanes from `first` on.
     pub fn fill_row(&self, reference: Reference, first: usize, values: &mut [f64]) {
-        let (row, stored) = (self.row(reference), HEAD.saturating_sub(first).min(values.len()));
+        let row = self.row(reference);
+        let stored = HEAD.saturating_sub(first).min(values.len());
         values[..stored].copy_from_slice(&row.head[first.min(HEAD)..][..stored]);
         if stored < values.len() {
             self.fill(row.origin, first + stored, &mut values[stored..]);

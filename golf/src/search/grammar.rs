@@ -106,11 +106,11 @@ impl Grammar {
         match self.language {
             Language::Js => {
                 "ternaries, calls, look-ups, assignments, other literals, an operator between two literals, \
-                 and whatever hangs on the last bit of **"
+                 and whatever depends on the last bit of **"
             }
             _ => {
                 "and/or on numbers (Lua's ternary), calls, look-ups, other literals, an operator between two literals, \
-                 values past 2^53, and whatever hangs on the last bit of ^"
+                 values past 2^53, and whatever depends on the last bit of ^"
             }
         }
     }

@@ -161,7 +161,8 @@ impl<'a> Group<'a> {
     }
 
     fn tried_singly(&self, mut live: Live, lane: usize, value: f64) -> Live {
-        let (cache, language) = (self.cache, self.cache.grammar.language);
+        let cache = self.cache;
+        let language = self.cache.grammar.language;
         for (word, contexts) in live.iter_mut().zip(self.contexts.chunks(64)) {
             let mut rest = std::mem::take(word);
             while rest != 0 {
@@ -186,17 +187,21 @@ impl<'a> Group<'a> {
     }
 
     fn tried(&self, mut live: Live, lane: usize, value: f64) -> Live {
-        let (cache, language) = (self.cache, self.cache.grammar.language);
-        let (mut places, mut values) = ([0_u8; 64], [0.0; 64]);
+        let cache = self.cache;
+        let language = self.cache.grammar.language;
+        let mut places = [0_u8; 64];
+        let mut values = [0.0; 64];
         for (word, (contexts, alike)) in live.iter_mut().zip(self.contexts.chunks(64).zip(self.alike.chunks(64))) {
             let mut rest = std::mem::take(word);
             while rest != 0 {
                 let first = rest.trailing_zeros() as usize;
-                let (mut batch, mut count) = (rest & alike[first], 0);
+                let mut batch = rest & alike[first];
+                let mut count = 0;
                 rest &= !batch;
                 while batch != 0 {
                     (places[count], values[count]) = (batch.trailing_zeros() as u8, value);
-                    (batch, count) = (batch & (batch - 1), count + 1);
+                    batch = batch & (batch - 1);
+                    count += 1;
                 }
                 for (depth, step) in contexts[first].steps.iter().enumerate().rev() {
                     let (Some(op), side) = (step.op, step.side()) else { continue };

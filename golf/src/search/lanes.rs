@@ -88,7 +88,7 @@ impl Lanes {
 
     /// Whether a candidate meets some lane's goal only by the last bit of a power. Such hits can be many, and `check`
     /// would start the scan again for each.
-    pub fn hangs_on_last_bit(&self, candidate: &Graph, output: Id) -> bool {
+    pub fn depends_on_last_bit(&self, candidate: &Graph, output: Id) -> bool {
         let mut space = self.space.clone();
         let ids = space.graph.import(candidate, &space.outputs[1]);
         space.outputs[1] = vec![ids[output]];

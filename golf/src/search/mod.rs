@@ -5,7 +5,7 @@
 //! its candidates: it joins two of the cache's expressions inside many `context`s at once, lane by
 //! lane, and drops a whole `group` at the first lane that fails; `prune` rules some out unseen. A hit
 //! that `check` refutes adds its counterexample as a lane. No hit on the lanes means no hit at all, so
-//! each length is exhausted. A hit whose agreement hangs on the last bit of `**` counts as refuted.
+//! each length is exhausted. A hit whose agreement depends on the last bit of `**` counts as refuted.
 //! The `budget` may stop the search early.
 
 mod budget;
@@ -61,7 +61,7 @@ pub struct Found {
     /// The best formula, and what `check` says of it.
     pub best: Option<(String, Verdict)>,
     pub caveats: Vec<Caveat>,
-    /// If there is no answer because even the target's port hangs on a last bit, where it does.
+    /// If there is no answer because even the target's port depends on a last bit, where it does.
     pub withheld: Option<LastBit>,
     /// No formula of the grammar that is this long or shorter was missed.
     pub exhausted: usize,

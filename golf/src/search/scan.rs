@@ -89,11 +89,12 @@ fn tasks(cache: &ExpressionCache, length: usize) -> Vec<Task> {
 
 impl Task {
     fn run(&self, group: &Group, memo: &Memo, length: usize) -> Option<String> {
-        let (cache, language) = (group.cache, group.cache.grammar.language);
+        let cache = group.cache;
+        let language = group.cache.grammar.language;
         let operator = self.operator.map(|index| &cache.grammar.operators[index]);
         let class = operator.map_or(cache.blocks[self.blocks[0]].class, |operator| operator.gives);
-        let (op, rows) =
-            (operator.and_then(|operator| operator.op), self.blocks.map(|block| &cache.blocks[block].rows[..]));
+        let op = operator.and_then(|operator| operator.op);
+        let rows = self.blocks.map(|block| &cache.blocks[block].rows[..]);
         let live = chosen(group.contexts, |context| context.admits(class));
         let live = if op.is_some_and(Op::is_comparison) { group.sift_bits(memo, live) } else { live };
         if !is_any(live) {
@@ -121,7 +122,8 @@ struct Join<'a> {
 }
 
 impl Join<'_> {
-    /// Within each range, the rows agree in the lanes before this one. Runs that agree in it too stand or fall together.
+    /// Within each range, the rows agree in the lanes before this one. Runs that agree in it too stand or fall
+    /// together.
     fn runs(
         &self,
         lane: usize,
@@ -134,7 +136,8 @@ impl Join<'_> {
         }
         let mut a = left.start;
         while a < left.end {
-            let (a_row, mut b) = (&self.rows[0][a], right.start);
+            let a_row = &self.rows[0][a];
+            let mut b = right.start;
             let a_end = left.end.min(a_row.ends[lane] as usize);
             while b < right.end {
                 let b_row = &self.rows[1][b];
@@ -160,7 +163,8 @@ impl Join<'_> {
         mut live: Live,
         value: impl Fn(f64, f64) -> f64,
     ) -> Option<String> {
-        let (a, b) = (&self.rows[0][places[0]].head, &self.rows[1][places[1]].head);
+        let a = &self.rows[0][places[0]].head;
+        let b = &self.rows[1][places[1]].head;
         for lane in first..HEAD.min(self.lanes) {
             live =
                 Some(self.group.sift(self.memo, live, lane, value(a[lane], b[lane]))).filter(|&live| is_any(live))?;
@@ -185,7 +189,7 @@ impl Join<'_> {
             let whole = self.group.contexts[context].build(cache, hole, &mut graph);
             let text = cache.grammar.text(&graph, whole);
             let is_new = text.chars().count() <= self.length && !cache.lanes.refuted.contains(&text);
-            (is_new && !cache.lanes.hangs_on_last_bit(&graph, whole)).then_some(text)
+            (is_new && !cache.lanes.depends_on_last_bit(&graph, whole)).then_some(text)
         })
     }
 }

@@ -77,7 +77,8 @@ impl Edit {
     /// It stays the same while other parts of the text change, so a failed edit is not tried again.
     pub fn key(&self, text: &str) -> String {
         let part = |Part { span, text: new, .. }: &Part| {
-            let (start, end) = (span.start.saturating_sub(3), span.end + 3);
+            let start = span.start.saturating_sub(3);
+            let end = span.end + 3;
             format!("{}\0{new}\0", &text[text.floor_char_boundary(start)..text.ceil_char_boundary(end)])
         };
         self.0.iter().map(part).collect()
@@ -100,7 +101,9 @@ impl Edit {
     fn splice(&self, old: &str) -> Option<Spliced> {
         let mut parts: Vec<_> = self.0.iter().collect();
         parts.sort_by_key(|part| (part.span.start, part.span.end));
-        let (mut text, mut done, mut replacements) = (String::new(), 0, HashMap::new());
+        let mut text = String::new();
+        let mut done = 0;
+        let mut replacements = HashMap::new();
         for part in &parts {
             text.push_str(old.get(done..part.span.start)?);
             replacements.extend(part.node.map(|node| (node, text.len()..text.len() + part.text.len())));

@@ -83,7 +83,8 @@ pub(super) fn setter(name: Node<'_>) -> Option<Node<'_>> {
 
 /// These nodes, and all that sets a variable which they use.
 pub(super) fn with_their_inputs<'a>(tree: &'a Tree, mut nodes: Vec<Node<'a>>) -> Vec<Node<'a>> {
-    let (mut names, mut next) = (HashSet::new(), 0);
+    let mut names = HashSet::new();
+    let mut next = 0;
     while let Some(&node) = nodes.get(next) {
         for name in node.inside().filter(|node| node.is_variable()).map(Node::text) {
             if names.insert(name) {

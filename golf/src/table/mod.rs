@@ -85,7 +85,8 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
         for &axis in order.iter().rev() {
             let range = space.axes[axis].1;
             let count = space.axes[axis].1.count() as usize;
-            (point[axis], number) = (range.steps()[0] + (number % count) as i64, number / count);
+            point[axis] = range.steps()[0] + (number % count) as i64;
+            number /= count;
         }
         point
     };

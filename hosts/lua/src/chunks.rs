@@ -158,7 +158,8 @@ impl Chunks {
     /// As `locate`, but quick to give nothing when that line has had that message.
     pub fn locate_once(&self, message: String, stack: impl IntoIterator<Item = Frame>) -> Option<Error> {
         let (index, line) = self.innermost(stack).unwrap_or_default();
-        let (loaded, mut warned) = (self.loaded.borrow(), self.warned.borrow_mut());
+        let loaded = self.loaded.borrow();
+        let mut warned = self.warned.borrow_mut();
         let chunk = loaded.get(index)?;
         let fresh = warned.len() < MAX_WARNED_LINES && warned.insert((chunk.label.clone(), line, message.clone()));
         let error = fresh.then(|| Error::new(message).in_file(&chunk.file))?;

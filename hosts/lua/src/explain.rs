@@ -12,7 +12,8 @@ const MOST_NAMES_SEARCHED: usize = 10_000;
 
 /// The error has no file if the error holds no trace of one.
 pub(crate) fn explain(lua_error: &LuaError, lua: &Lua, host: &Host) -> Error {
-    let (mut cause, mut tracebacks) = (lua_error, Vec::new());
+    let mut cause = lua_error;
+    let mut tracebacks = Vec::new();
     while let LuaError::CallbackError { traceback, cause: inner } = cause {
         tracebacks.push(traceback.as_str());
         cause = inner;
@@ -32,7 +33,8 @@ pub(crate) fn explain(lua_error: &LuaError, lua: &Lua, host: &Host) -> Error {
     // An error that left a coroutine has a position in front for each, the innermost last.
     let mut place = None;
     while let Some((frame, span)) = host.chunks.first_position(message).filter(|(_, span)| span.start == 0) {
-        (place, message) = (Some(frame), message[span.end..].trim_start());
+        place = Some(frame);
+        message = message[span.end..].trim_start();
     }
     if let Some((_line, rest)) = message.strip_prefix("sandbox:").and_then(|rest| rest.split_once(": ")) {
         message = rest;

@@ -8,9 +8,23 @@ use crate::{explain, sandbox};
 const FRAME_HELP: &str = "Draws one frame. `time` is in seconds, and `dt` is the time since the last frame.";
 
 const INTRODUCTION: &str = "\
-A script is Lua 5.4 with `string`, `table`, `math`, `utf8` and `coroutine`. The members of `math`, except `type`, are
-globals too. There is no `io`, `os`, `debug` or `package`, and `load` takes text only. Angles are in radians.
-`math.random` starts from one seed, and `pairs` has one order over strings and numbers, in every run.";
+Use this page to look up a function or a field. If you are new, start with [Writing a script](scripts.md), and keep
+the [glossary](glossary.md) at hand. A script defines the function `frame`, which adit calls for each picture:
+
+```lua
+function frame(time)
+  tunnel { lights = \"top\" }
+  text(\"hello\", W / 2, H / 2, \"white\", H / 8, \"center\")
+end
+```
+
+Below, `?` marks an argument that you may leave out, and `->` what a function returns. Angles are in radians. The
+names of types, such as `Pair`, are explained [at the end](#types).
+
+A script is Lua 5.4, with the libraries `string`, `table`, `math`, `utf8` and `coroutine`. You may write `sin` for
+`math.sin`, and so for all of `math` except `math.type`. There is no `io`, `os`, `debug` or `package`, and `load` takes
+text only. Every run is the same: `math.random` starts from one seed, and `pairs` visits strings and numbers in one
+order.";
 
 pub fn reference() -> String {
     let mut page = format!("# Lua reference\n\n<!-- Written by `adit api`. -->\n\n{INTRODUCTION}\n\n");
@@ -30,6 +44,10 @@ pub fn reference() -> String {
             let takes = |class: &&Class| typed_names(function.parameters).any(|(_, kind)| kind == class.name);
             page.extend(CLASSES.iter().filter(takes).map(|class| field_tables(function, class)));
         }
+    }
+    page += "\n## Types\n\nThe tables above, and `adit api --definitions`, use these names.\n\n";
+    for (name, _, help) in ALIASES {
+        page += &format!("- `{name}`. {help}\n");
     }
     page
 }
@@ -71,13 +89,17 @@ fn field_tables(function: &Declaration, class: &Class) -> String {
         }
     };
     table(false, &format!("The fields of `{}`, all optional:", function.name))
-        + &table(true, "These take a value, or a function of `(p, t, distance)` that gives one for each layer:")
+        + &table(
+            true,
+            "These fields take one value for all layers, or a function of `(p, t, distance)` that returns the value \
+             for layer `p`:",
+        )
 }
 
 pub fn definitions() -> String {
     let mut file =
         String::from("---@meta\n-- adit's Lua API, for lua-language-server. Written by `adit api --definitions`.\n\n");
-    for (name, kind) in ALIASES {
+    for (name, kind, _) in ALIASES {
         file += &format!("---@alias {name} {kind}\n");
     }
     for class in &CLASSES {

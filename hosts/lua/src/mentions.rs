@@ -19,7 +19,8 @@ pub(crate) fn read_ahead(script: &Path, folder: &Path, context: &Context) {
         let names = files.names_in(&files.find_in_any_case(folder, inner)).into_iter().map(|name| name.to_lowercase());
         (Path::new(inner), names.collect::<HashSet<_>>())
     });
-    let (mut unread, mut seen) = (vec![FileRequest::Script(script.into())], HashSet::new());
+    let mut unread = vec![FileRequest::Script(script.into())];
+    let mut seen = HashSet::new();
     while let Some(wanted) = unread.pop() {
         let bytes = context.read(&wanted).ok().flatten().unwrap_or_default();
         let source = encoding_rs::UTF_8.decode(&bytes).0;
@@ -53,7 +54,8 @@ pub(crate) fn calls_track(source: &str) -> bool {
     let mut lines = source.lines().map(|line| line.split_once("--").map_or(line, |(code, _comment)| code));
     lines.any(|code| {
         code.match_indices("track").any(|(at, word)| {
-            let (before, after) = (&code[..at], code[at + word.len()..].trim_start());
+            let before = &code[..at];
+            let after = code[at + word.len()..].trim_start();
             let is_whole_name =
                 before.ends_with("..") || !before.ends_with(|c: char| c.is_alphanumeric() || "_.:\"'".contains(c));
             is_whole_name && after.starts_with(['(', '"', '\''])

@@ -18,12 +18,14 @@ struct Slot {
     size: Cell<Size>,
     /// It has the screen's size, whatever that becomes.
     follows_screen: bool,
-    ledger: Option<Rc<Cell<usize>>>,
+    bytes_in_use: Option<Rc<Cell<usize>>>,
 }
 
 impl Drop for Slot {
     fn drop(&mut self) {
-        self.ledger.iter().for_each(|ledger| ledger.set(ledger.get() - bytes(self.size.get())));
+        if let Some(in_use) = &self.bytes_in_use {
+            in_use.set(in_use.get() - bytes(self.size.get()));
+        }
     }
 }
 
@@ -50,7 +52,7 @@ pub(crate) struct Canvases {
     screen: Rc<Slot>,
     active: RefCell<Rc<Slot>>,
     /// The bytes of all off-screen canvases.
-    ledger: Rc<Cell<usize>>,
+    bytes_in_use: Rc<Cell<usize>>,
     uncollected: Cell<usize>,
 }
 
@@ -61,9 +63,16 @@ fn bytes(size: Size) -> usize {
 impl Canvases {
     pub fn new(context: Rc<Context>) -> Rc<Self> {
         let size = Size::clamped(1, 1);
-        let screen = Slot { canvas: Canvas::new(size).into(), size: size.into(), follows_screen: true, ledger: None };
+        let screen =
+            Slot { canvas: Canvas::new(size).into(), size: size.into(), follows_screen: true, bytes_in_use: None };
         let screen = Rc::new(screen);
-        Rc::new(Self { context, active: screen.clone().into(), screen, ledger: Rc::default(), uncollected: 0.into() })
+        Rc::new(Self {
+            context,
+            active: screen.clone().into(),
+            screen,
+            bytes_in_use: Rc::default(),
+            uncollected: 0.into(),
+        })
     }
 
     pub fn screen(self: &Rc<Self>) -> Handle {
@@ -76,10 +85,15 @@ impl Canvases {
 
     pub fn create(self: &Rc<Self>, lua: &Lua, size: Option<Size>) -> Result<Handle, String> {
         let (screen_size, is_fixed) = self.with(&self.screen, |screen| (screen.size(), screen.is_fixed()));
-        let (follows_screen, size) = (size.is_none(), size.unwrap_or(screen_size));
+        let follows_screen = size.is_none();
+        let size = size.unwrap_or(screen_size);
         self.make_room(lua, size)?;
-        let (canvas, ledger) = (Canvas::transparent(size, is_fixed).into(), Some(self.ledger.clone()));
-        Ok(Handle { slot: Rc::new(Slot { canvas, size: size.into(), follows_screen, ledger }), canvases: self.clone() })
+        let canvas = Canvas::transparent(size, is_fixed).into();
+        let bytes_in_use = Some(self.bytes_in_use.clone());
+        Ok(Handle {
+            slot: Rc::new(Slot { canvas, size: size.into(), follows_screen, bytes_in_use }),
+            canvases: self.clone(),
+        })
     }
 
     /// Books an off-screen canvas.
@@ -94,14 +108,14 @@ impl Canvases {
         if !fits() {
             return Err(format!("a canvas of {size} {}", self.context.limits.out_of_memory()));
         }
-        self.ledger.set(self.ledger.get() + bytes(size));
+        self.bytes_in_use.set(self.bytes_in_use.get() + bytes(size));
         self.limit_lua(lua, fixed)
     }
 
     fn left_beside(&self, fixed: Option<Size>) -> Result<usize, String> {
         let limits = &self.context.limits;
         let left = fixed.map_or(Ok(limits.memory), |size| limits.beside_canvas(size))?;
-        left.checked_sub(self.ledger.get()).filter(|&left| left > 0).ok_or(limits.out_of_memory())
+        left.checked_sub(self.bytes_in_use.get()).filter(|&left| left > 0).ok_or(limits.out_of_memory())
     }
 
     /// Gives Lua the memory that the canvases leave, with a screen of this fixed size.
@@ -138,10 +152,11 @@ impl Handle {
 
     /// Brings a canvas that follows the screen to its size.
     pub fn refresh(&self, lua: &Lua) -> Result<(), String> {
-        let (size, Slot { size: booked, ledger, .. }) = (self.size(), &*self.slot);
-        let Some(ledger) = ledger.as_ref().filter(|_| size != booked.get()) else { return Ok(()) };
+        let size = self.size();
+        let Slot { size: booked, bytes_in_use, .. } = &*self.slot;
+        let Some(bytes_in_use) = bytes_in_use.as_ref().filter(|_| size != booked.get()) else { return Ok(()) };
         self.canvases.make_room(lua, size)?;
-        ledger.set(ledger.get() - bytes(booked.replace(size)));
+        bytes_in_use.set(bytes_in_use.get() - bytes(booked.replace(size)));
         self.with(|canvas| canvas.resize(size)).map_err(|error| error.to_string())
     }
 
@@ -152,7 +167,7 @@ impl Handle {
 
     /// All drawing goes to this canvas while `draw` runs.
     pub fn paint<T>(&self, draw: impl FnOnce() -> T) -> T {
-        if self.slot.ledger.is_some() && !self.is_active() {
+        if self.slot.bytes_in_use.is_some() && !self.is_active() {
             self.with(Canvas::begin_painting);
         }
         let before = self.canvases.activate(&self.slot);

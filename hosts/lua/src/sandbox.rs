@@ -17,7 +17,8 @@ pub(crate) fn standard_libraries() -> Result<Lua> {
 pub(crate) fn new(host: &Rc<Host>) -> Result<Lua> {
     let lua = standard_libraries()?;
     spread_globals(&lua)?;
-    let (follower, explainer) = (host.clone(), host.clone());
+    let follower = host.clone();
+    let explainer = host.clone();
     let follow = lua.create_function(move |_, thread: Value| {
         if let Value::Thread(thread) = thread {
             follower.watchdog.follow(thread);

@@ -78,7 +78,8 @@ impl Watchdog {
 
     /// Stops the clock for as long as the reader of this output holds it up.
     pub fn pause_during(&self, output: impl FnOnce()) {
-        let (begun, deadline) = (Instant::now(), lock(&self.watch).deadline.take());
+        let begun = Instant::now();
+        let deadline = lock(&self.watch).deadline.take();
         output();
         lock(&self.watch).deadline = deadline.map(|deadline| deadline + Limits::time_blocked(begun));
         hook_if_late(&self.watch);

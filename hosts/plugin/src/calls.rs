@@ -13,7 +13,8 @@ use crate::surface::{Surface, calls};
 
 /// Valid while the surface stays where it is.
 pub(crate) fn host(surface: &Surface) -> abi::Host {
-    let (size, context) = (size_of::<abi::Host>(), (&raw const *surface).cast_mut().cast());
+    let size = size_of::<abi::Host>();
+    let context = (&raw const *surface).cast_mut().cast();
     abi::Host {
         size,
         context,
@@ -84,13 +85,15 @@ calls! {
 
     fn track(surface, name: *const u8, length: usize, time: f64) -> f64 {
         // SAFETY: this is the plugin's string.
-        let (name, context) = (unsafe { foreign::text(name, length) }, &surface.context);
+        let name = unsafe { foreign::text(name, length) };
+        let context = &surface.context;
         context.track(&name, time, |why| context.warn(Error::new(why))).unwrap_or_else(|error| foreign::exit_with(error))
     }
 
     fn canvas_size(surface, width: &mut u32, height: &mut u32) {
         let size = surface.canvas().size();
-        (*width, *height) = (size.width() as u32, size.height() as u32);
+        *width = size.width() as u32;
+        *height = size.height() as u32;
     }
 
     fn fix_size(surface, width: u32, height: u32) {
@@ -117,7 +120,8 @@ calls! {
     }
 
     fn ellipse(surface, shape: &[f64; 4], color: &Rgba, border: f64) {
-        let (center, radii) = (Point::new(shape[0], shape[1]), (shape[2], shape[3]).into());
+        let center = Point::new(shape[0], shape[1]);
+        let radii = (shape[2], shape[3]).into();
         surface.draw(shape, |canvas| match border {
             0.0 => canvas.ellipse(center, radii, Color::new(*color)),
             _ => canvas.ellipse_border(center, radii, border, Color::new(*color)),
@@ -143,7 +147,10 @@ calls! {
         // SAFETY: this is the plugin's string.
         let text = &unsafe { foreign::text(text, length) };
         let align = numbered([Align::Left, Align::Center, Align::Right], align.into(), "alignment");
-        let (at, size, color, mut width) = (Point::new(place[0], place[1]), place[2], Color::new(*color), 0.0);
+        let at = Point::new(place[0], place[1]);
+        let size = place[2];
+        let color = Color::new(*color);
+        let mut width = 0.0;
         surface.draw(place, |canvas| width = canvas.text(Text { text, at, size, align, color }));
         width
     }

@@ -100,7 +100,8 @@ unsafe extern "C" fn add_effect(catalog: abi::Context, offer: *const abi::Effect
     // SAFETY: the context is the catalog of `Catalog::of`, and the rest is the plugin's offer.
     unsafe {
         let abi::EffectOffer { name, name_length, about, about_length, create, frame, save, .. } = sized(offer);
-        let (name, about) = (text(name, name_length).into_owned(), text(about, about_length).into());
+        let name = text(name, name_length).into_owned();
+        let about = text(about, about_length).into();
         let Some(frame) = frame.filter(|_| !name.is_empty()) else {
             refuse("an effect needs a name and a frame function")
         };
@@ -122,7 +123,8 @@ unsafe fn add_formula(catalog: abi::Context, offer: *const abi::FormulaOffer, gr
     // SAFETY: as in `add_effect`.
     unsafe {
         let abi::FormulaOffer { name, name_length, about, about_length, data, formula, .. } = sized(offer);
-        let (name, about) = (text(name, name_length).into(), text(about, about_length).into());
+        let name = text(name, name_length).into();
+        let about = text(about, about_length).into();
         let Some(formula) = formula else { refuse(format!("'{name}' has no function")) };
         (*catalog.cast::<Catalog>()).formulas.push(NamedFormula {
             group,

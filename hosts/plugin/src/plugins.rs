@@ -52,7 +52,8 @@ impl Plugins {
 
     /// A guest draws in another effect's picture, and so may not change its size.
     pub fn draw(&self, name: &str, is_guest: bool) -> Result<(), String> {
-        let (offer, mut instances) = (self.find(name)?, self.instances.borrow_mut());
+        let offer = self.find(name)?;
+        let mut instances = self.instances.borrow_mut();
         let instance = instances.entry(offer.name.clone()).or_insert_with(|| {
             let saved = self.saved.borrow().get(&offer.name).cloned().unwrap_or_default();
             // SAFETY: the plugin is trusted to keep to the ABI, and the bytes outlive the call.

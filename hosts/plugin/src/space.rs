@@ -6,7 +6,8 @@ use std::rc::Rc;
 use adit_engine::color::Color;
 use adit_engine::error::Error;
 use adit_engine::space::{
-    Bishop, Camera, CenterLine, Curve, Lining, MAX_CORNERS, Pen, Pose, Projection, RingLook, Sort, Space, Trouble, Tube,
+    Bishop, Camera, CenterLine, Curve, CurveError, MAX_CORNERS, Pen, Pose, Projection, RingLook, Sort, Space, Tube,
+    TubeDesign,
 };
 use adit_engine::tunnel::{MAX_COUNT, Place, Vertex};
 use adit_sdk::abi::{self, Rgba, Vector};
@@ -40,7 +41,9 @@ calls! {
     }
 
     fn close(surface) {
-        surface.space.take().into_iter().for_each(|space| space.draw(&mut surface.canvas()));
+        if let Some(space) = surface.space.take() {
+            space.draw(&mut surface.canvas());
+        }
     }
 
     fn place(surface, pose: &abi::Pose) {
@@ -87,13 +90,13 @@ calls! {
     fn along(surface, line: *const abi::CenterLine, s: f64, pose: &mut abi::Pose) {
         // SAFETY: this is the plugin's struct.
         let found = follow(surface, &unsafe { sized(line) }, |line| line.pose(s));
-        *pose = theirs(found.inspect_err(|&trouble| warn(surface, trouble)).unwrap_or(Pose::NOWHERE));
+        *pose = theirs(found.inspect_err(|&error| warn(surface, error)).unwrap_or(Pose::NOWHERE));
     }
 
     fn travel(surface, line: *const abi::CenterLine, s: f64, distance: f64) -> f64 {
         // SAFETY: this is the plugin's struct.
         let reached = follow(surface, &unsafe { sized(line) }, |line| line.travel(s, distance));
-        reached.inspect_err(|&trouble| warn(surface, trouble)).unwrap_or(s)
+        reached.inspect_err(|&error| warn(surface, error)).unwrap_or(s)
     }
 }
 
@@ -105,8 +108,8 @@ fn theirs(Pose { at, axes }: Pose) -> abi::Pose {
     [at, axes.x_axis, axes.y_axis, axes.z_axis].map(Vector::from)
 }
 
-fn warn(surface: &Surface, trouble: Trouble) {
-    surface.context.warn(Error::new(trouble));
+fn warn(surface: &Surface, error: CurveError) {
+    surface.context.warn(Error::new(error));
 }
 
 /// Works on the space that is open.
@@ -146,7 +149,7 @@ struct Foreign<'a> {
     tube: &'a abi::Tube,
 }
 
-impl Lining for Foreign<'_> {
+impl TubeDesign for Foreign<'_> {
     type Error = Infallible;
 
     fn look(&mut self, place: Place) -> Result<RingLook, Infallible> {
@@ -182,7 +185,7 @@ impl Lining for Foreign<'_> {
         Ok(Color::new(color))
     }
 
-    fn warn(&mut self, trouble: Trouble) {
-        warn(self.surface, trouble);
+    fn warn(&mut self, error: CurveError) {
+        warn(self.surface, error);
     }
 }

@@ -70,7 +70,8 @@ impl Surface {
 
     pub fn inputs(&self) -> abi::Inputs {
         let size = self.canvas().size();
-        let (at, inputs) = (self.context.pointer(size), self.context.inputs.borrow());
+        let at = self.context.pointer(size);
+        let inputs = self.context.inputs.borrow();
         abi::Inputs {
             size: size_of::<abi::Inputs>(),
             time: inputs.time,

@@ -12,7 +12,8 @@ use crate::foreign::{numbered, refuse};
 use crate::surface::Surface;
 
 pub(crate) fn draw(surface: &Surface, settings: &abi::Tunnel) {
-    let (layers, sides) = (settings.layers as usize, settings.sides as usize);
+    let layers = settings.layers as usize;
+    let sides = settings.sides as usize;
     if layers > MAX_COUNT || !(1..=MAX_COUNT).contains(&sides) {
         refuse(format!("a tunnel is limited to {MAX_COUNT} layers, and 1 to {MAX_COUNT} sides"));
     }

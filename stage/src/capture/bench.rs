@@ -17,7 +17,8 @@ pub struct Timings {
 
 pub fn bench(job: &Job, observer: &mut dyn Observer) -> Result<Timings, Error> {
     let mut loaded = job.load(observer)?;
-    let (mut frames, mut handovers) = (Vec::new(), Vec::new());
+    let mut frames = Vec::new();
+    let mut handovers = Vec::new();
     for frame in loaded.frames.clone() {
         let begun = Instant::now();
         loaded.request(frame);

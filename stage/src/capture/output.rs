@@ -100,7 +100,8 @@ impl<'a> Staging<'a> {
 
     /// Returns its path too.
     pub fn create(&mut self, frame: u64) -> io::Result<(File, PathBuf)> {
-        let (name, staged) = (self.output.file(frame), staged());
+        let name = self.output.file(frame);
+        let staged = staged();
         destination(&name)?;
         let path = staged.as_ref().ok_or(io::ErrorKind::Interrupted)?.path().join(frame.to_string());
         let file = File::create(&path)?;

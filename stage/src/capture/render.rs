@@ -64,7 +64,8 @@ struct Writer<'a> {
 
 impl<'a> Writer<'a> {
     fn new(job: &'a Job, loaded: &LoadedJob, output: &Output, mut staging: Staging<'a>) -> io::Result<Self> {
-        let (mut video, mut gif) = (None, None);
+        let mut video = None;
+        let mut gif = None;
         match output.format {
             Format::Gif => gif = Some(Gif::new(staging.create(0)?.0, job.size)?),
             Format::Video(container) => {
@@ -78,7 +79,8 @@ impl<'a> Writer<'a> {
     }
 
     fn add(&mut self, pixels: Vec<Pixel>, frame: u64, index: u64) -> io::Result<()> {
-        let (size, fps) = (self.job.size, self.job.fps);
+        let size = self.job.size;
+        let fps = self.job.fps;
         self.settle(self.job.launch.limits.threads - 1)?;
         let encoding = match (&mut self.video, &self.gif) {
             (Some(video), _) => return video.add(&pixels),

@@ -23,7 +23,8 @@ impl Editor {
 
     /// The innermost function of the API whose brackets are open at a place.
     fn open_call(&self, place: usize) -> Option<&Word> {
-        let (tokens, mut depth) = (syntax::before(&self.tokens.1, place), 0);
+        let tokens = syntax::before(&self.tokens.1, place);
+        let mut depth = 0;
         tokens.windows(2).rev().take(REACH).find_map(|pair| {
             depth += match self.spelling(&pair[1]) {
                 ")" | "}" => 1,
@@ -60,7 +61,8 @@ impl Editor {
     /// Unasked, it waits for two letters, and offers nothing for a word that is whole.
     pub(super) fn suggest(&mut self, is_asked: bool) {
         self.refresh();
-        let (cursor, word) = (self.buffer.cursor(), self.buffer.word(self.buffer.cursor()));
+        let cursor = self.buffer.cursor();
+        let word = self.buffer.word(self.buffer.cursor());
         let typed = &self.text()[word.start..cursor];
         if !is_asked && (typed.len() < 2 || word.end > cursor) {
             return;

@@ -152,17 +152,20 @@ impl Buffer {
             }
             self.text.replace_range(range.clone(), inserted);
             self.undone.clear();
-            (self.revision, self.run) = (self.revision + 1, run);
+            self.revision += 1;
+            self.run = run;
         }
         self.keep_selecting(Selection::at(range.start + inserted.len()));
     }
 
     pub fn set_text(&mut self, text: &str) {
-        let (old, new) = (self.text.as_bytes(), text.as_bytes());
+        let old = self.text.as_bytes();
+        let new = text.as_bytes();
         let start = text.floor_char_boundary(old.iter().zip(new).take_while(|(a, b)| a == b).count());
         let same = old[start..].iter().rev().zip(new[start..].iter().rev()).take_while(|(a, b)| a == b).count();
         let end = text.ceil_char_boundary(new.len() - same);
-        let (old_end, cursor) = (old.len() - (new.len() - end), self.cursor());
+        let old_end = old.len() - (new.len() - end);
+        let cursor = self.cursor();
         self.replace(start..old_end, &text[start..end], Run::Alone);
         self.select(Selection::at(if cursor < old_end || cursor <= start {
             cursor.min(end)

@@ -31,7 +31,8 @@ impl Clipboard {
 }
 
 fn start() -> (Sender<Option<String>>, Receiver<Answer>) {
-    let ((requests, queue), (sender, answers)) = (mpsc::channel::<Option<String>>(), mpsc::channel());
+    let (requests, queue) = mpsc::channel::<Option<String>>();
+    let (sender, answers) = mpsc::channel();
     thread::spawn(move || {
         let mut system = arboard::Clipboard::new();
         for request in queue {

@@ -111,7 +111,9 @@ impl Document {
             } else {
                 (self.path.clone(), self.form)
             };
-            let (bytes, expected, text) = (form.encode(editor.text()).into(), self.disk.clone(), editor.text().into());
+            let bytes = form.encode(editor.text()).into();
+            let expected = self.disk.clone();
+            let text = editor.text().into();
             self.disk_thread.tasks.send(Task::Save { path, bytes, expected, text }).ok();
         }
     }
@@ -182,7 +184,10 @@ impl Document {
                 self.warn(&format!("it does not decode cleanly, so your text is saved as {}", path.display()));
             }
             DiskEvent::Saved { bytes, text, .. } => {
-                (self.disk, self.base, self.is_saving, self.kept.0) = (Ok(Some(bytes)), text, false, None);
+                self.disk = Ok(Some(bytes));
+                self.base = text;
+                self.is_saving = false;
+                self.kept.0 = None;
                 self.statuses.push(Status::Notice(format!("saved {}", self.path.display())));
             }
             DiskEvent::NotSaved(why) => {
@@ -190,7 +195,8 @@ impl Document {
                 self.warn(&format!("not saved: {why}"));
             }
             DiskEvent::Changed(contents) => {
-                (self.disk, self.kept.0) = (contents.clone(), None);
+                self.disk = contents.clone();
+                self.kept.0 = None;
                 match contents {
                     Ok(Some(bytes)) => {
                         let (theirs, form) = decode(&bytes);
@@ -222,7 +228,8 @@ impl Document {
     }
 
     fn merge_change(&mut self, theirs: String, editor: &mut Editor) {
-        let (base, ours) = (std::mem::replace(&mut self.base, theirs.clone()), editor.text().to_owned());
+        let base = std::mem::replace(&mut self.base, theirs.clone());
+        let ours = editor.text().to_owned();
         if theirs == base || theirs == ours {
             return;
         }
@@ -249,7 +256,8 @@ impl Document {
     pub fn remember(&mut self, text: &str) {
         let latest = self.versions.len().checked_sub(1);
         if [self.stepped, latest].into_iter().flatten().all(|index| self.version(index).as_deref() != Some(text)) {
-            let (number, text) = (self.versions.last().map_or(1, |last| last.number + 1), Arc::<str>::from(text));
+            let number = self.versions.last().map_or(1, |last| last.number + 1);
+            let text = Arc::<str>::from(text);
             self.versions.push(Version { number, text: Some(text.clone()) });
             self.disk_thread.tasks.send(Task::Store { number, text }).ok();
         }
@@ -266,11 +274,14 @@ impl Document {
         if stepped.is_none() {
             self.remember(editor.text());
         }
-        let (from, count) = (stepped.unwrap_or(self.versions.len() - 1), self.versions.len());
+        let from = stepped.unwrap_or(self.versions.len() - 1);
+        let count = self.versions.len();
         let other =
             |index: usize| self.version(index).filter(|text| **text != *editor.text()).map(|text| (index, text));
         let found = if is_later { (from + 1..count).find_map(other) } else { (0..from).rev().find_map(other) };
-        found.iter().for_each(|(_, text)| editor.set_text(text));
+        if let Some((_, text)) = &found {
+            editor.set_text(text);
+        }
         self.stepped = Some(found.map_or(from, |(index, _)| index));
     }
 

@@ -18,7 +18,9 @@ impl Editor {
         if !selected.is_empty() && !selected.contains(['\r', '\n']) {
             self.search.query = selected.into();
         }
-        (self.search.is_open, self.search.is_stale, self.search.has_failed) = (true, true, false);
+        self.search.is_open = true;
+        self.search.is_stale = true;
+        self.search.has_failed = false;
     }
 
     pub(super) fn edit_query(&mut self, edit: impl FnOnce(&mut String)) {
@@ -43,6 +45,8 @@ impl Editor {
             false => text[from..].find(query).map(|at| from + at).or_else(|| text.find(query)),
         };
         self.search.has_failed = found.is_none();
-        found.into_iter().for_each(|at| self.buffer.select(Selection::of(at..at + query.len())));
+        if let Some(at) = found {
+            self.buffer.select(Selection::of(at..at + query.len()));
+        }
     }
 }

@@ -26,7 +26,8 @@ impl Editor {
         if character == ' '
             && let Some(blank) = self.provisional_blank()
         {
-            (replaced, self.provisional) = (blank, None);
+            replaced = blank;
+            self.provisional = None;
         }
         self.buffer.replace(replaced, character.encode_utf8(&mut [0; 4]), Run::Typing);
         self.align_closer();
@@ -53,7 +54,9 @@ impl Editor {
     /// Puts a line that starts with `end` or the like under the line that opened its block.
     fn align_closer(&mut self) {
         let Some(Provisional { line_start, indent }) = &self.provisional else { return };
-        let (line_start, mut wanted, cursor) = (*line_start, indent.clone(), self.buffer.cursor());
+        let line_start = *line_start;
+        let mut wanted = indent.clone();
+        let cursor = self.buffer.cursor();
         let old = line_start..line_start + indent_of(&self.text()[line_start..cursor]).len();
         let typed = &self.text()[old.end..cursor];
         if typed.len() > "elseif".len() + 1 {
@@ -122,7 +125,8 @@ impl Editor {
 
     /// Blank lines stay as they are.
     fn rewrite_lines(&mut self, rewrite: impl Fn(&str) -> String) {
-        let (lines, selection) = (self.selected_lines(), self.selection());
+        let lines = self.selected_lines();
+        let selection = self.selection();
         let rewritten = |line: &str| if line.trim().is_empty() { line.into() } else { rewrite(line) };
         let new: String = self.text()[lines.clone()].split_inclusive(['\r', '\n']).map(rewritten).collect();
         self.buffer.replace(lines.clone(), &new, Run::Alone);

@@ -54,12 +54,14 @@ impl Editor {
     }
 
     fn unless_full(&mut self, request: Option<Request>) -> Option<Request> {
-        let refusal = || Request::Warn("the text is limited to 4 MiB".into());
-        std::mem::take(&mut self.buffer.is_full).then(refusal).or(request)
+        let warning = || Request::Warn("the text is limited to 4 MiB".into());
+        std::mem::take(&mut self.buffer.is_full).then(warning).or(request)
     }
 
     fn typed(&mut self, character: char) -> Option<Request> {
-        (self.has_moved, self.goal, self.completion) = (true, None, None);
+        self.has_moved = true;
+        self.goal = None;
+        self.completion = None;
         if self.search.is_open {
             self.edit_query(|query| query.push(character));
         } else {
@@ -79,7 +81,9 @@ impl Editor {
             '/' | UNIT_SEPARATOR => self.toggle_comment(),
             _ => return None,
         }
-        (self.has_moved, self.provisional, self.completion) = (true, None, None);
+        self.has_moved = true;
+        self.provisional = None;
+        self.completion = None;
         None
     }
 
@@ -117,7 +121,8 @@ impl Editor {
         if key != S {
             self.provisional = None;
         }
-        let (goal, cursor) = (self.goal.take(), self.buffer.cursor());
+        let goal = self.goal.take();
+        let cursor = self.buffer.cursor();
         match (key, ctrl) {
             (S, _) => return Some(Request::Save),
             (PageUp | PageDown, true) => return Some(Request::Step { is_later: key == PageDown }),
@@ -184,8 +189,11 @@ impl Editor {
 
     fn destination(&mut self, Press { key, ctrl, shift, .. }: Press, goal: Option<usize>) -> Option<usize> {
         self.refresh();
-        let (buffer, selection) = (&self.buffer, self.selection());
-        let (text, cursor, line) = (buffer.text(), buffer.cursor(), buffer.line(buffer.cursor()));
+        let buffer = &self.buffer;
+        let selection = self.selection();
+        let text = buffer.text();
+        let cursor = buffer.cursor();
+        let line = buffer.line(buffer.cursor());
         let collapses = !shift && !selection.is_empty();
         Some(match key {
             Key::Left if ctrl => buffer.word_before(cursor),
@@ -211,8 +219,8 @@ impl Editor {
                 .unwrap_or(line.start),
             Key::End => line.end,
             Key::Up | Key::Down | Key::PageUp | Key::PageDown => {
-                let ((row, column), rows) =
-                    (self.layout.locate(text, cursor), if let Key::Up | Key::Down = key { 1 } else { self.page });
+                let (row, column) = self.layout.locate(text, cursor);
+                let rows = if let Key::Up | Key::Down = key { 1 } else { self.page };
                 let column = *self.goal.insert(goal.unwrap_or(column));
                 let row = if let Key::Up | Key::PageUp = key { row.checked_sub(rows) } else { Some(row + rows) };
                 row.map_or(0, |row| self.layout.place(text, row, column))
@@ -228,7 +236,8 @@ impl Editor {
     }
 
     pub(super) fn nudge_by(&mut self, steps: f64, is_coarse: bool) -> Option<Request> {
-        (self.provisional, self.completion) = (None, None);
+        self.provisional = None;
+        self.completion = None;
         self.nudge(steps.round() as i64 * if is_coarse { 10 } else { 1 }).then_some(Request::Run)
     }
 
@@ -249,7 +258,9 @@ impl Editor {
             Err(why) => return Some(Request::Warn(format!("the clipboard: {why}"))),
         };
         self.buffer.replace(self.selection(), &text.replace('\0', ""), Run::Alone);
-        (self.has_moved, self.provisional, self.completion) = (true, None, None);
+        self.has_moved = true;
+        self.provisional = None;
+        self.completion = None;
         None
     }
 }

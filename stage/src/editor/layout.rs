@@ -41,7 +41,9 @@ impl Layout {
             return;
         }
         self.rows.clear();
-        let (text, columns, mut span) = (buffer.text(), self.columns.max(TAB), buffer.line(0));
+        let text = buffer.text();
+        let columns = self.columns.max(TAB);
+        let mut span = buffer.line(0);
         for line in 1.. {
             while let Some((end, ..)) = cells(&text[span.clone()]).find(|(.., cell)| cell.end > columns) {
                 let after_space = text[span.start..][..end].rfind(' ').map(|space| space + 1);

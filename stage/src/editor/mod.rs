@@ -95,7 +95,9 @@ impl Editor {
     /// One step that can be undone. The cursor stays with the text around it.
     pub fn set_text(&mut self, text: &str) {
         self.buffer.set_text(text);
-        (self.provisional, self.completion, self.has_moved) = (None, None, true);
+        self.provisional = None;
+        self.completion = None;
+        self.has_moved = true;
     }
 
     /// Closes the list or the find prompt, and returns whether one was open.

@@ -8,7 +8,8 @@ impl Editor {
     /// Returns whether there was a number.
     pub(super) fn nudge(&mut self, steps: i64) -> bool {
         self.refresh();
-        let (text, cursor) = (self.buffer.text(), self.buffer.cursor());
+        let text = self.buffer.text();
+        let cursor = self.buffer.cursor();
         let tokens = syntax::before(&self.tokens.1, cursor + 1 + usize::from(text[cursor..].starts_with('-')));
         let touches = |token: &Token| token.kind == Kind::Number && token.span.end >= cursor;
         let Some(index) = tokens.iter().rev().take(3).position(touches).map(|back| tokens.len() - 1 - back) else {

@@ -52,7 +52,9 @@ impl Editor {
             _ => return None,
         };
         self.buffer.select(selection);
-        (self.goal, self.provisional, self.has_moved) = (None, None, matches!(input, Input::Drag(_)));
+        self.goal = None;
+        self.provisional = None;
+        self.has_moved = matches!(input, Input::Drag(_));
         self.leave();
         None
     }

@@ -37,7 +37,9 @@ pub(super) fn keywords<'a>(language: Language) -> impl Iterator<Item = &'a str> 
 
 /// In order. White space has none.
 pub(super) fn tokens(text: &str, language: Language) -> Vec<Token> {
-    let (mut tokens, mut rest, keywords) = (Vec::new(), text.trim_start(), keywords(language).collect::<Vec<_>>());
+    let mut tokens = Vec::new();
+    let mut rest = text.trim_start();
+    let keywords = keywords(language).collect::<Vec<_>>();
     while let Some(first) = rest.chars().next() {
         let (mut kind, length) = token(rest, first, language);
         if kind == Kind::Name && keywords.contains(&&rest[..length]) {
@@ -93,7 +95,8 @@ fn quoted(rest: &str, ends: &[char]) -> usize {
 }
 
 fn number(rest: &str) -> usize {
-    let (bytes, is_hex) = (rest.as_bytes(), rest.starts_with("0x") || rest.starts_with("0X"));
+    let bytes = rest.as_bytes();
+    let is_hex = rest.starts_with("0x") || rest.starts_with("0X");
     let belongs = |at: usize| match bytes[at] {
         b'.' => bytes.get(at + 1) != Some(&b'.'),
         b'+' | b'-' => !is_hex && bytes[at - 1].eq_ignore_ascii_case(&b'e'),

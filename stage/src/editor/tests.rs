@@ -28,7 +28,8 @@ fn press(key: Key, ctrl: bool, shift: bool) -> Input {
     Input::Press(Press { key, ctrl, shift, is_repeat: false })
 }
 
-/// Besides Enter and Tab, these stand for keys: arrows, ⌫, ⇤ ⇥ for Home and End, and ^ and ⇧ hold Ctrl and Shift for one key.
+/// Besides Enter and Tab, these stand for keys: arrows, ⌫, ⇤ ⇥ for Home and End, and ^ and ⇧ hold Ctrl and Shift for
+/// one key.
 fn typed(text: &str, keys: &str) -> Editor {
     let (mut editor, mut ctrl, mut shift) = (editor(text), false, false);
     let named = [

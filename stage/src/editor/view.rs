@@ -62,8 +62,8 @@ impl Editor {
     }
 
     pub(super) fn place_at(&self, [x, y]: [f64; 2]) -> usize {
-        let ([left, top], [across, down]) =
-            (self.corner(self.top, 0).map(|it| it as f64), self.glyphs.cell.map(|it| it as f64));
+        let [left, top] = self.corner(self.top, 0).map(|it| it as f64);
+        let [across, down] = self.glyphs.cell.map(|it| it as f64);
         let row = (self.top as f64 + ((y - top) / down).floor()) as usize;
         self.layout.place(self.text(), row, ((x - left) / across).round() as usize)
     }
@@ -92,16 +92,20 @@ impl Editor {
         shown.clone().for_each(|row| self.draw_row(target, row, marks));
         let (row, column) = self.layout.locate(self.text(), self.buffer.cursor());
         if marks.has_keyboard && shown.contains(&row) {
-            let ([x, y], [across, down]) = (self.corner(row, column), self.glyphs.cell);
+            let [x, y] = self.corner(row, column);
+            let [across, down] = self.glyphs.cell;
             target.veil([x - across / 10, y], [(across / 5).max(2), down], CURSOR, 1.0);
             self.draw_choices(target, row, column);
         }
     }
 
     fn draw_row(&mut self, target: &mut WindowBuffer, index: usize, marks: &Marks) {
-        let (Row { span, line }, text) = (&self.layout.rows[index], self.buffer.text());
-        let ([left, y], [across, down]) = (self.corner(index, 0), self.glyphs.cell);
-        let (selection, is_wrong) = (self.selection(), marks.error_line == Some(*line));
+        let Row { span, line } = &self.layout.rows[index];
+        let text = self.buffer.text();
+        let [left, y] = self.corner(index, 0);
+        let [across, down] = self.glyphs.cell;
+        let selection = self.selection();
+        let is_wrong = marks.error_line == Some(*line);
         let strip = [left + (width(&text[span.clone()]) + usize::from(!span.is_empty())) * across, down];
         target.shade([0, y], strip);
         if is_wrong {
@@ -115,8 +119,8 @@ impl Editor {
         if index == 0 || self.layout.rows[index - 1].line != *line {
             let is_current =
                 marks.has_keyboard && self.layout.rows[self.layout.locate(text, self.buffer.cursor()).0].line == *line;
-            let (number, ink) =
-                (line.to_string(), if is_current || is_wrong { TextStyle::Plain.ink() } else { LINE_NUMBER });
+            let number = line.to_string();
+            let ink = if is_current || is_wrong { TextStyle::Plain.ink() } else { LINE_NUMBER };
             target.text(&mut self.glyphs, [left - (number.len() + 1) * across, y], &number, ink);
         }
         let tokens = syntax::before(&self.tokens.1, span.end);
@@ -161,7 +165,8 @@ impl Editor {
         let fits_below = row + choices.len() < self.top + self.page || row < self.top + choices.len();
         let top = if fits_below { row + 1 } else { row - choices.len() };
         for (index, word) in choices.iter().enumerate() {
-            let ([x, y], [across, down]) = (self.corner(top + index, column), self.glyphs.cell);
+            let [x, y] = self.corner(top + index, column);
+            let [across, down] = self.glyphs.cell;
             let ground = if first + index == completion.chosen { SELECTED } else { LIST };
             target.veil([x - across / 2, y], [(columns + 1) * across, down], ground, 1.0);
             let signature: String = word.signature.chars().take(columns).collect();

@@ -11,7 +11,8 @@ use crate::encoding::decode;
 const HEADING: &str = "# If you change a knob's default in the script, its saved value is ignored.";
 
 pub(super) fn edited(bytes: &[u8], knob_values: &KnobValues) -> Result<Vec<u8>, Error> {
-    let (saved, (old_text, form)) = (parse(bytes)?, decode(bytes));
+    let saved = parse(bytes)?;
+    let (old_text, form) = decode(bytes);
     if form.is_damaged {
         return Err(Error::new("it is not clean UTF-8, so it is never overwritten; save it as UTF-8, and try again"));
     }

@@ -118,7 +118,8 @@ impl EditorSession {
         self.document.update(&mut self.editor);
         log_statuses(std::mem::take(&mut self.document.statuses), log);
 
-        let (revision, text) = (self.editor.revision(), self.editor.text());
+        let revision = self.editor.revision();
+        let text = self.editor.text();
         self.is_urgent |= revision != typed;
         if self.seen_revision.replace(revision) != Some(revision) {
             let counted = if self.settings.format.unit == SizeUnit::Characters { text.trim() } else { text };
@@ -196,7 +197,9 @@ impl EditorSession {
         status: &[(TextStyle, String)],
         error: Option<&Error>,
     ) {
-        let (glyphs, width, height) = (&mut self.glyphs, target.size.width(), target.size.height());
+        let glyphs = &mut self.glyphs;
+        let width = target.size.width();
+        let height = target.size.height();
         let fitting = width * 5 / 3 / status.iter().map(|(_, part)| part.chars().count() + 3).sum::<usize>().max(1);
         glyphs.set_size((self.editor.text_size(target.size) * 5 / 6).min(fitting).max(SMALLEST_TEXT));
         let [across, down] = glyphs.cell;

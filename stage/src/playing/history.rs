@@ -14,7 +14,7 @@ const MOST_KEPT: usize = 16;
 const MOST_BYTES: usize = 64 << 20;
 /// How much longer than usual a version may take to start before an older one is started too.
 const SLACK: Duration = Duration::from_millis(20);
-/// When every version has failed, the last is tried this often: its trouble may pass with time.
+/// When every version has failed, the last is tried this often: its error may pass with time.
 const RETRY: Duration = Duration::from_secs(1);
 
 struct Attempt {
@@ -91,8 +91,8 @@ impl History {
                 Err(_) => self.attempt(attempt.index, true, launch, inputs, handover),
             }
         }
-        let (is_due, untried) =
-            (self.next_attempt.is_none_or(|due| self.clock.now() >= due), self.versions.len() - self.tried);
+        let is_due = self.next_attempt.is_none_or(|due| self.clock.now() >= due);
+        let untried = self.versions.len() - self.tried;
         if untried > 0 && (is_due || self.attempts.is_empty() && self.tried > 0) {
             self.tried += 1;
             self.attempt(untried - 1, false, launch, inputs, handover);

@@ -87,7 +87,8 @@ impl KnobPanel {
 
     /// Returns the height that it takes.
     pub fn draw(&mut self, target: &mut WindowBuffer, glyphs: &mut Glyphs, effect: &LiveEffect) -> usize {
-        let (knobs, [across, down]) = (effect.knobs(), glyphs.cell);
+        let knobs = effect.knobs();
+        let [across, down] = glyphs.cell;
         let rows = knobs.len().min(MOST_ROWS);
         if !self.is_open {
             return 0;
@@ -96,12 +97,15 @@ impl KnobPanel {
             self.chosen = self.chosen.min(knobs.len() - 1);
             self.first = self.first.clamp((self.chosen + 1).saturating_sub(rows), self.chosen).min(knobs.len() - rows);
         }
-        (self.origin, self.cell) =
-            ([target.size.width().saturating_sub((COLUMNS + 1) * across), 2 * across], glyphs.cell);
-        let ([left, top], height) = (self.origin, (rows + 1) * down + 2 * across);
+        self.origin = [target.size.width().saturating_sub((COLUMNS + 1) * across), 2 * across];
+        self.cell = glyphs.cell;
+        let [left, top] = self.origin;
+        let height = (rows + 1) * down + 2 * across;
         (0..2).for_each(|_| target.shade([left, across], [COLUMNS * across, height]));
         for (row, knob) in knobs.iter().skip(self.first).take(rows).enumerate() {
-            let (y, value, bar) = (top + row * down, effect.value(knob), left + (NAME_COLUMNS + 2) * across);
+            let y = top + row * down;
+            let value = effect.value(knob);
+            let bar = left + (NAME_COLUMNS + 2) * across;
             let (ink, bar_ink) = if self.first + row == self.chosen {
                 (TextStyle::Warning.ink(), TextStyle::Warning.ink())
             } else {

@@ -58,7 +58,8 @@ impl Log {
     }
 
     pub fn close(self) {
-        let (threads, begun) = ([self.stdout, self.stderr].map(|terminal| terminal.thread), Instant::now());
+        let threads = [self.stdout, self.stderr].map(|terminal| terminal.thread);
+        let begun = Instant::now();
         while !threads.iter().all(JoinHandle::is_finished) && begun.elapsed() < FLUSH_WAIT {
             thread::sleep(FLUSH_WAIT / 100);
         }

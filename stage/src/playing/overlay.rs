@@ -29,7 +29,8 @@ impl Panel {
 
     /// `taken` is the height at the top right that other panels have. It grows if this one goes there.
     pub fn draw(&self, target: &mut WindowBuffer, glyphs: &mut Glyphs, taken: &mut usize) {
-        let ([margin, down], screen) = (glyphs.cell, [target.size.width(), target.size.height()]);
+        let [margin, down] = glyphs.cell;
+        let screen = [target.size.width(), target.size.height()];
         let room = if self.corner == Corner::TopRight { screen[0] * 3 / 5 } else { screen[0] };
         let columns = (room / margin).saturating_sub(4);
         let rows = self.lines.iter().flat_map(|(style, line)| wrap(line, columns).map(move |row| (*style, row)));
@@ -60,7 +61,8 @@ impl Panel {
 /// Breaks after the last space that fits.
 pub(super) fn wrap(line: &str, columns: usize) -> impl Iterator<Item = String> + use<> {
     let line = line.replace('\t', "    ");
-    let (mut rest, mut rows) = (line.as_str(), Vec::new());
+    let mut rest = line.as_str();
+    let mut rows = Vec::new();
     while let Some((end, _)) = rest.char_indices().nth(columns.max(1)) {
         let (row, after) = rest.split_at(rest[..end].rfind(' ').map_or(end, |space| space + 1));
         rows.push(row.to_owned());

@@ -37,7 +37,8 @@ impl RocketSync {
     ) {
         // An editor takes one demo and pauses it, so an effect that has no use for it leaves it alone.
         let Some(runner) = effect.runner().filter(|_| self.is_named || effect.timing.expects_editor) else { return };
-        let (link, editor) = (self.link.get_or_insert_with(|| Link::new(self.editor)), self.editor);
+        let link = self.link.get_or_insert_with(|| Link::new(self.editor));
+        let editor = self.editor;
         let wanted = runner.tracks.clone();
         let link_error = |why| Error::new(format!("the Rocket editor at {editor}: {why}"));
         for event in link.take_events() {
@@ -45,7 +46,8 @@ impl RocketSync {
                 Event::Seek { row } => effect.seek_to(effect.timing.rows.time(row.into()) + MARGIN),
                 Event::Pause(is_paused) => *paused = is_paused,
                 Event::Save => {
-                    let (tracks, base) = (link.tracks.clone(), effect.timing.track_base.display().to_string());
+                    let tracks = link.tracks.clone();
+                    let base = effect.timing.track_base.display().to_string();
                     background_writes.start(move || {
                         for (path, track) in
                             tracks.iter().map(|(name, track)| (base.clone() + &names::suffix(name), track))

@@ -1,9 +1,8 @@
 //! The effect's picture in the window's pixels, mixed with the one that is fading out.
 
-use adit_engine::color::{cross_fade, hex_of};
+use adit_engine::color::cross_fade;
 use adit_engine::display::WindowBuffer;
 use adit_engine::geometry::Size;
-use adit_engine::simd::widest;
 
 use crate::runner::Picture;
 
@@ -35,14 +34,7 @@ impl Screen {
 
 fn paint(picture: Option<&Picture>, target: &mut WindowBuffer) {
     match picture {
-        Some(picture) if picture.size() == target.size => picture.with_pixels(|pixels| target.copy(pixels)),
-        Some(picture) => {
-            picture.fit_into(target.pixels, target.size);
-            widest(
-                #[inline(always)]
-                || target.pixels.iter_mut().for_each(|pixel| *pixel = hex_of(*pixel)),
-            );
-        }
+        Some(picture) => picture.with_pixels(|pixels| target.fit(pixels, picture.size())),
         None => target.pixels.fill(0),
     }
 }

@@ -1,4 +1,5 @@
-//! Signals that ask the process to end. They are held until the editor's text is safe, and then have their usual effect.
+//! Signals that ask the process to end. They are held until the editor's text is safe, and then have their usual
+//! effect.
 //!
 //! The ctrlc crate cannot tell which signal came, and would undo `nohup`.
 #![allow(unsafe_code)]

@@ -39,7 +39,9 @@ impl Soundtrack {
         if let Some(Ok(loaded)) = self.loading.take_if(|thread| thread.is_finished()).map(JoinHandle::join) {
             match loaded {
                 Ok(analysis) => {
-                    analysis.music.warning.iter().for_each(|warning| log.warning(warning));
+                    if let Some(warning) = &analysis.music.warning {
+                        log.warning(warning);
+                    }
                     let player = Player::new(analysis.music.clone());
                     self.music = Some((analysis, player));
                 }
@@ -50,7 +52,8 @@ impl Soundtrack {
         if self.loading.is_none() && file != self.file {
             let load = |path: PathBuf| Music::open(&path).map(Analysis::new);
             self.loading = path.map(Path::to_owned).map(|path| thread::spawn(move || load(path)));
-            (self.file, self.music) = (file, None);
+            self.file = file;
+            self.music = None;
         }
         let playing = self.music.as_mut().and_then(|(_, player)| player.change());
         for (what, change) in [("sound", playing), ("sound input", self.listener.as_mut().and_then(Listener::change))] {
@@ -67,7 +70,9 @@ impl Soundtrack {
     }
 
     pub fn pause(&mut self) {
-        self.music.iter().for_each(|(_, player)| player.set(None));
+        if let Some((_, player)) = &self.music {
+            player.set(None);
+        }
         self.expected = None;
     }
 

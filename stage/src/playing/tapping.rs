@@ -32,7 +32,9 @@ mod tests {
 
     #[test]
     fn taps_set_the_tempo_and_fall_on_whole_beats() {
-        let (mut taps, start, mut tempo) = (Taps::default(), Instant::now(), Tempo { per_minute: 120.0, offset: 0.0 });
+        let mut taps = Taps::default();
+        let start = Instant::now();
+        let mut tempo = Tempo { per_minute: 120.0, offset: 0.0 };
         for (time, per_minute) in [(10.1, 120.0), (10.5, 150.0), (10.9, 150.0), (20.0, 150.0), (21.0, 60.0)] {
             let before = tempo.count(time);
             tempo = taps.tap(start + Duration::from_secs_f64(time), time, tempo);

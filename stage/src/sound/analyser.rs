@@ -29,7 +29,8 @@ impl Analyser {
 
     /// Moves the spectrum on by one step. Silence stands before `latest`, if that is short of a window.
     pub fn step(&self, spectrum: &mut Spectrum, latest: impl DoubleEndedIterator<Item = f32>) {
-        let (mut samples, mut waves) = (self.0.make_input_vec(), self.0.make_output_vec());
+        let mut samples = self.0.make_input_vec();
+        let mut waves = self.0.make_output_vec();
         samples.iter_mut().rev().zip(latest.rev()).for_each(|(slot, sample)| *slot = sample);
         self.0.process(&mut samples, &mut waves).expect("the buffers are the plan's own");
 

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use adit_engine::effect::Spectrum;
 
 use super::analyser::{Analyser, STEPS_A_SECOND};
-use super::music::{FULL_SCALE, Music};
+use super::file::FULL_SCALE;
+use super::music::Music;
 
 const STEPS_BETWEEN_MARKS: u64 = 300;
 /// By this many steps after the end, the spectrum has died away.
@@ -23,7 +24,8 @@ pub(crate) struct Analysis {
 
 impl Analysis {
     pub fn new(music: Music) -> Self {
-        let (analyser, spectrum) = (Analyser::new(music.rate), Arc::<Spectrum>::default());
+        let analyser = Analyser::new(music.rate);
+        let spectrum = Arc::<Spectrum>::default();
         Self { music: music.into(), analyser, step: 0, marks: vec![spectrum.clone()], spectrum }
     }
 
@@ -33,7 +35,8 @@ impl Analysis {
         let wanted = steps(time).min(steps(self.music.seconds()) + AFTERMATH);
         let mark = (wanted / STEPS_BETWEEN_MARKS).min(self.marks.len() as u64 - 1);
         if !(mark * STEPS_BETWEEN_MARKS..=wanted).contains(&self.step) {
-            (self.step, self.spectrum) = (mark * STEPS_BETWEEN_MARKS, self.marks[mark as usize].clone());
+            self.step = mark * STEPS_BETWEEN_MARKS;
+            self.spectrum = self.marks[mark as usize].clone();
         }
         for _ in 0..most_steps.min(wanted - self.step) {
             self.step += 1;

@@ -27,21 +27,26 @@ pub(super) type Pulse = Arc<AtomicU64>;
 
 /// The device is closed when this is dropped.
 pub(super) struct Connection {
-    news: Receiver<Result<(), String>>,
-    trouble: Option<String>,
+    changes: Receiver<Result<(), String>>,
+    error: Option<String>,
     _life: Arc<()>,
 }
 
 impl Connection {
     /// `open` gives a running device, and is called again whenever that is lost.
     pub fn keep<Device>(open: impl Fn(&Context, Pulse) -> Result<Device, String> + Send + Sync + 'static) -> Self {
-        let ((sender, news), life, open) = (mpsc::channel(), Arc::new(()), Arc::new(open));
+        let (sender, changes) = mpsc::channel();
+        let life = Arc::new(());
+        let open = Arc::new(open);
         let alive = Arc::downgrade(&life);
         thread::spawn(move || {
             let mut retry = FIRST_RETRY;
             while alive.strong_count() > 0 {
-                let (pulse, (done, ended), (hold, held)) = (Pulse::default(), mpsc::channel(), mpsc::channel::<()>());
-                let (open, beating) = (open.clone(), pulse.clone());
+                let pulse = Pulse::default();
+                let (done, ended) = mpsc::channel();
+                let (hold, held) = mpsc::channel::<()>();
+                let open = open.clone();
+                let beating = pulse.clone();
                 thread::spawn(move || match context().and_then(|context| Ok((open(&context, beating)?, context))) {
                     Ok(_device) => drop(held.recv()),
                     Err(why) => drop(done.send(why)),
@@ -53,20 +58,21 @@ impl Connection {
                 thread::sleep(retry);
             }
         });
-        Self { news, trouble: None, _life: life }
+        Self { changes, error: None, _life: life }
     }
 
     /// What has changed: the device is back, or why there is none.
     pub fn change(&mut self) -> Option<Result<(), String>> {
-        let news = self.news.try_recv().ok()?;
-        let was_troubled = std::mem::replace(&mut self.trouble, news.clone().err()).is_some();
-        (was_troubled == news.is_ok()).then_some(news)
+        let change = self.changes.try_recv().ok()?;
+        let had_error = std::mem::replace(&mut self.error, change.clone().err()).is_some();
+        (had_error == change.is_ok()).then_some(change)
     }
 }
 
 /// Returns why the device is of no more use.
-fn watch(pulse: &Pulse, ended: &Receiver<String>, alive: &Weak<()>, news: &Sender<Result<(), String>>) -> String {
-    let (mut calls, mut silent) = (0, Duration::ZERO);
+fn watch(pulse: &Pulse, ended: &Receiver<String>, alive: &Weak<()>, changes: &Sender<Result<(), String>>) -> String {
+    let mut calls = 0;
+    let mut silent = Duration::ZERO;
     while silent < SILENCE && alive.strong_count() > 0 {
         thread::sleep(WATCHING);
         if let Ok(why) = ended.try_recv() {
@@ -75,7 +81,7 @@ fn watch(pulse: &Pulse, ended: &Receiver<String>, alive: &Weak<()>, news: &Sende
         let before = std::mem::replace(&mut calls, pulse.load(Ordering::Relaxed));
         silent = if calls == before { silent + WATCHING } else { Duration::ZERO };
         if before == 0 && calls > 0 {
-            news.send(Ok(())).ok();
+            changes.send(Ok(())).ok();
         }
     }
     "the device has stopped".into()

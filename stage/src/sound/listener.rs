@@ -31,7 +31,8 @@ impl Listener {
         let heard = Arc::new(Mutex::new((VecDeque::new(), Instant::now())));
         let shared = heard.clone();
         let connection = Connection::keep(move |context, pulse| {
-            let (mut builder, heard) = (DeviceBuilder::capture().f32(), shared.clone());
+            let mut builder = DeviceBuilder::capture().f32();
+            let heard = shared.clone();
             builder.context(context).capture_channels(1).sample_rate(SampleRate::Custom(RATE));
             if !name.eq_ignore_ascii_case("default") {
                 builder.capture_device_id(&find(context, &name)?);

@@ -9,8 +9,6 @@ use adit_engine::error::Error;
 
 use super::file::{self, DecodeError};
 
-pub(super) const FULL_SCALE: f32 = 32768.0;
-
 pub(crate) struct Music {
     pub(super) rate: u32,
     /// Left and right.
@@ -33,8 +31,8 @@ impl Music {
     /// As 16-bit stereo, with silence after the end. Returns the rate.
     pub fn write_raw(&self, seconds: Range<f64>, file: File) -> io::Result<u32> {
         let [first, end] = [seconds.start, seconds.end].map(|time| (time * f64::from(self.rate)).round() as usize);
-        let (mut file, mut levels) =
-            (BufWriter::new(file), (first..end).flat_map(|index| *self.samples.get(index).unwrap_or(&[0; 2])));
+        let mut file = BufWriter::new(file);
+        let mut levels = (first..end).flat_map(|index| *self.samples.get(index).unwrap_or(&[0; 2]));
         levels.try_for_each(|level| file.write_all(&level.to_le_bytes()))?;
         file.flush().map(|()| self.rate)
     }

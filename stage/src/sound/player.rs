@@ -31,7 +31,8 @@ pub(crate) struct Player {
 impl Player {
     /// It starts paused.
     pub fn new(music: Arc<Music>) -> Self {
-        let (needle, rate) = (Arc::<Mutex<Needle>>::default(), music.rate.into());
+        let needle = Arc::<Mutex<Needle>>::default();
+        let rate = music.rate.into();
         let shared = needle.clone();
         let connection = Connection::keep(move |context, pulse| {
             let (music, needle, rate) = (music.clone(), shared.clone(), SampleRate::Custom(music.rate));

@@ -56,7 +56,8 @@ pub fn quantised(t: u8) -> impl Iterator<Item = Dot> {
         let depth = (4 * i32::from(ring) - t) & 63;
         let bend = curve(f64::from((t + depth) >> 2 & 63) / 64.0);
         let spoke = direction(f64::from(4 * i32::from(dot) + (t >> 2 & 3)) / 64.0);
-        let (reach, z) = (f64::from(depth >> 2) / 15.0, NEAREST + f64::from(depth) * DEPTH_STEP);
+        let reach = f64::from(depth >> 2) / 15.0;
+        let z = NEAREST + f64::from(depth) * DEPTH_STEP;
         let [x, y] = [0, 1].map(|axis| {
             (MIDDLE[axis] + round(SWING[axis] * reach * bend[axis]) + round(FOCAL_LENGTH * spoke[axis] / z)) as u8
         });

@@ -14,11 +14,14 @@ pub struct Tables {
 impl Default for Tables {
     fn default() -> Self {
         let offset = |index: u16| {
-            let (depth, rotation, dot) = (index >> 6, index >> 4 & 3, index & 15);
+            let depth = index >> 6;
+            let rotation = index >> 4 & 3;
+            let dot = index & 15;
             direction(f64::from(4 * dot + rotation) / 64.0).map(|part| round(radius(depth as u8) * part) as i8 as u8)
         };
         let center = |index: u16| {
-            let (level, bend) = (f64::from(index >> 6), curve(f64::from(index & 63) / 64.0));
+            let level = f64::from(index >> 6);
+            let bend = curve(f64::from(index & 63) / 64.0);
             [0, 1].map(|axis| (MIDDLE[axis] + round(SWING[axis] * level / 15.0 * bend[axis])) as u8)
         };
         Self { shape: (0..64 * 4 * 16).map(offset).collect(), center: (0..16 * 64).map(center).collect() }

@@ -116,7 +116,8 @@ impl KeyReader {
     }
 
     fn press(&mut self, mut event: XKeyEvent, keyboard: &mut Keyboard) {
-        let (symbol, text) = (self.symbol_of(&event), self.text_of(&mut event));
+        let symbol = self.symbol_of(&event);
+        let text = self.text_of(&mut event);
         let name = Name::of(event.keycode as u8, event.state, |code, state| self.symbol(code, state));
         let has = |mask| event.state & mask != 0;
         let modifiers = Modifiers { ctrl: has(xlib::ControlMask) && !has(xlib::Mod1Mask), shift: has(xlib::ShiftMask) };
@@ -141,16 +142,20 @@ impl KeyReader {
 
     /// It is 0 where there is none, as for the key code 0, which stands for composed text.
     fn symbol(&self, code: u8, state: u32) -> u32 {
-        let (mut used_modifiers, mut symbol) = (0, 0);
+        let mut used_modifiers = 0;
+        let mut symbol = 0;
         // SAFETY: the display is open, and Xlib checks the key code's range.
         unsafe { (self.xlib.XkbLookupKeySym)(self.display, code, state, &mut used_modifiers, &mut symbol) };
         symbol as u32
     }
 
     fn text_of(&self, event: &mut XKeyEvent) -> String {
-        let (mut bytes, mut symbol, mut status) = (vec![0u8; 16], 0, xlib::XBufferOverflow);
+        let mut bytes = vec![0u8; 16];
+        let mut symbol = 0;
+        let mut status = xlib::XBufferOverflow;
         while status == xlib::XBufferOverflow {
-            let (start, room) = (bytes.as_mut_ptr().cast(), bytes.len() as i32);
+            let start = bytes.as_mut_ptr().cast();
+            let room = bytes.len() as i32;
             // SAFETY: the context is alive, the event is a press, and Xlib writes no more than `room` bytes.
             let length =
                 unsafe { (self.xlib.Xutf8LookupString)(self.context, event, start, room, &mut symbol, &mut status) };

@@ -61,7 +61,8 @@ pub(super) enum Name {
 impl Name {
     /// `symbol` gives the keysym of a key code in a state.
     pub fn of(code: u8, state: u32, symbol: impl Fn(u8, u32) -> u32) -> Option<Self> {
-        let (layout, active) = (state & LAYOUT_BITS, symbol(code, state));
+        let layout = state & LAYOUT_BITS;
+        let active = symbol(code, state);
         if let Some(&(_, key)) = MODIFIERS.iter().find(|(modifier, _)| *modifier == symbol(code, layout)) {
             return Some(Self::Modifier(key));
         }

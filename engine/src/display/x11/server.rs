@@ -42,8 +42,10 @@ pub(in crate::display) struct Server {
 impl Server {
     /// From here on, minifb sees no buttons. It keeps only their state, and so loses a touchpad's tap.
     pub fn connect(window: &minifb::Window) -> Result<Self> {
-        let (window, (connection, screen)) = (window.get_window_handle() as u32, x11rb::connect(None)?);
-        let (screen, context) = (connection.setup().roots[screen].clone(), connection.generate_id()?);
+        let window = window.get_window_handle() as u32;
+        let (connection, screen) = x11rb::connect(None)?;
+        let screen = connection.setup().roots[screen].clone();
+        let context = connection.generate_id()?;
         let depth = connection.get_geometry(window)?.reply()?.depth;
         connection.create_gc(context, window, &CreateGCAux::new())?.check()?;
         connection.xinput_xi_query_version(2, 0)?.reply()?;
@@ -55,12 +57,12 @@ impl Server {
 
     pub fn take_buttons(&mut self) -> Vec<ButtonEvent> {
         while let Ok(Some(event)) = self.connection.poll_for_event() {
-            self.hear(event);
+            self.handle(event);
         }
         std::mem::take(&mut self.buttons)
     }
 
-    fn hear(&mut self, event: Event) {
+    fn handle(&mut self, event: Event) {
         let at = |event: &xinput::ButtonPressEvent| [event.event_x, event.event_y].map(|place| f64::from(place >> 16));
         let segments = self.segments.iter_mut().flatten();
         match event {
@@ -78,7 +80,7 @@ impl Server {
         self.segments.swap(0, 1);
         while self.segments[0].as_ref().is_some_and(|segment| segment.is_busy) {
             let event = self.connection.wait_for_event()?;
-            self.hear(event);
+            self.handle(event);
         }
         let bytes = size.pixel_count() * size_of::<u32>();
         if let Some(small) = self.segments[0].take_if(|segment| segment.map.len() < bytes) {
@@ -89,7 +91,8 @@ impl Server {
     }
 
     fn share(&self, bytes: usize) -> Result<Segment> {
-        let (file, id) = (MemoryFile::new()?.file, self.connection.generate_id()?);
+        let file = MemoryFile::new()?.file;
+        let id = self.connection.generate_id()?;
         file.set_len(bytes as u64)?;
         // SAFETY: only this process and the server have the file, and the server only reads it.
         let map = unsafe { MmapMut::map_mut(&file) }?;
@@ -100,8 +103,13 @@ impl Server {
     /// Returns while the server is still copying.
     pub fn show(&mut self, size: Size) -> Result<()> {
         let Some(segment) = &mut self.segments[0] else { return Ok(()) };
-        let (width, height, format) = (size.width() as u16, size.height() as u16, ImageFormat::Z_PIXMAP.into());
-        let (window, context, depth, id) = (self.window, self.context, self.depth, segment.id);
+        let width = size.width() as u16;
+        let height = size.height() as u16;
+        let format = ImageFormat::Z_PIXMAP.into();
+        let window = self.window;
+        let context = self.context;
+        let depth = self.depth;
+        let id = segment.id;
         self.connection
             .shm_put_image(window, context, width, height, 0, 0, width, height, 0, 0, depth, format, true, id, 0)?;
         segment.is_busy = true;
@@ -110,11 +118,13 @@ impl Server {
 
     /// Fills the screen, or goes back to a window of the size `windowed`.
     pub fn set_fullscreen(&self, windowed: Option<Size>) -> Result<()> {
-        let (server, screen) = (&self.connection, &self.screen);
+        let server = &self.connection;
+        let screen = &self.screen;
         let atom = |name: &str| Ok::<_, Box<dyn Error>>(server.intern_atom(false, name.as_bytes())?.reply()?.atom);
         let masks = server.get_window_attributes(screen.root)?.reply()?.all_event_masks;
         if masks.contains(EventMask::SUBSTRUCTURE_REDIRECT) {
-            // The EWMH request to the window manager: add or remove, the state, no second state, and "from an application".
+            // The EWMH request to the window manager: add or remove, the state, no second state, and "from an
+            // application".
             let request = [windowed.is_none().into(), atom("_NET_WM_STATE_FULLSCREEN")?, 0, 1, 0];
             let event = ClientMessageEvent::new(32, self.window, atom("_NET_WM_STATE")?, request);
             let mask = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;

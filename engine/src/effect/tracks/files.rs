@@ -82,7 +82,8 @@ fn depth(text: &str) -> usize {
         } else if !tag.ends_with('/') {
             depth += 1;
         }
-        (deepest, rest) = (deepest.max(depth), after);
+        deepest = deepest.max(depth);
+        rest = after;
     }
     deepest
 }

@@ -21,7 +21,8 @@ pub(crate) struct Backdrop {
 impl Backdrop {
     /// The first `rows` behind a canvas that is shown at this size, with `scale` pixels to one of CSS.
     pub fn pixels(&mut self, background: &Arc<Background>, size: [usize; 2], rows: usize, scale: f64) -> &[Pixel] {
-        let (wanted, width) = (Some((background.clone(), size)), size[0]);
+        let wanted = Some((background.clone(), size));
+        let width = size[0];
         if self.painted == wanted && self.pixels.len() == rows * width {
             return &self.pixels;
         }

@@ -17,8 +17,10 @@ pub(super) struct Ramp {
 impl Ramp {
     /// `length` is in pixels. Places are parts of it.
     pub fn new(gradient: &Gradient, length: f64) -> Self {
-        let (stops, places) = (&gradient.stops, places(&gradient.stops, length));
-        let (first, last) = (places[0], places[places.len() - 1]);
+        let stops = &gradient.stops;
+        let places = places(&gradient.stops, length);
+        let first = places[0];
+        let last = places[places.len() - 1];
         // No corner is beyond a linear gradient's ends, so a stop far outside need not thin out the steps.
         let is_bounded = !gradient.repeats && !matches!(gradient.form, Form::Radial { .. });
         let (start, end) = if is_bounded { (first.clamp(0.0, 1.0), last.clamp(0.0, 1.0)) } else { (first, last) };
@@ -49,7 +51,8 @@ fn places(stops: &[Stop], length: f64) -> Vec<f64> {
         let usual = if index == 0 { Some(0.0) } else { (index + 1 == stops.len()).then_some(1.0) };
         let Some(place) = stop.place.map(|place| place.of(length) / length).or(usual) else { continue };
         let before = places.last().copied().unwrap_or(place);
-        let (place, gaps) = (place.max(before), index + 1 - places.len());
+        let place = place.max(before);
+        let gaps = index + 1 - places.len();
         places.extend((1..=gaps).map(|gap| before + (place - before) * gap as f64 / gaps as f64));
     }
     places

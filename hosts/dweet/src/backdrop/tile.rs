@@ -63,7 +63,8 @@ impl Tile {
 
     pub fn color(&self, place: [f64; 2]) -> Pixel {
         let inside = |axis: usize| {
-            let (offset, side) = (place[axis] - self.corner[axis], self.size[axis]);
+            let offset = place[axis] - self.corner[axis];
+            let side = self.size[axis];
             if (0.0..side).contains(&offset) {
                 return Some(offset);
             }

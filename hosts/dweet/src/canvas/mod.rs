@@ -55,7 +55,9 @@ impl Canvas {
             self.shared
                 .warn(format!("a canvas is limited to {MAX_SIDE} pixels a side, and a larger one stays blank"), None);
         }
-        (self.size, self.state, self.saved) = (size, State::default(), Vec::new());
+        self.size = size;
+        self.state = State::default();
+        self.saved = Vec::new();
         self.path.clear();
         self.surface.resize(if fits { Area::sized(width as usize, height as usize) } else { Area::default() });
         let all = Draw::plain(Shape::Rect(self.surface.area.rect()), Paint::Solid(0), Blend::Clear);

@@ -63,7 +63,8 @@ pub(super) fn load(spec: &Spec, context: &Rc<Context>, page: Page) -> Result<Opt
 
 impl Player {
     fn advance(&mut self, inputs: &Inputs) -> Result<(), DweetError> {
-        let (begun, due) = (Instant::now(), (inputs.time * RATE + 1e-3) as u64);
+        let begun = Instant::now();
+        let due = (inputs.time * RATE + 1e-3) as u64;
         match &self.last {
             Some(last) if (last.time + inputs.dt - inputs.time).abs() < 1e-4 => {}
             last => {
@@ -71,7 +72,8 @@ impl Player {
                 if last.is_none() && self.context.live && due > 0 {
                     self.dweet.step(0)?;
                 }
-                (self.next, self.lag) = (due, 0);
+                self.next = due;
+                self.lag = 0;
             }
         }
         if let Some(last) = &self.last {

@@ -61,7 +61,8 @@ pub(super) const CONTEXT: &[Attribute] = &[
             let text = short_text(call)?;
             let em = call.canvas()?.borrow().state.font.size;
             set(call, call.host.shared.taken(css::filters(&text, em as f32)), |state, filters| {
-                (state.filters, state.filter_text) = (filters, text.into());
+                state.filters = filters;
+                state.filter_text = text.into();
             })
         },
     ),

@@ -1,7 +1,7 @@
 //! Runs a dweet as Dwitter's page does.
 //!
-//! `methods` and `attributes` bind the canvas, and `canvas.js` and `shell.js` make the rest of a browser from `objects`.
-//! Each binding gets a `call`, and the `guard` keeps the limits. Nothing in it reaches a file or a network.
+//! `methods` and `attributes` bind the canvas, and `canvas.js` and `shell.js` make the rest of a browser from
+//! `objects`. Each binding gets a `call`, and the `guard` keeps the limits. Nothing in it reaches a file or a network.
 
 mod attributes;
 mod call;

@@ -116,7 +116,8 @@ pub(super) const HELPERS: &[Method] = &[
     // Unlike `eval`, this makes the declarations of strict code, and `let`, global.
     ("script", 1, |call| {
         let mut options = EvalOptions::default();
-        (options.strict, options.filename) = (false, Some("<input>".into()));
+        options.strict = false;
+        options.filename = Some("<input>".into());
         call.ctx().eval_with_options(call.text(0)?.to_string(), options)
     }),
     ("unsupported", 1, |call| {

@@ -37,7 +37,8 @@ impl Blend {
 
     /// Mixes in a run of source pixels, each as far as its coverage says.
     pub fn run(self, target: &mut [Pixel], source: &[Pixel], coverage: &[u8]) {
-        let (alpha, gap) = (|pixel: Pixel| pixel >> 24, |pixel: Pixel| !pixel >> 24);
+        let alpha = |pixel: Pixel| pixel >> 24;
+        let gap = |pixel: Pixel| !pixel >> 24;
         let run = Run { target, source, coverage };
         match self {
             Self::Over => run.linear(over),
@@ -109,9 +110,12 @@ impl Run<'_> {
     /// `both` gives the straight colour where the two overlap.
     fn colors(self, both: impl Fn(Rgb, Rgb) -> Rgb) {
         self.linear(|source, below| {
-            let ([sr, sg, sb, sa], [dr, dg, db, da]) = (Rgba::of(source).0, Rgba::of(below).0);
-            let (s, d) = ([sr, sg, sb], [dr, dg, db]);
-            let (both, alpha) = (both(s, d), sa + da - sa * da);
+            let [sr, sg, sb, sa] = Rgba::of(source).0;
+            let [dr, dg, db, da] = Rgba::of(below).0;
+            let s = [sr, sg, sb];
+            let d = [dr, dg, db];
+            let both = both(s, d);
+            let alpha = sa + da - sa * da;
             let color = |i: usize| (s[i] * sa * (1.0 - da) + d[i] * da * (1.0 - sa) + both[i] * sa * da).min(alpha);
             u32::from_le_bytes(Rgba([color(0), color(1), color(2), alpha]).bytes())
         });

@@ -121,9 +121,12 @@ impl Spread {
             Self::Conic(center, angle) => Some((((point - center).atan2() - angle) / TAU).rem_euclid(1.0)),
             Self::Radial(from, to) => {
                 // The largest place whose circle goes through the point, and has a radius.
-                let (shift, growth, offset) = (to.center - from.center, to.radius - from.radius, point - from.center);
+                let shift = to.center - from.center;
+                let growth = to.radius - from.radius;
+                let offset = point - from.center;
                 let a = shift.hypot2() - growth * growth;
-                let (b, c) = (offset.dot(shift) + from.radius * growth, offset.hypot2() - from.radius * from.radius);
+                let b = offset.dot(shift) + from.radius * growth;
+                let c = offset.hypot2() - from.radius * from.radius;
                 let root = (b * b - a * c).sqrt() * a.signum();
                 let places = if a == 0.0 { [c / (2.0 * b); 2] } else { [(b + root) / a, (b - root) / a] };
                 places.into_iter().find(|place| place.is_finite() && from.radius + place * growth >= 0.0)
@@ -141,7 +144,8 @@ impl Image {
         // With 32 bits of fraction.
         let fixed = |value: f64| (value * 4_294_967_296.0) as i64;
         let half = if self.is_smooth { 0.5 } else { 1e-6 };
-        let ([mut x, mut y], [dx, dy]) = ([start.x - half, start.y - half].map(fixed), [step.x, step.y].map(fixed));
+        let [mut x, mut y] = [start.x - half, start.y - half].map(fixed);
+        let [dx, dy] = [step.x, step.y].map(fixed);
         let weight = |value: i64| if self.is_smooth { (value >> 24) as u32 & 0xff } else { 0 };
         let is_inside = |x: i64, y: i64, across: usize, down: usize| {
             x >= 0 && y >= 0 && x as usize + across <= width && y as usize + down <= height
@@ -150,7 +154,8 @@ impl Image {
             return run.copy_from_slice(&self.bitmap.row((y >> 32) as usize)[(x >> 32) as usize..][..run.len()]);
         }
         for pixel in run {
-            let (column, row) = (x >> 32, y >> 32);
+            let column = x >> 32;
+            let row = y >> 32;
             let [a, b, c, d] = if is_inside(column, row, 2, 2) {
                 let square = &pixels[row as usize * width + column as usize..][..width + 2];
                 [square[0], square[1], square[width], square[width + 1]]
@@ -158,7 +163,8 @@ impl Image {
                 [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(right, down)| self.beyond(column + right, row + down))
             };
             *pixel = mix(mix(a, b, weight(x)), mix(c, d, weight(x)), weight(y));
-            (x, y) = (x.wrapping_add(dx), y.wrapping_add(dy));
+            x = x.wrapping_add(dx);
+            y = y.wrapping_add(dy);
         }
     }
 

@@ -172,7 +172,8 @@ impl Scratch {
                 self.colors.resize(width, 0);
                 self.coverage.resize(width, 0);
                 self.cells.cover(outline, area, &mut |y, left, right, level| {
-                    let (colors, coverage) = (&mut self.colors[left..right], &mut self.coverage[left..right]);
+                    let colors = &mut self.colors[left..right];
+                    let coverage = &mut self.coverage[left..right];
                     paint.shade(left, y, colors);
                     match clip {
                         None => coverage.fill(level),

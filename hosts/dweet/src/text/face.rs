@@ -52,7 +52,8 @@ impl Face {
         let font = FontRef::from_index(bytes, index).ok()?;
         let metrics = font.metrics(Size::unscaled(), LocationRef::default());
         let units = f64::from(metrics.units_per_em.max(1));
-        let (ascent, descent) = (f64::from(metrics.ascent) / units, f64::from(-metrics.descent) / units);
+        let ascent = f64::from(metrics.ascent) / units;
+        let descent = f64::from(-metrics.descent) / units;
         let typographic = font.os2().map(|os2| (f64::from(os2.s_typo_ascender()), -f64::from(os2.s_typo_descender())));
         let (above, below) = typographic.ok().filter(|(above, _)| *above > 0.0).unwrap_or((ascent, descent));
         Some(Self {

@@ -52,7 +52,8 @@ impl Default for Fonts {
 
 impl Fonts {
     pub fn primary(&mut self, font: &Font) -> Option<usize> {
-        let (weight, style) = (Weight(font.weight), if font.is_italic { Style::Italic } else { Style::Normal });
+        let weight = Weight(font.weight);
+        let style = if font.is_italic { Style::Italic } else { Style::Normal };
         let asked = font.families.iter().map(|name| name.to_lowercase()).collect::<Vec<_>>();
         let names = asked.iter().flat_map(|name| [name.as_str()].into_iter().chain(alike(name).iter().copied()));
         let id = names.chain([SERIF, LAST_RESORT].concat()).find_map(|name| self.find(name, weight, style))?;

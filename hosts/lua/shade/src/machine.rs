@@ -65,17 +65,20 @@ impl<'a> Machine<'a> {
 
     /// Fills the program's columns of up to [`LANES`] rows, from row `top`, with what `pixel` makes of its results.
     pub fn band(&mut self, top: usize, rows: &mut [u32], stride: usize, pixel: impl Fn(u32) -> u32) {
-        let (across, width) = (self.program.area[0].clone(), self.tile_width);
+        let across = self.program.area[0].clone();
+        let width = self.tile_width;
         self.top = top;
         self.run(0);
         for left in across.clone().step_by(width) {
             self.corner[0] = left;
             self.run(1);
             for (tile, rows) in rows.chunks_mut(LANES / width * stride).enumerate() {
-                (self.corner[1], self.fallback_mask) = (top + tile * LANES / width, 0);
+                self.corner[1] = top + tile * LANES / width;
+                self.fallback_mask = 0;
                 self.masks[1..].fill(0);
                 self.run(2);
-                let (results, end) = (self.column(self.program.output), across.end.min(left + width));
+                let results = self.column(self.program.output);
+                let end = across.end.min(left + width);
                 dispatch!(self.level, _simd => {
                     for (row, results) in rows.chunks_exact_mut(stride).zip(results.chunks_exact(width)) {
                         for (slot, result) in row[left..end].iter_mut().zip(results) {
@@ -143,7 +146,9 @@ impl<'a> Machine<'a> {
         macro_rules! each {
             (|$a:pat, $b:pat, $c:pat_param| $body:expr) => {
                 for lane in 0..LANES {
-                    let ($a, $b, $c) = (a[lane], b[lane], c[lane]);
+                    let $a = a[lane];
+                    let $b = b[lane];
+                    let $c = c[lane];
                     out[lane] = $body;
                 }
             };
@@ -166,7 +171,9 @@ impl<'a> Machine<'a> {
                 }
             }};
         }
-        let ([left, y], [across, down], width) = (self.corner, &self.program.area, self.tile_width);
+        let [left, y] = self.corner;
+        let [across, down] = &self.program.area;
+        let width = self.tile_width;
         match operation.code {
             Code::X => *out = std::array::from_fn(|lane| (left + (lane & (width - 1))).min(across.end - 1) as f64),
             Code::Y => *out = std::array::from_fn(|lane| (self.top + lane).min(down.end - 1) as f64),
@@ -261,7 +268,8 @@ fn test<S: Simd>(simd: S, code: Code, a: &Column, b: &Column) -> Mask {
     macro_rules! each {
         ($kind:ident, $method:ident) => {
             for ((byte, a), b) in bytes.iter_mut().zip(a.as_chunks().0).zip(b.as_chunks().0) {
-                let (a, b) = (f64x8::simd_from(simd, *a), f64x8::simd_from(simd, *b));
+                let a = f64x8::simd_from(simd, *a);
+                let b = f64x8::simd_from(simd, *b);
                 *byte = a.bitcast::<$kind<S>>().$method(b.bitcast::<$kind<S>>()).to_bitmask() as u8;
             }
         };

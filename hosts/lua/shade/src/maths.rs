@@ -17,15 +17,20 @@ const ATAN_HALF: f64 = 0.463_647_609_000_806_1;
 
 /// Taylor's coefficients, for the powers `first`, `first + step` and so on.
 const fn series<const N: usize>(first: u32, step: u32, sign: f64, has_factorials: bool) -> [f64; N] {
-    let (mut terms, mut index, mut signed) = ([0.0; N], 0, sign);
+    let mut terms = [0.0; N];
+    let mut index = 0;
+    let mut signed = sign;
     while index < N {
         let power = first + step * index as u32;
-        let (mut divisor, mut factor) = (power as f64, power - 1);
+        let mut divisor = power as f64;
+        let mut factor = power - 1;
         while has_factorials && factor > 1 {
-            (divisor, factor) = (divisor * factor as f64, factor - 1);
+            divisor = divisor * factor as f64;
+            factor = factor - 1;
         }
         terms[index] = signed / divisor;
-        (index, signed) = (index + 1, signed * sign);
+        index = index + 1;
+        signed = signed * sign;
     }
     terms
 }
@@ -70,7 +75,8 @@ pub(crate) fn takes_sine(x: f64) -> bool {
 #[inline(always)]
 pub(crate) fn sine(x: f64, quarters_added: u64) -> f64 {
     let shifted = x * FRAC_2_PI + MAGIC;
-    let (count, quarter) = (shifted - MAGIC, shifted.to_bits().wrapping_add(quarters_added));
+    let count = shifted - MAGIC;
+    let quarter = shifted.to_bits().wrapping_add(quarters_added);
     let rest = x - count * HALF_PI[0] - count * HALF_PI[1] - count * HALF_PI[2] - count * HALF_PI[3];
     let square = rest * rest;
     let sine = (rest + rest * square * polynomial(square, const { series::<7>(3, 2, -1.0, true) })).copysign(rest);
@@ -132,7 +138,8 @@ pub(crate) fn takes_log(x: f64) -> bool {
 pub(crate) fn log(x: f64) -> f64 {
     let exponent = (x.to_bits().wrapping_sub((SQRT_2 / 2.0).to_bits()) as i64) >> 52;
     let near_one = f64::from_bits(x.to_bits().wrapping_sub((exponent as u64) << 52));
-    let (ratio, exponent) = ((near_one - 1.0) / (near_one + 1.0), to_float(exponent));
+    let ratio = (near_one - 1.0) / (near_one + 1.0);
+    let exponent = to_float(exponent);
     let tail = ratio * (ratio * ratio) * polynomial(ratio * ratio, const { series::<10>(3, 2, 1.0, false) });
     exponent * LN_2_HIGH + (2.0 * (ratio + tail) + exponent * LN_2_LOW)
 }
@@ -182,7 +189,9 @@ mod tests {
             flipped(10_f64.powf(((seed >> 11) as f64 / SMALL / 2.0 - 1.0) * decades), seed >> 10)
         };
         for _ in 0..200_000 {
-            let (wide, x, y) = (random(9.4), random(2.8), random(1.2));
+            let wide = random(9.4);
+            let x = random(2.8);
+            let y = random(1.2);
             let close = |found: f64, expected: f64, units: f64| {
                 (found - expected).abs() <= expected.abs() * units * f64::EPSILON
             };

@@ -17,7 +17,8 @@ pub(super) struct ByLayer<Look> {
 
 impl<Look: Copy + Default> ByLayer<Look> {
     pub fn read(call: &Call, settings: &Table, setters: &[(&'static str, Setter<Look>)]) -> Result<Self> {
-        let (mut constant, mut varying) = (Look::default(), Vec::new());
+        let mut constant = Look::default();
+        let mut varying = Vec::new();
         for &(name, set) in setters {
             call.field(settings, name, |value| match value {
                 Value::Function(function) => {

@@ -1,4 +1,4 @@
-//! One call of an API function: reads its arguments, and words what is wrong with them.
+//! An API function's declaration, and one call of it: reads its arguments, and words what is wrong with them.
 
 use std::fmt::Display;
 
@@ -6,10 +6,26 @@ use adit_engine::canvas::Canvas;
 use adit_engine::error::{printable, suggest};
 use mlua::{Error as LuaError, IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
 
-use super::{Class, Declaration, typed_names};
+use super::class::{Class, typed_names};
 use crate::host::Host;
 
 const LONGEST_QUOTE: usize = 60;
+
+pub(crate) struct Section {
+    pub title: &'static str,
+    pub about: &'static str,
+    pub functions: &'static [Declaration],
+}
+
+pub(crate) struct Declaration {
+    pub name: &'static str,
+    /// `name: type`, joined by commas. An optional one's name ends in `?`.
+    pub parameters: &'static str,
+    /// As `parameters`.
+    pub returns: &'static str,
+    pub help: &'static str,
+    pub(super) call: fn(&Call) -> Result<MultiValue>,
+}
 
 pub(super) struct Call<'a> {
     pub lua: &'a Lua,

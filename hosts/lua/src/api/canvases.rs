@@ -11,8 +11,8 @@ use crate::offscreen::Handle;
 
 pub(super) const SECTION: Section = Section {
     title: "Canvases",
-    about: "`screen` is a canvas too, so `blit(screen, { scale = 1.02, alpha = 0.9 })` is a whole zoomer. An off-screen \
-            canvas counts towards the memory limit, and does not survive a reload.",
+    about: "`screen` is a canvas too, so `blit(screen, { scale = 1.02, alpha = 0.9 })` is a whole zoomer. An \
+            off-screen canvas counts towards the memory limit, and does not survive a reload.",
     functions: &[
         Declaration {
             name: "canvas",
@@ -43,9 +43,12 @@ pub(super) const SECTION: Section = Section {
             name: "sample",
             parameters: "canvas: Canvas, x: number, y: number",
             returns: "r: number, g: number, b: number, a: number",
-            help: "A canvas's colour over black, and its alpha, each 0 to 1. It is smooth between pixels, and repeats outside.",
+            help: "Reads a canvas at a point. It returns the colour as it looks over black, and the alpha, each from \
+                   0 to 1. It smooths between pixels, and the canvas repeats beyond its edges.",
             call: |call| {
-                let (canvas, x, y) = (canvas(call)?, call.argument(1, number)?, call.argument(2, number)?);
+                let canvas = canvas(call)?;
+                let x = call.argument(1, number)?;
+                let y = call.argument(2, number)?;
                 let pixel = canvas.with(|canvas| canvas.sampler(Wrap::Repeat).at(x, y));
                 let [r, g, b, a] = pixel.to_ne_bytes().map(|level| f64::from(level) / 255.0);
                 call.reply((r, g, b, a))
@@ -64,20 +67,30 @@ pub(super) const SECTION: Section = Section {
 pub(super) const SETTINGS: Class = Class {
     name: "Blit",
     fields: &[
-        Field::whole("x", "number", "`W / 2`", "Where its middle goes, across."),
-        Field::whole("y", "number", "`H / 2`", "And down."),
-        Field::whole("scale", "number|Pair", "1", "Or one for each axis. A negative one mirrors."),
-        Field::whole("angle", "number", "0", "Clockwise."),
-        Field::whole("alpha", "number", "1", "Fades it."),
-        Field::whole("color", "Color", "white", "Multiplies it."),
+        Field::whole("x", "number", "`W / 2`", "Where the canvas's middle goes, in pixels from the left."),
+        Field::whole("y", "number", "`H / 2`", "The same, in pixels from the top."),
+        Field::whole(
+            "scale",
+            "number|Pair",
+            "1",
+            "How much to enlarge the canvas. A pair scales x and y separately. A negative number mirrors.",
+        ),
+        Field::whole("angle", "number", "0", "Turns the canvas clockwise."),
+        Field::whole("alpha", "number", "1", "How opaque the canvas is, from 0 to 1."),
+        Field::whole("color", "Color", "white", "Tints the canvas: each pixel is multiplied by this colour."),
         Field::whole(
             "blend",
             "\"over\"|\"add\"|\"screen\"|\"multiply\"|\"copy\"",
             "over",
-            "A copy replaces the whole target.",
+            "How the canvas is mixed with what is under it. `\"copy\"` replaces the whole target.",
         ),
-        Field::whole("wrap", "\"none\"|\"clamp\"|\"repeat\"|\"mirror\"", "none", "What lies outside the canvas."),
-        Field::whole("smooth", "boolean", "true, unless the size is fixed", "Whether pixels blend into each other."),
+        Field::whole(
+            "wrap",
+            "\"none\"|\"clamp\"|\"repeat\"|\"mirror\"",
+            "none",
+            "What is drawn beyond the canvas's edges: nothing, its edge pixels, copies of it, or mirrored copies.",
+        ),
+        Field::whole("smooth", "boolean", "true, unless the size is fixed", "Whether to smooth between pixels."),
     ],
 };
 
@@ -108,8 +121,11 @@ fn blit(call: &Call) -> Result<MultiValue> {
     let (source, settings): (_, Table) = (canvas(call)?, call.settings_at(1, &SETTINGS)?);
     let number_or = |name, default: f64| Ok::<_, mlua::Error>(call.field(&settings, name, number)?.unwrap_or(default));
     let target = &call.host.context.canvas;
-    let (middle, is_fixed) = (target.borrow().size().area().rect().center(), target.borrow().is_fixed());
-    let (x, y, angle) = (number_or("x", middle.x)?, number_or("y", middle.y)?, number_or("angle", 0.0)?);
+    let middle = target.borrow().size().area().rect().center();
+    let is_fixed = target.borrow().is_fixed();
+    let x = number_or("x", middle.x)?;
+    let y = number_or("y", middle.y)?;
+    let angle = number_or("angle", 0.0)?;
     let scale = |value: &Value| if value.is_table() { pair(value) } else { number(value).map(|scale| [scale; 2]) };
     let [across, down] = call.field(&settings, "scale", scale)?.unwrap_or([1.0; 2]);
     let color = call.field(&settings, "color", |value| call.ink(value))?.map_or(Color::WHITE, |ink| ink.color);
@@ -122,7 +138,8 @@ fn blit(call: &Call) -> Result<MultiValue> {
         is_smooth: call.field(&settings, "smooth", boolean)?.unwrap_or(!is_fixed),
     };
     if call.finite(&[x, y, angle, across, down]) && source.is_active() {
-        let (mut canvas, mut copy) = (target.borrow_mut(), call.host.scratch.borrow_mut());
+        let mut canvas = target.borrow_mut();
+        let mut copy = call.host.scratch.borrow_mut();
         canvas.copy_into(&mut copy);
         let size = canvas.size();
         canvas.blit(Sampler { pixels: &copy, size, wrap }, blit);

@@ -3,7 +3,7 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use adit_engine::space::{Bishop, CenterLine, Curve, Pose, Trouble};
+use adit_engine::space::{Bishop, CenterLine, Curve, CurveError, Pose};
 use glam::DVec3;
 use mlua::{Error as LuaError, Function, MultiValue, Result, Table, UserData, Value};
 
@@ -20,7 +20,8 @@ pub(super) const SECTION: Section = Section {
             name: "pose",
             parameters: "settings?: Placement",
             returns: "pose: Pose",
-            help: "Steps from a pose along its axes, and then turns by yaw, pitch and roll, in that order.",
+            help: "Makes a pose. It starts at `from`, steps by `at` along that pose's axes, and then turns by yaw, \
+                   pitch and roll, in that order.",
             call: placed,
         },
         Declaration {
@@ -29,8 +30,9 @@ pub(super) const SECTION: Section = Section {
             returns: "pose: Pose",
             help: "The pose at `s`, facing along the line. Its `right` is level, unless `bishop` made the line.",
             call: |call| {
-                let (line, s) = (call.argument(0, Line::read)?, call.argument(1, number)?);
-                let pose = line.follow(call, |line| line.pose(s))?.inspect_err(|&trouble| warn(call, trouble));
+                let line = call.argument(0, Line::read)?;
+                let s = call.argument(1, number)?;
+                let pose = line.follow(call, |line| line.pose(s))?.inspect_err(|&error| warn(call, error));
                 call.reply(pose_table(call, pose.unwrap_or(Pose::NOWHERE))?)
             },
         },
@@ -40,10 +42,11 @@ pub(super) const SECTION: Section = Section {
             returns: "s: number",
             help: "The `s` that lies `distance` further along the line, measured on its arc.",
             call: |call| {
-                let (line, s, distance) =
-                    (call.argument(0, Line::read)?, call.argument(1, number)?, call.argument(2, number)?);
+                let line = call.argument(0, Line::read)?;
+                let s = call.argument(1, number)?;
+                let distance = call.argument(2, number)?;
                 let reached = line.follow(call, |line| line.travel(s, distance))?;
-                call.reply(reached.inspect_err(|&trouble| warn(call, trouble)).unwrap_or(s))
+                call.reply(reached.inspect_err(|&error| warn(call, error)).unwrap_or(s))
             },
         },
         Declaration {
@@ -85,8 +88,8 @@ fn placed(call: &Call) -> Result<MultiValue> {
     call.reply(pose_table(call, from.moved(step, [yaw?, pitch?, roll?].map(Option::unwrap_or_default)))?)
 }
 
-pub(super) fn warn(call: &Call, trouble: Trouble) {
-    call.host.warn(call.lua, format!("{}: {trouble}", call.declaration.name));
+pub(super) fn warn(call: &Call, error: CurveError) {
+    call.host.warn(call.lua, format!("{}: {error}", call.declaration.name));
 }
 
 /// `{x, y, z}`, by place or by name.

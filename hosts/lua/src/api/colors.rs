@@ -14,8 +14,8 @@ use crate::shading;
 
 pub(super) const SECTION: Section = Section {
     title: "Colours",
-    about: "A colour is `0xRRGGBB`, a CSS string such as `\"teal\"` or `\"#f808\"`, or what `rgb`, `hsl` or `pal` returns. \
-            Those are opaque values: store and compare them, but do no arithmetic on them.",
+    about: "A colour is `0xRRGGBB`, a CSS string such as `\"teal\"` or `\"#f808\"`, or what `rgb`, `hsl` or `pal` \
+            returns. You may store and compare what those functions return, but do no arithmetic on it.",
     functions: &[
         Declaration {
             name: "rgb",
@@ -35,7 +35,8 @@ pub(super) const SECTION: Section = Section {
             name: "pal",
             parameters: "index: number",
             returns: "color: Color",
-            help: "A colour of the palette, from 0. The index floors and wraps. The default palette is GrafxKid's Sweetie 16.",
+            help: "A colour of the palette, from 0. The index floors and wraps. The default palette is GrafxKid's \
+                   Sweetie 16.",
             call: |call| call.reply(encode(from_palette(call.host, call.argument(0, number)?))),
         },
         Declaration {
@@ -196,7 +197,8 @@ fn literal(value: &Value) -> Parsed<Ink> {
 
 /// Tells the compiler of `shade` how colours are held.
 pub(super) fn install_shading(lua: &Lua, host: &Rc<Host>) -> Result<()> {
-    let (host, given) = (host.clone(), lua.create_table()?);
+    let host = host.clone();
+    let given = lua.create_table()?;
     let hex =
         lua.create_function(|_, color: Value| Ok(literal(&color).map_err(mlua::Error::runtime)?.color.to_hex()))?;
     let palette = lua.create_function(move |_, ()| {

@@ -21,7 +21,8 @@ pub(super) const SECTION: Section = Section {
             name: "size",
             parameters: "w: integer, h: integer",
             returns: "",
-            help: "Fixes the canvas's size. It is then drawn without anti-aliasing, and scaled up with hard pixels.",
+            help: "Gives the canvas a fixed size, for a pixel look. Shapes then have hard edges, and the picture is \
+                   scaled up without smoothing.",
             call: fix_size,
         },
         Declaration {
@@ -35,8 +36,8 @@ pub(super) const SECTION: Section = Section {
             name: "pix",
             parameters: "x: number, y: number, color?: Color",
             returns: "color?: integer",
-            help: "Sets a pixel. With no colour it reads one: `0xRRGGBB`, or the nearest index once there is a \
-                   `palette`, and 0 outside the canvas.",
+            help: "Sets a pixel, or with no colour reads it. It returns `0xRRGGBB`, or the nearest index if you have \
+                   set a `palette`. Outside the canvas it returns 0.",
             call: pixel,
         },
         Declaration {
@@ -45,7 +46,9 @@ pub(super) const SECTION: Section = Section {
             returns: "",
             help: "A line, 1 pixel wide by default.",
             call: |call| {
-                let ([x0, y0, x1, y1], color, width) = (call.numbers()?, call.color(4)?, width(call, 5)?);
+                let [x0, y0, x1, y1] = call.numbers()?;
+                let color = call.color(4)?;
+                let width = width(call, 5)?;
                 let ends = [Point::new(x0, y0), Point::new(x1, y1)];
                 call.draw(&[x0, y0, x1, y1, width], |canvas| canvas.line(ends, width, color))
             },
@@ -56,7 +59,8 @@ pub(super) const SECTION: Section = Section {
             returns: "",
             help: "A filled rectangle.",
             call: |call| {
-                let (sides, color) = (call.numbers()?, call.color(4)?);
+                let sides = call.numbers()?;
+                let color = call.color(4)?;
                 call.draw(&sides, |canvas| canvas.rect(rectangle(sides), color))
             },
         },
@@ -66,7 +70,9 @@ pub(super) const SECTION: Section = Section {
             returns: "",
             help: "A rectangle's border, which lies inside it.",
             call: |call| {
-                let ([x, y, w, h], color, width) = (call.numbers()?, call.color(4)?, width(call, 5)?);
+                let [x, y, w, h] = call.numbers()?;
+                let color = call.color(4)?;
+                let width = width(call, 5)?;
                 call.draw(&[x, y, w, h, width], |canvas| canvas.rect_border(rectangle([x, y, w, h]), width, color))
             },
         },
@@ -110,7 +116,8 @@ pub(super) const SECTION: Section = Section {
         },
         Declaration {
             name: "trib",
-            parameters: "x1: number, y1: number, x2: number, y2: number, x3: number, y3: number, color: Color, width?: number",
+            parameters: "x1: number, y1: number, x2: number, y2: number, x3: number, y3: number, color: Color, \
+                         width?: number",
             returns: "",
             help: "A triangle's border.",
             call: |call| polygon(call, &call.numbers::<6>()?, call.color(6)?, Some(width(call, 7)?)),
@@ -119,7 +126,8 @@ pub(super) const SECTION: Section = Section {
             name: "poly",
             parameters: "points: number[]|Pair[], color: Color",
             returns: "",
-            help: "A polygon of up to 65,536 points, filled by the nonzero rule: `{x1, y1, x2, y2, ...}` or `{{x, y}, ...}`.",
+            help: "A polygon of up to 65,536 points, filled by the nonzero rule: `{x1, y1, x2, y2, ...}` or `{{x, \
+                   y}, ...}`.",
             call: |call| polygon(call, &coordinates(call, &call.argument(0, table)?)?, call.color(1)?, None),
         },
         Declaration {
@@ -144,8 +152,8 @@ pub(super) const SECTION: Section = Section {
             name: "effect",
             parameters: "name: string",
             returns: "",
-            help: "Draws a native effect: `\"dots\"`, `\"shattered\"`, or one from a `--plugin`. One with a fixed size is scaled to fit, \
-                   and its black is transparent.",
+            help: "Draws a native effect: `\"dots\"`, `\"shattered\"`, or one from a `--plugin`. One with a fixed \
+                   size is scaled to fit, and its black is transparent.",
             call: |call| {
                 let drawn = call.host.plugins.draw(&call.argument(0, string)?, true);
                 call.reply(drawn.map_err(|why| call.error(why))?)
@@ -193,7 +201,8 @@ fn pixel(call: &Call) -> Result<MultiValue> {
 }
 
 fn ellipse(call: &Call, [x, y, a, b]: [f64; 4], color: Color, border: Option<f64>) -> Result<MultiValue> {
-    let (center, radii) = (Point::new(x, y), Vec2::new(a, b));
+    let center = Point::new(x, y);
+    let radii = Vec2::new(a, b);
     call.draw(&[x, y, a, b, border.unwrap_or(0.0)], |canvas| match border {
         Some(width) => canvas.ellipse_border(center, radii, width, color),
         None => canvas.ellipse(center, radii, color),
@@ -235,10 +244,12 @@ fn text(call: &Call) -> Result<MultiValue> {
     })?;
     let text = call.lua.coerce_string(text)?.map(|text| text.to_string_lossy()).unwrap_or_default();
     let at = Point::new(call.argument(1, number)?, call.argument(2, number)?);
-    let (color, size) = (call.color_or(3, Color::WHITE)?, call.optional(4, number)?);
+    let color = call.color_or(3, Color::WHITE)?;
+    let size = call.optional(4, number)?;
     let align = call.optional(5, |value| choice(value, &ALIGNMENTS))?.unwrap_or(Align::Left);
 
-    let (mut width, mut missing) = (0.0, None);
+    let mut width = 0.0;
+    let mut missing = None;
     call.draw(&[at.x, at.y, size.unwrap_or(0.0)], |canvas| {
         width = canvas.text(Text { text: &text, at, size: size.unwrap_or(canvas.default_text_size()), align, color });
         missing = canvas.missing_glyph(&text);

@@ -114,7 +114,8 @@ impl Formula {
 
 /// Blames the function, not the line that called `tunnel`.
 pub(super) fn wrong_result(call: &Call, function: &Function, field: &str, why: &str) -> LuaError {
-    let (frame, message) = (Frame::of(function), format!("what the {field} function returns {why}"));
+    let frame = Frame::of(function);
+    let message = format!("what the {field} function returns {why}");
     match frame.line {
         Some(_) => LuaError::external(
             call.host.chunks.locate(Error::new(format!("{}: {message}", call.declaration.name)), [frame]),
@@ -138,7 +139,7 @@ impl Reader<'_> {
         match value {
             Value::Function(function) => Ok(Formula::Lua(function.clone())),
             Value::String(name) => self.named(&name.to_string_lossy()),
-            Value::Table(list) => self.turns(list, depth),
+            Value::Table(list) => self.alternating(list, depth),
             _ => match (self.role.read)(value) {
                 Ok(constant) if !value.is_nil() => {
                     self.call.finite(&[constant]);
@@ -149,7 +150,7 @@ impl Reader<'_> {
         }
     }
 
-    fn turns(&mut self, list: &Table, depth: usize) -> Result<Formula> {
+    fn alternating(&mut self, list: &Table, depth: usize) -> Result<Formula> {
         let mut length = 0;
         list.for_each(|key: Value, _: Value| match key {
             Value::Integer(index @ 1..) => {
@@ -176,7 +177,8 @@ impl Reader<'_> {
     }
 
     fn named(&self, name: &str) -> Result<Formula> {
-        let (Call { lua, host, .. }, Role { noun, group, .. }) = (self.call, self.role);
+        let Call { lua, host, .. } = self.call;
+        let Role { noun, group, .. } = self.role;
         let file = format!("{}{name}.lua", group.folder());
         if let Some(function) = host.formulas.borrow().get(&file) {
             return Ok(Formula::Lua(function.clone()));

@@ -15,7 +15,8 @@ pub(super) const SECTION: Section = Section {
             name: "param",
             parameters: "name: string, default: number, min?: number, max?: number",
             returns: "value: number",
-            help: "A knob, which `--param NAME=VALUE` turns. A default edited in the source wins over an earlier turn.",
+            help: "A knob: a number that you can change while the effect plays, or with `--param NAME=VALUE`. If you \
+                   change its default in the script, the value that you set before is ignored.",
             call: param,
         },
         Declaration {
@@ -36,7 +37,8 @@ pub(super) const SECTION: Section = Section {
         Declaration {
             name: "mouse",
             parameters: "",
-            returns: "x: integer, y: integer, left: boolean, middle: boolean, right: boolean, scroll_x: number, scroll_y: number",
+            returns: "x: integer, y: integer, left: boolean, middle: boolean, right: boolean, scroll_x: number, \
+                      scroll_y: number",
             help: "The pointer in the canvas's pixels, its buttons, and how far the wheel turned since the last frame.",
             call: |call| {
                 let size = call.host.context.canvas.borrow().size();

@@ -5,6 +5,7 @@ mod by_layer;
 mod call;
 mod canvases;
 mod center_lines;
+mod class;
 mod colors;
 mod drawing;
 mod formulas;
@@ -20,51 +21,12 @@ mod tunnel;
 
 use std::rc::Rc;
 
-use mlua::{Lua, MultiValue, Result};
+use mlua::{Lua, Result};
 
 use super::host::Host;
 use call::Call;
-
-pub(super) struct Section {
-    pub title: &'static str,
-    pub about: &'static str,
-    pub functions: &'static [Declaration],
-}
-
-pub(super) struct Declaration {
-    pub name: &'static str,
-    /// `name: type`, joined by commas. An optional one's name ends in `?`.
-    pub parameters: &'static str,
-    /// As `parameters`.
-    pub returns: &'static str,
-    pub help: &'static str,
-    call: fn(&Call) -> Result<MultiValue>,
-}
-
-/// A table of settings that a function takes.
-pub(super) struct Class {
-    pub name: &'static str,
-    pub fields: &'static [Field],
-}
-
-pub(super) struct Field {
-    pub name: &'static str,
-    pub kind: &'static str,
-    /// It also takes a function of the layer.
-    pub by_layer: bool,
-    pub default: &'static str,
-    pub help: &'static str,
-}
-
-impl Field {
-    const fn whole(name: &'static str, kind: &'static str, default: &'static str, help: &'static str) -> Self {
-        Self { name, kind, by_layer: false, default, help }
-    }
-
-    const fn by_layer(name: &'static str, kind: &'static str, default: &'static str, help: &'static str) -> Self {
-        Self { by_layer: true, ..Self::whole(name, kind, default, help) }
-    }
-}
+pub(crate) use call::{Declaration, Section};
+pub(crate) use class::{Class, Field, typed_names};
 
 pub(super) const SECTIONS: [Section; 10] = [
     tunnel::SECTION,
@@ -87,30 +49,63 @@ pub(super) const VARIABLES: [(&str, &str, &str); 4] = [
     ("W", "integer", "The canvas's width in pixels."),
     ("H", "integer", "The canvas's height in pixels."),
     ("screen", "Canvas", "The canvas that is shown."),
-    ("state", "table", "Survives a reload, as plain data: numbers, strings, booleans and tables, up to 16 MiB."),
+    (
+        "state",
+        "table",
+        "A table that survives a reload. It may hold numbers, strings, booleans and tables, up to 16 MiB.",
+    ),
 ];
 
 /// Each name and type, for the language server.
-pub(super) const ALIASES: [(&str, &str); 13] = [
-    ("Color", "number|string"),
-    ("Canvas", "{w: integer, h: integer}"),
-    ("Pair", "number[]|{x: number, y: number}"),
-    ("Vector", "number[]|{x: number, y: number, z: number}"),
-    ("Pose", "{at: number[], right: number[], down: number[], forward: number[]}"),
-    ("Curve", "fun(s: number): number, number, number"),
-    ("CenterLine", "Curve|userdata"),
-    ("Panel", "fun(j: integer, p: integer, t: number, a: number): Color|false|nil"),
-    ("Shader", "fun(x: integer, y: integer): Color, number?, number?"),
-    ("Shapeshifter", "fun(j: integer, p: integer, t: number, a: number): number"),
-    ("Switcher", "fun(j: integer, p: integer, t: number, a: number): boolean|number|nil"),
-    ("Shape", "Shapeshifter|string|number|{[integer]: Shape, every: integer?}"),
-    ("Lights", "Switcher|string|number|boolean|{[integer]: Lights, every: integer?}"),
+/// Each name, type and help.
+pub(super) const ALIASES: [(&str, &str, &str); 13] = [
+    ("Color", "number|string", "A colour: see [Colours](#colours)."),
+    ("Canvas", "{w: integer, h: integer}", "A picture to draw on: `screen`, or what `canvas` returns."),
+    ("Pair", "number[]|{x: number, y: number}", "Two numbers, as `{1, 2}` or `{x = 1, y = 2}`."),
+    (
+        "Vector",
+        "number[]|{x: number, y: number, z: number}",
+        "A point or a direction in 3D, as `{1, 2, 3}` or `{x = 1, y = 2, z = 3}`.",
+    ),
+    (
+        "Pose",
+        "{at: number[], right: number[], down: number[], forward: number[]}",
+        "A place and a way of facing: what `pose` and `along` return.",
+    ),
+    ("Curve", "fun(s: number): number, number, number", "A function of `s` that returns `x, y, z`."),
+    ("CenterLine", "Curve|userdata", "A curve, or what `bishop` makes of one."),
+    (
+        "Panel",
+        "fun(j: integer, p: integer, t: number, a: number): Color|false|nil",
+        "A function of `(j, p, t, a)` that returns the colour of one piece of a tube's wall.",
+    ),
+    (
+        "Shader",
+        "fun(x: integer, y: integer): Color, number?, number?",
+        "A function of `(x, y)` that returns a pixel's colour.",
+    ),
+    (
+        "Shapeshifter",
+        "fun(j: integer, p: integer, t: number, a: number): number",
+        "A function of `(j, p, t, a)` that returns a point's distance from the middle. It is asked about point `j` \
+         of layer `p`, at the angle `a`, when the viewer is at `t`.",
+    ),
+    (
+        "Switcher",
+        "fun(j: integer, p: integer, t: number, a: number): boolean|number|nil",
+        "A function of `(j, p, t, a)` that says whether a point's light is on, or how bright it is.",
+    ),
+    (
+        "Shape",
+        "Shapeshifter|string|number|{[integer]: Shape, every: integer?}",
+        "A shapeshifter, the name of one, a number, or a list of those.",
+    ),
+    (
+        "Lights",
+        "Switcher|string|number|boolean|{[integer]: Lights, every: integer?}",
+        "A switcher, the name of one, a number, a boolean, or a list of those.",
+    ),
 ];
-
-/// Splits a declaration's parameters or returns into names and types.
-pub(super) fn typed_names(list: &'static str) -> impl Iterator<Item = (&'static str, &'static str)> {
-    list.split(", ").filter_map(|item| item.split_once(": "))
-}
 
 pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> Result<()> {
     for declaration in SECTIONS.iter().flat_map(|section| section.functions) {

@@ -9,13 +9,15 @@ use super::{Declaration, Section};
 
 pub(super) const SECTION: Section = Section {
     title: "Music",
-    about: "The spectrum is that of the music, or of the input that `--listen` names. Without either, it is 0.",
+    about: "`fft` and its kin hear the music, or the input that `--listen` names. Without either, they return 0.",
     functions: &[
         Declaration {
             name: "fft",
             parameters: "bin: number, last?: number",
             returns: "level: number",
-            help: "A bin of the spectrum, from 0 to 1, or the sum from `bin` up to `last`. A `last` below `bin` is ignored. There are 1,024, from 0, of 21.5 Hz each.",
+            help: "How loud a band of pitches is, from 0 to 1. The bands are called bins: bin 0 is the deepest, bin \
+                   1023 the highest, and each is 21.5 Hz wide. With `last`, it returns the sum from `bin` to `last`. \
+                   A `last` below `bin` is ignored.",
             call: |call| spectrum(call, SpectrumValue::Now),
         },
         Declaration {
@@ -29,23 +31,27 @@ pub(super) const SECTION: Section = Section {
             name: "ffti",
             parameters: "bin: number, last?: number",
             returns: "total: number",
-            help: "The running integral of `fft` over the seconds: a time that speeds up with the music.",
+            help: "Adds up `fft` over time. Use it in place of `time` for motion that speeds up when the music is \
+                   loud.",
             call: |call| spectrum(call, SpectrumValue::Integral),
         },
         Declaration {
             name: "beat",
             parameters: "",
             returns: "beats: number",
-            help: "The beats so far, with the fraction. The tempo is 120, or that of `demo`, `--bpm` or tapping F9.",
+            help: "How many beats have passed, with the fraction. The tempo is 120 beats a minute, unless `demo`, \
+                   `--bpm` or tapping F9 sets another.",
             call: |call| call.reply(call.host.context.beat().map_err(|error| to_lua_error(call, error))?),
         },
         Declaration {
             name: "track",
             parameters: "name: string, time?: number",
             returns: "value: number",
-            help: "A Rocket track's value, now or at another time. It follows a running editor, and else the saved tracks.",
+            help: "The value of a track, now or at another time. A track is a curve that you draw in the sync editor \
+                   Rocket. If no editor is running, the saved tracks are used.",
             call: |call| {
-                let (context, name) = (&call.host.context, call.argument(0, string)?);
+                let context = &call.host.context;
+                let name = call.argument(0, string)?;
                 let time = call.optional(1, number)?.unwrap_or(context.inputs.borrow().time);
                 let value = context.track(&name, time, |warning| call.host.warn(call.lua, warning));
                 call.reply(value.map_err(|error| to_lua_error(call, error))?)

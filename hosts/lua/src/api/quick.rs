@@ -92,7 +92,8 @@ unsafe fn arguments<'a>(state: *mut ffi::lua_State) -> &'a [Slot] {
     // SAFETY: a call's arguments lie between its function and the top.
     unsafe {
         let State { top, call, .. } = *state.cast::<State>();
-        let (first, count) = ((*call).add(1), top.offset_from_unsigned(*call) - 1);
+        let first = (*call).add(1);
+        let count = top.offset_from_unsigned(*call) - 1;
         debug_assert_eq!(count, ffi::lua_gettop(state) as usize);
         std::slice::from_raw_parts(first, count)
     }

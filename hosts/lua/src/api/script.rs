@@ -21,7 +21,7 @@ pub(super) const SECTION: Section = Section {
             name: "demo",
             parameters: "settings: Demo",
             returns: "",
-            help: "Carries the script's settings. Call it at the top.",
+            help: "Sets the script's length, music and tempo. Call it at the top of the script.",
             call: demo,
         },
         Declaration {
@@ -36,7 +36,8 @@ pub(super) const SECTION: Section = Section {
             name: "print",
             parameters: "...: any",
             returns: "",
-            help: "Writes a line to the terminal, and over the picture on the stage, where the most is 20 lines a frame.",
+            help: "Writes a line to the terminal. In a window the line also shows over the picture, and the limit is \
+                   20 lines a frame.",
             call: print,
         },
     ],
@@ -49,23 +50,26 @@ pub(super) const DEMO: Class = Class {
             "length",
             "number",
             "the music's, or endless",
-            "In seconds. On the stage `time` wraps there, and it is where a range ends without `--to`.",
+            "The demo's length in seconds. In a window, `time` then starts again from 0. `render` stops there, \
+             unless you give `--to`.",
         ),
         Field::whole("audio", "string", "none", "A WAV, MP3, FLAC or Ogg Vorbis file under the script's folder."),
         Field::whole("bpm", "number", "120", "Beats a minute."),
         Field::whole("offset", "number", "0", "The time of the first beat, and of row 0."),
-        Field::whole("rows_per_beat", "number", "8", "For tracks."),
+        Field::whole("rows_per_beat", "number", "8", "How many rows of a Rocket track make one beat."),
         Field::whole(
             "tracks",
             "string",
             "sync",
-            "Rocket's XML, or the base of `.track` files or of a `.rocket` file, under the script's folder.",
+            "Where the saved tracks are, under the script's folder. Name Rocket's XML file, or the start of the \
+             files' names: `\"sync\"` finds `sync_*.track` and `sync.rocket`.",
         ),
     ],
 };
 
 fn demo(call: &Call) -> Result<MultiValue> {
-    let (settings, context) = (call.settings(&DEMO)?, &call.host.context);
+    let settings = call.settings(&DEMO)?;
+    let context = &call.host.context;
     let above = |name, least: f64, what| {
         call.field(&settings, name, |value| match number(value)? {
             number if number > least && number.is_finite() => Ok(number),
@@ -74,10 +78,12 @@ fn demo(call: &Call) -> Result<MultiValue> {
     };
     let length = above("length", 0.0, "a number of seconds above 0")?;
     let offset = above("offset", f64::NEG_INFINITY, "a number of seconds")?;
-    let (bpm, rows_per_beat) = (above("bpm", 0.0, "above 0")?, above("rows_per_beat", 0.0, "above 0")?);
+    let bpm = above("bpm", 0.0, "above 0")?;
+    let rows_per_beat = above("rows_per_beat", 0.0, "above 0")?;
     let tracks = call.field(&settings, "tracks", relative_path)?;
     let audio = call.field(&settings, "audio", |value| {
-        let (folder, relative) = (context.script_folder().unwrap_or(Path::new("")).into(), relative_path(value)?);
+        let folder = context.script_folder().unwrap_or(Path::new("")).into();
+        let relative = relative_path(value)?;
         let wanted = FileRequest::Under { folder, relative };
         let found = if context.has_audio_flag() { Ok(PathBuf::new()) } else { wanted.locate(context.files) };
         let path = wanted.path(context.files);

@@ -22,7 +22,8 @@ pub(super) const SECTION: Section = Section {
         parameters: "shader: Shader",
         returns: "",
         help: "Colours every pixel in the clip. The function gets whole `x` and `y`, and returns red, green and blue \
-               from 0 to 1, or one colour. A pure one is compiled, and runs on all cores.",
+               from 0 to 1, or one colour. If the function only computes, and changes nothing outside itself, adit \
+               compiles it and runs it on all cores.",
         call: shade,
     }],
 };
@@ -30,12 +31,14 @@ pub(super) const SECTION: Section = Section {
 fn shade(call: &Call) -> Result<MultiValue> {
     let shader = call.argument(0, |it| it.as_function().cloned().map_or_else(|| expected("a function", it), Ok))?;
     let canvas = &call.host.context.canvas;
-    let (size, area) = (canvas.borrow().size(), canvas.borrow().clip_area());
+    let size = canvas.borrow().size();
+    let area = canvas.borrow().clip_area();
     if area.is_empty() {
         return call.reply(());
     }
     let compiled = compiled(call.lua, &shader, area)?;
-    let (stride, rows) = (size.width(), area.top * size.width()..area.bottom * size.width());
+    let stride = size.width();
+    let rows = area.top * size.width()..area.bottom * size.width();
     let is_unchanged = || canvas.borrow().size() == size && canvas.borrow().clip_area() == area;
     let changed = || call.error("the function may not change the size or the clip");
     if !is_unchanged() {
@@ -64,7 +67,9 @@ fn shade(call: &Call) -> Result<MultiValue> {
     let mut notice = error;
     for [x, y] in places {
         let pixel = in_plain_lua(call, &shader, x, y)?;
-        notice.take().into_iter().for_each(|error| warn_of_fallback(call, &shader, error));
+        if let Some(error) = notice.take() {
+            warn_of_fallback(call, &shader, error);
+        }
         if !is_direct {
             draft[(y - area.top) * stride + x] = pixel;
         } else if let Some(slot) = canvas.borrow_mut().pixels().get_mut(y * stride + x) {

@@ -30,7 +30,8 @@ pub(super) const SECTION: Section = Section {
             returns: "",
             help: "A round point. `glow` is the strength of its halo: 0 by default, and 1 for the usual.",
             call: |call| {
-                let (at, pen) = (call.argument(0, vector)?, pen(call, 1)?);
+                let at = call.argument(0, vector)?;
+                let pen = pen(call, 1)?;
                 add(call, |space| space.line([at; 2], pen))
             },
         },
@@ -40,7 +41,8 @@ pub(super) const SECTION: Section = Section {
             returns: "",
             help: "A line.",
             call: |call| {
-                let (ends, pen) = ([call.argument(0, vector)?, call.argument(1, vector)?], pen(call, 2)?);
+                let ends = [call.argument(0, vector)?, call.argument(1, vector)?];
+                let pen = pen(call, 2)?;
                 add(call, |space| space.line(ends, pen))
             },
         },
@@ -55,14 +57,16 @@ pub(super) const SECTION: Section = Section {
             name: "tube",
             parameters: "settings?: Tube",
             returns: "",
-            help: "The rings around the viewer on a centre line, with their rails, panels and lights.",
+            help: "A tunnel in 3D: rings along a centre line, near the viewer. Lines called rails join the rings, \
+                   and panels make the walls.",
             call: super::tube::add,
         },
         Declaration {
             name: "place",
             parameters: "pose?: Pose",
             returns: "",
-            help: "Later shapes are given in this pose's axes, or with none in the world's again.",
+            help: "Moves and turns the shapes that you add after it, as if `pose` were the origin. `place()` goes \
+                   back to the world's origin.",
             call: |call| {
                 let place = call.optional(0, pose)?.unwrap_or(Pose::ORIGIN);
                 add(call, |space| space.place = place)
@@ -74,7 +78,8 @@ pub(super) const SECTION: Section = Section {
             returns: "x?: number, y?: number, depth?: number",
             help: "Where a point shows on the canvas, or nothing if it is before the near plane.",
             call: |call| {
-                let (at, mut shown) = (call.argument(0, vector)?, None);
+                let at = call.argument(0, vector)?;
+                let mut shown = None;
                 add(call, |space| shown = space.project(at))?;
                 shown.map_or(Ok(MultiValue::new()), |(pixel, depth)| call.reply((pixel.x, pixel.y, depth)))
             },
@@ -85,13 +90,20 @@ pub(super) const SECTION: Section = Section {
 pub(super) const CAMERA: Class = Class {
     name: "Camera",
     fields: &[
-        Field::whole("pose", "Pose", "the origin", "Where it is, and how it faces."),
-        Field::whole("projection", "\"pinhole\"|\"angular\"", "`\"pinhole\"`", "Angular spaces equal angles equally."),
+        Field::whole("pose", "Pose", "the origin", "Where the camera is, and which way it faces."),
+        Field::whole(
+            "projection",
+            "\"pinhole\"|\"angular\"",
+            "`\"pinhole\"`",
+            "A pinhole keeps straight lines straight. With `\"angular\"`, equal angles take equal room in the \
+             picture, as through a fisheye lens.",
+        ),
         Field::whole(
             "fov",
             "number",
             "see text",
-            "The angle across the width, up to `pi`. By default the pinhole's focal length is `0.8 * max(W, H)`, and angular has `pi / 2`.",
+            "The angle across the width, up to `pi`. By default the pinhole's focal length is `0.8 * max(W, H)`, and \
+             angular has `pi / 2`.",
         ),
         Field::whole("near", "number", "0.05", "Shapes are cut off before this depth."),
         Field::whole("fog", "number", "none", "The distance at which shapes have faded into the background."),
@@ -99,15 +111,22 @@ pub(super) const CAMERA: Class = Class {
             "sort",
             "\"depth\"|\"painter\"",
             "`\"depth\"`",
-            "A depth buffer, or whole shapes from far to near.",
+            "How near shapes hide far ones. `\"depth\"` decides for each pixel, and `\"painter\"` draws whole shapes \
+             from far to near.",
         ),
-        Field::whole("sun", "Vector", "none", "Towards a light that shades the polygons."),
-        Field::whole("background", "Color|false", "near black", "As the tunnel's."),
+        Field::whole("sun", "Vector", "none", "The direction towards a light that shades the polygons."),
+        Field::whole(
+            "background",
+            "Color|false",
+            "near black",
+            "The colour behind the shapes. It works as the tunnel's does.",
+        ),
     ],
 };
 
 fn space(call: &Call) -> Result<MultiValue> {
-    let (settings, usual) = (call.settings(&CAMERA)?, Camera::default());
+    let settings = call.settings(&CAMERA)?;
+    let usual = Camera::default();
     let camera = Camera {
         pose: call.field(&settings, "pose", pose)?.unwrap_or(usual.pose),
         projection: call
@@ -127,7 +146,8 @@ fn space(call: &Call) -> Result<MultiValue> {
         return Err(call.error("one space cannot be inside another"));
     }
     call.host.space.replace(Some(Space::new(camera, &call.host.context.canvas.borrow())));
-    let (drawn, space) = (draw.call::<()>(()), call.host.space.take());
+    let drawn = draw.call::<()>(());
+    let space = call.host.space.take();
     drawn?;
     call.draw(&[], |canvas| space.into_iter().for_each(|space| space.draw(canvas)))
 }
@@ -147,8 +167,9 @@ pub(super) fn add(call: &Call, work: impl FnOnce(&mut Space)) -> Result<MultiVal
 
 /// From a colour, a width and a glow.
 fn pen(call: &Call, first: usize) -> Result<Pen> {
-    let (color, width, glow) =
-        (call.color(first)?, call.optional(first + 1, number)?, call.optional(first + 2, number)?);
+    let color = call.color(first)?;
+    let width = call.optional(first + 1, number)?;
+    let glow = call.optional(first + 2, number)?;
     Ok(Pen { color, width: width.unwrap_or(0.0), glow: glow.unwrap_or(0.0) as f32 })
 }
 

@@ -1,7 +1,7 @@
 //! `tube { ... }`.
 
 use adit_engine::color::Color;
-use adit_engine::space::{CenterLine, Curve, Lining, RingLook, Trouble, Tube};
+use adit_engine::space::{CenterLine, Curve, CurveError, RingLook, Tube, TubeDesign};
 use adit_engine::tunnel::{MAX_COUNT, Place, Vertex};
 use glam::DVec3;
 use mlua::{Error as LuaError, MultiValue, Result, Value};
@@ -15,7 +15,7 @@ use super::{Class, Field};
 pub(super) const SETTINGS: Class = Class {
     name: "Tube",
     fields: &[
-        Field::whole("line", "CenterLine", "the z axis", "The centre line."),
+        Field::whole("line", "CenterLine", "the z axis", "The curve that the tube follows."),
         Field::whole("s", "number", "0", "The viewer's place on the line. Formulas get `t = s / spacing`."),
         Field::whole("radius", "number", "1", "The distance from the line to the wall."),
         Field::whole(
@@ -30,25 +30,26 @@ pub(super) const SETTINGS: Class = Class {
             "50",
             "How many rings are ahead, up to 1,024. A closed line stops after one lap.",
         ),
-        Field::whole("behind", "number", "3", "How many are behind."),
+        Field::whole("behind", "number", "3", "How many rings are behind the viewer."),
         Field::whole("sides", "number", "24", "How many points a ring has, up to 1,024."),
         Field::whole("arc", "number", "`2*pi`", "The angle that the points span. 4.4 is the flat tunnel's arch."),
         Field::whole("spin", "number", "0", "Turns every ring clockwise."),
-        Field::whole("twist", "number", "0", "Turns each ring further, by this for each unit of `s`."),
+        Field::whole("twist", "number", "0", "Twists the tube by this angle for each unit of `s`."),
         Field::whole("shape", "Shape", "1", "A shapeshifter, as the tunnel's."),
         Field::whole("lights", "Lights", "none", "A switcher, as the tunnel's."),
         Field::whole(
             "panel",
             "Color|false|Panel",
             "none",
-            "The wall from point `j` to the next, and from ring `p` to the next. `false` and `nil` are holes.",
+            "The colour of the walls. A function gives that of each panel, which lies after point `j` and ring `p`. \
+             `false` and `nil` leave a hole.",
         ),
-        Field::by_layer("ring", "Color|false", "cyan", "The ring's lines."),
-        Field::by_layer("rail", "Color|false", "blue", "The lines to the next ring."),
-        Field::by_layer("width", "number", "0.01", "The lines' width, in radii."),
+        Field::by_layer("ring", "Color|false", "cyan", "The colour of the ring's lines."),
+        Field::by_layer("rail", "Color|false", "blue", "The colour of the lines to the next ring."),
+        Field::by_layer("width", "number", "0.01", "The lines' width. 1 is the tube's radius."),
         Field::by_layer("glow", "number", "1", "The strength of the halo of lines and lights."),
         Field::by_layer("light_color", "Color", "pale blue", "The lights' colour."),
-        Field::by_layer("light_size", "number", "0.04", "A light's diameter, in radii."),
+        Field::by_layer("light_size", "number", "0.04", "A light's diameter. 1 is the radius of the tunnel or tube."),
     ],
 };
 
@@ -66,7 +67,8 @@ fn color_or_hole(call: &Call, value: &Value) -> Parsed<Color> {
 }
 
 pub(super) fn add(call: &Call) -> Result<MultiValue> {
-    let (settings, usual) = (call.settings(&SETTINGS)?, Tube::default());
+    let settings = call.settings(&SETTINGS)?;
+    let usual = Tube::default();
     let length = |name, usual| Ok::<_, LuaError>(call.field(&settings, name, number)?.unwrap_or(usual));
     let amount = |name, least, usual| {
         Ok::<_, LuaError>(call.field(&settings, name, |value| count(value, least, MAX_COUNT))?.unwrap_or(usual))
@@ -89,15 +91,15 @@ pub(super) fn add(call: &Call) -> Result<MultiValue> {
         "panel",
         |value| if value.is_function() { Ok(Color::CLEAR) } else { color_or_hole(call, value) },
     )?;
-    let mut lining = Scripted {
+    let mut design = Scripted {
         call,
         formulas: Formulas::read(call, &settings)?,
         looks: ByLayer::read(call, &settings, &SETTERS)?,
         panel: settings.get("panel")?,
     };
     let rings = match call.field(&settings, "line", Line::read)? {
-        Some(line) => line.follow(call, |line| tube.lay_out(line, &mut lining))??,
-        None => tube.lay_out(CenterLine { curve: Curve(&|s| DVec3::Z * s), bishop: None }, &mut lining)?,
+        Some(line) => line.follow(call, |line| tube.lay_out(line, &mut design))??,
+        None => tube.lay_out(CenterLine { curve: Curve(&|s| DVec3::Z * s), bishop: None }, &mut design)?,
     };
     super::space::add(call, |space| rings.add_to(space))
 }
@@ -109,7 +111,7 @@ struct Scripted<'a> {
     panel: Value,
 }
 
-impl Lining for Scripted<'_> {
+impl TubeDesign for Scripted<'_> {
     type Error = LuaError;
 
     fn look(&mut self, place: Place) -> Result<RingLook> {
@@ -128,7 +130,7 @@ impl Lining for Scripted<'_> {
         }
     }
 
-    fn warn(&mut self, trouble: Trouble) {
-        warn(self.call, trouble);
+    fn warn(&mut self, error: CurveError) {
+        warn(self.call, error);
     }
 }

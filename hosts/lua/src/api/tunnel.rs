@@ -19,15 +19,16 @@ pub(super) const SECTION: Section = Section {
             name: "tunnel",
             parameters: "settings?: Tunnel",
             returns: "",
-            help: "Draws the layers ahead of the viewer. Each one clips all that lies behind it.",
+            help: "Draws a tunnel: a row of polygons, called layers, ahead of the viewer. Farther layers show only \
+                   through the nearer ones.",
             call: draw,
         },
         Declaration {
             name: "js",
             parameters: "formula: string",
             returns: "formula: function",
-            help: "A [JavaScript formula](golf.md#formulas) such as `js\"j%14>9\"`, as a function of `(j, p, t, a)`. A field that \
-               varies by layer gives it `p` and `t`.",
+            help: "A [JavaScript formula](golf.md#formulas) such as `js\"j%14>9\"`, as a function of `(j, p, t, a)`. \
+                   A field that varies by layer gives it `p` and `t`.",
             call: super::js::compile,
         },
     ],
@@ -36,13 +37,20 @@ pub(super) const SECTION: Section = Section {
 pub(super) const SETTINGS: Class = Class {
     name: "Tunnel",
     fields: &[
-        Field::whole("t", "number", "`time * 3.6`", "The viewer's position, in layers."),
-        Field::whole("shape", "Shape", "1", "A shapeshifter: each point's radius. A list changes `every` 32 layers."),
+        Field::whole("t", "number", "`time * 3.6`", "How far the viewer has travelled, in layers."),
+        Field::whole(
+            "shape",
+            "Shape",
+            "1",
+            "A shapeshifter, which gives each point's distance from the middle. A list moves to its next entry \
+             `every` 32 layers.",
+        ),
         Field::whole(
             "lights",
             "Lights",
             "none",
-            "A switcher: each point's brightness. A list changes `every` 16 layers.",
+            "A switcher, which gives the brightness of the light at each point. A list moves to its next entry \
+             `every` 16 layers.",
         ),
         Field::whole("layers", "number", "24", "How many layers are in sight, up to 1,024."),
         Field::whole("sides", "number", "24", "How many points a layer has, up to 1,024."),
@@ -50,37 +58,54 @@ pub(super) const SETTINGS: Class = Class {
             "arc",
             "number",
             "4.4",
-            "The angle that the points span: an arch with a floor, or `2*pi` for a ring.",
+            "The angle that the points span. The default makes an arch with a floor, and `2*pi` makes a ring.",
         ),
-        Field::whole("length", "number", "endless", "`p` and `t` wrap here."),
+        Field::whole(
+            "length",
+            "number",
+            "endless",
+            "The tunnel repeats after this many layers: `p` and `t` start again from 0.",
+        ),
         Field::whole("clip", "boolean", "true", "Whether a layer hides what lies outside it."),
         Field::whole(
             "background",
             "Color|false",
             "near black",
-            "What lies behind. With `false`, or by default if this frame has drawn already, it is the canvas.",
+            "The colour behind the tunnel. `false` draws the tunnel over what is already there. That is also the \
+             default after other drawing in the same frame.",
         ),
         Field::by_layer(
             "center",
             "Pair",
             "`{0, 0}`",
-            "The layer's middle, in radii, with y down. A function may return `x, y`.",
+            "Moves the layer's middle right and down. 1 is the tunnel's radius. A function may return `x, y`.",
         ),
         Field::by_layer("roll", "number", "0", "Turns the layer clockwise."),
-        Field::by_layer("color", "Color", "cyan", "The fill."),
+        Field::by_layer("color", "Color", "cyan", "The colour that fills the layer."),
         Field::by_layer(
             "opacity",
             "number",
             "0.06",
-            "The fill's strength. The default is 1 for `\"over\"`, or if the colour has an alpha.",
+            "How strong the fill is, from 0 to 1. The default is 1 if `blend` is `\"over\"`, or if the colour has an \
+             alpha.",
         ),
-        Field::by_layer("blend", "\"add\"|\"over\"|\"screen\"", "`\"add\"`", "How the fill meets the nearer ones."),
-        Field::by_layer("gate", "boolean|number", "false", "Strokes the layer's sides, this brightly."),
+        Field::by_layer(
+            "blend",
+            "\"add\"|\"over\"|\"screen\"",
+            "`\"add\"`",
+            "How the fill is mixed with those of the nearer layers.",
+        ),
+        Field::by_layer(
+            "gate",
+            "boolean|number",
+            "false",
+            "Draws the layer's outline, which is called a gate. A number is its brightness, from 0 to 1.",
+        ),
         Field::by_layer("gate_color", "Color", "pale blue", "The gate's colour."),
-        Field::by_layer("gate_width", "number", "1/60", "The gate's stroke, in radii."),
+        Field::by_layer("gate_width", "number", "1/60", "The width of the gate's lines. 1 is the tunnel's radius."),
         Field::by_layer("bars", "boolean|number", "0", "How far the gate's bars are down, from 0 to 1."),
         Field::by_layer("light_color", "Color", "pale blue", "The lights' colour."),
-        Field::by_layer("light_size", "number", "1/40", "A light's diameter, in radii."),
+        Field::by_layer("light_size", "number", "1/40", "A light's diameter. 1 is the radius of the tunnel or tube."),
         Field::by_layer("light_glow", "number", "1", "The strength of a light's halo."),
     ],
 };
@@ -119,7 +144,8 @@ fn draw(call: &Call) -> Result<MultiValue> {
 }
 
 fn read_tunnel(call: &Call, settings: &Table) -> Result<Tunnel> {
-    let (usual, time) = (Tunnel::default(), call.host.context.inputs.borrow().time);
+    let usual = Tunnel::default();
+    let time = call.host.context.inputs.borrow().time;
     let length = call.field(settings, "length", |value| count(value, 1, usize::MAX))?;
     Ok(Tunnel {
         t: call.field(settings, "t", number)?.unwrap_or(time * defaults::LAYERS_A_SECOND),

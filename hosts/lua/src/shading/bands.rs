@@ -16,15 +16,17 @@ const BANDS_A_THREAD: usize = 6;
 const TILE_ROWS: usize = 8;
 
 /// The pixels that are left to Lua, in order, and the gravest reason.
-pub(crate) type LeftOut<'a> = (Vec<[u16; 2]>, Option<&'a ShadeError>);
+pub(crate) type Unshaded<'a> = (Vec<[u16; 2]>, Option<&'a ShadeError>);
 
 impl Compiled {
     /// `rows` are those of the area.
-    pub fn run(&self, rows: &mut [Pixel], area: Area) -> LeftOut<'_> {
+    pub fn run(&self, rows: &mut [Pixel], area: Area) -> Unshaded<'_> {
         with_samplers(&self.canvases, &[], &mut |samplers| {
-            let (height, threads) = (area.bottom - area.top, rayon::current_num_threads());
+            let height = area.bottom - area.top;
+            let threads = rayon::current_num_threads();
             let band_rows = height.div_ceil(threads * BANDS_A_THREAD).next_multiple_of(TILE_ROWS).min(COLUMN);
-            let (stride, program) = (rows.len() / height, &self.program);
+            let stride = rows.len() / height;
+            let program = &self.program;
             let bands = Mutex::new(rows.chunks_mut(band_rows * stride).enumerate());
             let pictures = |picture: usize, place: [&Column; 2], pixels: &mut [Pixel; COLUMN]| {
                 dispatch!(level(), simd => samplers[picture].all_at(simd, place.map(|it| &it[..]), pixels));
@@ -36,7 +38,8 @@ impl Compiled {
                     .for_each(|(band, rows)| machine.band(area.top + band * band_rows, rows, stride, opaque));
                 (machine.left_out, machine.reason)
             });
-            let (mut places, reason) = (Vec::new(), shares.iter().filter_map(|share| share.1).max());
+            let mut places = Vec::new();
+            let reason = shares.iter().filter_map(|share| share.1).max();
             shares.into_iter().for_each(|share| places.extend(share.0));
             places.sort_unstable_by_key(|&[x, y]| [y, x]);
             (places, reason.map(|(_, number)| &program.fallbacks[number]))

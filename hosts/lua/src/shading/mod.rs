@@ -1,5 +1,5 @@
-//! Compiles a function for `shade`. The compiler reads the script through a `running_script`, and traces `stand_ins.lua`
-//! in place of native functions. The program then runs in `bands`.
+//! Compiles a function for `shade`. The compiler reads the script through a `running_script`, and traces
+//! `stand_ins.lua` in place of native functions. The program then runs in `bands`.
 
 pub(super) mod bands;
 mod running_script;

@@ -168,7 +168,8 @@ impl Script for RunningScript<'_> {
     }
 
     fn entries(&mut self, table: Object) -> Answer<Vec<(i64, Known)>> {
-        let (table, mut entries) = (self.plain_table(table)?.clone(), Vec::new());
+        let table = self.plain_table(table)?.clone();
+        let mut entries = Vec::new();
         let listed = table.for_each(|key: Value, value: Value| match key {
             Value::Integer(key) => {
                 entries.push((key, self.known(value)));

@@ -32,7 +32,9 @@ impl LiveEffect {
     }
 
     pub fn set_tempo(&mut self, tempo: Tempo) {
-        (self.inputs.tapped, self.timing.beats, self.wants_frame) = (Some(tempo), tempo, true);
+        self.inputs.tapped = Some(tempo);
+        self.timing.beats = tempo;
+        self.wants_frame = true;
     }
 
     pub fn knobs(&self) -> &[Knob] {

@@ -124,7 +124,8 @@ impl LiveEffect {
     /// From time 0, with a black canvas and no state.
     pub fn restart(&mut self, dt: f64, log: &mut Log) {
         self.retire();
-        (self.inputs.time, self.inputs.dt) = (0.0, dt);
+        self.inputs.time = 0.0;
+        self.inputs.dt = dt;
         self.handover.saved = SavedState::new();
         self.start_latest(&Handover::default(), log);
     }
@@ -186,7 +187,9 @@ impl LiveEffect {
 
     fn take_inputs(&mut self) -> Inputs {
         let inputs = self.inputs.clone();
-        (self.inputs.dt, self.inputs.keys.pressed, self.inputs.mouse.scroll) = (0.0, 0, [0.0; 2]);
+        self.inputs.dt = 0.0;
+        self.inputs.keys.pressed = 0;
+        self.inputs.mouse.scroll = [0.0; 2];
         self.wants_frame = false;
         inputs
     }
@@ -196,7 +199,9 @@ impl LiveEffect {
         if !self.launch.spec.unbuilt.is_empty() {
             return;
         }
-        self.running.iter_mut().for_each(|version| version.is_latest = false);
+        if let Some(version) = &mut self.running {
+            version.is_latest = false;
+        }
         self.starting = None;
         match Version::start(&self.launch, &self.clock, &self.inputs, handover, self.draft.clone()) {
             Ok(mut version) => {
@@ -218,7 +223,8 @@ impl LiveEffect {
                 if spec != self.launch.spec {
                     self.reload = Some(self.clock.now());
                 }
-                (self.launch.spec, self.build_error) = (spec, None);
+                self.launch.spec = spec;
+                self.build_error = None;
             }
             Build::Ended(Err(error)) => log.error(self.build_error.insert(error)),
         }
@@ -229,7 +235,9 @@ impl LiveEffect {
         match self.listen(&mut version, log) {
             Ok(drawn) => {
                 self.running = Some(version);
-                drawn.into_iter().for_each(|drawn| self.show(drawn));
+                if let Some(drawn) = drawn {
+                    self.show(drawn);
+                }
             }
             Err(error) => {
                 self.report(error, version.is_latest, log);
@@ -281,8 +289,11 @@ impl LiveEffect {
         self.state_is_fresh = drawn.saved.is_some();
         self.handover.picture = Some(drawn.picture);
         self.handover.saved = drawn.saved.unwrap_or_else(|| std::mem::take(&mut self.handover.saved));
-        (self.frames, self.took) = (self.frames + 1, drawn.took);
-        self.running.iter().for_each(|version| self.timing.clone_from(&version.runner.timing));
+        self.frames += 1;
+        self.took = drawn.took;
+        if let Some(version) = &self.running {
+            self.timing.clone_from(&version.runner.timing);
+        }
         // When the script gives a knob another default, the value that the user set is dropped.
         for knob in self.running.iter().filter(|version| version.is_latest).flat_map(|version| &version.runner.knobs) {
             if let Some(turn) = self.inputs.knob_values.get_mut(&knob.name)

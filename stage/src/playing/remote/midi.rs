@@ -64,7 +64,8 @@ pub(super) fn listen(name: String, signals: SyncSender<Signal>) -> Result<(), St
     }
     thread::spawn(move || {
         loop {
-            let (sender, before) = (signals.clone(), system::names());
+            let sender = signals.clone();
+            let before = system::names();
             let mut controls = Controls::default();
             let handle = move |microseconds, message: &[u8]| {
                 if let Some(moved) = controls.handle(microseconds, message) {

@@ -7,6 +7,7 @@ mod midi_controls;
 mod osc;
 mod osc_packet;
 mod osc_pattern;
+mod signal;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::mpsc::{self, Receiver};
@@ -19,24 +20,11 @@ use super::live_effect::LiveEffect;
 use super::log::Log;
 pub use midi::controller_names;
 use midi_controls::{Control, Move};
+use signal::{Setting, Signal};
 
 const QUEUE: usize = 1024;
 const MOST_WARNINGS: usize = 64;
 const LONGEST_WARNING: usize = 400;
-
-#[derive(Clone, Debug, PartialEq)]
-enum Setting {
-    Value(f64),
-    /// Of the knob's range, from 0 to 1.
-    Part(f64),
-    Choice(String),
-}
-
-enum Signal {
-    Osc(osc_packet::Message),
-    Midi(Move),
-    Error(String),
-}
 
 pub(super) struct Remote {
     signals: Receiver<Signal>,
@@ -134,7 +122,8 @@ mod tests {
 
     #[test]
     fn controls_take_knobs_in_the_order_in_which_they_move() {
-        let (knobs, bindings) = ([knob("a"), knob("b")], &mut BTreeMap::new());
+        let knobs = [knob("a"), knob("b")];
+        let bindings = &mut BTreeMap::new();
         let moved = |number| Controls::default().handle(0, &[0xb0, number, 0]).unwrap();
         let mut name = |number, chosen| bound(bindings, &moved(number), &knobs, chosen).unwrap_or_default();
         assert_eq!([name(7, None), name(3, None), name(7, None), name(9, None)], ["a", "b", "a", ""]);

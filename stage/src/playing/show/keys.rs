@@ -39,7 +39,8 @@ impl Show {
             }
         }
         if self.editor_session.as_ref().is_some_and(EditorSession::has_keyboard) {
-            (keys.held, mouse) = (0, Mouse { at: mouse.at, ..Mouse::default() });
+            keys.held = 0;
+            mouse = Mouse { at: mouse.at, ..Mouse::default() };
         }
         if !self.paused {
             self.effects[self.current].set_keys_and_mouse(keys, mouse);
@@ -48,7 +49,8 @@ impl Show {
     }
 
     pub(super) fn run_command(&mut self, command: Command) {
-        let (count, effect) = (self.effects.len(), &mut self.effects[self.current]);
+        let count = self.effects.len();
+        let effect = &mut self.effects[self.current];
         match command {
             Command::Help => self.view.shows_help ^= true,
             Command::Meter => self.view.shows_meter ^= true,
@@ -71,7 +73,9 @@ impl Show {
             }
             Command::Fullscreen => self.display.toggle_fullscreen().unwrap_or_else(|error| self.log.warning(&error)),
             Command::Screenshot => {
-                effect.picture().into_iter().for_each(|it| self.background_writes.screenshot(it, self.display.size()))
+                if let Some(picture) = effect.picture() {
+                    self.background_writes.screenshot(picture, self.display.size());
+                }
             }
             Command::Tap | Command::Quit => {}
         }

@@ -185,7 +185,8 @@ impl Show {
             self.on_for += wall_seconds;
         }
         if self.on_for >= self.fade || self.paused && self.on_for == 0.0 {
-            (self.leaving, self.is_fading) = (None, false);
+            self.leaving = None;
+            self.is_fading = false;
         }
         if self.every.is_some_and(|every| self.on_for >= every) {
             self.run_command(Command::Next);
@@ -206,7 +207,8 @@ impl Show {
     }
 
     fn switch_to(&mut self, index: usize) {
-        let (old_part, old) = (self.old_part(), &mut self.effects[self.current]);
+        let old_part = self.old_part();
+        let old = &mut self.effects[self.current];
         old.set_keys_and_mouse(Default::default(), Default::default());
         if self.is_fading {
             self.view.screen.fade_from_mixture(old.picture(), old_part, self.display.size());
@@ -217,7 +219,8 @@ impl Show {
         }
         self.leaving = Some(self.current).filter(|&leaving| leaving != index && !self.is_fading);
         self.is_fading = self.current != index;
-        (self.current, self.on_for) = (index, 0.0);
+        self.current = index;
+        self.on_for = 0.0;
         self.meter = Meter::new(&self.effects[index], self.clock.now());
         self.display.set_title(&self.effects[index].name());
     }
@@ -228,10 +231,14 @@ impl Show {
 
     fn check_knobs(&mut self) {
         let runners: Option<Vec<_>> = self.effects.iter().map(LiveEffect::runner).collect();
-        for name in self.unchecked.extract_if(.., |_| runners.is_some()) {
-            let lacks =
-                runners.iter().flatten().map(|runner| runner.lacks_knob(&name).filter(|_| !runner.mentions(&name)));
-            lacks.collect::<Option<Vec<_>>>().iter().flatten().take(1).for_each(|error| self.log.warning(error));
+        let Some(runners) = runners else { return };
+        for name in std::mem::take(&mut self.unchecked) {
+            // A flag is for whichever effects have its knob, so it is wrong only if none has.
+            let errors: Option<Vec<Error>> =
+                runners.iter().map(|runner| runner.lacks_knob(&name).filter(|_| !runner.mentions(&name))).collect();
+            if let Some([error, ..]) = errors.as_deref() {
+                self.log.warning(error);
+            }
         }
     }
 }

@@ -43,11 +43,10 @@ struct Composition {
 
 impl Show {
     fn composition(&self) -> Composition {
-        let (effect, editor_session) = (
-            &self.effects[self.current],
-            self.editor_session.as_ref().filter(|editor_session| !editor_session.is_hidden),
-        );
-        let (rate, time) = (self.meter.rate, effect.time());
+        let effect = &self.effects[self.current];
+        let editor_session = self.editor_session.as_ref().filter(|editor_session| !editor_session.is_hidden);
+        let rate = self.meter.rate;
+        let time = effect.time();
         let pace = if self.paused { "paused".into() } else { format!("{rate:2.0} fps") };
         let mut meter = Vec::new();
         if self.view.shows_meter || self.paused && editor_session.is_none() {
@@ -79,7 +78,8 @@ impl Show {
     }
 
     pub(super) fn present(&mut self) -> Result<(), Error> {
-        let (composition, old_part) = (self.composition(), self.old_part());
+        let composition = self.composition();
+        let old_part = self.old_part();
         let is_due = |(time, shown): &(Instant, Composition)| {
             let age = self.clock.since(*time);
             shown.effects[0] != composition.effects[0] || age > REFRESH || age > FRAME + LATE && *shown != composition
@@ -87,7 +87,8 @@ impl Show {
         if !self.view.shown.as_ref().is_none_or(is_due) {
             return Ok(());
         }
-        let (View { screen, glyphs, .. }, effect) = (&mut self.view, &self.effects[self.current]);
+        let View { screen, glyphs, .. } = &mut self.view;
+        let effect = &self.effects[self.current];
         if let Some(leaving) = self.leaving {
             screen.fade_from(self.effects[leaving].picture(), self.display.size());
         }

@@ -3,10 +3,19 @@
 use std::fs::File;
 use std::ops::Range;
 
+use super::flaws::Flaws;
 use super::stream::Stream;
 use super::survey::Survey;
-use super::{DecodeError, Decoded, Part};
-use crate::sound::music::FULL_SCALE;
+use super::{DecodeError, Part};
+
+pub(in crate::sound) const FULL_SCALE: f32 = 32768.0;
+
+pub(in crate::sound) struct Decoded {
+    /// That of the first part.
+    pub rate: u32,
+    pub samples: Vec<[i16; 2]>,
+    pub flaws: Flaws,
+}
 
 /// Room for a part's delay and its last packet, so that the samples need not move.
 const SPARE_SAMPLES: usize = 1 << 17;
@@ -45,7 +54,8 @@ fn append(file: &File, part: &Part, samples: &mut Samples) -> Result<Vec<Range<u
     let mut gaps = part.gaps.iter().peekable();
     let mut silences = Vec::new();
     let mut levels = Vec::<f32>::new();
-    let (origin, end) = (samples.len(), part.delay + part.length);
+    let origin = samples.len();
+    let end = part.delay + part.length;
     let reach = |samples: &mut Samples, position: u64| samples.resize(origin + position as usize, [0; 2]);
 
     let mut position = 0;

@@ -44,9 +44,12 @@ impl Page {
         let mut header: [u8; HEADER_BYTES] = bytes.array(at).filter(|header| header.starts_with(SIGNATURE.marker))?;
         let word = |at: usize| u32::from_le_bytes([header[at], header[at + 1], header[at + 2], header[at + 3]]);
         let end = Some(i64::from(word(6)) | i64::from(word(10)) << 32).filter(|&end| end >= 0);
-        let (stream, number, checksum) = (word(14), word(18), word(CHECKSUM.start));
+        let stream = word(14);
+        let number = word(18);
+        let checksum = word(CHECKSUM.start);
 
-        let (body, segments) = (at + HEADER_BYTES as u64, usize::from(header[HEADER_BYTES - 1]));
+        let body = at + HEADER_BYTES as u64;
+        let segments = usize::from(header[HEADER_BYTES - 1]);
         let size = segments + bytes.get(body, segments).iter().map(|&size| usize::from(size)).sum::<usize>();
         let mut crc = Crc32::new(0);
         header[CHECKSUM].fill(0);
@@ -152,7 +155,8 @@ fn jumps(pages: &[&Page]) -> Vec<Jump> {
             if missing_pages > 0 {
                 jumps.push(Jump { from, to, missing_pages });
             }
-            (from, missing_pages) = (to, 0);
+            from = to;
+            missing_pages = 0;
         }
     }
     jumps

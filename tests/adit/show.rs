@@ -1,0 +1,97 @@
+//! The stage's time: pausing, fading and tapping, frame by frame.
+
+use adit_engine::display::Key;
+use adit_engine::effect::Keys;
+
+use crate::support::headless::Headless;
+use crate::support::{Folder, channels};
+
+fn color(stage: &Headless) -> u32 {
+    stage.pixel(630, 240)
+}
+
+#[test]
+fn a_pause_holds_the_time_and_a_seek_moves_it() {
+    let mut stage =
+        Headless::play(Folder::with_script("function frame(time) cls(floor(time * 60 + 0.5)) end"), "a.lua");
+    stage.run(7);
+    assert_eq!(color(&stage), 7);
+    for (key, frame) in [(Key::F5, 7), (Key::F7, 307), (Key::F7, 607), (Key::F6, 307), (Key::F5, 317)] {
+        stage.press(key);
+        stage.run(10);
+        assert_eq!(color(&stage), frame, "{key:?}");
+    }
+}
+
+fn red_blue_and_green() -> Folder {
+    let folder = Folder::with_script("function frame() cls 'red' end");
+    folder.write("b.lua", "function frame() cls 'blue' end");
+    folder.write("c.lua", "function frame() cls 'lime' end");
+    folder
+}
+
+#[test]
+fn a_fade_that_is_cut_short_goes_on_from_its_mixture() {
+    let mut stage = Headless::play(red_blue_and_green(), "a.lua b.lua c.lua");
+    stage.run(1);
+    let mut expect = |key: Option<Key>, frames, expected: [u8; 3]| {
+        key.into_iter().for_each(|key| stage.press(key));
+        stage.run(frames);
+        let found = channels(color(&stage));
+        assert!(found.into_iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 1), "{found:?} {expected:?}");
+    };
+    expect(Some(Key::F4), 15, [191, 0, 64]);
+    expect(None, 46, [0, 0, 255]);
+    expect(Some(Key::F3), 30, [128, 0, 128]);
+    expect(Some(Key::F3), 30, [64, 128, 64]);
+    expect(None, 31, [0, 255, 0]);
+}
+
+#[test]
+fn a_set_moves_on_by_its_timer() {
+    let mut stage = Headless::play_with(red_blue_and_green(), "a.lua b.lua c.lua", |options| {
+        options.every = Some(0.49);
+        options.fade = 0.0;
+    });
+    for expected in [0xff0000, 0x0000ff, 0x00ff00, 0xff0000] {
+        stage.run(29);
+        assert_eq!(color(&stage), expected);
+        stage.run(1);
+        assert_ne!(color(&stage), expected);
+    }
+}
+
+#[test]
+fn taps_set_the_beat() {
+    let folder = Folder::with_script(
+        "function frame(time, dt) if dt > 0 and last then cls(floor((beat() - last) / dt * 60 + 0.5) & 0xffff) end last = beat() end",
+    );
+    let mut stage = Headless::play_with(folder, "a.lua", |options| options.effects[0].timing_flags.bpm = Some(200.0));
+    stage.run(3);
+    assert_eq!(color(&stage), 200);
+    for _ in 0..3 {
+        stage.press(Key::F9);
+        stage.run(40);
+    }
+    assert_eq!(color(&stage), 90);
+}
+
+#[test]
+fn a_mouse_at_rest_leaves_breakout_s_paddle_to_the_keys() {
+    let mut stage = Headless::play(Folder::new(), "light-tunnel");
+    stage.run(1);
+    (0..16).for_each(|_| stage.press(Key::F7));
+    let paddle = |stage: &Headless| (0..600).find(|&x| (x..x + 40).all(|x| stage.pixel(x, 433) == 0xd9f2ff));
+    for x in [300.0, 400.0] {
+        stage.change_input(|input| input.mouse.at = Some([x, 200.0]));
+        stage.run(10);
+    }
+    let at_mouse = paddle(&stage).unwrap();
+    stage.change_input(|input| input.held_keys = Keys::bit("left").unwrap());
+    stage.run(10);
+    stage.change_input(|input| input.held_keys = 0);
+    stage.run(2);
+    let moved = paddle(&stage).unwrap();
+    stage.run(30);
+    assert!(moved < at_mouse && paddle(&stage) == Some(moved), "{at_mouse} {moved}");
+}

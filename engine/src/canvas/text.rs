@@ -16,7 +16,7 @@ use crate::geometry::{Point, Rect};
 
 static HACK: LazyLock<FontRef> =
     LazyLock::new(|| FontRef::new(epaint_default_fonts::HACK_REGULAR).expect("the embedded font is valid"));
-/// By code point. Each is traced once, since the font libraries are built without optimisation.
+/// By code point. Each is traced once, when it is first drawn.
 static OUTLINES: LazyLock<HashMap<u32, (GlyphId, OnceLock<BezPath>)>> =
     LazyLock::new(|| HACK.charmap().mappings().map(|(code, id)| (code, (id, OnceLock::new()))).collect());
 

@@ -1,21 +1,12 @@
 //! PNG and GIF. Both show the picture over black.
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 
 use adit_engine::color::Pixel;
 use adit_engine::geometry::Size;
-use quantette::PaletteSize;
-use quantette::color_map::IndexedColorMap;
-use quantette::deps::palette::Srgb;
-use quantette::wu::{BinnerU8x3, WuU8x3};
 
-fn rgb(pixel: &Pixel) -> [u8; 3] {
-    let [r, g, b, _] = pixel.to_ne_bytes();
-    [r, g, b]
-}
+use super::palette::{Indexed, rgb};
 
 pub fn write_png(file: File, pixels: &[Pixel], size: Size) -> io::Result<()> {
     let mut file = BufWriter::new(file);
@@ -26,42 +17,6 @@ pub fn write_png(file: File, pixels: &[Pixel], size: Size) -> io::Result<()> {
     writer.write_image_data(pixels.iter().map(rgb).collect::<Vec<_>>().as_flattened())?;
     writer.finish()?;
     file.flush()
-}
-
-/// A picture in at most 256 colours.
-struct Indexed {
-    palette: Vec<[u8; 3]>,
-    indices: Vec<u8>,
-}
-
-impl Indexed {
-    /// If it has no more colours than that. The quantiser would merge those that are close.
-    fn exact(pixels: &[Pixel]) -> Option<Self> {
-        let mut indexed = Self { palette: Vec::new(), indices: Vec::with_capacity(pixels.len()) };
-        let mut known = BTreeMap::new();
-        for run in pixels.chunk_by(|a, b| a == b) {
-            let index = match known.entry(rgb(&run[0])) {
-                Entry::Occupied(entry) => *entry.get(),
-                Entry::Vacant(entry) => {
-                    let index = u8::try_from(indexed.palette.len()).ok()?;
-                    indexed.palette.push(*entry.key());
-                    *entry.insert(index)
-                }
-            };
-            indexed.indices.extend(std::iter::repeat_n(index, run.len()));
-        }
-        Some(indexed)
-    }
-
-    fn nearest(pixels: &[Pixel]) -> io::Result<Self> {
-        let colors: Vec<Srgb<u8>> = pixels.iter().map(|pixel| rgb(pixel).into()).collect();
-        let histogram = WuU8x3::run_slice(&colors, BinnerU8x3::<64, 64, 64>::new()).map_err(io::Error::other)?;
-        let map = histogram.color_map(PaletteSize::MAX);
-        Ok(Self {
-            palette: map.palette().iter().map(|&color| color.into()).collect(),
-            indices: map.map_to_indices(&colors),
-        })
-    }
 }
 
 /// A looping GIF, with a palette for each frame.
@@ -77,7 +32,7 @@ impl Gif {
 
     /// The slow part, for any thread. `index` counts from the GIF's first frame.
     pub fn encode(pixels: &[Pixel], size: Size, index: u64, fps: f64) -> io::Result<gif::Frame<'static>> {
-        let Indexed { palette, indices } = Indexed::exact(pixels).map_or_else(|| Indexed::nearest(pixels), Ok)?;
+        let Indexed { palette, indices } = Indexed::of(pixels);
         // Each frame ends at the hundredth nearest its true time, so rounding does not add up.
         let hundredths = |index: u64| (index as f64 * 100.0 / fps).round();
         let mut frame = gif::Frame {

@@ -7,6 +7,7 @@ mod first_tunnel;
 mod frame_reader;
 mod job;
 mod output;
+mod palette;
 mod render;
 mod video;
 

@@ -7,8 +7,11 @@ use std::sync::Arc;
 use harfrust::{Buffer, ShapeOptions, ShaperFont};
 use kurbo::{BezPath, Point, Rect, Vec2};
 use skrifa::bitmap::{BitmapData, Origin};
+use skrifa::charmap::Charmap;
 use skrifa::instance::{LocationRef, Size};
-use skrifa::outline::{Engine, GlyphStyles, HintingInstance, HintingOptions, OutlinePen, SmoothMode};
+use skrifa::outline::{
+    Engine, GlyphStyles, HintingInstance, HintingOptions, OutlineGlyphCollection, OutlinePen, SmoothMode,
+};
 use skrifa::raw::TableProvider;
 use skrifa::{FontRef, GlyphId, MetadataProvider};
 
@@ -21,6 +24,10 @@ type Placed = (u32, Vec2, f64);
 
 pub(super) struct Face {
     font: FontRef<'static>,
+    /// Finding each of these takes a search of the font's tables.
+    charmap: Charmap<'static>,
+    outlines: OutlineGlyphCollection<'static>,
+    has_bitmaps: bool,
     shaper: harfrust::Font,
     units: f64,
     pub ascent: f64,
@@ -57,6 +64,9 @@ impl Face {
         let typographic = font.os2().map(|os2| (f64::from(os2.s_typo_ascender()), -f64::from(os2.s_typo_descender())));
         let (above, below) = typographic.ok().filter(|(above, _)| *above > 0.0).unwrap_or((ascent, descent));
         Some(Self {
+            charmap: font.charmap(),
+            outlines: font.outline_glyphs(),
+            has_bitmaps: !font.bitmap_strikes().is_empty(),
             shaper: harfrust::Font::new(bytes, index)?,
             is_italic: font.attributes().style != skrifa::attribute::Style::Normal,
             em_top: above / (above + below),
@@ -72,7 +82,7 @@ impl Face {
     }
 
     pub fn has(&self, character: char) -> bool {
-        self.font.charmap().map(character).is_some()
+        self.charmap.map(character).is_some()
     }
 
     pub fn shape(&mut self, text: &str) -> Vec<Placed> {
@@ -99,27 +109,28 @@ impl Face {
 
     /// Given its size in pixels, an outline is fitted to their rows.
     pub fn glyph(&mut self, id: u32, hinted: Option<f32>) -> &Glyph {
-        let hinted = hinted.filter(|_| self.font.bitmap_strikes().is_empty());
+        let hinted = hinted.filter(|_| !self.has_bitmaps);
         let key = (id, hinted.map(f32::to_bits));
         if self.glyphs.len() >= 4 * MOST_KEPT {
             self.glyphs.clear();
         }
         if !self.glyphs.contains_key(&key) {
-            let glyph = sprite(&self.font, id, self.units)
-                .map_or_else(|| Glyph::Outline(self.outline(id, hinted)), |sprite| Glyph::Sprite(sprite.into()));
+            let sprite = if self.has_bitmaps { sprite(&self.font, id, self.units) } else { None };
+            let glyph =
+                sprite.map_or_else(|| Glyph::Outline(self.outline(id, hinted)), |sprite| Glyph::Sprite(sprite.into()));
             self.glyphs.insert(key, glyph);
         }
         &self.glyphs[&key]
     }
 
     fn outline(&mut self, id: u32, hinted: Option<f32>) -> BezPath {
-        let outlines = self.font.outline_glyphs();
+        let outlines = &self.outlines;
         if let Some(size) =
             hinted.map(Size::new).filter(|&size| self.hinter.as_ref().is_none_or(|hinter| hinter.size() != size))
         {
-            let styles = self.styles.get_or_insert_with(|| GlyphStyles::new(&outlines)).clone();
+            let styles = self.styles.get_or_insert_with(|| GlyphStyles::new(outlines)).clone();
             let options = HintingOptions { engine: Engine::Auto(Some(styles)), target: SmoothMode::Light.into() };
-            self.hinter = HintingInstance::new(&outlines, size, LocationRef::default(), options).ok();
+            self.hinter = HintingInstance::new(outlines, size, LocationRef::default(), options).ok();
         }
         let hinter = hinted.zip(self.hinter.as_ref());
         let mut tracer = Tracer { path: BezPath::new(), units: hinter.map_or(self.units, |(size, _)| size.into()) };

@@ -12,9 +12,9 @@ pub const EVEN: u32 = 0x00ff_00ff;
 #[inline(always)]
 pub fn mix(from: Pixel, to: Pixel, weight: u32) -> Pixel {
     let part = |from: u32, to: u32| {
-        let sum =
-            (from & EVEN).wrapping_mul(256u32.wrapping_sub(weight)).wrapping_add((to & EVEN).wrapping_mul(weight));
-        sum.wrapping_add(0x0080_0080)
+        let (from, to) = (from & EVEN, to & EVEN);
+        // A difference may borrow from the channel above it, and the sum pays that back.
+        (from << 8).wrapping_add(to.wrapping_sub(from).wrapping_mul(weight)).wrapping_add(0x0080_0080)
     };
     (part(from, to) >> 8 & EVEN) | (part(from >> 8, to >> 8) & !EVEN)
 }

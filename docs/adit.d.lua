@@ -54,7 +54,7 @@
 ---@field projection? "pinhole"|"angular" # A pinhole keeps straight lines straight. With `"angular"`, equal angles take equal room in the picture, as through a fisheye lens. Default: `"pinhole"`.
 ---@field fov? number # The angle across the width, up to `pi`. By default the pinhole's focal length is `0.8 * max(W, H)`, and angular has `pi / 2`. Default: see text.
 ---@field near? number # Shapes are cut off before this depth. Default: 0.05.
----@field fog? number # The distance at which shapes have faded into the background. Default: none.
+---@field fog? number # The distance at which shapes have faded to the `background` colour. Over earlier drawing, they fade to black. Default: none.
 ---@field sort? "depth"|"painter" # How near shapes hide far ones. `"depth"` decides for each pixel, and `"painter"` draws whole shapes from far to near. Default: `"depth"`.
 ---@field sun? Vector # The direction towards a light that shades the polygons. Default: none.
 ---@field background? Color|false # The colour behind the shapes. It works as the tunnel's does. Default: near black.

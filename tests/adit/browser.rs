@@ -59,7 +59,7 @@ fn every_case_looks_as_it_does_in_chromium() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
     let cases = fs::read_dir(root.join("tests/dweets")).unwrap().map(|entry| entry.unwrap().path());
     let paths: Vec<_> =
-        cases.chain(["scripts/supernova.js", "src/templates/dweet.js"].map(|it| root.join(it))).collect();
+        cases.chain(["scripts/supernova.js", "hosts/dweet/src/effect/dweet.js"].map(|it| root.join(it))).collect();
     assert!(paths.len() > 25);
     let distances = paths.iter().map(|path| (path, distance_at_frame_30(&fs::read_to_string(path).unwrap())));
     assert_eq!(distances.filter(|(_, distance)| *distance > MATCH).collect::<Vec<_>>(), []);

@@ -151,3 +151,12 @@ fn on_the_stage_a_dweet_reloads_hears_keys_and_survives_an_endless_loop() {
     let stalled = stage.pixel(630, 100);
     eventually("the old version to move on", || (stage.pixel(630, 100) != stalled).then_some(()));
 }
+
+#[test]
+fn an_entry_that_is_played_as_a_dweet_suggests_the_flag() {
+    let folder = Folder::new();
+    folder.write("short.js", "a.width|=0");
+    folder.write("entry.js", "a.width|=0;".repeat(20));
+    let suggests = |arguments| folder.try_render(arguments).ok().stderr.contains("add --js1k");
+    assert_eq!(["entry.js", "entry.js --js1k", "short.js"].map(suggests), [true, false, false]);
+}

@@ -168,3 +168,9 @@ fn no_name_and_no_text_can_leave_its_place_in_the_page() {
     let shown = chromium(&folder, &adit_golf::internal::page(name, entry), "--dump-dom");
     assert!(shown.contains(&format!("data-ran=\"{}\"", 26 + name.len())), "{shown}");
 }
+
+#[test]
+fn an_assignment_to_a_field_is_refused_as_such() {
+    let folder = Folder::with_script("function frame() state.n = 1 tunnel {} end");
+    folder.run("export a.lua --js1k -o a.js").refused(&["a.lua:1", "not to a field"]);
+}

@@ -86,6 +86,19 @@ fn a_flag_turns_a_knob() {
 }
 
 #[test]
+fn a_knob_with_two_defaults_keeps_the_first_and_says_so_once() {
+    let folder = Folder::with_script(
+        "function frame(t) print(param('a', 30), param('a', t), param('b', 1, 0, 2), param('b', 1)) end",
+    );
+    let said = folder.try_render("a.lua --frame 1").ok();
+    assert_eq!(said.stdout, "30\t30\t1\t1\n".repeat(2));
+    assert!(
+        said.stderr.matches("warning").count() == 1 && said.stderr.contains("'a' is given two defaults"),
+        "{said:?}"
+    );
+}
+
+#[test]
 fn a_file_is_one_module_however_it_is_spelt() {
     let folder = Folder::with_script(
         "function frame() print(require 'mod' == require 'MOD', require 'dir' == require 'dir.init') end",

@@ -134,6 +134,21 @@ fn a_save_keeps_the_encoding_and_never_overwrites_what_it_cannot_read() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
+fn broken_text_comes_back_over_the_last_version_that_ran() {
+    let mut stage = live(BLUE);
+    stage.type_text("= ");
+    stage.wait_for_text("stderr", 0, "a.lua:1: unexpected symbol");
+    stage.xdotool("key ctrl+q");
+    stage.wait_for_text("stderr", 0, "will bring your text back");
+    stage.crash_and_open(LIVE);
+    shows(&stage, 200);
+    let errors = || stage.folder.read("stderr").matches("a.lua:1: unexpected symbol").count();
+    eventually("the error to come back over the picture", || (errors() == 2).then_some(()));
+    assert_eq!(saved(&stage), format!("= {BLUE}"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
 fn a_read_only_file_loses_nothing() {
     let mut stage = live(BLUE);
     let set_mode =
@@ -212,7 +227,7 @@ fn the_mouse_the_clipboard_and_nudging_work() {
 #[ignore = "needs Xvfb and xdotool"]
 fn a_mistake_is_marked_and_the_last_good_picture_stays() {
     let stage = live("function frame()\n  cls(key 'space' and 9 or 200)\nend\n");
-    let red_in_line_two = || stage.area(0, 22, (300, 14)).count(|[r, g, _]| r > 80 && g < 50);
+    let red_in_line_two = || stage.area(0, 22, (300, 14)).count(|[r, g, _]| r > 80 && g < 45);
     assert_eq!(red_in_line_two(), 0);
     stage.xdotool("key Down End");
     stage.type_text(" while true do end");

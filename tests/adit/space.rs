@@ -232,3 +232,14 @@ fn the_room_is_walked_by_keys() {
     stage.xdotool("key p");
     eventually("the pinhole", || (stage.area(0, 340, (640, 1)) != angular).then_some(()));
 }
+
+#[test]
+fn a_centre_line_that_fails_gets_its_error_and_no_warning() {
+    for call in ["tube { line = flat }", "along(flat, 1)", "travel(flat, 0, 1)"] {
+        let script =
+            format!("local function flat() return 0, 0 end function frame() space({{}}, function() {call} end) end");
+        let said = Folder::with_script(&script).try_render("a.lua");
+        assert!(!said.stderr.contains("warning"), "{said:?}");
+        said.refused(&["must be three numbers"]);
+    }
+}

@@ -144,7 +144,14 @@ impl Context {
             knob.check()?;
             (self.report)(Report::Knob(knob.clone()));
         }
+        let default = knob.default;
         let knob = knobs.entry(knob.name.clone()).or_insert(knob);
+        if default != knob.default {
+            let Knob { name, default, .. } = knob;
+            self.warn(Error::new(format!(
+                "'{name}' is given two defaults; the first, {default}, counts, with its range"
+            )));
+        }
         let asked = knob.asked(&self.inputs.borrow().knob_values)?;
         let value = asked.clamp(knob.min, knob.max);
         if value != asked {

@@ -125,7 +125,7 @@ impl Lowering<'_> {
                         self.look_up(Table::Codes(units), &nothing, span)
                     }
                     _ if self.script.is_some() => refuse(
-                        "an entry can call only tunnel, param, rgb, hsl, js, math and its own functions; tunnel has a background",
+                        "an entry can call only tunnel, param, rgb, hsl, js, math and its own functions",
                         left_span,
                     ),
                     _ => refuse("a formula can call only its own functions and those of the maths library", left_span),

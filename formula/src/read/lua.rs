@@ -88,12 +88,10 @@ impl Parser<'_> {
                 call if matches!(&call.form, Form::Chain(_, links) if matches!(links.last(), Some((Link::Call(_), _)))) => {
                     Statement::Evaluate(call)
                 }
-                other => {
-                    return refuse(
-                        "a statement was expected, and a formula can assign only to a variable",
-                        &other.span,
-                    );
+                other if matches!(self.peek(), "=" | ",") => {
+                    return refuse("a formula or an entry can assign only to a variable, not to a field", &other.span);
                 }
+                other => return refuse("a statement was expected", &other.span),
             },
         }])
     }

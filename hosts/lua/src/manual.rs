@@ -91,8 +91,8 @@ fn field_tables(function: &Declaration, class: &Class) -> String {
     table(false, &format!("The fields of `{}`, all optional:", function.name))
         + &table(
             true,
-            "These fields take one value for all layers, or a function of `(p, t, distance)` that returns the value \
-             for layer `p`:",
+            "These fields take one value, or a function of `(p, t, distance)` that returns the value for layer or \
+             ring `p`:",
         )
 }
 

@@ -247,7 +247,7 @@ impl Document {
             }
             None => {
                 self.remember(&theirs);
-                self.warn("another program changed the same lines; your text stays, and Ctrl+PageUp has theirs");
+                self.warn("another program changed the same lines or those beside them; your text stays, and Ctrl+PageUp has theirs");
             }
         }
     }
@@ -283,6 +283,10 @@ impl Document {
             editor.set_text(text);
         }
         self.stepped = Some(found.map_or(from, |(index, _)| index));
+    }
+
+    pub fn latest_version(&self) -> Option<Arc<str>> {
+        self.version(self.versions.len().checked_sub(1)?)
     }
 
     /// The version that the text was stepped to, from 1, and how many there are.

@@ -32,6 +32,9 @@ pub(super) struct EditorSession {
     run_revision: Option<u64>,
     /// The text is to run without waiting for a pause in typing.
     is_urgent: bool,
+    has_tried_kept_version: bool,
+    /// The kept version is starting, and the text must not cut that short.
+    waits_for_picture: bool,
     characters: usize,
     bytes: usize,
     countdown_start: Instant,
@@ -57,6 +60,8 @@ impl EditorSession {
             changed_at: clock.now(),
             run_revision: None,
             is_urgent: true,
+            has_tried_kept_version: false,
+            waits_for_picture: false,
             characters: 0,
             bytes: 0,
             countdown_start: clock.now(),
@@ -114,6 +119,7 @@ impl EditorSession {
         if let Some(estimator) = &mut self.size_estimator {
             estimator.update();
         }
+        self.fall_back_on_kept_version(effect);
         let typed = self.revision();
         self.document.update(&mut self.editor);
         log_statuses(std::mem::take(&mut self.document.statuses), log);
@@ -131,7 +137,8 @@ impl EditorSession {
         let has_paused = self.clock.since(self.changed_at) >= PAUSE;
         let is_due =
             if self.is_urgent { has_paused || !effect.is_starting() } else { has_paused && !self.settings.is_manual };
-        if is_due {
+        self.waits_for_picture &= effect.is_reloading();
+        if is_due && !self.waits_for_picture {
             if self.run_revision.replace(revision) != Some(revision) {
                 effect.run_draft(FileRequest::Script(self.settings.path.clone()), text.as_bytes().into());
                 if let Some(estimator) = &self.size_estimator {
@@ -139,6 +146,21 @@ impl EditorSession {
                 }
             }
             self.is_urgent = false;
+        }
+    }
+
+    /// If the text is broken when the editor opens, the last version that ran gives the picture. The text then runs
+    /// again, so that its error shows.
+    fn fall_back_on_kept_version(&mut self, effect: &mut LiveEffect) {
+        if effect.picture().is_some() || effect.error().is_none() || self.has_tried_kept_version {
+            return;
+        }
+        self.has_tried_kept_version = true;
+        if let Some(text) = self.document.latest_version() {
+            effect.run_draft(FileRequest::Script(self.settings.path.clone()), text.as_bytes().into());
+            self.run_revision = None;
+            self.is_urgent = true;
+            self.waits_for_picture = true;
         }
     }
 

@@ -7,7 +7,7 @@ use adit_engine::effect::{Context, Effect, Inputs, KEY_NAMES, SavedState, Spec};
 use adit_engine::error::Error;
 use adit_engine::files::{FileRequest, source_text};
 
-use crate::internal::{Dweet, Error as DweetError, Event, Message, Mode, Settings};
+use crate::internal::{DWEET_LIMIT, Dweet, Error as DweetError, Event, Message, Mode, Settings};
 
 const RATE: f64 = 60.0;
 const PAGE_WIDTH: f64 = 1920.0;
@@ -62,6 +62,15 @@ pub(super) fn load(spec: &Spec, context: &Rc<Context>, page: Page) -> Result<Opt
 }
 
 impl Player {
+    /// Dwitter lacks these names of the JS1k shim.
+    fn with_hint(&self, mut error: DweetError) -> DweetError {
+        let lacks = |name: &&str| error.message.ends_with(&format!("ReferenceError: {name} is not defined"));
+        if ["a", "b", "d"].iter().any(lacks) && self.source.chars().count() > DWEET_LIMIT {
+            error.message += "; if this is a JS1k entry, add --js1k";
+        }
+        error
+    }
+
     fn advance(&mut self, inputs: &Inputs) -> Result<(), DweetError> {
         let begun = Instant::now();
         let due = (inputs.time * RATE + 1e-3) as u64;
@@ -97,7 +106,7 @@ impl Effect for Player {
         for message in self.dweet.take_messages() {
             match message {
                 Message::Print(text) => self.context.print(&text),
-                Message::Warning(error) => self.context.warn(located(error, &self.name, &self.source)),
+                Message::Warning(error) => self.context.warn(located(self.with_hint(error), &self.name, &self.source)),
             }
         }
         outcome.map_err(|error| located(error, &self.name, &self.source))?;

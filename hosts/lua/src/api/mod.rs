@@ -72,12 +72,13 @@ pub(super) const ALIASES: [(&str, &str, &str); 13] = [
         "{at: number[], right: number[], down: number[], forward: number[]}",
         "A place and a way of facing: what `pose` and `along` return.",
     ),
-    ("Curve", "fun(s: number): number, number, number", "A function of `s` that returns `x, y, z`."),
+    ("Curve", "fun(s: number): number, number, number", "A function of `s` that returns `x, y, z`, or a vector."),
     ("CenterLine", "Curve|userdata", "A curve, or what `bishop` makes of one."),
     (
         "Panel",
         "fun(j: integer, p: integer, t: number, a: number): Color|false|nil",
-        "A function of `(j, p, t, a)` that returns the colour of one piece of a tube's wall.",
+        "A function of `(j, p, t, a)` that returns one colour for a piece of a tube's wall, or `false` or `nil` \
+         for a hole.",
     ),
     (
         "Shader",

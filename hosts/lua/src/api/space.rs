@@ -106,7 +106,13 @@ pub(super) const CAMERA: Class = Class {
              angular has `pi / 2`.",
         ),
         Field::whole("near", "number", "0.05", "Shapes are cut off before this depth."),
-        Field::whole("fog", "number", "none", "The distance at which shapes have faded into the background."),
+        Field::whole(
+            "fog",
+            "number",
+            "none",
+            "The distance at which shapes have faded to the `background` colour. Over earlier drawing, they \
+             fade to black.",
+        ),
         Field::whole(
             "sort",
             "\"depth\"|\"painter\"",

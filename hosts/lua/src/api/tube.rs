@@ -96,11 +96,13 @@ pub(super) fn add(call: &Call) -> Result<MultiValue> {
         formulas: Formulas::read(call, &settings)?,
         looks: ByLayer::read(call, &settings, &SETTERS)?,
         panel: settings.get("panel")?,
+        warnings: Vec::new(),
     };
     let rings = match call.field(&settings, "line", Line::read)? {
         Some(line) => line.follow(call, |line| tube.lay_out(line, &mut design))??,
         None => tube.lay_out(CenterLine { curve: Curve(&|s| DVec3::Z * s), bishop: None }, &mut design)?,
     };
+    design.warnings.into_iter().for_each(|warning| warn(call, warning));
     super::space::add(call, |space| rings.add_to(space))
 }
 
@@ -109,6 +111,8 @@ struct Scripted<'a> {
     formulas: Formulas,
     looks: ByLayer<RingLook>,
     panel: Value,
+    /// They wait, since an error in the line's function also makes it NaN.
+    warnings: Vec<CurveError>,
 }
 
 impl TubeDesign for Scripted<'_> {
@@ -131,6 +135,8 @@ impl TubeDesign for Scripted<'_> {
     }
 
     fn warn(&mut self, error: CurveError) {
-        warn(self.call, error);
+        if !self.warnings.contains(&error) {
+            self.warnings.push(error);
+        }
     }
 }

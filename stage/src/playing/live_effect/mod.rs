@@ -139,6 +139,11 @@ impl LiveEffect {
         self.starting.is_some()
     }
 
+    /// Whether a new version is due, or starting.
+    pub fn is_reloading(&self) -> bool {
+        self.reload.is_some() || self.is_starting()
+    }
+
     /// Whether any of its versions is loading or drawing.
     pub fn is_busy(&self) -> bool {
         self.running.iter().chain(&self.starting).chain(self.history.starting()).any(|version| version.runner.is_busy())

@@ -181,3 +181,13 @@ fn a_script_s_files_count_against_its_memory() {
     (1..=9).for_each(|number| folder.write(&format!("m{number}.lua"), vec![b' '; 1 << 20]));
     folder.try_render("a.lua --memory 4").refused(&["a.lua:1: ", "memory limit of 4 MiB"]);
 }
+
+#[test]
+fn files_and_knobs_are_limited_in_number() {
+    for (body, words) in [
+        ("for i = 1, 2100 do pcall(require, 'm' .. i) end require 'last'", "limited to 4096 files"),
+        ("for i = 1, 1025 do param('k' .. i, 0) end", "the limit is 1024 parameters"),
+    ] {
+        Folder::with_script(&format!("function frame() {body} end")).try_render("a.lua").refused(&["a.lua:1", words]);
+    }
+}

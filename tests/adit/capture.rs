@@ -150,3 +150,10 @@ fn json_keeps_stdout_for_itself() {
     assert_eq!(report, json!({ "error": { "file": "a.lua", "line": 2, "message": "boom" } }));
     outcome.refused(&["hello"]);
 }
+
+#[test]
+fn a_range_s_end_is_excluded_even_if_its_time_rounds_up() {
+    let folder = Folder::with_script("function frame() end");
+    folder.run("render a.lua --size 8x8 --fps 100 --to 0.07 -o f/%d.png").ok();
+    assert_eq!(folder.names("f").len(), 7);
+}

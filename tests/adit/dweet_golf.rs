@@ -274,3 +274,11 @@ fn trouble_is_named() {
     let deep = format!("a={}1{}", "(".repeat(4000), ")".repeat(4000));
     assert!(matches!(golf("shrink a.js --time 1", &[&deep]).0.status, Some(0 | 2)));
 }
+
+#[test]
+fn in_a_diff_of_pictures_a_knob_is_for_the_effect_that_is_no_dweet() {
+    let folder = Folder::with_script("function frame() cls(rgb(param('level', 0), 0, 0)) end");
+    folder.write("red.js", "x.fillStyle='red';x.fillRect(0,0,2e3,2e3)");
+    let status = |flags| folder.run(&format!("golf diff --pixels red.js a.lua --to 0.1 --size 64x36 {flags}")).status;
+    assert_eq!(["--param level=1", "--param level=0"].map(status), [Some(0), Some(1)]);
+}

@@ -88,7 +88,7 @@ fn a_flag_turns_a_knob() {
 #[test]
 fn a_knob_with_two_defaults_keeps_the_first_and_says_so_once() {
     let folder = Folder::with_script(
-        "function frame(t) print(param('a', 30), param('a', t), param('b', 1, 0, 2), param('b', 1)) end",
+        "function frame(t) print(param('a', 30), param('a', t // 1 | 0), param('b', 1, 0, 2), param('b', 1)) end",
     );
     let said = folder.try_render("a.lua --frame 1").ok();
     assert_eq!(said.stdout, "30\t30\t1\t1\n".repeat(2));

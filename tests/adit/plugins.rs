@@ -144,6 +144,7 @@ fn a_library_that_cannot_be_used_is_refused_by_name() {
     let mut cases = vec![
         (plugin("no_entry"), "no entry point"),
         (plugin("newer_abi"), "ABI version 3, newer"),
+        (plugin("short_entry"), "entry point is not valid"),
         (b"text".to_vec(), "not a library"),
     ];
     cases.extend([0, 64, 5000, whole.len() / 2, whole.len() - 1].map(|length| (whole[..length].to_vec(), "cut off")));
@@ -154,6 +155,14 @@ fn a_library_that_cannot_be_used_is_refused_by_name() {
             folder.try_render(arguments).refused(&["bad.so: ", message]);
         }
     }
+}
+
+#[test]
+fn a_plugin_with_no_effect_serves_only_scripts() {
+    let folder = with_plugin("no_effect");
+    folder.try_render("p.so").refused(&["p.so: this plugin offers no effect"]);
+    folder.write("a.lua", "function frame() tunnel { lights = 'odd' } end");
+    assert_eq!(folder.render("a.lua --plugin p.so"), drawn("tunnel { lights = function(j) return j % 2 == 1 end }"));
 }
 
 #[test]

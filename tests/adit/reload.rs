@@ -116,14 +116,20 @@ fn no_hang_stops_the_picture() {
 }
 
 #[test]
-fn the_old_version_goes_on_while_a_new_one_is_stuck_in_its_first_frame() {
-    let mut stage = play_script(&good(1));
+fn the_old_version_waits_a_moment_for_a_new_one_that_is_stuck_and_then_goes_on() {
+    let mut stage = play_script(&good(1).replace("-- fault", "print(time)"));
     moves(&mut stage, 1);
     stage.save("a.lua", good(2).replace("-- fault", "print 'stuck' while true do end"));
     stage.wait_for_text("stdout", 0, "stuck");
     let (_, count) = probe(&stage);
-    stage.skip(Duration::from_millis(150));
+    stage.skip(FRAME * 3);
+    stage.skip(FRAME * 6);
     stage.hold_until("the old version", |stage| probe(stage) == (1, count + 1));
+    let printed = stage.close().read("stdout");
+    let (before, after) = printed.split_once("stuck").unwrap();
+    let [before, after] =
+        [before.lines().last(), after.split_whitespace().next()].map(|time| time.unwrap().parse::<f64>().unwrap());
+    assert!(after - before > 8.5 / 60.0, "{before} {after}");
 }
 
 #[test]
@@ -203,6 +209,8 @@ fn time_canvas_state_and_knobs_carry_over_with_no_frame_lost() {
         format!(
             "function frame(time)
                if not state.n then cls(0x123456) end
+               -- A state that is slow to gather is not sent with every frame.
+               state.large = state.large or {{ ('x'):rep(50000):byte(1, -1) }}
                local step = time - (state.time or 0)
                assert(step >= 0 and step < 1.01 / 60 and pix(0, 0) == (state.n or 0x123456))
                state.time, state.n = time, (state.n or 0) + 1
@@ -362,4 +370,54 @@ fn a_version_that_loads_slowly_does_not_turn_time_back() {
     stage.hold_until("the new version", |stage| probe(stage).0 == 2);
     let times: Vec<f64> = stage.close().read("stdout").lines().map(|line| line.parse().unwrap()).collect();
     assert!(times.is_sorted() && times[times.len() - 1] > 5.0, "{times:?}");
+}
+
+#[test]
+fn a_save_is_seen_even_if_the_file_s_time_and_length_stay_the_same() {
+    let mut stage = play_script(&good(1));
+    moves(&mut stage, 1);
+    let time = stage.folder.path("a.lua").metadata().unwrap().modified().unwrap();
+    stage.folder.write("a.lua", good(2));
+    fs::File::options().write(true).open(stage.folder.path("a.lua")).unwrap().set_modified(time).unwrap();
+    stage.run(32);
+    assert_eq!(probe(&stage).0, 2);
+}
+
+#[test]
+fn an_older_version_s_error_does_not_hide_that_of_the_file() {
+    let mut stage = play_script(&good(1).replace("-- fault", "assert(not keyp 'x', 'oops')"));
+    moves(&mut stage, 1);
+    stage.save("a.lua", "x = = 1");
+    stage.wait_for_text("stderr", 0, "unexpected symbol");
+    stage.press(Key::X);
+    stage.run(2);
+    moves(&mut stage, 1);
+    assert!(!stage.close().read("stderr").contains("oops"));
+}
+
+#[test]
+fn a_restart_forgets_the_state_and_the_picture() {
+    let script = "function frame(time) state.n = (state.n or 0) + 1 pix(635, 200, state.n) if time > 0.1 then pix(635, 201, 9) end end";
+    let mut stage = play_script(script);
+    stage.run(20);
+    assert_eq!([stage.pixel(635, 200), stage.pixel(635, 201)], [21, 9]);
+    stage.press(Key::F8);
+    stage.run(0);
+    assert_eq!([stage.pixel(635, 200), stage.pixel(635, 201)], [1, 0]);
+
+    // With a broken file, the last good version starts afresh.
+    stage.save("a.lua", "x = = 1");
+    stage.run(20);
+    stage.press(Key::F8);
+    stage.run(0);
+    assert_eq!(stage.pixel(635, 200), 1);
+}
+
+#[test]
+fn a_seek_tries_a_version_that_failed_at_another_time() {
+    let mut stage = play_script(&good(1).replace("-- fault", "assert(time > 4, 'too early')"));
+    stage.wait_for_text("stderr", 0, "too early");
+    stage.press(Key::F7);
+    stage.run(1);
+    assert_eq!(probe(&stage).0, 1);
 }

@@ -178,6 +178,10 @@ impl Headless {
         Image { width, height: rows.len(), pixels: pixels[rows.start * width..rows.end * width].into() }
     }
 
+    pub fn resize(&mut self, width: usize, height: usize) {
+        self.screen.borrow_mut().picture = Image { width, height, pixels: vec![0; width * height] };
+    }
+
     pub fn press(&mut self, key: Key) {
         self.change_input(|input| {
             input.events.push(Input::Press(Press { key, ctrl: false, shift: false, is_repeat: false }))

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use adit_engine::effect::{Knob, KnobValues};
 use adit_engine::files::{FileRequest, source_text};
-use adit_golf::internal::Surroundings;
+use adit_golf_tools::Surroundings;
 use adit_stage::{Disk, Launch};
 
 use crate::builtins::builtins;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use adit_golf::internal::{Compressor, Effort, export};
+use adit_golf_tools::{Compressor, Effort, export};
 
 use crate::beside::Beside;
 

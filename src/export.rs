@@ -2,7 +2,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use adit_engine::geometry::Size;
-use adit_golf::internal::{Effort, Entry, Error, JS1K_LIMIT, Picture, Program, entry_picture, export, page};
+use adit_golf_tools::{Effort, Entry, Error, JS1K_LIMIT, Picture, Program, entry_picture, export, page};
 use adit_lua::SCRIPT;
 use adit_stage::{FrameReader, Job, Span, write_whole};
 use anyhow::{Result, bail};

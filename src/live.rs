@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use adit_engine::effect::{Language, Word, WordPlace};
-use adit_golf::internal::JS1K_LIMIT;
+use adit_golf_tools::JS1K_LIMIT;
 use adit_plugin::Group;
 use adit_stage::{Editing, Estimate, StageOptions};
 use anyhow::Result;

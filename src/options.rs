@@ -6,7 +6,7 @@ use std::time::Duration;
 use adit_dweet::internal::JS1K_ENTRY;
 use adit_engine::effect::{KnobValue, KnobValues, Limits, Spec, TimingFlags};
 use adit_engine::geometry::Size;
-use adit_golf::internal::Settings;
+use adit_golf_tools::Settings;
 use adit_plugin::{CARGO, Group};
 use adit_stage::{Job, Launch, Span, knob_file, read_knobs};
 use anyhow::Result;

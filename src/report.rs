@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 
 use adit_engine::error::Error;
-use adit_golf::internal::{self as golf, Listener};
+use adit_golf_tools::{self as golf, Listener};
 use adit_stage::{Message, Observer};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde_json::json;

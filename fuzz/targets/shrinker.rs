@@ -1,7 +1,7 @@
 //! The shrinker's tree, scopes and exact rules, and the packer's renaming, take any text.
 #![no_main]
 
-use adit_golf::internal::{Compressor, exact_steps};
+use adit_golf_tools::{Compressor, exact_steps};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     exact_steps(text).ok();

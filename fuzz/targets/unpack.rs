@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use adit_golf::internal::{Program, Settings, unpack};
+use adit_golf_tools::{Program, Settings, unpack};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let settings = Settings { timeout: Duration::from_millis(30), memory: 32 << 20 };

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::process::Command;
 
-use crate::diff::{Diff, Finding, Program};
+use adit_golf_tools::{Diff, Finding, Program};
 
 /// Panics with the first frame and call that differ, if `adit golf diff` would say that two dweets do.
 ///

@@ -3,16 +3,9 @@
 use std::path::Path;
 
 use adit_formula::internal::Value;
+use adit_golf_tools::{Check, Comparison, Pair, Range, Result, Source, Space, describe, read_each_pair, special_steps};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestError, TestRunner};
-
-use crate::check::Check;
-use crate::check::sample::special_steps;
-use crate::comparison::Comparison;
-use crate::domain::{Range, Space, describe};
-use crate::error::Result;
-use crate::pairs::{Pair, read_each_pair};
-use crate::source::Source;
 
 const CASES: u32 = 4096;
 const SEED: u64 = 0x6164_6974;
@@ -61,7 +54,7 @@ impl Golfed {
     /// Compares within a tolerance: `"1e-9"`, `"rel:1e-9"` or `"ulp:4"`.
     #[track_caller]
     pub fn tolerance(mut self, tolerance: &str) -> Self {
-        self.check.comparison = or_panic(Comparison::tolerance(tolerance).map_err(crate::error::Error::Failed));
+        self.check.comparison = or_panic(Comparison::tolerance(tolerance).map_err(adit_golf_tools::Error::Failed));
         self
     }
 

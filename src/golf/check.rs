@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use adit_engine::color::Color;
 use adit_engine::geometry::Size;
 use adit_formula::internal::Value;
-use adit_golf::internal::{Caveat, Grid, Pair, Proof, Report, Sides, Verdict, read_each_pair};
+use adit_golf_tools::{Caveat, Grid, Pair, Proof, Report, Sides, Verdict, read_each_pair};
 use adit_stage::{write_png, write_whole};
 use anyhow::{Result, bail};
 use clap::Args;
@@ -72,7 +72,7 @@ impl Check {
     }
 }
 
-fn check_pairs(path: &Path, usual: &adit_golf::internal::Check, json: bool) -> Result<bool> {
+fn check_pairs(path: &Path, usual: &adit_golf_tools::Check, json: bool) -> Result<bool> {
     let mut entries = Vec::new();
     let mut errors = Vec::new();
     for pair in read_each_pair(path, usual)? {

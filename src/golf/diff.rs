@@ -5,7 +5,7 @@ use std::thread::{self, Scope};
 use adit_engine::error::Error;
 use adit_engine::files::has_ending;
 use adit_engine::geometry::Size;
-use adit_golf::internal::{self as golf, Agreement, Finding, Picture, Program, RATE, moment};
+use adit_golf_tools::{self as golf, Agreement, Finding, Picture, Program, RATE, moment};
 use adit_stage::{FrameReader, Job, Observer, Span, write_png, write_whole};
 use anyhow::{Result, bail};
 use clap::Args;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use adit_engine::geometry::Size;
-use adit_golf::internal::{Check, Comparison, Domain, Source};
+use adit_golf_tools::{Check, Comparison, Domain, Source};
 use adit_stage::first_tunnel;
 use anyhow::Result;
 use clap::{Args, ValueEnum};

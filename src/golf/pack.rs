@@ -3,7 +3,7 @@
 use std::io::IsTerminal;
 use std::path::PathBuf;
 
-use adit_golf::internal::{Compressor, DWEET_LIMIT, JS1K_LIMIT, Program, length, pack, returns_early, unpack};
+use adit_golf_tools::{Compressor, DWEET_LIMIT, JS1K_LIMIT, Program, length, pack, returns_early, unpack};
 use anyhow::Result;
 use clap::{ArgGroup, Args};
 use serde_json::json;

@@ -1,5 +1,5 @@
 use adit_formula::internal::Language;
-use adit_golf::internal::{Ported, port};
+use adit_golf_tools::{Ported, port};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use serde_json::{Value as Json, json};

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use adit_formula::internal::Language;
-use adit_golf::internal::{self as golf, Sides, Stop, Target};
+use adit_golf_tools::{self as golf, Sides, Stop, Target};
 use anyhow::Result;
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressFinish};

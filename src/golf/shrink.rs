@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use adit_golf::internal::{self as golf, Diff, Program, RATE, length};
+use adit_golf_tools::{self as golf, Diff, Program, RATE, length};
 use anyhow::Result;
 use clap::Args;
 use serde_json::json;

@@ -1,7 +1,7 @@
 use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
-use adit_golf::internal::{self as golf, Cell, Sides, bake};
+use adit_golf_tools::{self as golf, Cell, Sides, bake};
 use adit_stage::write_whole;
 use anyhow::{Result, bail};
 use clap::{Args, ValueEnum};

@@ -7,6 +7,7 @@ mod analyser;
 mod analysis;
 mod device;
 mod file;
+mod fourier;
 mod listener;
 mod music;
 mod player;

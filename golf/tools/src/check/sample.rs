@@ -55,7 +55,7 @@ impl Random {
 }
 
 /// Ends, zero, powers of two, the formulas' own constants, and their neighbours.
-pub(crate) fn special_steps(space: &Space, range: Range) -> Vec<i64> {
+pub fn special_steps(space: &Space, range: Range) -> Vec<i64> {
     let constants = (0..space.graph.nodes().len()).filter_map(|id| space.graph.value_of(id)).map(Value::number);
     let powers = [0.0, 0.5, 2.0, 4.0, 8.0, 32.0, 256.0, 65536.0, 2147483648.0, 4294967296.0];
     let numbers = constants.chain(range.ends()).chain(powers).filter(|number| number.is_finite());

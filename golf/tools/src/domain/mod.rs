@@ -73,7 +73,7 @@ impl Domain {
         })
     }
 
-    pub(crate) fn names(&self) -> impl Iterator<Item = &str> {
+    pub fn names(&self) -> impl Iterator<Item = &str> {
         self.rules.iter().map(|(name, _)| name.as_str())
     }
 
@@ -92,7 +92,7 @@ impl Domain {
     }
 
     /// Puts formulas in one graph, whose inputs are the ranges that they use or that are `kept`.
-    pub(crate) fn bind(&self, sources: &[&Source], kept: &[&str]) -> Result<Space> {
+    pub fn bind(&self, sources: &[&Source], kept: &[&str]) -> Result<Space> {
         let mut binder = Binder { domain: self, graph: Graph::default(), ids: vec![None; self.rules.len()], depth: 0 };
         let mut outputs = sources.iter().map(|source| binder.formula(source)).collect::<Result<Vec<_>>>()?;
         let places = kept.iter().filter_map(|kept| self.names().position(|name| name == *kept));
@@ -154,7 +154,7 @@ impl Binder<'_> {
 pub(crate) type Point = Vec<i64>;
 
 #[derive(Clone)]
-pub(crate) struct Space {
+pub struct Space {
     pub graph: Graph,
     /// The graph's inputs.
     pub axes: Vec<(String, Range)>,
@@ -256,7 +256,7 @@ pub(crate) fn infer_all(graph: &Graph, inputs: &[Facts]) -> Vec<Facts> {
     })
 }
 
-pub(crate) fn describe(inputs: &[(String, Value)]) -> String {
+pub fn describe(inputs: &[(String, Value)]) -> String {
     let each: Vec<String> = inputs.iter().map(|(name, value)| format!("{name}={value}")).collect();
     if each.is_empty() { "any input".into() } else { each.join(", ") }
 }

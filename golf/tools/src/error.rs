@@ -10,7 +10,7 @@ pub enum Error {
     Mismatch(String),
 }
 
-pub(crate) type Result<T> = std::result::Result<T, Error>;
+pub type Result<T> = std::result::Result<T, Error>;
 
 pub(crate) fn fail<T>(message: impl fmt::Display) -> Result<T> {
     Err(Error::Failed(message.to_string()))

@@ -15,19 +15,19 @@ pub enum Range {
 
 impl Range {
     /// Values are numbered in order: whole numbers as themselves, and reals by their rank.
-    pub(crate) fn steps(self) -> [i64; 2] {
+    pub fn steps(self) -> [i64; 2] {
         match self {
             Self::Whole(low, high) => [low, high],
             Self::Real(low, high) => [rank(low), rank(high)],
         }
     }
 
-    pub(crate) fn value(self, step: i64) -> Value {
+    pub fn value(self, step: i64) -> Value {
         if let Self::Whole(..) = self { Value::Int(step) } else { Value::Float(unrank(step)) }
     }
 
     /// The step of the value in the range that is nearest to a number.
-    pub(crate) fn step_near(self, number: f64) -> i64 {
+    pub fn step_near(self, number: f64) -> i64 {
         let [low, high] = self.steps();
         if let Self::Whole(..) = self { number.round() as i64 } else { rank(number) }.clamp(low, high)
     }

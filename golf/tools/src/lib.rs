@@ -1,0 +1,40 @@
+//! The golf tools: check, search, port and table for formulas; diff, shrink and pack for dweets; the JS1k packer and
+//! export. This crate is the inside of adit, and has no public API. Users' tests reach it through `adit-golf`, which is
+//! a crate of its own so that the `adit` binary does not build proptest.
+#![doc(hidden)]
+
+mod check;
+mod comparison;
+mod crush;
+mod diff;
+mod domain;
+mod error;
+mod export;
+mod javascript;
+mod pack;
+mod pairs;
+mod port;
+mod search;
+mod shrink;
+mod source;
+mod table;
+mod unpack;
+
+pub use adit_dweet::internal::Settings;
+
+pub use check::sample::special_steps;
+pub use check::{Caveat, Check, Difference, Grid, LastBit, Proof, Report, Sides, Verdict};
+pub use comparison::Comparison;
+pub use crush::{Compressor, JS1K_LIMIT};
+pub use diff::{Agreement, Cause, Diff, Divergence, Finding, Listener, Picture, Program, RATE, moment};
+pub use domain::{Domain, Range, Space, describe};
+pub use error::{Error, Result};
+pub use export::{Effort, Entry, Surroundings, entry_picture, export, page};
+pub use pack::{DWEET_LIMIT, length, pack, returns_early};
+pub use pairs::{BadPair, Pair, read_each_pair, read_pairs};
+pub use port::{Ported, port};
+pub use search::{Found, Search, Stop, Target};
+pub use shrink::{Restriction, Shrink, Shrunk, Step, exact_steps};
+pub use source::Source;
+pub use table::{Baked, Cell, Format, Rounding, bake};
+pub use unpack::unpack;

@@ -16,7 +16,7 @@ const NEAR_ENOUGH: f64 = 0.01;
 /// Each frame makes up this part of a larger drift.
 const SLEW: f64 = 0.1;
 /// After a far seek, the spectrum catches up by this many steps at a time.
-const STEPS_AT_ONCE: u64 = 100;
+const STEPS_AT_ONCE: u64 = 50;
 
 #[derive(Default)]
 pub(super) struct Soundtrack {

@@ -228,12 +228,16 @@ fn hear(folder: &Folder, is_wanted: impl Fn(usize) -> bool) -> usize {
     let mut record =
         folder.program("parec", "-d hall.monitor --raw --format=s16le --rate=44100 --channels=1 --latency-msec=20");
     let mut record = Process(record.stdout(Stdio::piped()).spawn().unwrap());
+    let mut last = None;
     eventually("the sound", || {
         let mut bytes = [0; 4096];
         record.0.stdout.as_mut().unwrap().read_exact(&mut bytes).unwrap();
         let signs: Vec<bool> = bytes.chunks(2).map(|sample| sample[1] > 127).collect();
         let waves = signs.windows(2).filter(|pair| pair[0] && !pair[1]).count();
-        Some((waves + 2) / 5 * 5).filter(|&bin| bin % 20 == 0 && is_wanted(bin))
+        let bin = (waves + 2) / 5 * 5;
+        // A block in which the sound starts or stops has too few waves, so two in a row must agree.
+        let is_steady = last.replace(bin) == Some(bin);
+        (is_steady && bin.is_multiple_of(20) && is_wanted(bin)).then_some(bin)
     })
 }
 

@@ -18,6 +18,7 @@ mod shade;
 mod space;
 mod tube;
 mod tunnel;
+mod words;
 
 use std::rc::Rc;
 
@@ -28,12 +29,13 @@ use call::Call;
 pub(crate) use call::{Declaration, Section};
 pub(crate) use class::{Class, Field, typed_names};
 
-pub(super) const SECTIONS: [Section; 10] = [
+pub(super) const SECTIONS: [Section; 11] = [
     tunnel::SECTION,
     drawing::SECTION,
     colors::SECTION,
     canvases::SECTION,
     shade::SECTION,
+    words::SECTION,
     space::SECTION,
     center_lines::SECTION,
     inputs::SECTION,

@@ -1,0 +1,1 @@
+//! Released scripts keep the globals that later became names of the API.

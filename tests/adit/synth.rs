@@ -1,0 +1,1 @@
+//! A Lua function as music.

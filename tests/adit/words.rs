@@ -1,0 +1,1 @@
+//! The small words, in Lua, in `shade` and in formulas.

@@ -6,12 +6,12 @@ use include_dir::{Dir, DirEntry, include_dir};
 static SCRIPTS: Dir = include_dir!("$CARGO_MANIFEST_DIR/scripts");
 
 pub fn builtins() -> Builtins {
-    let mut scripts = Vec::new();
+    let mut files = Vec::new();
     let mut entries: Vec<&DirEntry> = SCRIPTS.entries().iter().collect();
     while let Some(entry) = entries.pop() {
         entries.extend(entry.children());
-        scripts.extend(entry.path().to_str().zip(entry.as_file().and_then(|file| file.contents_utf8())));
+        files.extend(entry.path().to_str().zip(entry.as_file().map(|file| file.contents())));
     }
-    scripts.sort();
-    Builtins { scripts, native: &adit_native::ADIT_PLUGIN }
+    files.sort();
+    Builtins { files, native: &adit_native::ADIT_PLUGIN }
 }

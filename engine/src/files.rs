@@ -11,6 +11,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 pub const MAX_SOURCE: u64 = 4 << 20;
+pub const LONGEST_NAME: usize = 255;
+const MAX_ASSET: u64 = 64 << 20;
 const MAX_LIBRARY: u64 = 256 << 20;
 
 /// The files of one version of an effect.
@@ -75,6 +77,11 @@ pub enum FileRequest {
         folder: PathBuf,
         relative: String,
     },
+    /// As `Under`, for a picture, a font or a mesh, which may be larger.
+    Asset {
+        folder: PathBuf,
+        relative: String,
+    },
 }
 
 impl FileRequest {
@@ -82,8 +89,13 @@ impl FileRequest {
     pub fn path(&self, files: &dyn FileSource) -> PathBuf {
         match self {
             Self::Script(path) | Self::Library(path) => path.clone(),
-            Self::Under { folder, relative } => files.find_in_any_case(folder, relative),
+            Self::Under { folder, relative } | Self::Asset { folder, relative } => files.find_in_any_case(folder, relative),
         }
+    }
+
+    /// Whether it is small enough to read again and again.
+    pub fn is_source(&self) -> bool {
+        matches!(self, Self::Script(_) | Self::Under { .. })
     }
 
     pub fn read(&self, files: &dyn FileSource) -> Contents {
@@ -97,7 +109,7 @@ impl FileRequest {
     /// The file's real path, if it may be read.
     pub fn locate(&self, files: &dyn FileSource) -> io::Result<PathBuf> {
         let path = files.real_path(&self.path(files))?;
-        if let Self::Under { folder, .. } = self
+        if let Self::Under { folder, .. } | Self::Asset { folder, .. } = self
             && !path.starts_with(files.real_path(folder)?)
         {
             return Err(io::Error::other("it is a link to a file outside the script's folder"));
@@ -106,7 +118,11 @@ impl FileRequest {
     }
 
     fn read_bytes(&self, files: &dyn FileSource) -> io::Result<Vec<u8>> {
-        let limit = if matches!(self, Self::Library(_)) { MAX_LIBRARY } else { MAX_SOURCE };
+        let limit = match self {
+            Self::Library(_) => MAX_LIBRARY,
+            Self::Asset { .. } => MAX_ASSET,
+            _ => MAX_SOURCE,
+        };
         let mut bytes = Vec::new();
         files.open(&self.locate(files)?)?.take(limit + 1).read_to_end(&mut bytes)?;
         if bytes.len() as u64 > limit {
@@ -114,6 +130,18 @@ impl FileRequest {
         }
         Ok(bytes)
     }
+}
+
+/// Whether a name can be a part of a path without leaving its folder.
+pub fn is_plain_name(name: &str) -> bool {
+    (1..=LONGEST_NAME).contains(&name.len()) && !name.starts_with('.') && !name.contains(['/', '\\', ':', '\0'])
+}
+
+/// A path as an effect wrote it, with plain slashes, unless it could lead out of the effect's folder.
+pub fn path_inside(written: &str) -> Option<String> {
+    let path = written.replace('\\', "/");
+    let path = path.strip_prefix("./").unwrap_or(&path).trim_end_matches('/');
+    (path.len() <= LONGEST_NAME && path.split('/').all(is_plain_name)).then(|| path.into())
 }
 
 pub fn source_text(bytes: &[u8]) -> Result<String, String> {

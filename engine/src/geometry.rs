@@ -86,6 +86,11 @@ impl Area {
         Self { left, top, right: column(rect.x1).max(left), bottom: row(rect.y1).max(top) }
     }
 
+    /// Of an area that is not empty.
+    pub fn size(self) -> Size {
+        Size::clamped(self.right - self.left, self.bottom - self.top)
+    }
+
     pub fn is_empty(self) -> bool {
         self.left == self.right || self.top == self.bottom
     }

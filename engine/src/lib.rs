@@ -4,6 +4,7 @@
 //! effects are written against `adit-sdk`.
 #![doc(hidden)]
 
+pub mod assets;
 pub mod canvas;
 pub mod color;
 pub mod display;

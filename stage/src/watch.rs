@@ -85,7 +85,7 @@ impl WatchedFile {
             return false;
         }
         self.path = self.request.path(&Disk);
-        self.stamp.due = (!matches!(self.request, FileRequest::Library(_))).then(|| now + REREAD_SCRIPTS);
+        self.stamp.due = self.request.is_source().then(|| now + REREAD_SCRIPTS);
         let contents = self.request.read(&Disk);
         let was_saved = std::mem::take(&mut self.was_saved);
         if contents == self.contents && !(was_saved && any_save) {

@@ -3,17 +3,19 @@
 use rayon::prelude::*;
 use vello_cpu::kurbo::Affine;
 
-use super::Canvas;
+use super::{Canvas, Picture};
 use super::sampler::{SUBPIXELS, Sampler, Wrap};
 use crate::color::{Blend, Color, Pixel};
-use crate::geometry::Point;
+use crate::geometry::{Point, Rect};
 use crate::simd::*;
 
 const BAND_ROWS: usize = 8;
 
 #[derive(Clone, Copy)]
 pub struct Blit {
-    /// From the source's pixels to the target's.
+    /// The part of the source to draw. Without one, it is all.
+    pub from: Option<Rect>,
+    /// From the source's pixels, counted from the middle of that part, to the target's.
     pub transform: Affine,
     /// Multiplies the source.
     pub tint: Color,
@@ -22,7 +24,35 @@ pub struct Blit {
 }
 
 impl Canvas {
+    /// As `blit`, but from a smaller copy if the picture is shrunk to half or less.
+    pub fn blit_picture(&mut self, picture: &Picture, wrap: Wrap, blit: Blit) {
+        let [a, b, c, d, ..] = self.moved(blit.transform).as_coeffs();
+        let wanted = if blit.is_smooth { -a.hypot(b).max(c.hypot(d)).log2() as u32 } else { 0 };
+        // A part's edges must stay between pixels, or its neighbours would show.
+        let edges = blit.from.iter().flat_map(|from| [from.x0, from.y0, from.x1, from.y1]);
+        let sides = [picture.size().width(), picture.size().height()].map(|side| side as f64);
+        let allowed = edges.chain(blit.from.iter().flat_map(|_| sides)).map(|edge| (edge as i64).trailing_zeros()).min();
+        let smaller = picture.halved(wanted.min(allowed.unwrap_or(u32::MAX)));
+        let shrink = Affine::scale_non_uniform(
+            smaller.size().width() as f64 / sides[0],
+            smaller.size().height() as f64 / sides[1],
+        );
+        let from = blit.from.map(|from| shrink.transform_rect_bbox(from));
+        self.blit(smaller.sampler(wrap), Blit { from, transform: blit.transform * shrink.inverse(), ..blit });
+    }
+
     pub fn blit(&mut self, source: Sampler, blit: Blit) {
+        let whole = source.size.area();
+        let from = blit.from.unwrap_or(whole.rect());
+        let part = whole.within(from.expand());
+        if !part.is_empty() && from.area() > 0.0 {
+            let transform = self.moved(blit.transform.pre_translate(part.rect().origin() - from.center()));
+            self.draw_source(source.part(part), Blit { transform, ..blit });
+        }
+    }
+
+    /// The transform is from the source's top left corner.
+    fn draw_source(&mut self, source: Sampler, blit: Blit) {
         let back = blit.transform.inverse();
         let clip = self.clip_area();
         let stride = self.size.width();
@@ -44,6 +74,10 @@ impl Canvas {
 }
 
 impl Blit {
+    pub fn is_finite(&self) -> bool {
+        self.transform.is_finite() && self.from.is_none_or(|from| from.is_finite())
+    }
+
     #[inline(always)]
     fn draw_row<S: Simd>(&self, simd: S, row: &mut [Pixel], source: Sampler, start: Point, back: Affine) {
         let [step_x, step_y, ..] = back.as_coeffs();

@@ -2,11 +2,17 @@
 //!
 //! A [`Canvas`] has two [`Store`]s and draws each frame in the one that does not hold the last,
 //! so a frame that fails half way spoils nothing. `shapes` and `text` turn drawing calls into `marks`, or
-//! polygons for vello_cpu, which the `painter` queues. `blit` draws another picture through a `sampler`.
+//! polygons for vello_cpu, which the `painter` queues. `transformed` moves those shapes first. `blit` draws
+//! another canvas, or a [`Picture`], through a `sampler`. `light` blurs, on a `plane` of finer levels.
 
 mod blit;
+mod font;
+mod glyph;
+mod light;
 mod marks;
 mod painter;
+mod picture;
+mod plane;
 mod sampler;
 pub mod scale;
 mod shapes;
@@ -14,20 +20,27 @@ mod store;
 #[cfg(test)]
 mod tests;
 mod text;
+mod transformed;
 
 use std::io;
+use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::color::{Color, Pixel};
-use crate::geometry::{Area, Point, Rect, Size};
+use crate::geometry::{Affine, Area, Point, Rect, Size};
 pub use blit::Blit;
+pub use font::Font;
+pub use light::Bloom;
+pub use picture::Picture;
 use marks::{Form, Mark};
 use painter::Painter;
 pub use sampler::{Sampler, Wrap};
 pub use store::Store;
 pub use text::{Align, Text};
+pub(crate) use transformed::growth;
+pub use transformed::placement;
 
 /// Where a finished frame is, and how to show it.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -43,12 +56,15 @@ enum Backdrop {
     Nothing,
     Black,
     LastFrame(Size),
+    /// The canvas's `picture`.
+    Picture,
 }
 
 pub struct Canvas {
     stores: [Store; 2],
     current: usize,
     backdrop: Backdrop,
+    picture: Option<Arc<Picture>>,
     size: Size,
     /// The effect chose the size, and gets hard pixels.
     fixed: bool,
@@ -56,6 +72,8 @@ pub struct Canvas {
     drawn: bool,
     clip: Option<Rect>,
     clip_area: Area,
+    /// Moves shapes, text and blits.
+    pub transform: Option<Affine>,
     painter: Painter,
 }
 
@@ -67,6 +85,32 @@ impl Canvas {
 
     pub fn transparent(size: Size, fixed: bool) -> Self {
         Self { backdrop: Backdrop::Nothing, fixed, ..Self::new(size) }
+    }
+
+    /// It shares the picture's pixels until it is drawn on.
+    pub fn of_picture(picture: Arc<Picture>, fixed: bool) -> Self {
+        let empty = Self::open([Store::Own(Vec::new()), Store::Own(Vec::new())], picture.size(), Backdrop::Picture);
+        Self { picture: Some(picture), fixed, ..empty }
+    }
+
+    /// Drops all that is drawn, and goes on as if this picture, or black, were the last frame.
+    pub fn carry_on_from(&mut self, picture: Option<Arc<Picture>>) {
+        self.forget();
+        self.backdrop = if picture.is_some() { Backdrop::Picture } else { Backdrop::Black };
+        self.picture = picture;
+        self.drawn = false;
+    }
+
+    /// The picture that it carries on from, until it is drawn on.
+    pub fn shared_picture(&self) -> Option<&Arc<Picture>> {
+        let is_untouched = self.backdrop == Backdrop::Picture && self.painter.is_empty();
+        self.picture.as_ref().filter(|picture| is_untouched && picture.size() == self.size)
+    }
+
+    /// What it holds now.
+    pub fn to_picture(&mut self) -> Arc<Picture> {
+        let shared = self.shared_picture().cloned();
+        shared.unwrap_or_else(|| Picture::new(self.size, self.sampler(Wrap::None).pixels.to_vec()).into())
     }
 
     /// A canvas that carries on from the picture of size `last` in the second store, if there is one.
@@ -82,12 +126,14 @@ impl Canvas {
             stores,
             current: 0,
             backdrop,
+            picture: None,
             size,
             fixed: false,
             frame_open: true,
             drawn: false,
             clip: None,
             clip_area: size.area(),
+            transform: None,
             painter,
         }
     }
@@ -101,7 +147,7 @@ impl Canvas {
     }
 
     /// Whether anything has been drawn in this frame.
-    pub(crate) fn is_drawn(&self) -> bool {
+    pub fn is_drawn(&self) -> bool {
         self.drawn
     }
 
@@ -112,6 +158,7 @@ impl Canvas {
             self.frame_open = true;
         }
         self.drawn = false;
+        self.transform = None;
         self.resize(if self.fixed { self.size } else { offered })
     }
 
@@ -161,11 +208,14 @@ impl Canvas {
 
     /// The picture so far, row by row.
     pub fn pixels(&mut self) -> &mut [Pixel] {
+        if self.picture.is_some() {
+            self.take_picture();
+        }
         let [first, second] = &mut self.stores;
         let (store, other) = if self.current == 0 { (first, second) } else { (second, first) };
         let pixels = &mut store.pixels()[..self.size.pixel_count()];
         match std::mem::replace(&mut self.backdrop, Backdrop::Nothing) {
-            Backdrop::Nothing => {}
+            Backdrop::Nothing | Backdrop::Picture => {}
             Backdrop::Black => pixels.fill(Color::BLACK.to_pixel()),
             Backdrop::LastFrame(size) => scale::stretch(other.pixels(), size, pixels, self.size),
         }
@@ -173,13 +223,28 @@ impl Canvas {
         pixels
     }
 
+    #[cold]
+    fn take_picture(&mut self) {
+        let store = &mut self.stores[self.current];
+        // Only a canvas that was made of a picture is short of room, and its own memory cannot fail to grow.
+        store.reserve(self.size.pixel_count()).ok();
+        if let Some(picture) = self.picture.take().filter(|_| self.backdrop == Backdrop::Picture) {
+            scale::stretch(picture.pixels(), picture.size(), store.pixels(), self.size);
+        }
+    }
+
     /// The picture so far. While that is the last frame's, it is read where it lies.
     pub fn sampler(&mut self, wrap: Wrap) -> Sampler<'_> {
         let size = self.size;
         let is_untouched = self.backdrop == Backdrop::LastFrame(size) && self.painter.is_empty();
-        let pixels =
-            if is_untouched { &self.stores[self.current ^ 1].pixels()[..size.pixel_count()] } else { self.pixels() };
-        Sampler { pixels, size, wrap }
+        let pixels = if self.shared_picture().is_some() {
+            self.picture.as_deref().map(Picture::pixels).unwrap_or_default()
+        } else if is_untouched {
+            &self.stores[self.current ^ 1].pixels()[..size.pixel_count()]
+        } else {
+            self.pixels()
+        };
+        Sampler::new(pixels, size, wrap)
     }
 
     pub fn copy_into(&mut self, copy: &mut Vec<Pixel>) {
@@ -214,7 +279,7 @@ impl Canvas {
     #[inline(always)]
     pub fn put(&mut self, x: usize, y: usize, pixel: Pixel) -> bool {
         let Area { left, top, right, bottom } = self.clip_area;
-        let is_ready = self.drawn && matches!(self.backdrop, Backdrop::Nothing) && self.painter.is_empty();
+        let is_ready = self.drawn && matches!(self.backdrop, Backdrop::Nothing) && self.painter.is_empty() && self.transform.is_none();
         if is_ready
             && (left..right).contains(&x)
             && (top..bottom).contains(&y)

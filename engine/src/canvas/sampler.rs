@@ -3,7 +3,7 @@
 use adit_pixel::mix;
 
 use crate::color::Pixel;
-use crate::geometry::Size;
+use crate::geometry::{Area, Size};
 use crate::simd::*;
 
 /// Places count to these parts of a pixel.
@@ -18,17 +18,34 @@ pub enum Wrap {
     Mirror,
 }
 
+impl Wrap {
+    /// In the order of their numbers in the plugin ABI.
+    pub const NAMED: [(&str, Self); 4] =
+        [("none", Self::None), ("clamp", Self::Clamp), ("repeat", Self::Repeat), ("mirror", Self::Mirror)];
+}
+
 #[derive(Clone, Copy)]
 pub struct Sampler<'a> {
     pub pixels: &'a [Pixel],
     pub size: Size,
     pub wrap: Wrap,
+    /// From one row to the next.
+    stride: usize,
 }
 
 /// A column or a row, and its weight out of 256.
 type Tap<S> = (u32x16<S>, Wide<S>);
 
-impl Sampler<'_> {
+impl<'a> Sampler<'a> {
+    pub fn new(pixels: &'a [Pixel], size: Size, wrap: Wrap) -> Self {
+        Self { pixels, size, wrap, stride: size.width() }
+    }
+
+    /// As a picture of its own, so that its neighbours never show. The area is inside, and not empty.
+    pub(super) fn part(self, area: Area) -> Self {
+        Self { pixels: &self.pixels[area.top * self.stride + area.left..], size: area.size(), ..self }
+    }
+
     /// One place of a picture that repeats, as `smooth` gives it.
     pub fn at(&self, x: f64, y: f64) -> Pixel {
         let taps = |place: f64, count: usize| {
@@ -37,7 +54,7 @@ impl Sampler<'_> {
         };
         let ([left, right], across) = taps(x, self.size.width());
         let ([top, bottom], down) = taps(y, self.size.height());
-        let pixel = |x: usize, y: usize| self.pixels[y * self.size.width() + x];
+        let pixel = |x: usize, y: usize| self.pixels[y * self.stride + x];
         let along_row = |y| mix(pixel(left, y), pixel(right, y), across);
         mix(along_row(top), along_row(bottom), down)
     }
@@ -57,7 +74,7 @@ impl Sampler<'_> {
         let full = u32x16::splat(x.simd, 256);
         let (column, across) = self.tap((x + 0.5).floor(), self.size.width(), full);
         let (row, down) = self.tap((y + 0.5).floor(), self.size.height(), full);
-        self.gather(row * self.size.width() as u32 + column)
+        self.gather(row * self.stride as u32 + column)
             .times(across)
             .shifted(0, 8)
             .times(down)
@@ -82,7 +99,7 @@ impl Sampler<'_> {
     #[inline(always)]
     fn smooth_inside<S: Simd>(&self, x: f32x16<S>, y: f32x16<S>) -> u32x16<S> {
         let simd = x.simd;
-        let width = self.size.width();
+        let width = self.stride;
         let full = u32x16::splat(x.simd, 256);
         let (x, y): (u32x16<S>, u32x16<S>) =
             ((x * 256.0).to_int::<i32x16<S>>().bitcast(), (y * 256.0).to_int::<i32x16<S>>().bitcast());
@@ -101,7 +118,7 @@ impl Sampler<'_> {
 
     #[inline(always)]
     fn along_row<S: Simd>(&self, [left, right]: [Tap<S>; 2], (row, weight): Tap<S>) -> Wide<S> {
-        let start = row * self.size.width() as u32;
+        let start = row * self.stride as u32;
         self.gather(start + left.0)
             .times(left.1)
             .plus(self.gather(start + right.0).times(right.1))

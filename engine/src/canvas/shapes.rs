@@ -24,7 +24,7 @@ const MARK_RADII: std::ops::Range<f64> = 0.75..1e4;
 impl Canvas {
     /// Fills the clip area. A translucent colour fades what is there.
     pub fn clear(&mut self, color: Color) {
-        self.rect(self.clip_area().rect(), color);
+        self.untransformed(|canvas| canvas.rect(canvas.clip_area().rect(), color));
     }
 
     /// Makes the clip area transparent.
@@ -41,6 +41,9 @@ impl Canvas {
     }
 
     pub fn set_pixel(&mut self, at: Point, color: Color) {
+        if let Some(transform) = self.transform {
+            return self.transformed_rect(transform, Rect::from_origin_size(at.floor(), (1.0, 1.0)), None, color);
+        }
         if self.clip_area().rect().contains(at) {
             let index = at.y as usize * self.size.width() + at.x as usize;
             if !self.painter.has_polygons() {
@@ -53,6 +56,9 @@ impl Canvas {
     }
 
     pub fn rect(&mut self, rect: Rect, color: Color) {
+        if let Some(transform) = self.transform {
+            return self.transformed_rect(transform, rect, None, color);
+        }
         if rect.is_nan() {
             return;
         }
@@ -67,6 +73,9 @@ impl Canvas {
 
     /// The border lies inside the rectangle.
     pub fn rect_border(&mut self, rect: Rect, width: f64, color: Color) {
+        if let Some(transform) = self.transform {
+            return self.transformed_rect(transform, rect, Some(width), color);
+        }
         let rect = self.snapped(rect);
         let width = width.max(0.0);
         if rect.is_nan() || 2.0 * width >= rect.width().min(rect.height()) {
@@ -78,14 +87,23 @@ impl Canvas {
     }
 
     pub fn polygon(&mut self, points: &[Point], color: Color) {
+        if let Some(transform) = self.transform {
+            return self.transformed_polygon(transform, points, None, color);
+        }
         self.fill(&[points], color);
     }
 
     pub fn polygon_border(&mut self, points: &[Point], width: f64, color: Color) {
+        if let Some(transform) = self.transform {
+            return self.transformed_polygon(transform, points, Some(width), color);
+        }
         self.stroke(sides(points), width, true, color);
     }
 
     pub fn line(&mut self, ends: [Point; 2], width: f64, color: Color) {
+        if let Some(transform) = self.transform {
+            return self.transformed_line(transform, ends, width, color);
+        }
         let in_general = |canvas: &mut Self| canvas.stroke([ends].into_iter(), width, false, color);
         let is_thin = width > 0.0 && width <= 1.0;
         match clip_segment(ends, self.clip_area().rect().inset(width + 2.0)) {
@@ -110,6 +128,9 @@ impl Canvas {
     }
 
     pub fn ellipse(&mut self, center: Point, radii: Vec2, color: Color) {
+        if let Some(transform) = self.transform {
+            return self.transformed_ellipse(transform, center, radii, None, color);
+        }
         let (center, radii) = self.snapped_ellipse(center, radii);
         let radii = radii + if self.fixed { TO_CENTER } else { Vec2::ZERO };
         let in_general = |canvas: &mut Self| canvas.fill(&[canvas.flatten_ellipse(center, radii)], color);
@@ -121,6 +142,9 @@ impl Canvas {
     }
 
     pub fn ellipse_border(&mut self, center: Point, radii: Vec2, width: f64, color: Color) {
+        if let Some(transform) = self.transform {
+            return self.transformed_ellipse(transform, center, radii, Some(width), color);
+        }
         let (center, radii) = self.snapped_ellipse(center, radii);
         if radii.x >= 0.0 && radii.y >= 0.0 {
             let half = TO_CENTER * width.max(0.0);
@@ -173,15 +197,21 @@ impl Canvas {
         }
     }
 
-    /// Only arcs that can be seen are refined, so a huge ellipse costs no more than a small one.
     pub(super) fn flatten_ellipse(&self, center: Point, radii: Vec2) -> Vec<Point> {
+        self.flatten_turned_ellipse(center, radii, 0.0)
+    }
+
+    /// Only arcs that can be seen are refined, so a huge ellipse costs no more than a small one.
+    pub(super) fn flatten_turned_ellipse(&self, center: Point, radii: Vec2, turn: f64) -> Vec<Point> {
         let mut points = Vec::new();
         if !(radii.x > 0.0 && radii.y > 0.0 && radii.is_finite() && center.is_finite()) {
             return points;
         }
         let visible = self.clip_area().rect();
+        let (sin, cos) = turn.sin_cos();
         let on_rim = |angle: f64| {
-            let [x, y] = [center.x + radii.x * angle.cos(), center.y + radii.y * angle.sin()];
+            let [along, across] = [radii.x * angle.cos(), radii.y * angle.sin()];
+            let [x, y] = [center.x + (along * cos - across * sin), center.y + (along * sin + across * cos)];
             Point::new(x.clamp(f64::MIN, f64::MAX), y.clamp(f64::MIN, f64::MAX))
         };
         let mut arcs: Vec<(f64, u32)> = [3.0, 2.0, 1.0, 0.0].map(|quarter| (quarter * FRAC_PI_2, 0)).into();
@@ -189,7 +219,9 @@ impl Canvas {
             let sweep = FRAC_PI_2 / f64::from(1 << halvings);
             let [from, middle, to] = [0.0, 0.5, 1.0].map(|part| on_rim(start + part * sweep));
             let curved = from.midpoint(to).distance_squared(middle) > TOLERANCE * TOLERANCE;
-            if curved && halvings < MAX_ARC_HALVINGS && Rect::from_points(from, to).overlaps(visible) {
+            // An arc of an upright ellipse stays between its ends.
+            let bulge = if turn == 0.0 { 0.0 } else { 2.0 * from.midpoint(to).distance(middle) };
+            if curved && halvings < MAX_ARC_HALVINGS && Rect::from_points(from, to).inset(bulge).overlaps(visible) {
                 arcs.extend([(start + sweep / 2.0, halvings + 1), (start, halvings + 1)]);
             } else {
                 points.extend([from, middle]);

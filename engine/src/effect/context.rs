@@ -11,6 +11,7 @@ use super::limits::Limits;
 use super::report::{Report, TunnelRanges};
 use super::timeline::Timeline;
 use super::timing::TimingFlags;
+use crate::assets::{Assets, MakeRoom, Supply};
 use crate::canvas::{Canvas, scale};
 use crate::error::{Error, printable};
 use crate::files::{Contents, FileRequest, FileSource, FilesRead};
@@ -52,6 +53,7 @@ pub struct Context {
     /// Ends the process, for a host that cannot unwind to report the error.
     pub exit_with: fn(Error) -> !,
     pub timeline: Timeline,
+    pub assets: Assets,
     files_read: RefCell<FilesRead>,
     knobs: RefCell<HashMap<String, Knob>>,
     warnings: RefCell<HashSet<Error>>,
@@ -73,6 +75,7 @@ impl Context {
             report: setup.report,
             exit_with: setup.exit_with,
             timeline: Timeline::new(setup.timing_flags, setup.folder),
+            assets: Assets::default(),
             files_read: setup.pinned.into(),
             knobs: RefCell::default(),
             warnings: RefCell::default(),
@@ -106,6 +109,16 @@ impl Context {
         files_read.insert(wanted.clone(), contents.clone());
         (self.report)(Report::Read(wanted.clone(), contents.clone()));
         contents
+    }
+
+    /// Lets `load` take one of the `assets` from the effect's folder.
+    pub fn load_asset<T>(&self, make_room: MakeRoom, load: impl FnOnce(&Assets, Supply) -> T) -> T {
+        let folder = self.script_folder();
+        let read = |relative: &str| match folder {
+            Some(folder) => self.read(&FileRequest::Asset { folder: folder.into(), relative: relative.into() }),
+            None => Ok(self.builtins.file(relative).map(Into::into)),
+        };
+        load(&self.assets, Supply { files: self.files, folder, read: &read, make_room })
     }
 
     pub fn print(&self, text: &str) {

@@ -7,6 +7,7 @@ use glam::DVec3;
 
 use super::camera::{Lens, Sight};
 use super::samples::Row;
+use super::shading::Shading;
 use crate::color::Color;
 use crate::geometry::{Area, Rect, sides};
 use crate::simd::*;
@@ -24,19 +25,25 @@ struct Side {
 
 pub(super) struct Face {
     pub rows: Range<usize>,
+    pub corners: usize,
     sides: Vec<Side>,
     /// Its dot product with `(x / z, y / z, 1)` is `1 / z`.
     plane: DVec3,
     /// The least and the greatest `1 / z`.
     nearness: [f64; 2],
-    color: Color,
+    paint: Paint,
+}
+
+pub(super) enum Paint {
+    Flat(Color),
+    Shaded(Box<Shading>),
 }
 
 /// For each sample's line through a row, where the sides cross it.
 pub(super) type Crossings = [Vec<f64>; 4];
 
 impl Face {
-    pub fn new(outline: &[Sight], plane: DVec3, color: Color, lens: &Lens, area: Area) -> Option<Self> {
+    pub fn new(outline: &[Sight], plane: DVec3, paint: impl FnOnce() -> Paint, lens: &Lens, area: Area) -> Option<Self> {
         let least = outline.iter().copied().reduce(DVec3::min)?;
         let most = outline.iter().copied().reduce(DVec3::max)?;
         let top_left = lens.pixel(least).floor();
@@ -54,12 +61,16 @@ impl Face {
             sides: sides.collect(),
             plane,
             nearness: [least.z, most.z],
-            color,
+            paint: paint(),
+            corners: outline.len(),
         })
     }
 
     pub fn is_opaque(&self) -> bool {
-        self.color.alpha() == 1.0
+        match &self.paint {
+            Paint::Flat(color) => color.alpha() == 1.0,
+            Paint::Shaded(shading) => shading.material.is_opaque,
+        }
     }
 
     /// Fills by the even-odd rule.
@@ -109,18 +120,30 @@ impl Face {
         let blocks = row.blocks_between(column(starts.reduce_min()) - 0.1, column(ends.reduce_max()) + 0.1);
         let inside = starts.reduce_max() as f32..ends.reduce_min() as f32;
 
-        let own = self.color.levels().to_array();
-        let fog = fog.with_alpha(self.color.alpha()).levels().to_array();
-        let kept =
-            if self.is_opaque() { None } else { Some(u32x16::splat(simd, 256 - (self.color.alpha() * 256.0) as u32)) };
         let at_middle = f64x4::simd_from(simd, row.slopes_down) * self.plane.y + self.plane.z;
         let [tilt, farthest, nearest] = [self.plane.x as f32, self.nearness[0] as f32, self.nearness[1] as f32];
         let down = row.slopes_down[1] as f32;
         let thickness = (1.0 / lens.fog) as f32;
+        let is_opaque = self.is_opaque();
         for index in blocks {
             let block = &mut row.blocks[index];
             let slopes = &row.slopes_across[index];
             let across = f32x16::simd_from(simd, slopes[1]);
+            // The third sample is the leftmost, and the second the rightmost.
+            let is_covered = !row.has_depth && is_opaque && inside.start <= slopes[2][0] && slopes[1][LANES - 1] < inside.end;
+            let mut which = [across.simd_eq(across); 4];
+            let mut nearness = [across; 4];
+            for sample in if is_covered { 0..0 } else { 0..4 } {
+                let across = f32x16::simd_from(simd, slopes[sample]);
+                which[sample] = across.simd_ge(starts[sample] as f32) & across.simd_lt(ends[sample] as f32);
+                if row.has_depth {
+                    nearness[sample] = within(across * tilt + at_middle[sample] as f32, farthest, nearest);
+                    which[sample] &= (nearness[sample] * SAME_PLANE).simd_ge(block.nearness[sample]);
+                }
+            }
+            if !(which[0] | which[1] | which[2] | which[3]).any_true() {
+                continue;
+            }
             let mut clarity = f32x16::splat(simd, 1.0);
             if thickness > 0.0 {
                 let distance = (across * across + (down * down + 1.0)).sqrt()
@@ -128,31 +151,45 @@ impl Face {
                 clarity = within(clarity - distance * thickness, 0.0, 1.0);
                 clarity *= clarity;
             }
-            let [r, g, b] = [
-                clarity * (own[0] - fog[0]) + fog[0],
-                clarity * (own[1] - fog[1]) + fog[1],
-                clarity * (own[2] - fog[2]) + fog[2],
-            ];
-            let colors = pixels([r, g, b, f32x16::splat(simd, own[3])]);
-            // The third sample is the leftmost, and the second the rightmost.
-            if !row.has_depth && kept.is_none() && inside.start <= slopes[2][0] && slopes[1][LANES - 1] < inside.end {
-                block.set(colors);
-                continue;
-            }
-            let mut which = [across.simd_ge(0.0); 4];
-            for (sample, which) in which.iter_mut().enumerate() {
-                let across = f32x16::simd_from(simd, slopes[sample]);
-                *which = across.simd_ge(starts[sample] as f32) & across.simd_lt(ends[sample] as f32);
-                if row.has_depth {
-                    let own = within(across * tilt + at_middle[sample] as f32, farthest, nearest);
-                    let known = &mut block.nearness[sample];
-                    *which &= (own * SAME_PLANE).simd_ge(*known);
-                    if kept.is_none() {
-                        *known = which.select(own, *known);
-                    }
+            let (colors, kept) = match &self.paint {
+                Paint::Flat(color) => flat_colors(*color, fog, clarity),
+                Paint::Shaded(shading) => {
+                    // Half way between the second sample and the third is the pixel's centre.
+                    let across = (across + f32x16::simd_from(simd, slopes[2])) * 0.5;
+                    let down = (row.slopes_down[1] + row.slopes_down[2]) / 2.0;
+                    shaded_colors(shading.levels(across, down, !row.hard_edges), fog, clarity)
+                }
+            };
+            if row.has_depth {
+                for sample in 0..4 {
+                    let hides = which[sample] & kept.simd_eq(0) ;
+                    block.nearness[sample] = hides.select(nearness[sample], block.nearness[sample]);
                 }
             }
-            block.blend_some(which, colors, kept);
+            block.blend_some(which, colors, (!is_opaque).then_some(kept));
         }
     }
+}
+
+/// The colours in the fog, and the 256ths of what is behind that shows through them.
+#[inline(always)]
+fn flat_colors<S: Simd>(color: Color, fog: Color, clarity: f32x16<S>) -> (u32x16<S>, u32x16<S>) {
+    let own = color.levels().to_array();
+    let fog = fog.with_alpha(color.alpha()).levels().to_array();
+    let colors = pixels([
+        clarity * (own[0] - fog[0]) + fog[0],
+        clarity * (own[1] - fog[1]) + fog[1],
+        clarity * (own[2] - fog[2]) + fog[2],
+        f32x16::splat(clarity.simd, own[3]),
+    ]);
+    (colors, u32x16::splat(clarity.simd, 256 - (color.alpha() * 256.0) as u32))
+}
+
+/// As `flat_colors`.
+#[inline(always)]
+fn shaded_colors<S: Simd>([r, g, b, a]: [f32x16<S>; 4], fog: Color, clarity: f32x16<S>) -> (u32x16<S>, u32x16<S>) {
+    let fog = fog.channels();
+    let haze = a - a * clarity;
+    let colors = pixels([r * clarity + haze * fog[0], g * clarity + haze * fog[1], b * clarity + haze * fog[2], a]);
+    (colors, whole(a * (-256.0 / 255.0) + 256.0, 256.0))
 }

@@ -34,6 +34,11 @@ impl Pose {
         Self::ORIGIN.moved(at, [yaw, pitch, 0.0])
     }
 
+    /// Faces a point, and stays level.
+    pub fn looking_at(self, target: DVec3) -> Self {
+        Self::level(self.at, target - self.at)
+    }
+
     /// Steps along its own axes, and then turns to the right, downwards and clockwise.
     pub fn moved(self, step: DVec3, [yaw, pitch, roll]: [f64; 3]) -> Self {
         let turn = DMat3::from_rotation_y(yaw) * DMat3::from_rotation_x(-pitch) * DMat3::from_rotation_z(roll);

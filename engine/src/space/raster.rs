@@ -59,20 +59,29 @@ impl Space {
 
         let covers = solid.is_some() && area == canvas.clip_area();
         let rows = &mut canvas.pixels_to_draw(covers)[area.top * stride..area.bottom * stride];
-        rows.par_chunks_mut(BAND_ROWS * stride).enumerate().for_each(|(band, rows)| {
-            dispatch!(level(), simd => job.draw_band(simd, area.top + band * BAND_ROWS, rows));
+        rows.par_chunks_mut(BAND_ROWS * stride).zip(self.by_band(area)).enumerate().for_each(|(band, (rows, shapes))| {
+            dispatch!(level(), simd => job.draw_band(simd, area.top + band * BAND_ROWS, rows, &shapes));
         });
+    }
+
+    /// The numbers of the shapes that reach each band, in drawing order.
+    fn by_band(&self, area: Area) -> Vec<Vec<u32>> {
+        let mut bands = vec![Vec::new(); (area.bottom - area.top).div_ceil(BAND_ROWS)];
+        for (number, (_, shape)) in (0..).zip(&self.shapes) {
+            let [top, bottom] = [shape.rows().start, shape.rows().end].map(|row| row.saturating_sub(area.top));
+            bands.iter_mut().take(bottom.div_ceil(BAND_ROWS)).skip(top / BAND_ROWS).for_each(|band| band.push(number));
+        }
+        bands
     }
 }
 
 impl Job<'_> {
     #[inline(always)]
-    fn draw_band<S: Simd>(&self, simd: S, top: usize, rows: &mut [Pixel]) {
+    fn draw_band<S: Simd>(&self, simd: S, top: usize, rows: &mut [Pixel], numbers: &[u32]) {
         let Self { space, area, has_depth, hard_edges, ref slopes_across, .. } = *self;
         let lens = &space.lens;
         let fog = space.background.unwrap_or(Color::BLACK);
-        let in_band = |shape: &&Shape| shape.rows().start < top + BAND_ROWS && shape.rows().end > top;
-        let shapes: Vec<&Shape> = space.shapes.iter().map(|(_, shape)| shape).filter(in_band).collect();
+        let shapes: Vec<&Shape> = numbers.iter().map(|&number| &space.shapes[number as usize].1).collect();
         if shapes.is_empty() && self.solid.is_none() {
             return;
         }

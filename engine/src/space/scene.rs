@@ -4,7 +4,8 @@ use glam::{DVec2, DVec3};
 
 use super::camera::{Lens, Sort, sight};
 use super::clip::Plane;
-use super::face::Face;
+use super::face::{Face, Paint};
+use super::shading::SHADOW;
 use super::stroke::{Pen, Stroke};
 use super::{Camera, Pose};
 use crate::canvas::Canvas;
@@ -19,8 +20,6 @@ const MAX_POINTS: usize = 1 << 20;
 const HUGE: f64 = 1e60;
 /// A quadrilateral whose corner is off its plane by this part of its size is drawn as two triangles.
 const WARPED: f64 = 1e-6;
-/// What is left of a colour on a face that turns its back on the sun.
-const SHADOW: f32 = 0.35;
 
 pub(super) enum Shape {
     Face(Face),
@@ -50,7 +49,7 @@ impl Space {
 
     /// Whether a shape was left out as not finite since this was last asked, or else that there are too many.
     pub fn report(&mut self) -> Result<bool, String> {
-        if self.points > MAX_POINTS {
+        if self.is_full() {
             return Err(format!("the shapes in sight are past the limit of {MAX_POINTS} corners and ends"));
         }
         Ok(std::mem::take(&mut self.has_skipped))
@@ -66,10 +65,14 @@ impl Space {
         seen.is_finite().then(|| seen.clamp_length_max(HUGE))
     }
 
-    fn all_seen(&mut self, points: &[DVec3]) -> Option<Vec<DVec3>> {
+    pub(super) fn is_full(&self) -> bool {
+        self.points > MAX_POINTS
+    }
+
+    pub(super) fn all_seen(&mut self, points: &[DVec3]) -> Option<Vec<DVec3>> {
         let seen: Option<Vec<DVec3>> = points.iter().map(|&point| self.seen(point)).collect();
         self.has_skipped |= seen.is_none();
-        seen.filter(|_| self.points <= MAX_POINTS)
+        seen.filter(|_| !self.is_full())
     }
 
     /// Equal ends make a point.
@@ -117,13 +120,22 @@ impl Space {
     }
 
     fn face(&mut self, corners: &[DVec3], color: Color, depth: f64) {
+        if let Some(face) = self.cut_face(corners, || Paint::Flat(color)) {
+            self.add_face(face, depth);
+        }
+    }
+
+    /// The part that is past the near plane, if any of it is in sight.
+    pub(super) fn cut_face(&self, corners: &[DVec3], paint: impl FnOnce() -> Paint) -> Option<Face> {
         let normal = normal(corners);
         let middle = corners.iter().sum::<DVec3>() / corners.len() as f64;
         let outline: Vec<_> = Plane::near(self.camera.near).clip_polygon(corners).into_iter().map(sight).collect();
-        if let Some(face) = Face::new(&outline, normal / normal.dot(middle), color, &self.lens, self.area) {
-            self.points += outline.len();
-            self.shapes.push((depth, Shape::Face(face)));
-        }
+        Face::new(&outline, normal / normal.dot(middle), paint, &self.lens, self.area)
+    }
+
+    pub(super) fn add_face(&mut self, face: Face, depth: f64) {
+        self.points += face.corners;
+        self.shapes.push((depth, Shape::Face(face)));
     }
 
     /// The side that is lit is the one that the camera sees, so the order of the corners does not matter.

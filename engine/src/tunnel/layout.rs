@@ -4,7 +4,7 @@ use adit_sdk::defaults;
 use vello_cpu::kurbo::Affine;
 
 use super::scene::{Gate, Layer, Light, Scene};
-use crate::canvas::Canvas;
+use crate::canvas::{Canvas, growth};
 use crate::color::{Blend, Color, unit};
 use crate::geometry::{Point, sides};
 
@@ -163,7 +163,7 @@ impl Tunnel {
     /// Taken apart from [`Tunnel::lay_out`], since an effect's formulas may use the canvas too.
     pub fn view(canvas: &Canvas) -> View {
         let whole = canvas.size().area().rect();
-        View { middle: whole.center(), height: whole.height(), blank: !canvas.is_drawn() }
+        View { middle: whole.center(), height: whole.height(), blank: !canvas.is_drawn(), transform: canvas.transform }
     }
 
     fn places(&self) -> impl Iterator<Item = Place> {
@@ -180,6 +180,8 @@ impl Tunnel {
         let center = (look.center.x.clamp(-HUGE, HUGE), look.center.y.clamp(-HUGE, HUGE));
         let to_pixels = Affine::rotate(look.roll).then_translate(center.into()).then_scale(scale);
         let to_pixels = to_pixels.then_translate(view.middle.to_vec2());
+        let to_pixels = view.transform.map_or(to_pixels, |outer| outer * to_pixels);
+        let scale = scale * view.transform.map_or(1.0, growth);
         let fade = self.fade(place.distance);
 
         let local: Vec<Point> = points.iter().map(|&(point, _)| point).collect();
@@ -220,6 +222,7 @@ pub struct View {
     middle: Point,
     height: f64,
     blank: bool,
+    transform: Option<Affine>,
 }
 
 /// Upright bars that hang from the outline, `lowered` of the way to its foot.

@@ -6,7 +6,9 @@
 use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
+use std::sync::Arc;
 
+use adit_engine::canvas::Picture;
 use adit_engine::color::{Color, Pixel};
 use adit_engine::effect::Context;
 use adit_engine::space::Space;
@@ -14,7 +16,7 @@ use adit_plugin::Plugins;
 use mlua::{Function, Lua, Value};
 
 use crate::chunks::{Chunks, Frame};
-use crate::offscreen::Canvases;
+use crate::offscreen::{Canvases, Handle};
 use crate::watchdog::Watchdog;
 
 pub(crate) struct Host {
@@ -32,6 +34,8 @@ pub(crate) struct Host {
     pub js: RefCell<HashMap<String, Function>>,
     /// The space whose `draw` is running.
     pub space: RefCell<Option<Space>>,
+    /// The canvases that it uses as textures, as they were when it first did.
+    pub textures: RefCell<Vec<(Handle, Arc<Picture>)>>,
     pub canvases: Rc<Canvases>,
     /// Room for a copy of the canvas, when that is drawn on itself.
     pub scratch: RefCell<Vec<Pixel>>,
@@ -51,6 +55,7 @@ impl Host {
             formulas: RefCell::default(),
             js: RefCell::default(),
             space: None.into(),
+            textures: RefCell::default(),
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
-use adit_engine::canvas::Canvas;
+use adit_engine::assets::{Assets, Supply};
+use adit_engine::canvas::{Canvas, Picture};
 use adit_engine::color::Pixel;
 use adit_engine::effect::Context;
 use adit_engine::geometry::Size;
@@ -15,6 +17,7 @@ const COLLECT_AFTER: usize = 64 << 20;
 struct Slot {
     /// A stand-in, while the canvas is in the context.
     canvas: RefCell<Canvas>,
+    /// The size that its memory is booked for. It is one pixel while the canvas shares a picture's.
     size: Cell<Size>,
     /// It has the screen's size, whatever that becomes.
     follows_screen: bool,
@@ -87,7 +90,7 @@ impl Canvases {
         let (screen_size, is_fixed) = self.with(&self.screen, |screen| (screen.size(), screen.is_fixed()));
         let follows_screen = size.is_none();
         let size = size.unwrap_or(screen_size);
-        self.make_room(lua, size)?;
+        self.book(lua, size)?;
         let canvas = Canvas::transparent(size, is_fixed).into();
         let bytes_in_use = Some(self.bytes_in_use.clone());
         Ok(Handle {
@@ -96,29 +99,49 @@ impl Canvases {
         })
     }
 
-    /// Books an off-screen canvas.
-    fn make_room(&self, lua: &Lua, size: Size) -> Result<(), String> {
-        let fixed = self.with(&self.screen, |screen| screen.is_fixed().then(|| screen.size()));
-        let fits = || self.left_beside(fixed).is_ok_and(|left| left > lua.used_memory() + bytes(size));
-        self.uncollected.set(self.uncollected.get() + bytes(size));
+    /// A canvas that shares the picture's pixels until it is painted on.
+    pub fn of_picture(self: &Rc<Self>, lua: &Lua, picture: Arc<Picture>) -> Result<Handle, String> {
+        let handle = self.create(lua, Some(Size::clamped(1, 1)))?;
+        handle.with(|canvas| *canvas = Canvas::of_picture(picture, canvas.is_fixed()));
+        Ok(handle)
+    }
+
+    /// Loads a picture, a font or a mesh, whose memory Lua then has to do without.
+    pub fn load_asset<T>(&self, lua: &Lua, load: impl FnOnce(&Assets, Supply) -> Result<T, String>) -> Result<T, String> {
+        let asset = self.context.load_asset(&|bytes| self.make_room(lua, bytes), load)?;
+        self.limit_lua(lua, self.fixed_size()).map(|()| asset)
+    }
+
+    fn fixed_size(&self) -> Option<Size> {
+        self.with(&self.screen, |screen| screen.is_fixed().then(|| screen.size()))
+    }
+
+    fn book(&self, lua: &Lua, size: Size) -> Result<(), String> {
+        self.make_room(lua, bytes(size)).map_err(|why| format!("a canvas of {size} {why}"))?;
+        self.bytes_in_use.set(self.bytes_in_use.get() + bytes(size));
+        self.limit_lua(lua, self.fixed_size())
+    }
+
+    fn make_room(&self, lua: &Lua, bytes: usize) -> Result<(), String> {
+        let fits = || self.left_beside(self.fixed_size()).is_ok_and(|left| left > lua.used_memory() + bytes);
+        self.uncollected.set(self.uncollected.get() + bytes);
         if self.uncollected.get() > COLLECT_AFTER || !fits() {
             self.uncollected.set(0);
             lua.gc_collect().map_err(|error| error.to_string())?;
         }
         if !fits() {
-            return Err(format!("a canvas of {size} {}", self.context.limits.out_of_memory()));
+            self.context.assets.drop_unused();
         }
-        self.bytes_in_use.set(self.bytes_in_use.get() + bytes(size));
-        self.limit_lua(lua, fixed)
+        if fits() { Ok(()) } else { Err(self.context.limits.out_of_memory()) }
     }
 
     fn left_beside(&self, fixed: Option<Size>) -> Result<usize, String> {
         let limits = &self.context.limits;
         let left = fixed.map_or(Ok(limits.memory), |size| limits.beside_canvas(size))?;
-        left.checked_sub(self.bytes_in_use.get()).filter(|&left| left > 0).ok_or(limits.out_of_memory())
+        left.checked_sub(self.bytes_in_use.get() + self.context.assets.bytes()).filter(|&left| left > 0).ok_or(limits.out_of_memory())
     }
 
-    /// Gives Lua the memory that the canvases leave, with a screen of this fixed size.
+    /// Gives Lua the memory that the canvases and the assets leave, with a screen of this fixed size.
     pub fn limit_lua(&self, lua: &Lua, fixed: Option<Size>) -> Result<(), String> {
         lua.set_memory_limit(self.left_beside(fixed)?).map(drop).map_err(|error| error.to_string())
     }
@@ -146,16 +169,25 @@ impl Handle {
         self.canvases.with(slot, |canvas| canvas.size())
     }
 
+    pub fn is_same(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.slot, &other.slot)
+    }
+
     pub fn is_active(&self) -> bool {
         Rc::ptr_eq(&self.slot, &self.canvases.active.borrow())
     }
 
     /// Brings a canvas that follows the screen to its size.
     pub fn refresh(&self, lua: &Lua) -> Result<(), String> {
+        if self.slot.follows_screen { self.prepare_to_paint(lua) } else { Ok(()) }
+    }
+
+    /// As `refresh`, and books the memory of a canvas that has shared a picture's so far.
+    pub fn prepare_to_paint(&self, lua: &Lua) -> Result<(), String> {
         let size = self.size();
         let Slot { size: booked, bytes_in_use, .. } = &*self.slot;
         let Some(bytes_in_use) = bytes_in_use.as_ref().filter(|_| size != booked.get()) else { return Ok(()) };
-        self.canvases.make_room(lua, size)?;
+        self.canvases.book(lua, size)?;
         bytes_in_use.set(bytes_in_use.get() - bytes(booked.replace(size)));
         self.with(|canvas| canvas.resize(size)).map_err(|error| error.to_string())
     }

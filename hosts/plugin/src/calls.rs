@@ -151,7 +151,7 @@ calls! {
         let size = place[2];
         let color = Color::new(*color);
         let mut width = 0.0;
-        surface.draw(place, |canvas| width = canvas.text(Text { text, at, size, align, color }));
+        surface.draw(place, |canvas| width = canvas.text(Text { text, at, size, align, color, font: None }));
         width
     }
 

@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use adit_engine::canvas::Canvas;
 use adit_engine::error::{printable, suggest};
-use mlua::{Error as LuaError, IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
+use mlua::{Error as LuaError, Function, IntoLuaMulti, Lua, MultiValue, Result, Table, Value};
 
 use super::class::{Class, typed_names};
 use crate::host::Host;
@@ -88,6 +88,10 @@ impl Call<'_> {
         (!value.is_nil()).then(|| read(&value)).transpose().map_err(|why| self.error(format!("{name} {why}")))
     }
 
+    pub fn number_or(&self, settings: &Table, name: &str, default: f64) -> Result<f64> {
+        Ok(self.field(settings, name, number)?.unwrap_or(default))
+    }
+
     /// Whether the numbers are finite. If not, the script hears of it once.
     pub fn finite(&self, numbers: &[f64]) -> bool {
         let finite = numbers.iter().all(|number| number.is_finite());
@@ -154,6 +158,15 @@ pub(super) fn string(value: &Value) -> Parsed<String> {
 
 pub(super) fn table(value: &Value) -> Parsed<Table> {
     value.as_table().cloned().map_or_else(|| expected("a table", value), Ok)
+}
+
+pub(super) fn function(value: &Value) -> Parsed<Function> {
+    value.as_function().cloned().map_or_else(|| expected("a function", value), Ok)
+}
+
+/// One number for both axes, or a pair.
+pub(super) fn scale(value: &Value) -> Parsed<[f64; 2]> {
+    if value.is_table() { pair(value) } else { number(value).map(|scale| [scale; 2]) }
 }
 
 /// `{x, y}` or `{x = x, y = y}`.

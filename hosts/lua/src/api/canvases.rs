@@ -1,11 +1,11 @@
 //! Off-screen canvases, and feedback.
 
-use adit_engine::canvas::{Blit, Sampler, Wrap};
+use adit_engine::canvas::{Blit, Sampler, Wrap, placement};
 use adit_engine::color::{Blend, Color};
-use adit_engine::geometry::{Affine, Size};
-use mlua::{MultiValue, Result, Table, Value};
+use adit_engine::geometry::{Rect, Size, rectangle};
+use mlua::{MultiValue, Result, Value};
 
-use super::call::{Call, Parsed, boolean, choice, count, expected, number, pair};
+use super::call::{Call, Parsed, boolean, choice, count, expected, function, number, scale, string};
 use super::{Class, Declaration, Field, Section};
 use crate::offscreen::Handle;
 
@@ -23,6 +23,19 @@ pub(super) const SECTION: Section = Section {
                 let side = |index| call.argument(index, |value| count(value, 1, Size::MAX_SIDE));
                 let size = if call.arguments.is_empty() { None } else { Some(Size::clamped(side(0)?, side(1)?)) };
                 call.reply(call.host.canvases.create(call.lua, size).map_err(|why| call.error(why))?)
+            },
+        },
+        Declaration {
+            name: "image",
+            parameters: "path: string",
+            returns: "canvas: Canvas",
+            help: "Reads a PNG, JPEG or GIF under the script's folder, as a canvas. A photo is turned upright. Of an \
+                   animation, you get the first frame.",
+            call: |call| {
+                let path = call.argument(0, string)?;
+                let canvases = &call.host.canvases;
+                let picture = canvases.load_asset(call.lua, |assets, supply| assets.picture(&path, supply));
+                call.reply(picture.and_then(|picture| canvases.of_picture(call.lua, picture)).map_err(|why| call.error(why))?)
             },
         },
         Declaration {
@@ -70,6 +83,12 @@ pub(super) const SETTINGS: Class = Class {
         Field::whole("x", "number", "`W / 2`", "Where the canvas's middle goes, in pixels from the left."),
         Field::whole("y", "number", "`H / 2`", "The same, in pixels from the top."),
         Field::whole(
+            "from",
+            "number[]",
+            "all of it",
+            "The part of the canvas to draw, as `{x, y, w, h}`. The other fields then treat it as the whole.",
+        ),
+        Field::whole(
             "scale",
             "number|Pair",
             "1",
@@ -94,57 +113,71 @@ pub(super) const SETTINGS: Class = Class {
     ],
 };
 
-const WRAPS: [(&str, Wrap); 4] =
-    [("none", Wrap::None), ("clamp", Wrap::Clamp), ("repeat", Wrap::Repeat), ("mirror", Wrap::Mirror)];
+pub(super) fn handle(value: &Value) -> Parsed<Handle> {
+    let handle = value.as_userdata().and_then(|data| data.borrow::<Handle>().ok());
+    handle.map_or_else(|| expected("screen, or what canvas() or image() returns", value), |handle| Ok(handle.clone()))
+}
 
 /// The first argument.
 fn canvas(call: &Call) -> Result<Handle> {
-    let read = |value: &Value| -> Parsed<Handle> {
-        let handle = value.as_userdata().and_then(|data| data.borrow::<Handle>().ok());
-        handle.map_or_else(|| expected("screen, or what canvas() returns", value), |handle| Ok(handle.clone()))
-    };
-    let handle = call.argument(0, read)?;
+    let handle = call.argument(0, handle)?;
     handle.refresh(call.lua).map_err(|why| call.error(why))?;
     Ok(handle)
 }
 
 fn paint(call: &Call) -> Result<MultiValue> {
-    let canvas = canvas(call)?;
-    let draw =
-        call.argument(1, |value| value.as_function().cloned().map_or_else(|| expected("a function", value), Ok))?;
+    let canvas = call.argument(0, handle)?;
+    let draw = call.argument(1, function)?;
+    canvas.prepare_to_paint(call.lua).map_err(|why| call.error(why))?;
     let drawn = canvas.paint(|| call.host.publish_size(call.lua).and_then(|()| draw.call::<()>(())));
     call.host.publish_size(call.lua)?;
     call.reply(drawn?)
 }
 
+/// `{x, y, w, h}`, by place or by name.
+fn part(value: &Value) -> Parsed<Rect> {
+    let side = |index: usize, name: &str| {
+        let table = value.as_table()?;
+        number(&table.raw_get(index).ok()?).or(number(&table.raw_get(name).ok()?)).ok()
+    };
+    match [(1, "x"), (2, "y"), (3, "w"), (4, "h")].map(|(index, name)| side(index, name)) {
+        [Some(x), Some(y), Some(w), Some(h)] => Ok(rectangle([x, y, w, h])),
+        _ if value.is_table() => Err("must hold four numbers, {x, y, w, h}".into()),
+        _ => expected("{x, y, w, h}", value),
+    }
+}
+
 fn blit(call: &Call) -> Result<MultiValue> {
-    let (source, settings): (_, Table) = (canvas(call)?, call.settings_at(1, &SETTINGS)?);
-    let number_or = |name, default: f64| Ok::<_, mlua::Error>(call.field(&settings, name, number)?.unwrap_or(default));
+    let source = canvas(call)?;
+    let settings = call.settings_at(1, &SETTINGS)?;
     let target = &call.host.context.canvas;
     let middle = target.borrow().size().area().rect().center();
     let is_fixed = target.borrow().is_fixed();
-    let x = number_or("x", middle.x)?;
-    let y = number_or("y", middle.y)?;
-    let angle = number_or("angle", 0.0)?;
-    let scale = |value: &Value| if value.is_table() { pair(value) } else { number(value).map(|scale| [scale; 2]) };
-    let [across, down] = call.field(&settings, "scale", scale)?.unwrap_or([1.0; 2]);
+    let at = [call.number_or(&settings, "x", middle.x)?, call.number_or(&settings, "y", middle.y)?];
+    let angle = call.number_or(&settings, "angle", 0.0)?;
+    let scale = call.field(&settings, "scale", scale)?.unwrap_or([1.0; 2]);
     let color = call.field(&settings, "color", |value| call.ink(value))?.map_or(Color::WHITE, |ink| ink.color);
-    let wrap = call.field(&settings, "wrap", |value| choice(value, &WRAPS))?.unwrap_or(Wrap::None);
-    let centered = Affine::translate(-source.size().area().rect().center().to_vec2());
+    let wrap = call.field(&settings, "wrap", |value| choice(value, &Wrap::NAMED))?.unwrap_or(Wrap::None);
     let blit = Blit {
-        transform: centered.then_scale_non_uniform(across, down).then_rotate(angle).then_translate((x, y).into()),
-        tint: color.faded(number_or("alpha", 1.0)? as f32),
+        from: call.field(&settings, "from", part)?,
+        transform: placement(at, angle, scale),
+        tint: color.faded(call.number_or(&settings, "alpha", 1.0)? as f32),
         blend: call.field(&settings, "blend", |value| choice(value, &Blend::NAMED))?.unwrap_or(Blend::Over),
         is_smooth: call.field(&settings, "smooth", boolean)?.unwrap_or(!is_fixed),
     };
-    if call.finite(&[x, y, angle, across, down]) && source.is_active() {
+    if !blit.is_finite() {
+        call.warn_of_geometry();
+    } else if source.is_active() {
         let mut canvas = target.borrow_mut();
         let mut copy = call.host.scratch.borrow_mut();
         canvas.copy_into(&mut copy);
         let size = canvas.size();
-        canvas.blit(Sampler { pixels: &copy, size, wrap }, blit);
-    } else if call.finite(&[x, y, angle, across, down]) {
-        source.with(|source| target.borrow_mut().blit(source.sampler(wrap), blit));
+        canvas.blit(Sampler::new(&copy, size, wrap), blit);
+    } else {
+        source.with(|source| match source.shared_picture() {
+            Some(picture) => target.borrow_mut().blit_picture(picture, wrap, blit),
+            None => target.borrow_mut().blit(source.sampler(wrap), blit),
+        });
     }
     call.reply(())
 }

@@ -20,8 +20,8 @@ pub(super) const SECTION: Section = Section {
             name: "pose",
             parameters: "settings?: Placement",
             returns: "pose: Pose",
-            help: "Makes a pose. It starts at `from`, steps by `at` along that pose's axes, and then turns by yaw, \
-                   pitch and roll, in that order.",
+            help: "Makes a pose. It starts at `from`, steps by `at` along that pose's axes, faces `look_at`, and then \
+                   turns by yaw, pitch and roll, in that order.",
             call: placed,
         },
         Declaration {
@@ -74,6 +74,7 @@ pub(super) const PLACEMENT: Class = Class {
     fields: &[
         Field::whole("from", "Pose", "the origin", "Where to start."),
         Field::whole("at", "Vector", "`{0, 0, 0}`", "The step: right, down and forward."),
+        Field::whole("look_at", "Vector", "none", "A point to face from there, with `right` level."),
         Field::whole("yaw", "number", "0", "Turns to the right."),
         Field::whole("pitch", "number", "0", "Turns downwards."),
         Field::whole("roll", "number", "0", "Turns clockwise."),
@@ -85,7 +86,12 @@ fn placed(call: &Call) -> Result<MultiValue> {
     let [yaw, pitch, roll] = ["yaw", "pitch", "roll"].map(|name| call.field(&settings, name, number));
     let from = call.field(&settings, "from", pose)?.unwrap_or(Pose::ORIGIN);
     let step = call.field(&settings, "at", vector)?.unwrap_or_default();
-    call.reply(pose_table(call, from.moved(step, [yaw?, pitch?, roll?].map(Option::unwrap_or_default)))?)
+    let turns = [yaw?, pitch?, roll?].map(Option::unwrap_or_default);
+    let placed = match call.field(&settings, "look_at", vector)? {
+        Some(target) => from.moved(step, [0.0; 3]).looking_at(target).moved(DVec3::ZERO, turns),
+        None => from.moved(step, turns),
+    };
+    call.reply(pose_table(call, placed)?)
 }
 
 pub(super) fn warn(call: &Call, error: CurveError) {

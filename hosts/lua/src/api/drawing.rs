@@ -1,16 +1,14 @@
-//! Shapes and text.
+//! Shapes, and what moves and clips them.
 
-use adit_engine::canvas::{Align, Text};
+use adit_engine::canvas::placement;
 use adit_engine::color::Color;
 use adit_engine::geometry::{Point, Size, Vec2, rectangle};
 use mlua::{MultiValue, Result, Table, Value};
 
-use super::call::{Call, choice, count, expected, number, pair, string, table};
-use super::{Declaration, Section};
+use super::call::{Call, count, function, number, pair, scale, string, table};
+use super::{Class, Declaration, Field, Section};
 
 const MAX_POINTS: usize = 1 << 16;
-const LONGEST_TEXT: usize = 1 << 20;
-const ALIGNMENTS: [(&str, Align); 3] = [("left", Align::Left), ("center", Align::Center), ("right", Align::Right)];
 
 pub(super) const SECTION: Section = Section {
     title: "Drawing",
@@ -140,13 +138,13 @@ pub(super) const SECTION: Section = Section {
             },
         },
         Declaration {
-            name: "text",
-            parameters: "text: string|number, x: number, y: number, color?: Color, size?: number, \
-                         align?: \"left\"|\"center\"|\"right\"",
-            returns: "width: number",
-            help: "Monospaced text with its top at `y`, white and `H / 24` high by default. A fixed canvas has an 8×8 \
-                   font, in multiples of that size.",
-            call: text,
+            name: "transform",
+            parameters: "settings: Transform, draw: function",
+            returns: "",
+            help: "Calls `draw`, in which shapes, text, `blit` and `tunnel` are scaled and turned about the point 0, 0, \
+                   and then moved. Calls may be nested. `cls`, `clip`, `shade`, `space`, `blur` and `bloom` are not \
+                   affected.",
+            call: transform,
         },
         Declaration {
             name: "effect",
@@ -173,6 +171,33 @@ pub(super) const SECTION: Section = Section {
         },
     ],
 };
+
+pub(super) const TRANSFORM: Class = Class {
+    name: "Transform",
+    fields: &[
+        Field::whole("x", "number", "0", "Where the point 0, 0 goes, in pixels from the left."),
+        Field::whole("y", "number", "0", "The same, in pixels from the top."),
+        Field::whole("angle", "number", "0", "Turns clockwise."),
+        Field::whole("scale", "number|Pair", "1", "Enlarges, and widens lines to match. A negative number mirrors."),
+    ],
+};
+
+fn transform(call: &Call) -> Result<MultiValue> {
+    let settings = call.settings(&TRANSFORM)?;
+    let at = [call.number_or(&settings, "x", 0.0)?, call.number_or(&settings, "y", 0.0)?];
+    let angle = call.number_or(&settings, "angle", 0.0)?;
+    let scale = call.field(&settings, "scale", scale)?.unwrap_or([1.0; 2]);
+    let draw = call.argument(1, function)?;
+    let canvas = &call.host.context.canvas;
+    let outer = canvas.borrow().transform;
+    if !canvas.borrow_mut().add_transform(placement(at, angle, scale)) {
+        call.warn_of_geometry();
+        return call.reply(());
+    }
+    let drawn = draw.call::<()>(());
+    canvas.borrow_mut().transform = outer;
+    call.reply(drawn?)
+}
 
 fn width(call: &Call, index: usize) -> Result<f64> {
     Ok(call.optional(index, number)?.unwrap_or(1.0))
@@ -233,33 +258,3 @@ fn coordinates(call: &Call, points: &Table) -> Result<Vec<f64>> {
     if coordinates.len() % 2 == 1 { Err(call.error("the last point has no y")) } else { Ok(coordinates) }
 }
 
-fn text(call: &Call) -> Result<MultiValue> {
-    let text = call.argument(0, |value| {
-        match value {
-            Value::String(text) if text.as_bytes().len() > LONGEST_TEXT => Err("is past the limit of 1 MiB".into()),
-            Value::String(_) | Value::Integer(_) | Value::Number(_) => Ok(value),
-            _ => expected("a string or a number", value),
-        }
-        .cloned()
-    })?;
-    let text = call.lua.coerce_string(text)?.map(|text| text.to_string_lossy()).unwrap_or_default();
-    let at = Point::new(call.argument(1, number)?, call.argument(2, number)?);
-    let color = call.color_or(3, Color::WHITE)?;
-    let size = call.optional(4, number)?;
-    let align = call.optional(5, |value| choice(value, &ALIGNMENTS))?.unwrap_or(Align::Left);
-
-    let mut width = 0.0;
-    let mut missing = None;
-    call.draw(&[at.x, at.y, size.unwrap_or(0.0)], |canvas| {
-        width = canvas.text(Text { text: &text, at, size: size.unwrap_or(canvas.default_text_size()), align, color });
-        missing = canvas.missing_glyph(&text);
-    })?;
-    match missing {
-        Some(char::REPLACEMENT_CHARACTER) => {
-            call.host.warn(call.lua, "text: this is not UTF-8; save the script as UTF-8")
-        }
-        Some(character) => call.host.warn(call.lua, format!("text: the font has no {character:?}")),
-        None => {}
-    }
-    if width.fract() == 0.0 { call.reply(width as i64) } else { call.reply(width) }
-}

@@ -11,11 +11,14 @@ mod drawing;
 mod formulas;
 mod inputs;
 mod js;
+mod light;
+mod meshes;
 mod music;
 mod quick;
 mod script;
 mod shade;
 mod space;
+mod text;
 mod tube;
 mod tunnel;
 mod words;
@@ -29,22 +32,25 @@ use call::Call;
 pub(crate) use call::{Declaration, Section};
 pub(crate) use class::{Class, Field, typed_names};
 
-pub(super) const SECTIONS: [Section; 11] = [
+pub(super) const SECTIONS: [Section; 14] = [
     tunnel::SECTION,
     drawing::SECTION,
+    text::SECTION,
     colors::SECTION,
     canvases::SECTION,
+    light::SECTION,
     shade::SECTION,
     words::SECTION,
     space::SECTION,
+    meshes::SECTION,
     center_lines::SECTION,
     inputs::SECTION,
     music::SECTION,
     script::SECTION,
 ];
 
-pub(super) const CLASSES: [Class; 6] =
-    [tunnel::SETTINGS, canvases::SETTINGS, space::CAMERA, tube::SETTINGS, center_lines::PLACEMENT, script::DEMO];
+pub(super) const CLASSES: [Class; 9] =
+    [tunnel::SETTINGS, drawing::TRANSFORM, canvases::SETTINGS, light::BLOOM, space::CAMERA, tube::SETTINGS, meshes::SOLID, center_lines::PLACEMENT, script::DEMO];
 
 /// Each name, type and help.
 pub(super) const VARIABLES: [(&str, &str, &str); 4] = [
@@ -58,11 +64,16 @@ pub(super) const VARIABLES: [(&str, &str, &str); 4] = [
     ),
 ];
 
-/// Each name and type, for the language server.
 /// Each name, type and help.
-pub(super) const ALIASES: [(&str, &str, &str); 13] = [
+pub(super) const ALIASES: [(&str, &str, &str); 15] = [
     ("Color", "number|string", "A colour: see [Colours](#colours)."),
-    ("Canvas", "{w: integer, h: integer}", "A picture to draw on: `screen`, or what `canvas` returns."),
+    ("Canvas", "{w: integer, h: integer}", "A picture to draw on: `screen`, or what `canvas` or `image` returns."),
+    ("Font", "userdata", "What `font` returns."),
+    (
+        "Mesh",
+        "{triangles: integer, min: number[], max: number[]}",
+        "What `mesh` returns. `triangles` is their number, and `min` and `max` are the corners of a box round it.",
+    ),
     ("Pair", "number[]|{x: number, y: number}", "Two numbers, as `{1, 2}` or `{x = 1, y = 2}`."),
     (
         "Vector",

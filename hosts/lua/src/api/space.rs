@@ -5,7 +5,7 @@ use adit_engine::space::{Camera, MAX_CORNERS, Pen, Pose, Projection, Sort, Space
 use glam::DVec3;
 use mlua::{MultiValue, Result, Value};
 
-use super::call::{Call, choice, expected, number, table};
+use super::call::{Call, choice, function, number, table};
 use super::center_lines::{pose, vector};
 use super::{Class, Declaration, Field, Section};
 
@@ -120,7 +120,7 @@ pub(super) const CAMERA: Class = Class {
             "How near shapes hide far ones. `\"depth\"` decides for each pixel, and `\"painter\"` draws whole shapes \
              from far to near.",
         ),
-        Field::whole("sun", "Vector", "none", "The direction towards a light that shades the polygons."),
+        Field::whole("sun", "Vector", "none", "The direction towards a light that shades the polygons and the solids."),
         Field::whole(
             "background",
             "Color|false",
@@ -146,14 +146,14 @@ fn space(call: &Call) -> Result<MultiValue> {
         background: call.background(&settings)?,
     };
     camera.check().map_err(|why| call.error(why))?;
-    let draw =
-        call.argument(1, |value| value.as_function().cloned().map_or_else(|| expected("a function", value), Ok))?;
+    let draw = call.argument(1, function)?;
     if call.host.space.borrow().is_some() {
         return Err(call.error("one space cannot be inside another"));
     }
     call.host.space.replace(Some(Space::new(camera, &call.host.context.canvas.borrow())));
     let drawn = draw.call::<()>(());
     let space = call.host.space.take();
+    call.host.textures.take();
     drawn?;
     call.draw(&[], |canvas| space.into_iter().for_each(|space| space.draw(canvas)))
 }

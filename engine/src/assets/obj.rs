@@ -1,0 +1,97 @@
+//! Wavefront OBJ. Its y is up and its z is towards the viewer, so it is turned over to stand upright in a space.
+
+use glam::{DVec2, DVec3};
+use tobj::LoadError;
+
+use super::MakeRoom;
+use super::triangulate::triangulate;
+use crate::files::source_text;
+use crate::space::{MAX_CORNERS, Mesh, MeshCorner};
+
+const MAX_TRIANGLES: usize = 250_000;
+/// Of positions, normals and texture coordinates together.
+const MAX_VECTORS: usize = 9 * MAX_TRIANGLES;
+
+pub(super) fn decode(bytes: &[u8], make_room: MakeRoom) -> Result<Mesh, String> {
+    let text = source_text(bytes).map_err(|_| "this is not text; export the mesh as Wavefront OBJ")?;
+    let (geometry, count) = geometry_lines(&text)?;
+    make_room(Mesh::bytes_for(count)).map_err(|why| format!("a mesh of {count} triangles {why}"))?;
+
+    let mut unread = geometry.as_bytes();
+    let options = tobj::LoadOptions { ignore_lines: true, ignore_points: true, ..Default::default() };
+    let read = tobj::load_obj_buf(&mut unread, &options, |_| Err(LoadError::OpenFileFailed));
+    let line = || geometry[..geometry.len() - unread.len()].lines().count();
+    let (models, _) = read.map_err(|error| match error {
+        LoadError::FaceVertexOutOfBounds => "a face names a vertex that is not there".into(),
+        LoadError::FaceNormalOutOfBounds => "a face names a normal that is not there".into(),
+        LoadError::FaceTexCoordOutOfBounds => "a face names a texture coordinate that is not there".into(),
+        LoadError::FaceParseError => format!("line {}: a face is a list of corners such as 1, 1/2 or 1/2/3", line()),
+        LoadError::TexcoordParseError => format!("line {}: a texture coordinate needs two numbers", line()),
+        _ => format!("line {}: a vertex or a normal needs three numbers", line()),
+    })?;
+    let mut triangles = Vec::with_capacity(count);
+    for model in &models {
+        add_triangles(&model.mesh, &mut triangles).ok_or("a vertex has a number that is NaN or infinite")?;
+    }
+    Ok(Mesh::new(&triangles))
+}
+
+/// With comments, materials and all else left out, but each line in its place. It counts the triangles too.
+fn geometry_lines(text: &str) -> Result<(String, usize), String> {
+    let mut geometry = String::new();
+    let mut triangles = 0;
+    let mut vectors = 0;
+    for (number, line) in (1..).zip(text.replace("\\\n", " ").lines()) {
+        let line = line.split('#').next().unwrap_or_default().trim();
+        let mut words = line.split_whitespace();
+        match words.next() {
+            Some("v" | "vn" | "vt") => {
+                vectors += 1;
+                geometry += line;
+            }
+            Some("f") => {
+                let corners = words.count();
+                if corners > MAX_CORNERS {
+                    return Err(format!("line {number}: a face is limited to {MAX_CORNERS} corners"));
+                }
+                triangles += corners.saturating_sub(2);
+                geometry += if corners < 3 { "" } else { line };
+            }
+            // One object may have normals, and the next none.
+            Some("o" | "g") => geometry += "o",
+            _ => {}
+        }
+        geometry.push('\n');
+        if triangles > MAX_TRIANGLES || vectors > MAX_VECTORS {
+            return Err(format!("a mesh is limited to {MAX_TRIANGLES} triangles, and {MAX_VECTORS} lines of numbers"));
+        }
+    }
+    if triangles == 0 { Err("it has no faces, or is not Wavefront OBJ".into()) } else { Ok((geometry, triangles)) }
+}
+
+/// Gives nothing if a place is not finite.
+fn add_triangles(model: &tobj::Mesh, triangles: &mut Vec<[MeshCorner; 3]>) -> Option<()> {
+    let vector = |numbers: &[f32], indices: &[u32], corner: usize| {
+        let [x, y, z] = numbers.as_chunks().0.get(*indices.get(corner)? as usize)?.map(f64::from);
+        Some(DVec3::new(x, -y, -z)).filter(|vector| vector.is_finite())
+    };
+    let corner = |corner: usize| {
+        let texel = model.texcoord_indices.get(corner).and_then(|&index| model.texcoords.as_chunks().0.get(index as usize));
+        Some(MeshCorner {
+            at: vector(&model.positions, &model.indices, corner)?,
+            normal: vector(&model.normals, &model.normal_indices, corner).and_then(DVec3::try_normalize),
+            on_texture: texel.map(|&[u, v]| DVec2::new(u.into(), 1.0 - f64::from(v))).filter(|place| place.is_finite()),
+        })
+    };
+    let mut first = 0;
+    // With only triangles, there are no counts.
+    let mut counts = model.face_arities.iter().map(|&count| count as usize);
+    while first < model.indices.len() {
+        let end = first + counts.next().unwrap_or(3);
+        let corners: Vec<MeshCorner> = (first..end).map(corner).collect::<Option<_>>()?;
+        let places: Vec<DVec3> = corners.iter().map(|corner| corner.at).collect();
+        triangles.extend(triangulate(&places).into_iter().map(|triangle| triangle.map(|index| corners[index])));
+        first = end;
+    }
+    Some(())
+}

@@ -31,10 +31,10 @@ pub struct Options {
     /// A library or crate whose effects, shapeshifters and switchers may be named; may be repeated
     #[arg(long, value_name = "PATH")]
     pub plugin: Vec<PathBuf>,
-    /// Music, which is the clock and the spectrum: WAV, MP3, FLAC or Ogg Vorbis
+    /// Music, which is the clock and the spectrum: WAV, MP3, FLAC, Ogg Vorbis, MOD, XM, S3M or IT
     #[arg(long, value_name = "FILE", value_parser = file)]
     audio: Option<PathBuf>,
-    /// Beats a minute [default: the demo's, else 120]
+    /// Beats a minute [default: the demo's, else a module's, else 120]
     #[arg(long, value_name = "N", value_parser = |text: &str| within(text, 0.001, 1e5))]
     bpm: Option<f64>,
     /// Rocket's XML, or the base of .track files, or their folder [default: sync_*.track or sync.rocket, beside the

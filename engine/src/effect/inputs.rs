@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::knobs::KnobValues;
+use super::score::Score;
 use super::spectrum::Spectrum;
 use super::timing::Tempo;
 use super::tracks::Tracks;
@@ -26,6 +27,8 @@ pub struct Inputs {
     pub keys: Keys,
     pub mouse: Mouse,
     pub spectrum: Arc<Spectrum>,
+    /// If the music is a module.
+    pub score: Option<Arc<Score>>,
     pub tapped: Option<Tempo>,
     /// Those of a Rocket editor, which stand in for the saved ones.
     pub edited_tracks: Arc<Tracks>,
@@ -44,6 +47,7 @@ impl Inputs {
             keys: Keys::default(),
             mouse: Mouse::default(),
             spectrum: Arc::default(),
+            score: None,
             tapped: None,
             edited_tracks: Arc::default(),
             is_seen: true,

@@ -17,6 +17,12 @@ pub const MAX_SAVED: usize = 16 << 20;
 pub trait Effect {
     fn frame(&mut self) -> Result<(), Error>;
     fn save(&mut self) -> SavedState;
+
+    /// Makes the samples from number `first` on, at [`SOUND_RATE`](super::SOUND_RATE), as left and right from -1 to 1.
+    /// An effect that is asked for sound is never asked for a frame, nor for a sample before one that it has made.
+    fn sound(&mut self, _first: u64, _samples: &mut [[f32; 2]]) -> Result<(), Error> {
+        Err(Error::new("this effect makes no sound"))
+    }
 }
 
 /// Gives nothing if the spec has only a name, and no effect of this kind has that name.

@@ -2,7 +2,7 @@
 //!
 //! A host, such as Lua's, offers a [`Kind`], which loads the [`Effect`] that a [`Spec`] names. The effect gets
 //! everything from one [`Context`]: the canvas, the [`Inputs`], its files, its knobs, and its `timeline` with its
-//! `tracks`. It tells the stage what happens in [`Report`]s.
+//! `tracks` and a module's `score`. It tells the stage what happens in [`Report`]s.
 
 mod builtins;
 mod context;
@@ -11,6 +11,7 @@ mod kind;
 mod knobs;
 mod limits;
 mod report;
+mod score;
 mod spec;
 mod spectrum;
 mod timeline;
@@ -24,6 +25,7 @@ pub use kind::{Builder, Effect, Kind, Language, MAX_SAVED, SavedState, SizeUnit,
 pub use knobs::{Knob, KnobValue, KnobValues};
 pub use limits::Limits;
 pub use report::{Report, TunnelRanges};
+pub use score::{PlayedRow, RowPosition, Score};
 pub use spec::Spec;
 pub use spectrum::{Spectrum, SpectrumValue};
-pub use timing::{Tempo, Timing, TimingFlags};
+pub use timing::{Audio, SOUND_RATE, Tempo, Timing, TimingFlags};

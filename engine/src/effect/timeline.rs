@@ -4,15 +4,20 @@ use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::context::Context;
 use super::report::Report;
-use super::timing::{Tempo, Timing, TimingFlags};
+use super::score::{RowPosition, Score};
+use super::timing::{Audio, Tempo, Timing, TimingFlags};
 use super::tracks::{Location, SavedTracks, Track};
 use crate::error::{Error, printable};
 
 const USUAL_BPM: f64 = 120.0;
 const USUAL_ROWS_PER_BEAT: f64 = 8.0;
+const MODULE_ROWS_PER_BEAT: f64 = 4.0;
+/// With no module, rows are grouped as if it had patterns of this length.
+const USUAL_PATTERN_ROWS: f64 = 64.0;
 const MAX_TRACKS: usize = 1024;
 const LONGEST_NAME: usize = 128;
 
@@ -20,7 +25,7 @@ const LONGEST_NAME: usize = 128;
 #[derive(Default)]
 pub struct Demo {
     pub length: Option<f64>,
-    pub audio: Option<PathBuf>,
+    pub audio: Option<Audio>,
     pub bpm: Option<f64>,
     pub offset: Option<f64>,
     pub rows_per_beat: Option<f64>,
@@ -87,8 +92,21 @@ impl Context {
         Ok(timeline.opened.borrow_mut().insert(opened).clone())
     }
 
-    /// The beats and the rows.
+    /// The module's score and the rows in a beat, unless a tempo is set in its place.
+    fn followed_score(&self) -> Option<(Arc<Score>, f64)> {
+        let demo = self.timeline.demo.borrow();
+        let has_bpm = self.timeline.timing_flags.bpm.or(demo.bpm).is_some();
+        let score = self.inputs.borrow().score.clone().filter(|_| !has_bpm)?;
+        Some((score, demo.rows_per_beat.unwrap_or(MODULE_ROWS_PER_BEAT)))
+    }
+
+    /// The beats and the rows, as they are now.
     fn tempos(&self) -> Result<[Tempo; 2], Error> {
+        if let Some((score, rows_per_beat)) = self.followed_score() {
+            let inputs = self.inputs.borrow();
+            let rows = score.tempo(inputs.time);
+            return Ok([inputs.tapped.unwrap_or(Tempo { per_minute: rows.per_minute / rows_per_beat, ..rows }), rows]);
+        }
         let [saved_bpm, saved_rows_per_beat] = self.opened_tracks()?.tracks.tempo();
         let demo = self.timeline.demo.borrow();
         let per_minute = self.timeline.timing_flags.bpm.or(demo.bpm).or(saved_bpm).unwrap_or(USUAL_BPM);
@@ -100,13 +118,41 @@ impl Context {
     }
 
     pub fn beat(&self) -> Result<f64, Error> {
-        Ok(self.tempos()?[0].count(self.inputs.borrow().time))
+        self.beat_at(self.inputs.borrow().time)
+    }
+
+    pub fn beat_at(&self, time: f64) -> Result<f64, Error> {
+        match self.followed_score().filter(|_| self.inputs.borrow().tapped.is_none()) {
+            Some((score, rows_per_beat)) => Ok(score.count(time) / rows_per_beat),
+            None => Ok(self.tempos()?[0].count(time)),
+        }
+    }
+
+    /// Where the module is. With other music, it is where the tracks are.
+    pub fn row(&self) -> Result<RowPosition, Error> {
+        self.row_at(self.inputs.borrow().time)
+    }
+
+    pub fn row_at(&self, time: f64) -> Result<RowPosition, Error> {
+        if let Some(score) = &self.inputs.borrow().score {
+            return Ok(score.position(time));
+        }
+        let count = self.track_row(time)?.max(0.0);
+        let order = (count / USUAL_PATTERN_ROWS) as u32;
+        Ok(RowPosition { order, row: count % USUAL_PATTERN_ROWS, pattern: order })
+    }
+
+    fn track_row(&self, time: f64) -> Result<f64, Error> {
+        match self.followed_score() {
+            Some((score, _)) => Ok(score.count(time)),
+            None => Ok(self.tempos()?[1].count(time)),
+        }
     }
 
     /// A track's value at a time. `warn` hears, once, why it has no keys.
     pub fn track(&self, name: &str, time: f64, warn: impl FnOnce(String)) -> Result<f64, Error> {
         self.timeline.expect_tracks();
-        let row = self.tempos()?[1].count(time);
+        let row = self.track_row(time)?;
         if !self.timeline.used.borrow().contains_key(name) {
             let saved = self.saved_track(name)?;
             (self.report)(Report::Track(name.into()));
@@ -131,8 +177,10 @@ impl Context {
             return Err(Error::new(format!("the name '{}' may not hold two dots", printable(name, LONGEST_NAME))));
         }
         let opened = self.opened_tracks()?;
-        let [beats, rows] = self.tempos()?;
-        opened.tracks.check_tempo(beats.per_minute, rows.per_minute, self);
+        if self.followed_score().is_none() {
+            let [beats, rows] = self.tempos()?;
+            opened.tracks.check_tempo(beats.per_minute, rows.per_minute, self);
+        }
         opened.tracks.track(name, self)
     }
 
@@ -143,8 +191,9 @@ impl Context {
         let track_base = opened.tracks.base_for_saving.clone();
         let expects_editor = opened.uses_tracks || self.timeline.expects_editor.get();
         let demo = self.timeline.demo.borrow();
-        let audio = self.timeline.timing_flags.audio.clone().or(demo.audio.clone());
-        let timing = Timing { length: demo.length, audio, beats, rows, track_base, expects_editor };
+        let audio = self.timeline.timing_flags.audio.clone().map(Audio::File).or(demo.audio.clone());
+        let follows_score = self.followed_score().is_some();
+        let timing = Timing { length: demo.length, audio, beats, rows, follows_score, track_base, expects_editor };
         if self.timeline.reported.replace(timing.clone()) != timing {
             (self.report)(Report::Timing(timing));
         }

@@ -4,6 +4,16 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+/// Samples a second, of the sound that is made from a function or a module.
+pub const SOUND_RATE: u32 = 44_100;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Audio {
+    File(PathBuf),
+    /// The effect makes its own.
+    Function,
+}
+
 /// The flags, which override a script's settings.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct TimingFlags {
@@ -34,9 +44,12 @@ impl Tempo {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
     pub length: Option<f64>,
-    pub audio: Option<PathBuf>,
+    pub audio: Option<Audio>,
+    /// As they are now: a module's tempo may change.
     pub beats: Tempo,
     pub rows: Tempo,
+    /// Whether the rows are those of the module's score.
+    pub follows_score: bool,
     /// How the paths of its `.track` files begin.
     pub track_base: PathBuf,
     pub expects_editor: bool,

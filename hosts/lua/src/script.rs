@@ -1,16 +1,19 @@
-//! A script that has loaded, and the calls of its `frame`.
+//! A script that has loaded, and the calls of its `frame` or of its `audio`.
+
+pub(crate) mod audio;
 
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
-use adit_engine::effect::{Context, Effect, SavedState, Spec};
+use adit_engine::effect::{Context, Effect, SOUND_RATE, SavedState, Spec};
 use adit_engine::error::{Error, suggest};
 use adit_plugin::Plugins;
 use mlua::{Function, IntoLuaMulti, Lua, Value};
 
-use crate::chunks::Chunks;
+use crate::chunks::{Chunks, Frame};
 use crate::host::Host;
 use crate::{api, explain, sandbox, state, watchdog};
+use audio::AudioLoop;
 
 /// The owner of `state` in [`SavedState`]. No plugin's effect can have this name.
 const STATE: &str = "";
@@ -22,6 +25,8 @@ struct Script {
     name: String,
     /// The last `state` that was small enough to carry.
     saved: Vec<u8>,
+    /// Once it has been asked for sound.
+    audio_loop: Option<AudioLoop>,
 }
 
 pub(crate) fn load(spec: &Spec, context: &Rc<Context>, saved: &SavedState) -> Result<Option<Box<dyn Effect>>, Error> {
@@ -42,7 +47,7 @@ impl Script {
             (late.context.exit_with)(late.chunks.locate(Error::new(late.context.limits.late()), stack))
         });
         let lua = ManuallyDrop::new(sandbox::new(&host).map_err(Error::new)?);
-        let script = Self { lua, host, name: spec.name.clone(), saved };
+        let script = Self { lua, host, name: spec.name.clone(), saved, audio_loop: None };
 
         if state::restore(&script.lua, &script.saved).is_err() {
             script.host.context.warn(Error::new("state starts afresh, since it does not fit the memory limit"));
@@ -71,6 +76,14 @@ impl Script {
         if error.file.is_some() { error } else { error.in_file(&self.name) }
     }
 
+    fn audio_loop(&mut self) -> Result<AudioLoop, Error> {
+        if self.audio_loop.is_none() {
+            self.audio_loop = AudioLoop::new(&self.lua).map_err(|lua_error| self.explain(&lua_error))?;
+        }
+        let too_late = "a function as audio must be given to demo at the top of the script, and not in frame";
+        self.audio_loop.clone().ok_or_else(|| Error::new(too_late).in_file(&self.name))
+    }
+
     fn frame_function(&self) -> Result<Function, Error> {
         if let Ok(Value::Function(frame)) = self.lua.globals().raw_get("frame") {
             return Ok(frame);
@@ -94,6 +107,23 @@ impl Effect for Script {
             (inputs.time, inputs.dt)
         };
         self.run(self.frame_function()?, times)
+    }
+
+    fn sound(&mut self, first: u64, samples: &mut [[f32; 2]]) -> Result<(), Error> {
+        let audio_loop = self.audio_loop()?;
+        self.run(audio_loop.fill.clone(), (first, samples.len())).map_err(|error| {
+            let time = audio::sample_time(&self.lua).unwrap_or_default();
+            Error { message: format!("audio at {time:.3} s: {}", error.message), ..error }
+        })?;
+        for (index, sample) in samples.iter_mut().enumerate() {
+            *sample = audio_loop.sample(index).map_err(|found| {
+                let time = (first + index as u64) as f64 / f64::from(SOUND_RATE);
+                let message =
+                    format!("audio at {time:.3} s: it must return one or two numbers from -1 to 1, not {found}");
+                self.host.chunks.locate(Error::new(message), [Frame::of(&audio_loop.function)])
+            })?;
+        }
+        Ok(())
     }
 
     fn save(&mut self) -> SavedState {

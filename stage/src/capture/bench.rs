@@ -17,6 +17,8 @@ pub struct Timings {
 
 pub fn bench(job: &Job, observer: &mut dyn Observer) -> Result<Timings, Error> {
     let mut loaded = job.load(observer)?;
+    // Waiting for music is no part of a frame's time.
+    loaded.make_music(job.seconds(&loaded.frames).end, observer)?;
     let mut frames = Vec::new();
     let mut handovers = Vec::new();
     for frame in loaded.frames.clone() {

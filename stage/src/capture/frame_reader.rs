@@ -22,6 +22,7 @@ impl<'a> FrameReader<'a> {
     pub fn picture(&mut self, frame: u64, observer: &mut dyn Observer) -> Result<Vec<Pixel>, Error> {
         let mut pixels = vec![0; self.size.pixel_count()];
         for next in self.next..=frame {
+            self.loaded.prepare(next, observer)?;
             self.loaded.request_if_seen(next, next == frame);
             let drawn = self.loaded.wait(next, observer)?;
             if next == frame {

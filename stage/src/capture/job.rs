@@ -2,16 +2,18 @@
 
 use std::ops::Range;
 
-use adit_engine::effect::{Inputs, KnobValues};
+use adit_engine::effect::{Audio, Inputs, KnobValues};
 use adit_engine::error::Error;
 use adit_engine::geometry::Size;
 
 use crate::runner::{Drawn, Launch, Message, Runner};
-use crate::sound::{Analysis, Music};
+use crate::sound::{Analysis, Feed, Music};
 
 const MAX_FRAMES: u64 = 10_000_000;
 /// How long a range lasts when neither it nor the effect has an end.
 const USUAL_SECONDS: f64 = 10.0;
+/// In seconds. The spectrum rounds a time that is just short of one of its steps up to that.
+const SPECTRUM_MARGIN: f64 = 1e-4;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Span {
@@ -44,14 +46,21 @@ pub(super) struct LoadedJob<'a> {
     job: &'a Job,
     pub runner: Runner,
     pub music: Option<Analysis>,
+    /// If the music is still being made.
+    feed: Option<Feed>,
     /// The frames to run, of which the last are `kept`.
     pub frames: Range<u64>,
     pub kept: Range<u64>,
 }
 
 impl Job {
-    pub(super) fn time(&self, frame: u64) -> f64 {
+    fn time(&self, frame: u64) -> f64 {
         if let Span::At(time) = self.span { time } else { frame as f64 / self.fps }
+    }
+
+    /// The time for which these frames are shown.
+    pub(super) fn seconds(&self, frames: &Range<u64>) -> Range<f64> {
+        self.time(frames.start)..self.time(frames.end.saturating_sub(1)) + 1.0 / self.fps
     }
 
     fn inputs(&self, frame: u64) -> Inputs {
@@ -70,11 +79,16 @@ impl Job {
             _ => 0,
         };
         let runner = Runner::load(&self.launch, self.inputs(first), &mut |message| observer.message(message))?;
-        let music = runner.timing.audio.as_deref().map(Music::open).transpose()?;
+        let (mut music, mut feed) = match &runner.timing.audio {
+            Some(Audio::File(path)) => {
+                Music::open(path, &self.launch, false).map(|(music, feed)| (Some(music), feed))?
+            }
+            _ => (None, None),
+        };
         if let Some(warning) = music.as_ref().and_then(|music| music.warning.clone()) {
             observer.message(Message::Warning(warning));
         }
-        let length = runner.timing.length.or(music.as_ref().map(Music::seconds));
+        let length = runner.timing.length.or(music.as_ref().and_then(|music| music.seconds));
         let kept = match self.span {
             Span::At(_) => 0..1,
             Span::Frame(frame) => frame..frame.saturating_add(1),
@@ -91,11 +105,30 @@ impl Job {
         if kept.end - first > MAX_FRAMES {
             return Err(Error::new(format!("a run is limited to {MAX_FRAMES} frames, unseen ones included")));
         }
-        Ok(LoadedJob { job: self, runner, music: music.map(Analysis::new), frames: first..kept.end, kept })
+        if runner.timing.audio == Some(Audio::Function) {
+            // From time 0 whatever the span, since the function may keep state.
+            let seconds = self.seconds(&kept).end.min(length.unwrap_or(f64::INFINITY));
+            let inputs = Inputs { time: 0.0, ..self.inputs(0) };
+            let (made, its_feed) = Music::of_function(&runner.launch, inputs, runner.files_read.clone(), seconds)?;
+            music = Some(made);
+            feed = Some(its_feed);
+        }
+        Ok(LoadedJob { job: self, runner, music: music.map(Analysis::new), feed, frames: first..kept.end, kept })
     }
 }
 
 impl LoadedJob<'_> {
+    /// Waits until the music has been made up to this time.
+    pub fn make_music(&mut self, time: f64, observer: &mut dyn Observer) -> Result<(), Error> {
+        self.feed.as_mut().map_or(Ok(()), |feed| feed.wait_for(time, &mut |message| observer.message(message)))
+    }
+
+    /// Waits until the music that this frame hears has been made.
+    pub fn prepare(&mut self, frame: u64, observer: &mut dyn Observer) -> Result<(), Error> {
+        self.make_music(self.job.time(frame) + SPECTRUM_MARGIN, observer)
+    }
+
+    /// Once it has been prepared.
     pub fn request(&mut self, frame: u64) {
         self.request_if_seen(frame, self.kept.contains(&frame));
     }
@@ -103,7 +136,8 @@ impl LoadedJob<'_> {
     pub fn request_if_seen(&mut self, frame: u64, is_seen: bool) {
         let inputs = self.job.inputs(frame);
         let spectrum = self.music.as_mut().map(|music| music.at(inputs.time, u64::MAX)).unwrap_or_default();
-        self.runner.request(Inputs { is_seen, spectrum, ..inputs }, false);
+        let score = self.music.as_ref().and_then(|analysis| analysis.music.score.clone());
+        self.runner.request(Inputs { is_seen, spectrum, score, ..inputs }, false);
     }
 
     pub fn wait(&mut self, frame: u64, observer: &mut dyn Observer) -> Result<Drawn, Error> {

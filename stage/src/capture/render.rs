@@ -36,11 +36,16 @@ pub fn render(job: &Job, output: &Output, observer: &mut dyn Observer) -> Result
     let cannot_write = |error| output.write_error(error);
     let staging = Staging::new(output).map_err(cannot_write)?;
     let mut loaded = job.load(observer)?;
+    if let Format::Video(_) = output.format {
+        loaded.make_music(job.seconds(&loaded.kept).end, observer)?;
+    }
     let mut writer = Writer::new(job, &loaded, output, staging).map_err(cannot_write)?;
+    loaded.prepare(loaded.frames.start, observer)?;
     loaded.request(loaded.frames.start);
     for frame in loaded.frames.clone() {
         let drawn = loaded.wait(frame, observer)?;
         if frame + 1 < loaded.frames.end {
+            loaded.prepare(frame + 1, observer)?;
             loaded.request(frame + 1);
         }
         if loaded.kept.contains(&frame) {
@@ -69,7 +74,7 @@ impl<'a> Writer<'a> {
         match output.format {
             Format::Gif => gif = Some(Gif::new(staging.create(0)?.0, job.size)?),
             Format::Video(container) => {
-                let seconds = job.time(loaded.kept.start)..job.time(loaded.kept.end - 1) + 1.0 / job.fps;
+                let seconds = job.seconds(&loaded.kept);
                 let music = loaded.music.as_ref().map(|analysis| (&*analysis.music, seconds));
                 video = Some(Video::start(&staging.create(0)?.1, container, job.size, job.fps, music)?);
             }

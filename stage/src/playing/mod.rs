@@ -6,6 +6,8 @@
 //! The show's time comes from the `soundtrack`, `tapping` and `rocket_sync`. Knobs are turned on the `knob_panel` or by
 //! `remote`. The `editor_session` puts the editor on the stage, and `signals` wait until its text is safe. What is
 //! said goes to the `log`, and the `screen` puts that over the picture as an `overlay`.
+//!
+//! The soundtrack is a `music_file`, or the `synth`, which runs an audio function in one `take` after another.
 
 mod background_writes;
 mod builder;
@@ -16,6 +18,7 @@ mod knob_panel;
 mod live_effect;
 mod log;
 mod meter;
+mod music_file;
 mod options;
 mod overlay;
 mod remote;
@@ -25,6 +28,8 @@ mod show;
 mod signals;
 mod size_estimator;
 mod soundtrack;
+mod synth;
+mod take;
 mod tapping;
 mod version;
 

@@ -43,7 +43,7 @@ impl RocketSync {
         let link_error = |why| Error::new(format!("the Rocket editor at {editor}: {why}"));
         for event in link.take_events() {
             match event {
-                Event::Seek { row } => effect.seek_to(effect.timing.rows.time(row.into()) + MARGIN),
+                Event::Seek { row } => effect.seek_to(effect.time_of_track_row(row.into()) + MARGIN),
                 Event::Pause(is_paused) => *paused = is_paused,
                 Event::Save => {
                     let tracks = link.tracks.clone();
@@ -69,7 +69,7 @@ impl RocketSync {
         effect.set_tracks(&link.tracks);
         // The editor moves its cursor to any row that it is sent.
         if !*paused {
-            link.show_row(effect.timing.rows.count(effect.time()).floor().max(0.0) as i32);
+            link.show_row(effect.track_row().floor().max(0.0) as i32);
         }
     }
 }

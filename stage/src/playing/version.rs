@@ -60,6 +60,7 @@ impl Version {
                 Some(Event::Loaded) => self.runner.request(first_inputs(), true),
                 Some(Event::Message(Message::Print(line))) => log.print(line),
                 Some(Event::Message(Message::Warning(error))) => log.warning(&error),
+                Some(Event::Score(_) | Event::Sound(_)) => {}
                 Some(Event::Drawn(drawn)) => {
                     self.start_up = self.start_up.or(Some(self.age()));
                     return Ok(Some(drawn));

@@ -1,5 +1,6 @@
 //! The stage's handle on a runner.
 
+use std::ops::Range;
 use std::process::{Child, ChildStdin};
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, TryRecvError};
@@ -7,13 +8,13 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use adit_engine::effect::tracks::Tracks;
-use adit_engine::effect::{Inputs, Knob, Limits, Report, SavedState, Timing, TunnelRanges};
+use adit_engine::effect::{Inputs, Knob, Limits, Report, SavedState, Score, Timing, TunnelRanges};
 use adit_engine::error::Error;
 use adit_engine::files::FilesRead;
 
 use super::launch::Launch;
 use super::process::{QUEUE, spawn};
-use super::protocol::{self, Reply, Request, Start};
+use super::protocol::{self, Block, FrameRequest, Reply, Request, Role, Start};
 use super::shared::{Picture, Slots};
 use crate::clock::Clock;
 
@@ -44,6 +45,8 @@ pub(crate) enum Event {
     Message(Message),
     Loaded,
     Drawn(Drawn),
+    Score(Score),
+    Sound(Block),
 }
 
 pub struct Runner {
@@ -51,17 +54,22 @@ pub struct Runner {
     requests: ChildStdin,
     replies: Receiver<Reply>,
     slots: Slots,
-    pub(super) launch: Launch,
+    pub(crate) launch: Launch,
     clock: Clock,
     /// When the frame that is being drawn was asked for.
     requested: Option<Instant>,
+    /// How many of the blocks of sound that were asked for have yet to come.
+    blocks_due: u64,
     deadline: Option<Instant>,
+    /// What to say if the process ends, in place of its status.
+    pub(super) crash_message: Option<String>,
     pub(crate) files_read: FilesRead,
     pub knobs: Vec<Knob>,
     pub(crate) timing: Timing,
     /// The names of those that it has read.
     pub(crate) tracks: Vec<String>,
     sent_tracks: Arc<Tracks>,
+    sent_score: Option<Arc<Score>>,
     pub(crate) tunnel: Option<TunnelRanges>,
 }
 
@@ -81,8 +89,8 @@ impl Runner {
         loop {
             match self.next_event()? {
                 Event::Message(said) => self.pass_on(said, message),
-                Event::Loaded => {}
                 Event::Drawn(drawn) => return Ok(drawn),
+                _ => {}
             }
         }
     }
@@ -96,10 +104,23 @@ impl Runner {
         handover: &Handover,
         pinned: FilesRead,
     ) -> Result<Self, Error> {
+        Self::start_as(Role::Picture, launch, clock, live, inputs, handover, pinned)
+    }
+
+    pub(super) fn start_as(
+        role: Role,
+        launch: &Launch,
+        clock: Clock,
+        live: bool,
+        inputs: Inputs,
+        handover: &Handover,
+        pinned: FilesRead,
+    ) -> Result<Self, Error> {
         let cannot = |error: io::Error| Error::new(format!("cannot start a runner: {error}"));
         let slots = Slots::new(handover.picture.as_ref()).map_err(cannot)?;
         let (child, requests, replies) = spawn(launch.runner_program.as_deref()).map_err(cannot)?;
         let start = Start {
+            role,
             spec: launch.spec.clone(),
             limits: launch.limits,
             timing_flags: launch.timing_flags.clone(),
@@ -117,6 +138,8 @@ impl Runner {
             slots,
             launch: launch.clone(),
             requested: None,
+            blocks_due: 0,
+            crash_message: None,
             deadline: Some(clock.now() + START_UP),
             clock,
             files_read: pinned,
@@ -124,6 +147,7 @@ impl Runner {
             timing: Timing::default(),
             tracks: Vec::new(),
             sent_tracks: start.inputs.edited_tracks.clone(),
+            sent_score: start.inputs.score.clone(),
             tunnel: None,
         };
         protocol::send(&mut runner.requests, &start).map_err(cannot)?;
@@ -137,18 +161,29 @@ impl Runner {
         if has_same_tracks {
             inputs.edited_tracks = Arc::default();
         }
+        let sent = std::mem::replace(&mut self.sent_score, inputs.score.clone());
+        let is_sent = |score: &mut Arc<Score>| sent.is_some_and(|sent| Arc::ptr_eq(&sent, score));
+        let has_same_score = inputs.score.take_if(is_sent).is_some();
         self.requested = Some(self.clock.now());
         self.slots.release_spare();
         self.allow_time();
         // If the pipe is broken, the end of the replies says why.
-        protocol::send(&mut self.requests, &Request { inputs, has_same_tracks, must_save }).ok();
+        let request = FrameRequest { inputs, has_same_tracks, has_same_score, must_save };
+        protocol::send(&mut self.requests, &Request::Frame(request.into())).ok();
+    }
+
+    /// Asks a runner of sound for some blocks, once it has loaded. Each has the time limit of a frame.
+    pub(crate) fn request_sound(&mut self, blocks: Range<u64>) {
+        self.blocks_due += blocks.end - blocks.start;
+        self.allow_time();
+        protocol::send(&mut self.requests, &Request::Sound(blocks)).ok();
     }
 
     pub(crate) fn drawing_for(&self) -> Option<Duration> {
         self.requested.map(|time| self.clock.since(time))
     }
 
-    /// Whether it is loading or drawing.
+    /// Whether it is loading, drawing or making sound.
     pub(crate) fn is_busy(&self) -> bool {
         self.deadline.is_some()
     }
@@ -168,13 +203,13 @@ impl Runner {
         if self.is_late() { Err(self.error(self.launch.limits.late())) } else { Ok(None) }
     }
 
-    fn pass_on(&mut self, said: Message, message: &mut dyn FnMut(Message)) {
+    pub(crate) fn pass_on(&mut self, said: Message, message: &mut dyn FnMut(Message)) {
         let begun = Instant::now();
         message(said);
         self.deadline = self.deadline.map(|deadline| deadline + Limits::time_blocked(begun));
     }
 
-    fn next_event(&mut self) -> Result<Event, Error> {
+    pub(crate) fn next_event(&mut self) -> Result<Event, Error> {
         loop {
             match self.poll()? {
                 Some(event) => return Ok(event),
@@ -197,6 +232,16 @@ impl Runner {
                 let picture = picture.map_err(|error| self.error(format!("cannot see the picture: {error}")))?;
                 return Ok(Some(Event::Drawn(Drawn { picture, took, saved })));
             }
+            Reply::Score(score) => {
+                self.deadline = None;
+                return Ok(Some(Event::Score(score)));
+            }
+            Reply::Sound(block) => {
+                self.blocks_due = self.blocks_due.saturating_sub(1);
+                self.allow_time();
+                self.deadline.take_if(|_| self.blocks_due == 0);
+                return Ok(Some(Event::Sound(block)));
+            }
             Reply::Failed(error) => return Err(error),
             Reply::Report(Report::Print(line)) => return Ok(Some(Event::Message(Message::Print(line)))),
             Reply::Report(Report::Warning(error)) => return Ok(Some(Event::Message(Message::Warning(error)))),
@@ -218,14 +263,15 @@ impl Runner {
         self.deadline.is_some_and(|deadline| self.clock.now() > deadline)
     }
 
-    pub(super) fn error(&self, message: String) -> Error {
+    pub(crate) fn error(&self, message: String) -> Error {
         Error::new(message).in_file(&self.launch.spec.name)
     }
 
     fn crash(&mut self) -> Error {
         // Killing a process that is already on its way out keeps its status.
         let status = self.child.as_mut().and_then(|child| child.kill().and_then(|()| child.wait()).ok());
-        self.error(status.map_or("crashed".into(), |status| format!("crashed ({status})")))
+        let crashed = status.map_or("crashed".into(), |status| format!("crashed ({status})"));
+        self.error(self.crash_message.clone().unwrap_or(crashed))
     }
 
     /// The most memory that the process has held, in bytes, where the system tells.

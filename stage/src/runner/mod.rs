@@ -3,17 +3,25 @@
 //! A [`Launch`] says what to run. A [`Runner`] is the stage's `handle` on the `process`, in which [`serve`] runs.
 //! They speak the `protocol` over pipes, and pass pictures through `shared` memory. `knob_checks` finds the knobs
 //! that the user set and the effect does not have.
+//!
+//! Sound is made in runners too: an effect's audio function has one of its own, and so has a `module`. They `restrict`
+//! themselves, and `sound_handle` is the stage's end.
 
 mod handle;
 mod knob_checks;
 mod launch;
+mod module;
 mod process;
 mod protocol;
+mod restrict;
 mod serve;
 mod shared;
+mod sound_handle;
 
 pub use handle::{Drawn, Message, Runner};
 pub(crate) use handle::{Event, Handover};
 pub use launch::Launch;
+pub(crate) use module::{ModuleFile, ModuleFormat};
+pub(crate) use protocol::{BLOCK, Block};
 pub use serve::serve;
 pub use shared::Picture;

@@ -1,20 +1,43 @@
 //! What stage and runner say to each other. Both are the same binary, so it has no version.
 
 use std::io::{self, Read, Write};
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use adit_engine::canvas::Finished;
-use adit_engine::effect::{Inputs, Limits, Report, SavedState, Spec, TimingFlags};
+use adit_engine::effect::{Inputs, Limits, Report, SavedState, Score, Spec, TimingFlags};
 use adit_engine::error::Error;
 use adit_engine::files::FilesRead;
 use adit_engine::geometry::Size;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
+use super::module::ModuleFile;
+
+/// Sound comes in blocks of this many samples. They are short, since a frame may have to wait while one is made.
+pub(crate) const BLOCK: usize = 512;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Block {
+    pub number: u64,
+    /// Left and right. There are fewer where the sound ends.
+    pub samples: Vec<[i16; 2]>,
+}
+
+/// What a runner is for.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Role {
+    Picture,
+    AudioFunction,
+    /// It loads no effect.
+    Module(ModuleFile),
+}
+
 /// The first message.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Start {
+    pub role: Role,
     pub spec: Spec,
     pub limits: Limits,
     pub timing_flags: TimingFlags,
@@ -30,10 +53,19 @@ pub(super) struct Start {
 
 /// Every later message.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Request {
+pub(super) enum Request {
+    Frame(Box<FrameRequest>),
+    /// These blocks, each as a reply. None is before one that was asked for earlier.
+    Sound(Range<u64>),
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct FrameRequest {
     pub inputs: Inputs,
     /// The inputs leave out the edited tracks, which are large, and the same as before.
     pub has_same_tracks: bool,
+    /// They leave out the score, likewise.
+    pub has_same_score: bool,
     /// Send the state even if it is slow to gather.
     pub must_save: bool,
 }
@@ -49,6 +81,9 @@ pub(super) enum Reply {
         took: Duration,
         saved: Option<SavedState>,
     },
+    /// A module has loaded.
+    Score(Score),
+    Sound(Block),
     Failed(Error),
 }
 

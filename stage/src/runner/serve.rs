@@ -1,16 +1,20 @@
-//! The runner's process: loads one effect, and draws a frame for each request.
+//! The runner's process: loads one effect, and draws a frame or makes sound for each request. Or it plays a module.
 
+use std::convert::Infallible;
 use std::io::{self, BufReader, Write};
 use std::rc::Rc;
-use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 use std::{process, thread};
 
 use adit_engine::canvas::{Canvas, Store};
-use adit_engine::effect::{Builtins, Context, Effect, Kind, SavedState, Setup, Spec};
+use adit_engine::effect::{Builtins, Context, Effect, Kind, SOUND_RATE, SavedState, Setup, Spec};
 use adit_engine::error::Error;
 
-use super::protocol::{self, Reply, Request, Start};
+use super::module::{ModuleFile, ModulePlayer};
+use super::protocol::{self, BLOCK, Block, FrameRequest, Reply, Request, Role, Start};
+use super::restrict;
 use crate::disk::Disk;
 
 /// Gathering a large state may take one part in this many of the time.
@@ -38,7 +42,7 @@ fn exit_with(error: Error) -> ! {
     process::exit(2)
 }
 
-fn run(kinds: &[&Kind], builtins: Builtins) -> Result<std::convert::Infallible, Error> {
+fn run(kinds: &[&Kind], builtins: Builtins) -> Result<Infallible, Error> {
     let pipe = private_stdout().map_err(Error::new)?;
     REPLIES.get_or_init(|| Mutex::new(pipe));
     let mut stdin = BufReader::new(io::stdin());
@@ -53,6 +57,14 @@ fn run(kinds: &[&Kind], builtins: Builtins) -> Result<std::convert::Infallible, 
         rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL).ok();
         process::exit(0);
     });
+
+    if start.live && !matches!(start.role, Role::Picture) {
+        restrict::give_way_to_frames();
+    }
+    if let Role::Module(file) = start.role {
+        restrict::limit_memory(start.limits.memory);
+        return play_module(file, start.spec.name, &requests);
+    }
 
     let pool = rayon::ThreadPoolBuilder::new().num_threads(start.limits.threads).use_current_thread();
     pool.build_global().map_err(Error::new)?;
@@ -76,24 +88,69 @@ fn run(kinds: &[&Kind], builtins: Builtins) -> Result<std::convert::Infallible, 
 
     let mut next_save = Instant::now();
     loop {
-        let mut request = requests.recv().map_err(Error::new)?;
-        if request.has_same_tracks {
-            request.inputs.edited_tracks = context.inputs.borrow().edited_tracks.clone();
+        match requests.recv().map_err(Error::new)? {
+            Request::Frame(request) => draw(&mut *effect, &context, *request, &mut next_save)?,
+            Request::Sound(mut blocks) => blocks.try_for_each(|number| make_sound(&mut *effect, &context, number))?,
         }
-        let begun = Instant::now();
-        context.begin_frame(request.inputs)?;
-        effect.frame()?;
-        context.report_timing()?;
-        let drawn = Instant::now();
-        let mut saved = None;
-        // Saving may run an effect's code, and nothing may draw once the frame has ended.
-        if context.live && (request.must_save || drawn >= next_save) {
-            saved = Some(effect.save());
-            next_save = drawn + drawn.elapsed() * SAVING_SHARE;
+    }
+}
+
+fn draw(
+    effect: &mut dyn Effect,
+    context: &Context,
+    mut request: FrameRequest,
+    next_save: &mut Instant,
+) -> Result<(), Error> {
+    if request.has_same_tracks {
+        request.inputs.edited_tracks = context.inputs.borrow().edited_tracks.clone();
+    }
+    if request.has_same_score {
+        request.inputs.score = context.inputs.borrow().score.clone();
+    }
+    let begun = Instant::now();
+    context.begin_frame(request.inputs)?;
+    effect.frame()?;
+    context.report_timing()?;
+    let drawn = Instant::now();
+    let mut saved = None;
+    // Saving may run an effect's code, and nothing may draw once the frame has ended.
+    if context.live && (request.must_save || drawn >= *next_save) {
+        saved = Some(effect.save());
+        *next_save = drawn + drawn.elapsed() * SAVING_SHARE;
+    }
+    let saving = drawn.elapsed();
+    let finished = context.canvas.borrow_mut().end_frame();
+    reply(&Reply::Drawn { finished, took: begun.elapsed() - saving, saved });
+    Ok(())
+}
+
+/// The effect is not asked for a time past its length, where it may have no notes left.
+fn make_sound(effect: &mut dyn Effect, context: &Context, number: u64) -> Result<(), Error> {
+    let length = context.timeline.demo.borrow().length.unwrap_or(f64::INFINITY);
+    let first = number * BLOCK as u64;
+    let is_inside = |index: &u64| (first.saturating_add(*index) as f64 / f64::from(SOUND_RATE)) < length;
+    let mut levels = vec![[0.0; 2]; (0..BLOCK as u64).take_while(is_inside).count()];
+    effect.sound(first, &mut levels)?;
+    let whole = |level: f32| (level.clamp(-1.0, 1.0) * f32::from(i16::MAX)).round() as i16;
+    reply(&Reply::Sound(Block { number, samples: levels.into_iter().map(|sides| sides.map(whole)).collect() }));
+    Ok(())
+}
+
+/// A module cannot seek, so it is asked for its blocks from the first.
+fn play_module(file: ModuleFile, name: String, requests: &Receiver<Request>) -> Result<Infallible, Error> {
+    let format = file.format;
+    let damaged = move |why: &str| Error::new(format!("this {format} module is damaged: {why}")).in_file(&name);
+    let on_panic = damaged("it holds a value that cannot be played");
+    std::panic::set_hook(Box::new(move |_| exit_with(on_panic.clone())));
+    reply(&Reply::Started);
+    let (player, score) = ModulePlayer::load(file).map_err(damaged)?;
+    reply(&Reply::Score(score));
+    let mut samples = player.samples();
+    loop {
+        let Request::Sound(blocks) = requests.recv().map_err(Error::new)? else { continue };
+        for number in blocks {
+            reply(&Reply::Sound(Block { number, samples: samples.by_ref().take(BLOCK).collect() }));
         }
-        let saving = drawn.elapsed();
-        let finished = context.canvas.borrow_mut().end_frame();
-        reply(&Reply::Drawn { finished, took: begun.elapsed() - saving, saved });
     }
 }
 

@@ -31,23 +31,50 @@ impl Analysis {
 
     /// If it is more than `most_steps` away, the answer is as far as it got.
     pub fn at(&mut self, time: f64, most_steps: u64) -> Arc<Spectrum> {
-        let steps = |seconds: f64| (seconds * STEPS_A_SECOND as f64 + 1e-3) as u64;
-        let wanted = steps(time).min(steps(self.music.seconds()) + AFTERMATH);
+        let wanted = steps(time).min(self.music.seconds.map_or(u64::MAX, |seconds| steps(seconds) + AFTERMATH));
         let mark = (wanted / STEPS_BETWEEN_MARKS).min(self.marks.len() as u64 - 1);
         if !(mark * STEPS_BETWEEN_MARKS..=wanted).contains(&self.step) {
             self.step = mark * STEPS_BETWEEN_MARKS;
             self.spectrum = self.marks[mark as usize].clone();
         }
         for _ in 0..most_steps.min(wanted - self.step) {
-            self.step += 1;
-            let end = (self.step * u64::from(self.music.rate) / STEPS_A_SECOND) as usize;
-            let mono = |&[left, right]: &[i16; 2]| (f32::from(left) + f32::from(right)) / 2.0 / FULL_SCALE;
-            let latest = (0..end).map(|index| self.music.samples.get(index).map_or(0.0, mono));
-            self.analyser.step(Arc::make_mut(&mut self.spectrum), latest);
+            self.take_step();
             if self.step == self.marks.len() as u64 * STEPS_BETWEEN_MARKS {
                 self.marks.push(self.spectrum.clone());
             }
         }
         self.spectrum.clone()
     }
+
+    /// For music whose past is not kept. After a seek it goes on from the new time, and only `at` is exact.
+    pub fn follow(&mut self, time: f64, most_steps: u64) -> Arc<Spectrum> {
+        let wanted = steps(time);
+        if most_steps == 0 {
+            return self.spectrum.clone();
+        }
+        if wanted < self.step {
+            self.spectrum = Arc::default();
+        }
+        if !(wanted.saturating_sub(most_steps)..=wanted).contains(&self.step) {
+            self.step = wanted.saturating_sub(1);
+        }
+        while self.step < wanted {
+            self.take_step();
+        }
+        self.spectrum.clone()
+    }
+
+    fn take_step(&mut self) {
+        self.step += 1;
+        let end = self.step.saturating_mul(self.music.rate.into()) / STEPS_A_SECOND;
+        let first = end.saturating_sub(self.analyser.window() as u64);
+        let mut latest = vec![[0; 2]; (end - first) as usize];
+        self.music.copy(first, &mut latest);
+        let mono = |[left, right]: [i16; 2]| (f32::from(left) + f32::from(right)) / 2.0 / FULL_SCALE;
+        self.analyser.step(Arc::make_mut(&mut self.spectrum), latest.into_iter().map(mono));
+    }
+}
+
+fn steps(seconds: f64) -> u64 {
+    (seconds * STEPS_A_SECOND as f64 + 1e-3) as u64
 }

@@ -1,11 +1,14 @@
 //! Sound: [`Music`] is a decoded `file`, and its [`Analysis`] gives the spectrum at any time, as TIC-80 would.
+//! The music of a module or a function is [`Blocks`], which a runner makes and a [`Feed`] gathers.
 //!
 //! On the stage, a [`Player`] sends music to a `device`, and a [`Listener`] hears an input.
 
 pub(crate) mod alsa;
 mod analyser;
 mod analysis;
+mod blocks;
 mod device;
+mod feed;
 mod file;
 mod fourier;
 mod listener;
@@ -13,7 +16,9 @@ mod music;
 mod player;
 
 pub(crate) use analysis::Analysis;
+pub(crate) use blocks::{Blocks, block_at};
 pub use device::input_names;
+pub(crate) use feed::Feed;
 pub(crate) use listener::Listener;
 pub(crate) use music::Music;
 pub(crate) use player::Player;

@@ -73,8 +73,7 @@ fn lock(needle: &Mutex<Needle>) -> MutexGuard<'_, Needle> {
 fn send(music: &Music, needle: &mut Needle, output: &mut [i16]) {
     output.fill(0);
     if let Some(sample) = &mut needle.sample {
-        let rest = music.samples.get(*sample..).unwrap_or_default().as_flattened();
-        output.iter_mut().zip(rest).for_each(|(slot, level)| *slot = *level);
+        music.copy(*sample as u64, output.as_chunks_mut().0);
         *sample = sample.saturating_add(output.len() / 2);
         needle.moved = Some(Instant::now());
     }

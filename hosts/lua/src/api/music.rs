@@ -1,11 +1,12 @@
 //! The spectrum, the beat and Rocket's tracks.
 
-use adit_engine::effect::SpectrumValue;
+use adit_engine::effect::{RowPosition, SpectrumValue};
 use adit_engine::error::Error;
 use mlua::{Error as LuaError, MultiValue, Result};
 
 use super::call::{Call, number, string};
 use super::{Declaration, Section};
+use crate::script::audio::sample_time;
 
 pub(super) const SECTION: Section = Section {
     title: "Music",
@@ -39,9 +40,21 @@ pub(super) const SECTION: Section = Section {
             name: "beat",
             parameters: "",
             returns: "beats: number",
-            help: "How many beats have passed, with the fraction. The tempo is 120 beats a minute, unless `demo`, \
-                   `--bpm` or tapping F9 sets another.",
-            call: |call| call.reply(call.host.context.beat().map_err(|error| to_lua_error(call, error))?),
+            help: "How many beats have passed, with the fraction. A module has a beat every 4 rows, and other music \
+                   120 beats a minute, unless `demo`, `--bpm` or tapping F9 sets another tempo.",
+            call: |call| call.reply(call.host.context.beat_at(now(call)).map_err(|error| to_lua_error(call, error))?),
+        },
+        Declaration {
+            name: "row",
+            parameters: "",
+            returns: "order: integer, row: number, pattern: integer",
+            help: "Where a module is: the place in its list of patterns, the row with its fraction, and the \
+                   pattern's number. All count from 0. With other music it counts the rows of `track`, 64 to an order.",
+            call: |call| {
+                let position = call.host.context.row_at(now(call));
+                let RowPosition { order, row, pattern } = position.map_err(|error| to_lua_error(call, error))?;
+                call.reply((order, row, pattern))
+            },
         },
         Declaration {
             name: "track",
@@ -52,13 +65,18 @@ pub(super) const SECTION: Section = Section {
             call: |call| {
                 let context = &call.host.context;
                 let name = call.argument(0, string)?;
-                let time = call.optional(1, number)?.unwrap_or(context.inputs.borrow().time);
+                let time = call.optional(1, number)?.unwrap_or_else(|| now(call));
                 let value = context.track(&name, time, |warning| call.host.warn(call.lua, warning));
                 call.reply(value.map_err(|error| to_lua_error(call, error))?)
             },
         },
     ],
 };
+
+/// The frame's time, or in an audio function the sample's.
+fn now(call: &Call) -> f64 {
+    sample_time(call.lua).unwrap_or_else(|| call.host.context.inputs.borrow().time)
+}
 
 fn spectrum(call: &Call, reading: SpectrumValue) -> Result<MultiValue> {
     let first = call.argument(0, number)?;

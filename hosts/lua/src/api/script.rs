@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use adit_engine::effect::Audio;
 use adit_engine::error::suggest;
 use adit_engine::files::FileRequest;
 use mlua::{MultiValue, Result, Value};
@@ -9,6 +10,7 @@ use mlua::{MultiValue, Result, Value};
 use super::call::{Call, Parsed, expected, number, quoted, string};
 use super::{Class, Declaration, Field, Section};
 use crate::chunks::Frame;
+use crate::script::audio;
 
 const LONGEST_PRINT: usize = 1 << 20;
 const LONGEST_NAME: usize = 255;
@@ -53,10 +55,21 @@ pub(super) const DEMO: Class = Class {
             "The demo's length in seconds. In a window, `time` then starts again from 0. `render` stops there, \
              unless you give `--to`.",
         ),
-        Field::whole("audio", "string", "none", "A WAV, MP3, FLAC or Ogg Vorbis file under the script's folder."),
-        Field::whole("bpm", "number", "120", "Beats a minute."),
+        Field::whole(
+            "audio",
+            "string|function",
+            "none",
+            "A WAV, MP3, FLAC or Ogg Vorbis file, or a MOD, XM, S3M or IT module, under the script's folder. Or a \
+             function that gets seconds, and returns one sample, or left and right, from -1 to 1.",
+        ),
+        Field::whole("bpm", "number", "the module's, or 120", "Beats a minute."),
         Field::whole("offset", "number", "0", "The time of the first beat, and of row 0."),
-        Field::whole("rows_per_beat", "number", "8", "How many rows of a Rocket track make one beat."),
+        Field::whole(
+            "rows_per_beat",
+            "number",
+            "4 in a module, or 8",
+            "How many rows of a module or a Rocket track make one beat.",
+        ),
         Field::whole(
             "tracks",
             "string",
@@ -82,12 +95,20 @@ fn demo(call: &Call) -> Result<MultiValue> {
     let rows_per_beat = above("rows_per_beat", 0.0, "above 0")?;
     let tracks = call.field(&settings, "tracks", relative_path)?;
     let audio = call.field(&settings, "audio", |value| {
+        match value {
+            Value::Function(function) => {
+                audio::set_function(call.lua, function.clone());
+                return Ok(Audio::Function);
+            }
+            Value::String(_) => {}
+            _ => return expected("a string or a function", value),
+        }
         let folder = context.script_folder().unwrap_or(Path::new("")).into();
         let relative = relative_path(value)?;
         let wanted = FileRequest::Under { folder, relative };
         let found = if context.has_audio_flag() { Ok(PathBuf::new()) } else { wanted.locate(context.files) };
         let path = wanted.path(context.files);
-        found.map(|_| path.clone()).map_err(|error| format!("cannot be {}: {error}", path.display()))
+        found.map(|_| Audio::File(path.clone())).map_err(|error| format!("cannot be {}: {error}", path.display()))
     })?;
 
     let demo = &mut *context.timeline.demo.borrow_mut();
@@ -97,7 +118,7 @@ fn demo(call: &Call) -> Result<MultiValue> {
     Ok(MultiValue::new())
 }
 
-fn relative_path(value: &Value) -> Parsed<String> {
+pub(super) fn relative_path(value: &Value) -> Parsed<String> {
     let path = string(value)?.replace('\\', "/");
     let path = path.strip_prefix("./").unwrap_or(&path).trim_end_matches('/');
     let is_inside = path.len() <= LONGEST_NAME && path.split('/').all(is_plain_name);

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use adit_engine::effect::tracks::Tracks;
-use adit_engine::effect::{Keys, Knob, KnobValues, Mouse, Spectrum, Tempo};
+use adit_engine::effect::{Inputs, Keys, Knob, KnobValues, Mouse, Score, Spectrum, Tempo};
 use adit_engine::geometry::Size;
 
 use super::LiveEffect;
@@ -29,6 +29,30 @@ impl LiveEffect {
 
     pub fn set_tracks(&mut self, tracks: &Arc<Tracks>) {
         self.wants_frame |= !Arc::ptr_eq(&std::mem::replace(&mut self.inputs.edited_tracks, tracks.clone()), tracks);
+    }
+
+    pub fn set_score(&mut self, score: Option<&Arc<Score>>) {
+        let old = std::mem::replace(&mut self.inputs.score, score.cloned());
+        self.wants_frame |= old.as_ref().map(Arc::as_ptr) != score.map(Arc::as_ptr);
+    }
+
+    /// The row of its tracks, now.
+    pub fn track_row(&self) -> f64 {
+        self.followed_score().map_or(self.timing.rows.count(self.time()), |score| score.count(self.time()))
+    }
+
+    pub fn time_of_track_row(&self, row: f64) -> f64 {
+        self.followed_score().map_or(self.timing.rows.time(row), |score| score.time(row))
+    }
+
+    fn followed_score(&self) -> Option<&Score> {
+        self.inputs.score.as_deref().filter(|_| self.timing.follows_score)
+    }
+
+    /// What its audio function sees: the knobs and tracks as they are now, and nobody at the keys.
+    pub fn inputs_for_sound(&self) -> Inputs {
+        let Inputs { size, knob_values, edited_tracks, .. } = self.inputs.clone();
+        Inputs { edited_tracks, ..Inputs::unattended(0.0, 0.0, size, knob_values) }
     }
 
     pub fn set_tempo(&mut self, tempo: Tempo) {

@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::sync::mpsc::Receiver;
 use std::time::{Duration, Instant};
 
-use adit_engine::effect::{Inputs, SavedState, Timing};
+use adit_engine::effect::{Audio, Inputs, SavedState, Timing};
 use adit_engine::error::Error;
 use adit_engine::files::{FileRequest, FilesRead};
 
@@ -28,7 +28,7 @@ const HOLD: Duration = Duration::from_millis(100);
 const LAST_FRAME_WAIT: Duration = Duration::from_millis(250);
 
 pub(super) struct LiveEffect {
-    launch: Launch,
+    pub launch: Launch,
     clock: Clock,
     /// For the next frame. Presses, scrolling and `dt` gather here until it is requested.
     inputs: Inputs,
@@ -36,6 +36,8 @@ pub(super) struct LiveEffect {
     /// When a reload fell due.
     reload: Option<Instant>,
     running: Option<Version>,
+    /// Counts the versions that have been the running one.
+    pub version: u64,
     starting: Option<Version>,
     history: History,
     watch: Watch,
@@ -63,7 +65,7 @@ impl LiveEffect {
         Self {
             draft: FilesRead::new(),
             good_draft: None,
-            timing: Timing { audio: launch.timing_flags.audio.clone(), ..Timing::default() },
+            timing: Timing { audio: launch.timing_flags.audio.clone().map(Audio::File), ..Timing::default() },
             length: None,
             builds: (!launch.spec.unbuilt.is_empty()).then(|| keep_building(launch.spec.clone(), launch.builder)),
             is_building: false,
@@ -73,6 +75,7 @@ impl LiveEffect {
             wants_frame: false,
             reload: Some(clock.now()),
             running: None,
+            version: 0,
             starting: None,
             history: History::new(clock.clone()),
             watch: Watch::default(),
@@ -174,6 +177,7 @@ impl LiveEffect {
         {
             self.take_inputs();
             self.running = Some(version);
+            self.version += 1;
             self.show(drawn);
         }
         let is_idle = self.running.as_ref().is_some_and(|version| version.runner.drawing_for().is_none());
@@ -266,6 +270,7 @@ impl LiveEffect {
                 }
                 self.retire();
                 self.running = Some(version);
+                self.version += 1;
                 self.show(drawn);
             }
             Err(error) => self.report(error, true, log),

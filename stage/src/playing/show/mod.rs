@@ -93,6 +93,7 @@ impl Show {
             remote: Remote::open(&external_inputs, &mut log)?,
             meter: Meter::new(&effects[0], clock.now()),
             last_tick: clock.now(),
+            soundtrack: Soundtrack::new(external_inputs.listen, clock.clone()),
             clock,
             display,
             view: View::default(),
@@ -108,7 +109,6 @@ impl Show {
             shares_time,
             background_writes: BackgroundWrites::default(),
             unchecked: inputs.knob_values.keys().cloned().collect(),
-            soundtrack: Soundtrack::new(external_inputs.listen),
             taps: Taps::default(),
             rocket_sync: RocketSync::new(external_inputs.rocket),
             knobs: KnobPanel::default(),
@@ -146,9 +146,9 @@ impl Show {
         Ok(true)
     }
 
-    /// Whether a runner is loading or drawing. Its reply will unpark the thread that calls `step`.
+    /// Whether a runner is loading, drawing or making sound. Its reply will unpark the thread that calls `step`.
     pub fn is_busy(&self) -> bool {
-        self.effects.iter().any(LiveEffect::is_busy)
+        self.effects.iter().any(LiveEffect::is_busy) || self.soundtrack.is_busy()
     }
 
     /// Waits for the files that are being written.
@@ -164,7 +164,7 @@ impl Show {
     /// Returns the seconds that pass for the effect.
     fn tick(&mut self, wall_seconds: f64) -> f64 {
         let effect = &self.effects[self.current];
-        self.soundtrack.update(effect.timing.audio.as_deref(), &mut self.log);
+        self.soundtrack.update(effect, self.current, &mut self.log);
         let mut seconds = 0.0;
         if self.paused || effect.picture().is_none() {
             self.soundtrack.pause();
@@ -202,8 +202,10 @@ impl Show {
         if let Some(session) = &mut self.editor_session {
             session.update(effect, &mut self.log);
         }
+        self.soundtrack.make_sound(effect, self.current, &mut self.log);
         let spectrum = self.soundtrack.spectrum(effect.time(), seconds);
         self.leaving.into_iter().chain([self.current]).for_each(|index| self.effects[index].set_spectrum(&spectrum));
+        self.effects[self.current].set_score(self.soundtrack.score());
     }
 
     fn switch_to(&mut self, index: usize) {

@@ -67,7 +67,13 @@ impl Show {
             effects: [Some(self.current), self.leaving]
                 .map(|index| index.map(|index| (index, self.effects[index].frames))),
             panels: panels
-                .chain(effect.error().filter(|_| self.editor_session.is_none()).map(Panel::of_error))
+                .chain(
+                    effect
+                        .error()
+                        .or(self.soundtrack.error())
+                        .filter(|_| self.editor_session.is_none())
+                        .map(Panel::of_error),
+                )
                 .collect(),
             status: editor_session
                 .map(|editor_session| editor_session.status(format!("{time:5.1} s  {pace}")))
@@ -102,7 +108,7 @@ impl Show {
                     target,
                     self.knobs.width(glyphs).min(target.size.width() / 2),
                     &composition.status,
-                    effect.error(),
+                    effect.error().or(self.soundtrack.error()),
                 );
             }
             let mut taken = self.knobs.draw(target, glyphs, effect);

@@ -19,7 +19,7 @@ pub(in crate::sound) enum DecodeError {
     TooLarge,
     #[error("there is not enough memory for this music")]
     NoMemory,
-    #[error("this is not WAV, MP3, FLAC or Ogg Vorbis, or is damaged ({0})")]
+    #[error("this is not WAV, MP3, FLAC, Ogg Vorbis, MOD, XM, S3M or IT, or is damaged ({0})")]
     Unreadable(String),
     #[error("its rate must be one from {least} to {most} Hz, not {0}", least = RATES.start(), most = RATES.end())]
     Rate(u32),

@@ -1,0 +1,20 @@
+//! Plays a tracker's module, in a runner: its reader trusts the file, so it may panic, hang or ask for any memory.
+//!
+//! The stage tells the `format` from the first bytes. The runner's part is to `load` it, to work out its `score`, and
+//! to `play` it.
+
+mod format;
+mod load;
+mod play;
+mod score;
+
+pub(crate) use format::ModuleFormat;
+pub(super) use play::ModulePlayer;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct ModuleFile {
+    pub format: ModuleFormat,
+    pub bytes: Vec<u8>,
+}

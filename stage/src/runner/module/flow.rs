@@ -8,10 +8,7 @@ use xmrs::prelude::Module;
 use xmrs::tracker::import::raw::{PatternSlot, RawModule};
 
 use super::ModuleFormat;
-
-/// `+++` in the list of orders, which is passed over.
-const SEPARATOR: u8 = 254;
-const NO_SUCH_PATTERN: u8 = 253;
+use super::prepare::row_of_digits;
 
 /// A format's numbers for the effects that steer.
 struct Effects {
@@ -37,19 +34,6 @@ impl ModuleFormat {
             Effects { jump: 2, pattern_break: 3, extended: 19 }
         }
     }
-}
-
-/// Before loading. xmrs takes separators out of the list, and so jumps to the wrong order. A missing pattern it skips.
-pub(super) fn keep_separators(format: ModuleFormat, bytes: &mut [u8]) {
-    const ORDER_COUNT: usize = 0x20;
-    let first = match format {
-        ModuleFormat::S3m => 0x60,
-        ModuleFormat::It => 0xc0,
-        ModuleFormat::Mod | ModuleFormat::Xm => return,
-    };
-    let Some(&[low, high]) = bytes.get(ORDER_COUNT..ORDER_COUNT + 2) else { return };
-    let orders = bytes.iter_mut().skip(first).take(u16::from_le_bytes([low, high]).into());
-    orders.filter(|order| **order == SEPARATOR).for_each(|order| *order = NO_SUCH_PATTERN);
 }
 
 /// Only the first song is left in it.
@@ -84,8 +68,9 @@ fn row_after_jump(cells: &[PatternSlot], format: ModuleFormat) -> Option<u32> {
     let jump_at = cells.iter().rposition(|cell| cell.effect_type == jump)?;
     // In these, a jump undoes a break to its left.
     let cells = if format.is_like_protracker() { &cells[jump_at..] } else { cells };
-    let row = u32::from(cells.iter().rfind(|cell| cell.effect_type == pattern_break)?.effect_parameter);
-    Some(if format == ModuleFormat::It { row } else { row / 16 * 10 + row % 16 })
+    let row = cells.iter().rfind(|cell| cell.effect_type == pattern_break)?.effect_parameter;
+    // Those of an S3M have been decoded.
+    Some(if format.is_like_protracker() { row_of_digits(row) } else { row }.into())
 }
 
 /// How much longer a row lasts.
@@ -110,15 +95,20 @@ impl Delay {
     }
 }
 
-/// xmrs repeats a row for the sum of all its delays. But only one delay of rows counts, and the others are of ticks.
+/// xmrs plays a row again, notes and all, for the sum of its delays. A tracker holds the row, for one delay of rows
+/// and all those of ticks.
 fn with_delays(entries: &[TimelineEntry], delay: impl Fn(&TimelineEntry) -> Delay) -> Vec<TimelineEntry> {
+    const MOST_TICKS: usize = u8::MAX as usize;
     let place = |entry: &TimelineEntry| (entry.order_idx, entry.row_idx, entry.loop_iter);
-    let mended = entries.chunk_by(|first, second| place(first) == place(second)).flat_map(|repeats| {
+    let mut mended = Vec::new();
+    for repeats in entries.chunk_by(|first, second| place(first) == place(second)) {
         let Delay { rows, ticks } = delay(&repeats[0]);
-        let kept = repeats.iter().take(1 + rows);
-        kept.map(move |entry| TimelineEntry { speed_at_row: entry.speed_at_row.saturating_add(ticks), ..*entry })
-    });
-    mended.collect()
+        let all_ticks = (usize::from(repeats[0].speed_at_row) + usize::from(ticks)) * (1 + rows);
+        let lengths = (0..all_ticks).step_by(MOST_TICKS).map(|done| (all_ticks - done).min(MOST_TICKS) as u8);
+        mended
+            .extend(repeats.iter().zip(lengths).map(|(entry, speed_at_row)| TimelineEntry { speed_at_row, ..*entry }));
+    }
+    mended
 }
 
 /// xmrs lets a slide of the tempo or of the global volume run on, until a row has some other effect of that sort.

@@ -8,16 +8,17 @@ use xmrs::tracker::import::raw::RawModule;
 use xmrs::tracker::import::s3m::s3m_module::S3mModule;
 use xmrs::tracker::import::xm::xmmodule::XmModule;
 
+use super::prepare::prepare;
 use super::{ModuleFile, ModuleFormat, flow, tuning};
 
 /// The error is the cause.
 pub(super) fn load(ModuleFile { format, mut bytes }: ModuleFile) -> Result<Module, &'static str> {
-    flow::keep_separators(format, &mut bytes);
+    prepare(format, &mut bytes);
     let loaded = match format {
-        ModuleFormat::Mod => AmigaModule::load(&bytes).map(|raw| mended(raw.to_module(), &raw, format)),
-        ModuleFormat::Xm => XmModule::load(&bytes).map(|raw| mended(raw.to_module(), &raw, format)),
-        ModuleFormat::S3m => S3mModule::load(&bytes).map(|raw| mended(raw.to_module(), &raw, format)),
-        ModuleFormat::It => ItModule::load(&bytes).map(|raw| mended(raw.to_module(), &raw, format)),
+        ModuleFormat::Mod => AmigaModule::load(&bytes).map(|raw| mended(raw.to_module(), &raw, format, &bytes)),
+        ModuleFormat::Xm => XmModule::load(&bytes).map(|raw| mended(raw.to_module(), &raw, format, &bytes)),
+        ModuleFormat::S3m => S3mModule::load(&bytes).map(|raw| mended(raw.to_module(), &raw, format, &bytes)),
+        ModuleFormat::It => ItModule::load(&bytes).map(|raw| mended(raw.to_module(), &raw, format, &bytes)),
     };
     loaded.map_err(|error| match error {
         ImportError::UnexpectedEof => "it ends before all that its header promises",
@@ -27,12 +28,13 @@ pub(super) fn load(ModuleFile { format, mut bytes }: ModuleFile) -> Result<Modul
     })
 }
 
-fn mended(mut module: Module, raw: &impl RawModule, format: ModuleFormat) -> Module {
+fn mended(mut module: Module, raw: &impl RawModule, format: ModuleFormat, file: &[u8]) -> Module {
     flow::mend(&mut module, raw, format);
     match format {
         ModuleFormat::Mod => tuning::mend_mod(&mut module, raw),
         ModuleFormat::S3m => tuning::mend_s3m(&mut module, raw),
-        ModuleFormat::Xm | ModuleFormat::It => {}
+        ModuleFormat::It => tuning::mend_it(&mut module, raw, file),
+        ModuleFormat::Xm => {}
     }
     module
 }

@@ -1,24 +1,8 @@
 //! The spectrum, the beat, and sound devices.
 
-use std::io::Read;
-use std::process::Stdio;
-
-use crate::support::sound::{bin_hertz, sound_server, tone, wav};
+use crate::support::sound::{LOUDEST, bin_hertz, hear, numbers, sound_server, tone, wav};
 use crate::support::stage::{Process, Stage, eventually};
 use crate::support::{Folder, plugin};
-
-/// Prints the loudest bin and its level, and is that colour.
-const LOUDEST: &str = "function frame()
-  local best = 0
-  for bin = 1, 1023 do if fft(bin) > fft(best) then best = bin end end
-  if fft(best) < 0.3 then best = 0 end
-  cls(best)
-  if param('says', 1) == 1 then print(best, ('%.2f'):format(fft(best))) end
-end";
-
-fn numbers(text: &str) -> Vec<f64> {
-    text.split_whitespace().map(|number| number.parse().unwrap()).collect()
-}
 
 #[test]
 fn a_tone_lands_in_its_bin_at_any_rate_and_with_any_channels() {
@@ -221,24 +205,6 @@ fn staircase() -> Folder {
     let folder = Folder::with_script(LOUDEST);
     folder.write("m.wav", wav(44_100, 1, 90.0, |time, _| tone(bin_hertz(20 + time as usize / 5 * 20), time)));
     folder
-}
-
-/// Listens to the null sink until it has this bin's pitch, or with 0 is silent.
-fn hear(folder: &Folder, is_wanted: impl Fn(usize) -> bool) -> usize {
-    let mut record =
-        folder.program("parec", "-d hall.monitor --raw --format=s16le --rate=44100 --channels=1 --latency-msec=20");
-    let mut record = Process(record.stdout(Stdio::piped()).spawn().unwrap());
-    let mut last = None;
-    eventually("the sound", || {
-        let mut bytes = [0; 4096];
-        record.0.stdout.as_mut().unwrap().read_exact(&mut bytes).unwrap();
-        let signs: Vec<bool> = bytes.chunks(2).map(|sample| sample[1] > 127).collect();
-        let waves = signs.windows(2).filter(|pair| pair[0] && !pair[1]).count();
-        let bin = (waves + 2) / 5 * 5;
-        // A block in which the sound starts or stops has too few waves, so two in a row must agree.
-        let is_steady = last.replace(bin) == Some(bin);
-        (is_steady && bin.is_multiple_of(20) && is_wanted(bin)).then_some(bin)
-    })
 }
 
 #[test]

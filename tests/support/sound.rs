@@ -1,9 +1,24 @@
 //! Sound files, and a sound server with no device behind it.
 
+use std::io::Read;
+use std::ops::Range;
 use std::process::Stdio;
 
 use super::Folder;
 use super::stage::{Process, eventually};
+
+/// Prints the loudest bin and its level, and is that colour.
+pub const LOUDEST: &str = "function frame()
+  local best = 0
+  for bin = 1, 1023 do if fft(bin) > fft(best) then best = bin end end
+  if fft(best) < 0.3 then best = 0 end
+  cls(best)
+  if param('says', 1) == 1 then print(best, ('%.2f'):format(fft(best))) end
+end";
+
+pub fn numbers(text: &str) -> Vec<f64> {
+    text.split_whitespace().map(|number| number.parse().unwrap()).collect()
+}
 
 /// The middle of a bin of the spectrum, in hertz.
 pub fn bin_hertz(bin: usize) -> f64 {
@@ -38,4 +53,35 @@ pub fn sound_server(folder: &Folder) -> Process {
     let server = Process(command.spawn().expect("pulseaudio is installed"));
     eventually("the sound server", || folder.program("pactl", "info").output().unwrap().status.success().then_some(()));
     server
+}
+
+/// Listens to the null sink until it has this bin's pitch, or with 0 is silent.
+pub fn hear(folder: &Folder, is_wanted: impl Fn(usize) -> bool) -> usize {
+    let mut record =
+        folder.program("parec", "-d hall.monitor --raw --format=s16le --rate=44100 --channels=1 --latency-msec=20");
+    let mut record = Process(record.stdout(Stdio::piped()).spawn().unwrap());
+    let mut last = None;
+    eventually("the sound", || {
+        let mut bytes = [0; 4096];
+        record.0.stdout.as_mut().unwrap().read_exact(&mut bytes).unwrap();
+        let signs: Vec<bool> = bytes.chunks(2).map(|sample| sample[1] > 127).collect();
+        let waves = signs.windows(2).filter(|pair| pair[0] && !pair[1]).count();
+        let bin = (waves + 2) / 5 * 5;
+        // A block in which the sound starts or stops has too few waves, so two in a row must agree.
+        let is_steady = last.replace(bin) == Some(bin);
+        (is_steady && bin.is_multiple_of(20) && is_wanted(bin)).then_some(bin)
+    })
+}
+
+/// What ffmpeg reads from this input, as one channel at 44.1 kHz.
+pub fn sound_of(folder: &Folder, input: &str) -> Vec<f32> {
+    let bytes = folder.tool("ffmpeg", &format!("-v error {input} -ac 1 -ar 44100 -f f32le -"));
+    bytes.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect()
+}
+
+/// The pitch of a plain tone, from the first and the last time at which it rises through 0.
+pub fn hertz_of(sound: &[f32], seconds: Range<f64>) -> f64 {
+    let [first, end] = [seconds.start, seconds.end].map(|time| (time * 44_100.0) as usize);
+    let rises: Vec<usize> = (first..end).filter(|&index| sound[index] < 0.0 && sound[index + 1] >= 0.0).collect();
+    (rises.len() - 1) as f64 * 44_100.0 / (rises[rises.len() - 1] - rises[0]) as f64
 }

@@ -13,6 +13,8 @@ use crate::sound::{Blocks, block_at};
 
 /// It starts this long before it is heard, so that its filters and echoes have filled.
 const WARM_UP: f64 = 1.0;
+/// For when nothing can be heard meanwhile, as after a seek.
+const SHORT_WARM_UP: f64 = 0.25;
 /// Sound that is nearer than this may be on its way to the device, so it is not replaced.
 const SPLICE_AHEAD: f64 = 0.1;
 const FIRST_LEAD: f64 = 0.3;
@@ -85,7 +87,8 @@ impl Take {
             }
         }
         if self.has_loaded && !self.runner.is_busy() {
-            self.request(time, length);
+            let warm_up = if blocks.has(block_at(time)) { WARM_UP } else { SHORT_WARM_UP };
+            self.request(time, warm_up, length);
         }
         if self.next_block() > block_at(time) {
             self.last_ahead = self.clock.now();
@@ -111,9 +114,9 @@ impl Take {
         self.has_caught_up |= may_replace;
     }
 
-    fn request(&mut self, time: f64, length: Option<f64>) {
+    fn request(&mut self, time: f64, warm_up: f64, length: Option<f64>) {
         let (next, begun) = self.progress.get_or_insert((0, self.clock.now()));
-        let earliest = block_at(time - WARM_UP);
+        let earliest = block_at(time - warm_up);
         if *next < earliest {
             *next = earliest;
             self.has_caught_up = false;

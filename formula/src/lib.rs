@@ -30,7 +30,7 @@ pub mod internal {
     pub use crate::operator::{ATOM, Language, Op, Syntax, UNARY};
     pub use crate::print::{print, print_rust};
     pub use crate::raised::raised_error;
-    pub use crate::read::{Script, Setting, read, read_script};
+    pub use crate::read::{Script, Setting, WORDS_SOURCE, read, read_script};
     pub use crate::stack::with_stack_size;
     pub use crate::table::Table;
     pub use crate::value::{EXACT, Value};

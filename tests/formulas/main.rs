@@ -16,3 +16,4 @@ mod random;
 mod reading;
 mod searching;
 mod spellings;
+mod words;

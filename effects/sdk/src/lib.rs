@@ -37,6 +37,7 @@ mod plugin;
 mod space;
 mod tube;
 mod tunnel;
+mod words;
 
 pub use color::Color;
 #[doc(hidden)]
@@ -48,6 +49,7 @@ pub use plugin::{Effect, Plugin};
 pub use space::{Camera, Pen, Pose, Projection, Sort};
 pub use tube::{CenterLine, RingLook, Tube};
 pub use tunnel::{Blend, Look, Tunnel};
+pub use words::{clamp, fract, mix, noise, noise2, noise3, sign, smoothstep, step};
 
 /// Makes this library a plugin. It takes a function that tells a [`Plugin`] what there is to offer.
 #[macro_export]
@@ -66,7 +68,7 @@ macro_rules! export {
 
 /// This crate's source, which `adit new --plugin` copies so that a plugin needs nothing else.
 #[doc(hidden)]
-pub const SOURCES: [(&str, &str); 10] = [
+pub const SOURCES: [(&str, &str); 11] = [
     ("abi.rs", include_str!("abi.rs")),
     ("color.rs", include_str!("color.rs")),
     ("defaults.rs", include_str!("defaults.rs")),
@@ -77,4 +79,5 @@ pub const SOURCES: [(&str, &str); 10] = [
     ("space.rs", include_str!("space.rs")),
     ("tube.rs", include_str!("tube.rs")),
     ("tunnel.rs", include_str!("tunnel.rs")),
+    ("words.rs", include_str!("words.rs")),
 ];

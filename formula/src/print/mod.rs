@@ -15,13 +15,17 @@ use text::Text;
 const LONGEST: usize = 8 << 20;
 /// Dwitter's own globals are left alone.
 const TEMPORARIES: &str = "bdefghiklmnoqrsvwyzABDFGHIJKLMNOPQUVWXYZ";
+/// After those come `b0`, `d0` and so on, within Lua's limit of 200 locals.
+const ROUNDS_OF_NUMBERED: usize = 3;
 
 /// One JS or Lua expression, which in Lua may be a list. `None` if it would be too long to hold.
 pub fn print(formula: &Formula) -> Option<String> {
     let language = formula.language;
+    let numbered = (0..ROUNDS_OF_NUMBERED).flat_map(|round| TEMPORARIES.chars().map(move |it| format!("{it}{round}")));
     let mut names = TEMPORARIES
         .chars()
         .map(String::from)
+        .chain(numbered)
         .filter(|name| formula.variables.iter().all(|variable| variable.name != *name));
     let uses = uses(formula);
     let always_needed = always_needed(formula);

@@ -119,13 +119,14 @@ impl Lowering<'_> {
                 match (left, &arguments[..]) {
                     (Lowered::Closure(closure), _) => self.deeper(span, |this| this.call(&closure, arguments, span)),
                     (Lowered::Builtin(name), _) => self.call_builtin(name, &arguments, span),
+                    (Lowered::Scalar(id), _) if let Some(word) = self.word(id) => self.call_word(word, arguments, span),
                     (Lowered::CodeOf(units), [index]) => self.look_up(Table::Codes(units), index, span),
                     (Lowered::CodeOf(units), []) => {
                         let nothing = self.scalar_of(Value::Nil);
                         self.look_up(Table::Codes(units), &nothing, span)
                     }
                     _ if self.script.is_some() => refuse(
-                        "an entry can call only tunnel, param, rgb, hsl, js, math and its own functions",
+                        "an entry can call only tunnel, param, rgb, hsl, js, math, the small words and its own functions",
                         left_span,
                     ),
                     _ => refuse("a formula can call only its own functions and those of the maths library", left_span),

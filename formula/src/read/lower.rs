@@ -1,6 +1,6 @@
 //! Runs a program on unknown inputs, and records the graph of what it computes.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 use std::rc::Rc;
 
 use super::parser::MAX_NESTING;
@@ -27,6 +27,8 @@ pub(super) struct Lowering<'a> {
     pub conditions: usize,
     /// The nodes that may give a JS string.
     pub texts: HashSet<Id>,
+    /// `words.lua`, once a word has been called.
+    pub words: Option<Rc<Function>>,
     last_condition: Span,
     cells_made: usize,
     steps: usize,
@@ -36,9 +38,7 @@ pub(super) struct Lowering<'a> {
 impl<'a> Lowering<'a> {
     pub fn new(language: Language, script: Option<Reading<'a>>) -> Self {
         let mut graph = Graph::default();
-        let no = graph.constant(Value::Bool(false));
-        let state =
-            State { cells: BTreeMap::new(), globals: BTreeMap::new(), has_returned: no, result: None, failure: no };
+        let state = State::new(&mut graph);
         Self {
             language,
             graph,
@@ -47,6 +47,7 @@ impl<'a> Lowering<'a> {
             script,
             conditions: 0,
             texts: HashSet::new(),
+            words: None,
             last_condition: 0..0,
             cells_made: 0,
             steps: 0,

@@ -3,7 +3,7 @@
 //! The `lexer` and the `parser` serve both languages, from the operator table; `js` and `lua` hold
 //! what differs, and build one `syntax`. `lower` then runs that program on unknown inputs, and what
 //! it records is the graph. `script` does so for a whole script that draws a tunnel, and gives its
-//! `settings`.
+//! `settings`. A call of one of the small `words` is expanded like that of any other function.
 
 mod builtins;
 mod choices;
@@ -19,6 +19,7 @@ mod state;
 mod strings;
 mod syntax;
 mod tables;
+mod words;
 
 use crate::error::{Result, refuse};
 use crate::graph::{Formula, Graph};
@@ -27,6 +28,7 @@ use crate::stack::with_stack_size;
 use lower::Lowering;
 use settings::{Knobs, Reading};
 pub use settings::{Script, Setting};
+pub use words::WORDS_SOURCE;
 
 const MAX_SOURCE: usize = 4 << 20;
 const MAX_OPERATIONS: usize = 4096;

@@ -6,7 +6,8 @@ use std::sync::Arc;
 
 use super::syntax::Function;
 use crate::error::Span;
-use crate::graph::Id;
+use crate::graph::{Graph, Id};
+use crate::value::Value;
 
 /// What an expression gives. Only a `Scalar` can depend on the inputs.
 #[derive(Clone, PartialEq)]
@@ -75,4 +76,11 @@ pub(super) struct State {
     pub result: Option<Lowered>,
     /// An error, if Lua has raised one so far, even in a value that is never used.
     pub failure: Id,
+}
+
+impl State {
+    pub fn new(graph: &mut Graph) -> Self {
+        let no = graph.constant(Value::Bool(false));
+        Self { cells: BTreeMap::new(), globals: BTreeMap::new(), has_returned: no, result: None, failure: no }
+    }
 }

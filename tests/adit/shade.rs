@@ -129,6 +129,40 @@ fn an_error_in_one_pixel_is_lua_s_own() {
     }
 }
 
+#[test]
+fn one_fraction_as_a_colour_gets_one_warning_compiled_or_not() {
+    for (before, result, is_warned) in [
+        ("", "x / W", true),
+        ("", "y / H * 1.3", true),
+        ("", "0.5", true),
+        ("", "x == 150 and y == 80 and 0.9 or 0", true),
+        ("", "x > y and 'red' or abs(sin(x * y))", true),
+        ("", "0", false),
+        ("", "x % 2 + 0.0", false),
+        ("", "x / W * 255", false),
+        ("", "x * y / 7", false),
+        ("", "x ~ y", false),
+        ("", "rgb(x / 255, 0, 0)", false),
+        ("", "x / 255, 0.4, 0.4", false),
+        ("palette { 'red', 'blue' }", "x / W", false),
+    ] {
+        let pictures = ["", "random()"].map(|impurity| {
+            let folder = Folder::with_script(&format!(
+                "{before}\nlocal function f(x, y) {impurity} return {result} end\nfunction frame() shade(f) shade(f) end"
+            ));
+            let said = folder.try_render("a.lua --frame 1").ok().stderr;
+            let warnings: Vec<&str> = said.lines().filter(|line| line.contains("returns a fraction")).collect();
+            assert_eq!(warnings.len(), usize::from(is_warned), "{result}\n{said}");
+            assert!(warnings.iter().all(|line| line.contains("a.lua:2")), "{said}");
+            assert_eq!(said.contains(SLOWLY), !impurity.is_empty(), "{said}");
+            Image::open(&folder.path("out.png"))
+        });
+        assert_eq!(pictures[0], pictures[1], "{result}");
+    }
+    let negative = Folder::with_script("function frame() shade(function(x) return cos(x) end) end");
+    negative.try_render("a.lua").refused(&["a single result must be within", "for a grey"]);
+}
+
 fn among(texts: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
     proptest::sample::select(texts).prop_map(String::from)
 }

@@ -15,9 +15,21 @@ use crate::values::{Condition, Number, Traced};
 /// A floor beyond this is left to Lua, so that sums of floors stay small.
 const LARGEST_FLOOR: f64 = (1u64 << 40) as f64;
 const HIGHEST_MULTIPLIED_POWER: f64 = 256.0;
+/// A sum of integers below this does not wrap, and floats miss its bounds by less than `ROUNDING`.
+const NO_WRAP: f64 = (1u64 << 62) as f64;
+const ROUNDING: f64 = 4096.0;
 
 fn inferred(op: Op, a: Number, b: Number) -> Facts {
     let facts = Facts::infer(&Node::Apply(Lua, op, [0, 1]), &[], &[a.facts, b.facts]);
+    if op == Add
+        && facts.kinds.is(Kinds::INT)
+        && !facts.is_exact()
+        && a.facts.magnitude() + b.facts.magnitude() < NO_WRAP
+    {
+        // Made colours are such sums, and `mix` must know one when it sees it.
+        let low = a.facts.low + b.facts.low - ROUNDING;
+        return Facts { low, high: a.facts.high + b.facts.high + ROUNDING, ..facts };
+    }
     let is_square = op == Mul && a.id == b.id && facts.magnitude() < SMALL;
     Facts {
         kinds: facts.kinds.without(Kinds::ERROR),

@@ -3,9 +3,10 @@
 use adit_formula::internal::{Facts, Kinds, Language, Op, Syntax, Value};
 
 use crate::script::{Intrinsic, Known};
-use crate::steps::Code;
+use crate::single_results::SingleResults;
+use crate::steps::{Code, Id};
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{NIL, Number, Traced};
+use crate::values::{Condition, NIL, Number, Traced};
 
 impl Tracer<'_> {
     pub fn intrinsic(&mut self, intrinsic: Intrinsic, arguments: &[Traced]) -> Outcome<Traced> {
@@ -37,9 +38,47 @@ impl Tracer<'_> {
                 self.steps.all[id].magnitude = 1.0;
                 Number::new(id, Facts { may_have_fraction: true, ..Facts::whole(Kinds::FLOAT, 0.0, 1.0) }, false)
             }
+            (Intrinsic::Least, &[traced]) => return Ok(Traced::of(Value::Float(self.number(traced)?.facts.low))),
+            (Intrinsic::Single, &[traced]) => {
+                let number = self.number(traced)?;
+                self.note_single_result(number);
+                return Ok(NIL);
+            }
             _ => return Err(Stop::Fails),
         };
         Ok(self.traced(number))
+    }
+
+    /// It adds no step for a number that cannot be a fraction, and one comparison for the pixels of a real colour.
+    fn note_single_result(&mut self, number: Number) {
+        if !number.facts.may_have_fraction || number.facts.low >= 1.0 {
+            return;
+        }
+        let [zero, one, color] = [0.0, 1.0, SingleResults::LEAST_COLOR].map(|it| self.constant(Value::Float(it)));
+        let guard = self.steps.guard;
+        let is_color = self.compare(Op::Le, color, number);
+        let [colors, mut rest] = self.divided(guard, is_color);
+        for (below, above) in [(zero, number), (number, one)] {
+            rest = rest.and_then(|mask| {
+                self.steps.guard = mask;
+                let is_between = self.compare(Op::Lt, below, above);
+                self.divided(mask, is_between)[0]
+            });
+        }
+        self.steps.guard = guard;
+        for (mask, results) in [(colors, SingleResults::Color), (rest, SingleResults::Fraction)] {
+            if let Some(mask) = mask {
+                self.steps.note(mask, results);
+            }
+        }
+    }
+
+    /// The pixels of the mask for which the condition holds, and the others, if there can be any.
+    fn divided(&mut self, mask: Id, condition: Condition) -> [Option<Id>; 2] {
+        match condition {
+            Condition::Always(holds) => [holds.then_some(mask), (!holds).then_some(mask)],
+            Condition::Within(test) => self.steps.fork(mask, test).map(Some),
+        }
     }
 
     fn maths(&mut self, name: &str, arguments: &[Traced]) -> Outcome<Number> {

@@ -9,6 +9,7 @@
 //! with our own `maths`.
 //!
 //! Where a step cannot be sure of Lua's answer, it leaves that pixel to Lua, and an `error` says why.
+//! `single_results` watches for a fraction that is returned as a colour.
 
 mod arithmetic;
 mod bytecode;
@@ -22,6 +23,7 @@ mod mixtures;
 mod path;
 mod schedule;
 mod script;
+mod single_results;
 mod steps;
 mod tables;
 mod trace;
@@ -36,6 +38,7 @@ pub use error::Error;
 pub use machine::{Column, LANES, Machine, Pictures};
 pub use schedule::Program;
 pub use script::{Callee, Intrinsic, Known, Object, Script};
+pub use single_results::SingleResults;
 
 /// `wrapper(function, x, y)` must give an integer. The program holds for these columns and rows only.
 pub fn compile(

@@ -8,6 +8,7 @@ use fearless_simd::{Level, dispatch, f64x8, i64x8, mask64x8};
 
 use crate::maths::*;
 use crate::schedule::{Operation, Program};
+use crate::single_results::SingleResults;
 use crate::steps::Code;
 
 pub const LANES: usize = 128;
@@ -40,6 +41,7 @@ pub struct Machine<'a> {
     /// The pixels that are left to Lua, and the gravest reason: whether it is untraced, and its number.
     pub left_out: Vec<[u16; 2]>,
     pub reason: Option<(bool, usize)>,
+    pub single_results: SingleResults,
 }
 
 impl<'a> Machine<'a> {
@@ -60,6 +62,7 @@ impl<'a> Machine<'a> {
             fallback_mask: 0,
             left_out: Vec::new(),
             reason: None,
+            single_results: SingleResults::default(),
         }
     }
 
@@ -121,6 +124,7 @@ impl<'a> Machine<'a> {
                     self.fallback_mask |= guard;
                     self.reason = self.reason.max(Some((self.program.fallbacks[reason].is_untraced, reason)));
                 }
+                Code::Note(results) => self.single_results = self.single_results.max(results),
                 Code::FloatTest(_) | Code::IntTest(_) => {
                     self.masks[target] = test(simd, code, self.column(a), self.column(b))
                 }

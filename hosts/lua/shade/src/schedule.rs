@@ -38,7 +38,7 @@ fn needed(steps: &Steps, output: Id) -> Vec<Id> {
     is_needed[output] = true;
     for &id in order.iter().rev() {
         let step = &steps.all[id];
-        is_needed[id] = is_needed[step.target] || matches!(step.code, Code::Fallback(_));
+        is_needed[id] = is_needed[step.target] || matches!(step.code, Code::Fallback(_) | Code::Note(_));
         if is_needed[id] {
             for operand in step.operands {
                 is_needed[operand] = true;

@@ -22,6 +22,10 @@ pub enum Intrinsic {
     Sample,
     /// One of those, by a constant shift, from 0 to 1.
     Channel,
+    /// The least that a number can be for any pixel, as far as is sure.
+    Least,
+    /// Notes a plain number that is the function's one result, for [`SingleResults`](crate::SingleResults).
+    Single,
     Error,
 }
 

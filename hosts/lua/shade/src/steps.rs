@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use adit_formula::internal::Op;
 
 use crate::error::Error;
+use crate::single_results::SingleResults;
 
 pub(crate) type Id = usize;
 
@@ -51,12 +52,14 @@ pub(crate) enum Code {
     Join,
     /// Leaves the guard's pixels to Lua, for the error with this number.
     Fallback(usize),
+    /// Notes that some pixel, in the guard, has given such a result.
+    Note(SingleResults),
 }
 
 impl Code {
     pub fn gives_mask(self) -> bool {
         use Code::*;
-        matches!(self, FloatTest(_) | IntTest(_) | Meet(_) | Union | Join | Fallback(_))
+        matches!(self, FloatTest(_) | IntTest(_) | Meet(_) | Union | Join | Fallback(_) | Note(_))
     }
 }
 
@@ -214,6 +217,10 @@ impl Steps {
         self.push(whole, [ALL; 3], guard, BOTH);
         self.all[target].time = (time.0, time.1 + 1);
         target
+    }
+
+    pub fn note(&mut self, mask: Id, results: SingleResults) {
+        self.push(Code::Note(results), [ALL; 3], mask, BOTH);
     }
 
     pub fn fall_back(&mut self, mask: Id, error: Error) {

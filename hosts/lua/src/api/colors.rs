@@ -135,7 +135,7 @@ pub(super) enum Numeric {
 }
 
 impl Numeric {
-    fn of(value: &Value) -> Option<Self> {
+    pub fn of(value: &Value) -> Option<Self> {
         value.as_integer().map(Self::Int).or(value.as_number().map(Self::Float))
     }
 
@@ -147,7 +147,7 @@ impl Numeric {
         }
     }
 
-    fn is_made(self) -> bool {
+    pub fn is_made(self) -> bool {
         matches!(self, Self::Int(bits) if bits >> 48 == TAG >> 48)
     }
 
@@ -166,6 +166,27 @@ impl Numeric {
 pub(super) fn numeric(host: &Host, number: Numeric) -> Option<Ink> {
     let is_index = !number.is_made() && host.palette.borrow().is_some();
     if is_index { Some(from_palette(host, number.number()).into()) } else { number.literal() }
+}
+
+/// A plain number, if it stands for `0xRRGGBB` and is no index.
+pub(super) fn as_hex_number(host: &Host, value: &Value) -> Option<f64> {
+    Numeric::of(value).filter(|number| !number.is_made() && host.palette.borrow().is_none()).map(Numeric::number)
+}
+
+/// Mixes two made colours. As in CSS, each counts by its alpha, so a fade to "transparent" does not darken.
+/// `stand_ins.lua` has the same operations.
+pub(super) fn mixed(colors: [i64; 2], t: f64) -> i64 {
+    let t = if t > 0.0 { t.min(1.0) } else { 0.0 };
+    let [from_alpha, to_alpha] = colors.map(|color| (color >> ALPHA_SHIFT & 0xffff) as f64);
+    let alpha = adit_sdk::mix(from_alpha, to_alpha, t);
+    let share = if from_alpha != to_alpha && alpha > 0.0 { to_alpha * t / alpha } else { t };
+    let channel = |shift: u32| {
+        let [from, to] = colors.map(|color| (color >> shift & 0xff) as f64);
+        let level = (adit_sdk::mix(from, to, share) * (1.0 / 255.0)).clamp(0.0, 1.0);
+        ((level * 255.0).round_ties_even() as i64) << shift
+    };
+    let alpha_stated = (colors[0] | colors[1]) & ALPHA_STATED;
+    TAG | alpha_stated | ((alpha + 0.5) as i64) << ALPHA_SHIFT | channel(16) | channel(8) | channel(0)
 }
 
 /// Of the opaque colours, those that need no palette.
@@ -197,14 +218,15 @@ fn literal(value: &Value) -> Parsed<Ink> {
 
 /// Tells the compiler of `shade` how colours are held.
 pub(super) fn install_shading(lua: &Lua, host: &Rc<Host>) -> Result<()> {
+    // The compiler knows a function by its address, so the short cuts must be in place.
+    super::words::install(lua)?;
     let host = host.clone();
     let given = lua.create_table()?;
-    let hex =
-        lua.create_function(|_, color: Value| Ok(literal(&color).map_err(mlua::Error::runtime)?.color.to_hex()))?;
+    let parse = lua.create_function(|_, color: Value| literal(&color).map(encode).map_err(mlua::Error::runtime))?;
     let palette = lua.create_function(move |_, ()| {
         Ok(host.palette.borrow().clone().map(|colors| colors.into_iter().map(encode).collect::<Vec<_>>()))
     })?;
-    given.raw_set("hex", hex).and(given.raw_set("palette", palette)).and(given.raw_set("opaque", OPAQUE))?;
+    given.raw_set("parse", parse).and(given.raw_set("palette", palette)).and(given.raw_set("opaque", OPAQUE))?;
     given.raw_set("sweetie", SWEETIE_16.map(|hex| encode(Color::hex(hex))))?;
     shading::install(lua, given)
 }

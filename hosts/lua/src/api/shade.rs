@@ -2,17 +2,20 @@
 
 use adit_engine::color::{Pixel, opaque};
 use adit_engine::geometry::Area;
-use adit_shade::Error as ShadeError;
+use adit_shade::{Error as ShadeError, SingleResults};
 use mlua::{Function, MultiValue, Result, Value};
 
 use super::call::{Call, expected, number};
+use super::colors;
 use super::{Declaration, Section};
 use crate::chunks::Frame;
 use crate::offscreen::Handle;
+use crate::shading::bands::Run;
 use crate::shading::{Compiled, compiled};
 
 /// With fewer than one pixel in this many left to Lua, nobody is told.
 const NOTICEABLE: usize = 50;
+const ONE_NUMBER: &str = "one number is a colour, 0xRRGGBB, so return v, v, v for a grey";
 
 pub(super) const SECTION: Section = Section {
     title: "Shading",
@@ -50,15 +53,17 @@ fn shade(call: &Call) -> Result<MultiValue> {
         !canvases.iter().any(Handle::is_active) && !program.fallbacks.iter().any(|doubt| doubt.is_untraced)
     });
     draft.resize(if is_direct { draft.len() } else { rows.len() }, 0);
-    let left_out = compiled.as_ref().map(|compiled| match is_direct {
+    let run = compiled.as_ref().map(|compiled| match is_direct {
         true => compiled.run(&mut canvas.borrow_mut().pixels_to_draw(true)[rows.clone()], area),
         false => compiled.run(&mut draft, area),
     });
-    let (places, error): (Box<dyn Iterator<Item = [usize; 2]>>, _) = match left_out {
-        Err(error) | Ok((_, Some(error @ ShadeError { is_untraced: true, .. }))) => {
+    let mut single_results = SingleResults::default();
+    let (places, error): (Box<dyn Iterator<Item = [usize; 2]>>, _) = match run {
+        Err(error) | Ok(Run { reason: Some(error @ ShadeError { is_untraced: true, .. }), .. }) => {
             (Box::new(all_of(area)), Some(error))
         }
-        Ok((places, error)) => {
+        Ok(Run { left_out: places, reason: error, single_results: found }) => {
+            single_results = found;
             let is_noticeable = places.len() * NOTICEABLE > area.rect().area() as usize;
             (Box::new(places.into_iter().map(|it| it.map(usize::from))), error.filter(|_| is_noticeable))
         }
@@ -66,7 +71,7 @@ fn shade(call: &Call) -> Result<MultiValue> {
     // An error speaks for itself, so one pixel is tried before the notice.
     let mut notice = error;
     for [x, y] in places {
-        let pixel = in_plain_lua(call, &shader, x, y)?;
+        let pixel = in_plain_lua(call, &shader, [x, y], &mut single_results)?;
         if let Some(error) = notice.take() {
             warn_of_fallback(call, &shader, error);
         }
@@ -82,6 +87,10 @@ fn shade(call: &Call) -> Result<MultiValue> {
         canvas.borrow_mut().paste(&draft);
     }
     call.host.scratch.replace(draft);
+    if single_results == SingleResults::Fraction {
+        call.host
+            .warn_at([Frame::of(&shader)], format!("shade: this returns a fraction, which is black: {ONE_NUMBER}"));
+    }
     call.reply(())
 }
 
@@ -95,14 +104,26 @@ fn warn_of_fallback(call: &Call, shader: &Function, ShadeError { why, stack, .. 
         .warn_at(stack.chain([Frame::of(shader)]), format!("shade: this runs slowly, in plain Lua, since it {why}"));
 }
 
-fn in_plain_lua(call: &Call, shader: &Function, x: usize, y: usize) -> Result<Pixel> {
+fn in_plain_lua(
+    call: &Call,
+    shader: &Function,
+    [x, y]: [usize; 2],
+    single_results: &mut SingleResults,
+) -> Result<Pixel> {
     let (first, g, b): (Value, Value, Value) = shader.call((x, y))?;
     let level = |name: &str, value: &Value| match number(value) {
         Ok(level) => Ok((level.clamp(0.0, 1.0) * 255.0).round_ties_even() as u32),
         Err(why) => Err(format!("{name} {why}")),
     };
     let hex = match g {
-        Value::Nil => call.ink(&first).map(|ink| ink.color.to_hex()).map_err(|why| format!("a single result {why}")),
+        Value::Nil => {
+            let plain = colors::as_hex_number(call.host, &first);
+            *single_results = plain.map(SingleResults::of).unwrap_or_default().max(*single_results);
+            call.ink(&first).map(|ink| ink.color.to_hex()).map_err(|why| match first {
+                Value::Number(-1.0..0.0) => format!("a single result {why}: {ONE_NUMBER}"),
+                _ => format!("a single result {why}"),
+            })
+        }
         _ => level("red", &first).and_then(|r| Ok(r << 16 | level("green", &g)? << 8 | level("blue", &b)?)),
     };
     hex.map(opaque).map_err(|why| call.error(format!("at {x}, {y}, {why}")))

@@ -6,7 +6,7 @@ use adit_engine::canvas::{Sampler, Wrap};
 use adit_engine::color::{Pixel, opaque};
 use adit_engine::geometry::Area;
 use adit_engine::simd::*;
-use adit_shade::{Column, Error as ShadeError, LANES as COLUMN, Machine};
+use adit_shade::{Column, Error as ShadeError, LANES as COLUMN, Machine, SingleResults};
 
 use super::Compiled;
 use crate::offscreen::Handle;
@@ -15,12 +15,17 @@ use crate::offscreen::Handle;
 const BANDS_A_THREAD: usize = 6;
 const TILE_ROWS: usize = 8;
 
-/// The pixels that are left to Lua, in order, and the gravest reason.
-pub(crate) type Unshaded<'a> = (Vec<[u16; 2]>, Option<&'a ShadeError>);
+/// What a run has found, besides its pixels.
+pub(crate) struct Run<'a> {
+    /// The pixels that are left to Lua, in order, and the gravest reason.
+    pub left_out: Vec<[u16; 2]>,
+    pub reason: Option<&'a ShadeError>,
+    pub single_results: SingleResults,
+}
 
 impl Compiled {
     /// `rows` are those of the area.
-    pub fn run(&self, rows: &mut [Pixel], area: Area) -> Unshaded<'_> {
+    pub fn run(&self, rows: &mut [Pixel], area: Area) -> Run<'_> {
         with_samplers(&self.canvases, &[], &mut |samplers| {
             let height = area.bottom - area.top;
             let threads = rayon::current_num_threads();
@@ -36,13 +41,14 @@ impl Compiled {
                 let next = || bands.lock().unwrap_or_else(PoisonError::into_inner).next();
                 std::iter::from_fn(next)
                     .for_each(|(band, rows)| machine.band(area.top + band * band_rows, rows, stride, opaque));
-                (machine.left_out, machine.reason)
+                (machine.left_out, machine.reason, machine.single_results)
             });
             let mut places = Vec::new();
             let reason = shares.iter().filter_map(|share| share.1).max();
+            let single_results = shares.iter().map(|share| share.2).max().unwrap_or_default();
             shares.into_iter().for_each(|share| places.extend(share.0));
             places.sort_unstable_by_key(|&[x, y]| [y, x]);
-            (places, reason.map(|(_, number)| &program.fallbacks[number]))
+            Run { left_out: places, reason: reason.map(|(_, number)| &program.fallbacks[number]), single_results }
         })
     }
 }

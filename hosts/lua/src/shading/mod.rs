@@ -5,6 +5,7 @@ pub(super) mod bands;
 mod running_script;
 
 use adit_engine::geometry::Area;
+use adit_formula::internal::WORDS_SOURCE;
 use adit_shade::{Error as ShadeError, Program, compile};
 use mlua::{Function, Lua, Result, Table, Value};
 
@@ -20,9 +21,10 @@ pub(super) struct Compiled {
 
 /// Before the script runs, while the globals are our own.
 pub(super) fn install(lua: &Lua, given: Table) -> Result<()> {
-    for intrinsic in ["pack", "sample", "channel"] {
+    for intrinsic in ["pack", "sample", "channel", "least", "single"] {
         given.raw_set(intrinsic, lua.create_function(|_, ()| Ok(()))?)?;
     }
+    given.raw_set("words", lua.load(WORDS_SOURCE).set_name("=words").call::<Table>(())?)?;
     let parts: mlua::MultiValue = lua.load(include_str!("stand_ins.lua")).set_name("=shade").call(given)?;
     lua.set_named_registry_value(KEY, lua.create_sequence_from(parts)?)
 }

@@ -132,6 +132,8 @@ fn intrinsic(name: &str) -> Option<Intrinsic> {
         "pack" => Some(Intrinsic::Pack),
         "sample" => Some(Intrinsic::Sample),
         "channel" => Some(Intrinsic::Channel),
+        "least" => Some(Intrinsic::Least),
+        "single" => Some(Intrinsic::Single),
         "type" => Some(Intrinsic::Type),
         "error" => Some(Intrinsic::Error),
         _ => Language::Lua.operators().iter().find_map(in_maths),

@@ -4,22 +4,31 @@
 ---@field pack fun(r: number, g: number, b: number, added: integer): integer
 ---@field sample fun(canvas: Canvas, x: number, y: number): integer
 ---@field channel fun(bytes: integer, shift: integer): number
----@field hex fun(color: Color): integer
+---@field least fun(number: number): number
+---@field single fun(number: number)
+---@field parse fun(color: string): integer
+---@field words table<string, function>
 ---@field palette fun(): Color[]?
 ---@field sweetie Color[]
 ---@field opaque integer
 local given = ...
-local pack, texel, channel, hex, own_palette = given.pack, given.sample, given.channel, given.hex, given.palette
+local pack, texel, channel, least, single = given.pack, given.sample, given.channel, given.least, given.single
+local parse, own_palette, words = given.parse, given.palette, given.words
 local PALETTE, OPAQUE = given.sweetie, given.opaque
 
 local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, math.min
 local byte, sub, error, type = string.byte, string.sub, error, type
 local BINS = 1024
 local MADE = OPAQUE >> 48 << 48
+-- The compiler knows the range of a product, but not that of a shift to the left.
+local ALPHA_UNIT = 1 << 24
 
 ---A name is an intrinsic's, and a function stands in.
 ---@type table<function, string|function>
-local traced = { [pack] = "pack", [texel] = "sample", [channel] = "channel", [type] = "type", [error] = "error" }
+local traced = {
+  [pack] = "pack", [texel] = "sample", [channel] = "channel", [least] = "least", [single] = "single",
+  [type] = "type", [error] = "error",
+}
 ---These are called for real, if no argument depends on the pixel.
 ---@type table<function, boolean>
 local pure = {}
@@ -31,9 +40,10 @@ for name in ("abs acos asin atan ceil cos deg exp floor fmod log max min rad sin
   traced[math[name]], pure[math[name]] = name, nil
 end
 for _, member in ipairs {
-  rgb, hsl, pal, fft, ffts, ffti, beat, track, param, key, keyp, mouse, hex, own_palette,
+  rgb, hsl, pal, fft, ffts, ffti, beat, track, param, key, keyp, mouse, parse, own_palette,
   next, pairs, tonumber, table.unpack, byte, string.len, sub,
 } do pure[member] = true end
+if _G.row then pure[_G.row] = true end
 
 ---@generic F: function
 ---@param body F
@@ -53,7 +63,7 @@ local function unit(part) return min(max(0.0, part), 1.0) end
 ---@param a? number
 local function made(r, g, b, a)
   if a == nil then return pack(r, g, b, OPAQUE) end
-  return pack(r, g, b, MADE + (1 << 40)) + (floor(unit(a) * 0xffff + 0.5) << 24)
+  return pack(r, g, b, MADE + (1 << 40)) + (floor(unit(a) * 0xffff + 0.5) & 0xffff) * ALPHA_UNIT
 end
 traced[rgb] = made
 
@@ -76,6 +86,63 @@ local function from_palette(index)
   return colors[floor(index) % #colors + 1]
 end
 traced[pal] = from_palette
+
+for _, name in ipairs { "mix", "clamp", "step", "smoothstep", "fract", "sign", "noise" } do
+  traced[_G[name]], pure[_G[name]] = words[name], true
+end
+
+---@param x number
+---@param y? number
+---@param z? number
+traced[_G.noise] = function(x, y, z)
+  if z ~= nil then return words.noise3(x, y, z) end
+  if y ~= nil then return words.noise2(x, y) end
+  return words.noise1(x)
+end
+
+---@param number number
+local function is_made(number) return number > MADE and number < MADE + (1 << 42) end
+
+---It must be sure for all pixels, since no column holds both colours and floats.
+---@param value Color
+local function is_color(value) return type(value) == "string" or least(value) > MADE and is_made(value) end
+
+---@param color Color
+local function as_made(color)
+  if type(color) == "string" then return parse(color) end
+  if is_color(color) then return color end
+  if own_palette() then return is_made(color) and error() or from_palette(color) end
+  return color >= 0 and color < 1 << 24 and OPAQUE + floor(color) or error()
+end
+
+---It spells out `mixed` of colors.rs. A test holds the two together.
+---@param from integer
+---@param to integer
+---@param t number
+local function mixed(from, to, t)
+  local from_alpha, to_alpha = from >> 24 & 0xffff, to >> 24 & 0xffff
+  local alpha, share = words.mix(from_alpha, to_alpha, t), t
+  local high_bits = (from | to) >> 24 & 0x10000
+  if from_alpha == to_alpha then
+    high_bits = high_bits | from_alpha
+  else
+    high_bits = high_bits | floor(alpha + 0.5) & 0xffff
+    if alpha > 0 then share = to_alpha * t / alpha end
+  end
+  ---@param shift integer
+  local function part(shift) return words.mix(from >> shift & 0xff, to >> shift & 0xff, share) * (1 / 255) end
+  -- Alpha and its flag are never both 0, so the sum is surely above MADE.
+  return pack(part(16), part(8), part(0), MADE + ALPHA_UNIT) + (high_bits - 1 & 0x1ffff) * ALPHA_UNIT
+end
+
+---@param a Color
+---@param b Color
+---@param t number
+traced[_G.mix] = function(a, b, t)
+  if is_color(a) or is_color(b) then return mixed(as_made(a), as_made(b), unit(t)) end
+  if is_made(a) or is_made(b) then error() end
+  return words.mix(a, b, t)
+end
 
 ---@param canvas Canvas
 ---@param x number
@@ -158,9 +225,10 @@ traced[assert] = function(holds, second, third, fourth) return holds or error(),
 local function pixel(shader, x, y)
   local color, g, b = shader(x, y)
   if g ~= nil then return pack(color, g, b, 0) end
-  if type(color) == "string" then return hex(color) end
-  if color > MADE and color < MADE + (1 << 42) then return color end
+  if type(color) == "string" then return parse(color) end
+  if is_made(color) then return color end
   if own_palette() then return from_palette(color) end
+  single(color)
   return color >= 0 and color < 1 << 24 and floor(color) or error()
 end
 

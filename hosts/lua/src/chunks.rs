@@ -12,7 +12,8 @@ use mlua::chunk::ChunkMode;
 use mlua::{Error as LuaError, Function, Lua, Result};
 
 use crate::explain::reword_limit;
-use crate::mentions::{calls_track, read_ahead};
+use crate::mentions::{calls_track, for_each_named, read_ahead};
+use crate::new_names;
 
 /// Lua cuts a chunk's name at 59 bytes.
 const LONGEST_LABEL: usize = 48;
@@ -43,6 +44,7 @@ pub(crate) struct Chunks {
     context: Rc<Context>,
     /// The script's folder. A built-in has none.
     folder: Option<PathBuf>,
+    script: Option<PathBuf>,
     loaded: RefCell<Vec<Chunk>>,
     warned: RefCell<HashSet<(String, usize, String)>>,
 }
@@ -53,7 +55,7 @@ impl Chunks {
         if let (Some(path), Some(folder), true) = (&spec.path, &folder, context.live) {
             read_ahead(path, folder, &context);
         }
-        Self { context, folder, loaded: RefCell::default(), warned: RefCell::default() }
+        Self { context, folder, script: spec.path.clone(), loaded: RefCell::default(), warned: RefCell::default() }
     }
 
     pub fn main(&self, lua: &Lua, spec: &Spec) -> Result<Function> {
@@ -110,13 +112,24 @@ impl Chunks {
         }
         let label = self.label(&file, &source);
         let load = |text: &str| lua.load(text).set_name(format!("={label}")).set_mode(ChunkMode::Text).into_function();
-        load(&source).map_err(|lua_error| {
+        let chunk = load(&source).map_err(|lua_error| {
             // Lua gives no place when its compiler runs into a limit.
             let LuaError::RuntimeError(message) = &lua_error else { return lua_error };
             let fails_alike =
                 |text: &str| matches!(load(text), Err(LuaError::RuntimeError(other)) if other == *message);
             let error = Error::new(reword_limit(message)).in_file(&file);
             LuaError::external(error.at_line(first_failing_line(&source, fails_alike), &source))
+        })?;
+        self.settle_new_names(lua, &chunk, true)?;
+        Ok(chunk)
+    }
+
+    /// Every chunk passes here before it runs. One that `load` gives another table of globals sets none of ours.
+    pub fn settle_new_names(&self, lua: &Lua, chunk: &Function, sets_globals: bool) -> Result<()> {
+        new_names::settle(lua, chunk, sets_globals, |visit| {
+            if let (Some(script), Some(folder)) = (&self.script, &self.folder) {
+                for_each_named(script, folder, &self.context, visit);
+            }
         })
     }
 

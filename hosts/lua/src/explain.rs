@@ -4,6 +4,7 @@ use adit_engine::error::{Error, suggest};
 use mlua::{Error as LuaError, Lua, Table, Value};
 
 use crate::host::Host;
+use crate::new_names;
 
 const TRACEBACK: &str = "\nstack traceback:";
 const FORBIDDEN: [&str; 6] = ["io", "os", "debug", "package", "dofile", "loadfile"];
@@ -62,7 +63,11 @@ fn reword(message: &str, lua: &Lua) -> String {
         (Some(name), _) if FORBIDDEN.contains(&name) => {
             return format!("'{name}' is not available: a script cannot reach files, processes or the system");
         }
-        (Some(name), _) => guess(name, names_in(&lua.globals())),
+        _ if let Some(why) = called_variable(message).and_then(|name| new_names::why_withheld(lua, name)) => Some(why),
+        (Some(name), _) => {
+            let known = names_in(&lua.globals()).into_iter().chain(new_names::all(lua).into_iter().map(String::from));
+            guess(name, known.filter(|known| known != name).collect())
+        }
         (_, Some(name)) if message.starts_with("attempt to call") => {
             let libraries = LIBRARIES.iter().filter_map(|&library| lua.globals().raw_get(library).ok());
             guess(name, libraries.flat_map(|library| names_in(&library)).filter(|known| known != name).collect())
@@ -74,6 +79,13 @@ fn reword(message: &str, lua: &Lua) -> String {
         _ => None,
     };
     format!("{message}{}", hint.unwrap_or_default())
+}
+
+/// The global that could not be called, or a local that may be a copy of one.
+fn called_variable(message: &str) -> Option<&str> {
+    let (value, variable) = message.strip_prefix("attempt to call a ")?.split_once(" value (")?;
+    let (kind, name) = variable.strip_suffix("')")?.split_once(" '")?;
+    (kind == "global" || value == "nil" && matches!(kind, "local" | "upvalue")).then_some(name)
 }
 
 pub(crate) fn names_in(table: &Table) -> Vec<String> {

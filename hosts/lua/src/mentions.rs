@@ -13,6 +13,15 @@ const MOST_FILES: usize = 256;
 const LONGEST_NAME: usize = 100;
 
 pub(crate) fn read_ahead(script: &Path, folder: &Path, context: &Context) {
+    for_each_named(script, folder, context, &mut |source| {
+        if calls_track(source) {
+            context.timeline.expect_editor();
+        }
+    });
+}
+
+/// Visits the script's text, and that of each Lua file that a string in those texts could name.
+pub(crate) fn for_each_named(script: &Path, folder: &Path, context: &Context, visit: &mut dyn FnMut(&str)) {
     let files = context.files;
     // Listing a folder once spares a search of it for each string.
     let listings = ["", "shapeshifters", "switchers"].map(|inner| {
@@ -24,9 +33,7 @@ pub(crate) fn read_ahead(script: &Path, folder: &Path, context: &Context) {
     while let Some(wanted) = unread.pop() {
         let bytes = context.read(&wanted).ok().flatten().unwrap_or_default();
         let source = encoding_rs::UTF_8.decode(&bytes).0;
-        if calls_track(&source) {
-            context.timeline.expect_editor();
-        }
+        visit(&source);
         let is_name =
             |text: &&str| text.len() <= LONGEST_NAME && text.chars().all(|c| c.is_alphanumeric() || "_-./".contains(c));
         for name in source.split(['"', '\'']).filter(is_name).collect::<BTreeSet<_>>() {

@@ -2,20 +2,24 @@
 -- luacheck: ignore 121 122
 ---@diagnostic disable: duplicate-set-field
 
----@type fun(thread: thread), fun(error: userdata): string
-local follow, describe = ...
+---@type fun(thread: thread), fun(error: userdata): string, fun(chunk: function, sets_globals: boolean)
+local follow, describe, compiled = ...
 
 local SEED = 0
 local error, load, pcall, type, xpcall = error, load, pcall, type, xpcall
 local close, create, resume, running = coroutine.close, coroutine.create, coroutine.resume, coroutine.running
 local status, randomseed, select = coroutine.status, math.randomseed, select
+local globals, rawequal = _G, rawequal
 
 dofile, loadfile, string.dump = nil, nil, nil
 
 ---@param chunk string|function
 ---@param name? string
 function _G.load(chunk, name, _, ...)
-  return load(chunk, name, "t", ...)
+  local loaded, problem = load(chunk, name, "t", ...)
+  if not loaded then return nil, problem end
+  compiled(loaded, select("#", ...) == 0 or rawequal(..., globals))
+  return loaded
 end
 
 ---@param seed? number

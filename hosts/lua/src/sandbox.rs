@@ -2,11 +2,11 @@
 
 use std::rc::Rc;
 
-use mlua::{Lua, LuaOptions, Result, StdLib, Value};
+use mlua::{Function, Lua, LuaOptions, Result, StdLib, Value};
 
-use crate::api;
 use crate::explain::explain;
 use crate::host::Host;
+use crate::{api, new_names};
 
 const GLOBAL_SLOTS: usize = 2048;
 
@@ -28,8 +28,13 @@ pub(crate) fn new(host: &Rc<Host>) -> Result<Lua> {
     let describe = lua.create_function(move |lua, error: mlua::Error| {
         Ok(adit_engine::error::Error { source_line: None, ..explain(&error, lua, &explainer) }.to_string())
     })?;
-    lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call::<()>((follow, describe))?;
+    let loader = host.clone();
+    let compiled = lua.create_function(move |lua, (chunk, sets_globals): (Function, bool)| {
+        loader.chunks.settle_new_names(lua, &chunk, sets_globals)
+    })?;
+    lua.load(include_str!("sandbox.lua")).set_name("=sandbox").call::<()>((follow, describe, compiled))?;
     api::install(&lua, host)?;
+    new_names::withhold(&lua, api::SECTIONS.iter().flat_map(|section| section.functions).map(|it| it.name))?;
     lua.globals().raw_set("state", lua.create_table()?)?;
     lua.globals().raw_set("screen", host.canvases.screen())?;
     lua.set_memory_limit(host.context.limits.memory)?;

@@ -47,7 +47,8 @@ pub(crate) enum Instruction {
     Closure { to: usize, index: usize },
     Close { first: usize },
     Nothing,
-    Unsupported(&'static str),
+    /// It may change the registers from `first` up.
+    Unsupported { why: &'static str, first: usize },
 }
 
 pub(crate) struct Prototype {
@@ -131,8 +132,7 @@ impl<'a> Reader<'a> {
             line = if step == i8::MIN { fixed_lines.next()? } else { line.checked_add_signed(step.into())? };
             Some(line)
         });
-        let code: Vec<_> =
-            (1..).zip(words).map(|(next, word)| decode(word, next, &constants)).collect::<Option<_>>()?;
+        let code: Vec<_> = (0..words.len()).map(|place| decode(&words, place, &constants)).collect::<Option<_>>()?;
         let mut loop_ends = vec![0; code.len()];
         for (place, instruction) in code.iter().enumerate() {
             use Instruction::{Count, Iterate, Jump};
@@ -148,9 +148,11 @@ impl<'a> Reader<'a> {
 }
 
 /// The numbers are those of `lopcodes.h`.
-fn decode(word: u32, next: usize, constants: &[Known]) -> Option<Instruction> {
+fn decode(words: &[u32], place: usize, constants: &[Known]) -> Option<Instruction> {
     use Instruction::*;
     use Source::{Constant, Register, Upvalue};
+    let word = words[place];
+    let next = place + 1;
     let field = |shift: u32, bits: u32| (word >> shift & ((1 << bits) - 1)) as usize;
     let code = field(0, 7);
     let a = field(7, 8);
@@ -166,11 +168,13 @@ fn decode(word: u32, next: usize, constants: &[Known]) -> Option<Instruction> {
     let copy = |from| Copy { to, from, skips: false };
     let apply = |op, left, right| Apply { to, op, operands: [left, right] };
     let compare = |op, left, right| Compare { op, operands: [left, right], wanted };
+    let unsupported = |why| Unsupported { why, first: a };
     Some(match code {
         0 => copy(Register(b)),
         1 => copy(value(Value::Int(wide as i64 - 65_535))),
         2 => copy(value(Value::Float(wide as f64 - 65_535.0))),
         3 => copy(constant(wide)?),
+        4 => copy(constant(*words.get(next)? as usize >> 7)?),
         5..=7 => Copy { to, from: value(Value::Bool(code == 7)), skips: code == 6 },
         8 => Clear { first: a, last: a + b },
         9 => copy(Upvalue(b)),
@@ -179,7 +183,7 @@ fn decode(word: u32, next: usize, constants: &[Known]) -> Option<Instruction> {
         12 => Get { to, table: Register(b), key: Register(c) },
         13 => Get { to, table: Register(b), key: value(Value::Int(c as i64)) },
         14 => Get { to, table: Register(b), key: constant(c)? },
-        15 => Unsupported("sets a global; make that local"),
+        15 => Set { table: Upvalue(a), key: constant(b)?, value: last()? },
         16 => Set { table: Register(a), key: Register(b), value: last()? },
         17 => Set { table: Register(a), key: value(Value::Int(b as i64)), value: last()? },
         18 => Set { table: Register(a), key: constant(b)?, value: last()? },
@@ -193,7 +197,7 @@ fn decode(word: u32, next: usize, constants: &[Known]) -> Option<Instruction> {
         46..=48 | 82 => Nothing,
         49..=51 => apply([Neg, BitNot, Not][code - 49], Register(b), Register(b)),
         52 => Length { to, of: Register(b) },
-        53 => Unsupported("joins strings"),
+        53 => unsupported("joins strings"),
         54 => Close { first: a },
         56 => Jump((next + field(7, 25)).checked_sub(16_777_215)?),
         57..=59 => compare([Eq, Lt, Le][code - 57], Register(a), Register(b)),
@@ -213,8 +217,8 @@ fn decode(word: u32, next: usize, constants: &[Known]) -> Option<Instruction> {
         77 => Iterate { at: a, body: next.checked_sub(wide)? },
         78 if !wanted => SetList { table: a, count: Some(b).filter(|&count| count > 0), before: c },
         79 => Closure { to, index: wide },
-        80 | 81 => Unsupported("takes '...'"),
-        55 => Unsupported("has a variable to be closed"),
-        _ => Unsupported("has too many constants"),
+        80 | 81 => unsupported("takes '...'"),
+        55 => unsupported("has a variable to be closed"),
+        _ => unsupported("has too many constants"),
     })
 }

@@ -76,7 +76,7 @@ impl Tracer<'_> {
         let next = place + 1;
         match frame.closure.prototype.code[place] {
             I::Nothing => {}
-            I::Unsupported(why) => return Err(Stop::Unsupported(why.into())),
+            I::Unsupported { why, .. } => return Err(Stop::Unsupported(why.into())),
             I::Jump(to) => return Ok(Next::Instruction(to)),
             I::Copy { to, from, skips } => {
                 path.stack[base + to] = Self::unread(frame, path, from);
@@ -94,6 +94,9 @@ impl Tracer<'_> {
                 if let I::Method { .. } = instruction {
                     path.stack[base + to + 1] = table;
                 }
+            }
+            I::Set { table: Source::Upvalue(_), .. } => {
+                return Err(Stop::Unsupported("sets a global; make that local".into()));
             }
             I::Set { table, key, value } => {
                 let table = self.read(frame, path, table)?;

@@ -10,11 +10,14 @@
 //!
 //! Where a step cannot be sure of Lua's answer, it leaves that pixel to Lua, and an `error` says why.
 //! `single_results` watches for a fraction that is returned as a colour.
+//!
+//! `globals` reads the same bytecode for another end: to tell how a chunk uses certain globals.
 
 mod arithmetic;
 mod bytecode;
 mod error;
 mod execute;
+mod globals;
 mod intrinsics;
 mod listing;
 mod machine;
@@ -35,6 +38,7 @@ use std::ops::Range;
 
 pub use bytecode::is_bytecode;
 pub use error::Error;
+pub use globals::{GlobalUses, Uses, global_uses};
 pub use machine::{Column, LANES, Machine, Pictures};
 pub use schedule::Program;
 pub use script::{Callee, Intrinsic, Known, Object, Script};

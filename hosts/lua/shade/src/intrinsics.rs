@@ -49,15 +49,16 @@ impl Tracer<'_> {
         Ok(self.traced(number))
     }
 
-    /// It adds no step for a number that cannot be a fraction, and one comparison for the pixels of a real colour.
+    /// It adds no step for a number that cannot be a fraction, and its steps are skipped from the first real colour on.
     fn note_single_result(&mut self, number: Number) {
         if !number.facts.may_have_fraction || number.facts.low >= 1.0 {
             return;
         }
         let [zero, one, color] = [0.0, 1.0, SingleResults::LEAST_COLOR].map(|it| self.constant(Value::Float(it)));
         let guard = self.steps.guard;
+        self.steps.guard = self.steps.undecided();
         let is_color = self.compare(Op::Le, color, number);
-        let [colors, mut rest] = self.divided(guard, is_color);
+        let [colors, mut rest] = self.divided(self.steps.guard, is_color);
         for (below, above) in [(zero, number), (number, one)] {
             rest = rest.and_then(|mask| {
                 self.steps.guard = mask;

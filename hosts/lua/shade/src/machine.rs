@@ -124,6 +124,8 @@ impl<'a> Machine<'a> {
                     self.fallback_mask |= guard;
                     self.reason = self.reason.max(Some((self.program.fallbacks[reason].is_untraced, reason)));
                 }
+                Code::Undecided if self.single_results == SingleResults::Color => self.masks[target] = 0,
+                Code::Undecided => self.masks[target] = guard,
                 Code::Note(results) => self.single_results = self.single_results.max(results),
                 Code::FloatTest(_) | Code::IntTest(_) => {
                     self.masks[target] = test(simd, code, self.column(a), self.column(b))

@@ -54,12 +54,14 @@ pub(crate) enum Code {
     Fallback(usize),
     /// Notes that some pixel, in the guard, has given such a result.
     Note(SingleResults),
+    /// The guard's pixels, until a real colour has been noted, and then none.
+    Undecided,
 }
 
 impl Code {
     pub fn gives_mask(self) -> bool {
         use Code::*;
-        matches!(self, FloatTest(_) | IntTest(_) | Meet(_) | Union | Join | Fallback(_) | Note(_))
+        matches!(self, FloatTest(_) | IntTest(_) | Meet(_) | Union | Join | Fallback(_) | Note(_) | Undecided)
     }
 }
 
@@ -217,6 +219,10 @@ impl Steps {
         self.push(whole, [ALL; 3], guard, BOTH);
         self.all[target].time = (time.0, time.1 + 1);
         target
+    }
+
+    pub fn undecided(&mut self) -> Id {
+        self.push(Code::Undecided, [ALL; 3], self.guard, BOTH)
     }
 
     pub fn note(&mut self, mask: Id, results: SingleResults) {

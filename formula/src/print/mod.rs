@@ -13,10 +13,10 @@ use text::Text;
 
 /// A value that is used twice may have to be written twice, so text can grow without bound.
 const LONGEST: usize = 8 << 20;
-/// Dwitter's own globals are left alone.
-const TEMPORARIES: &str = "bdefghiklmnoqrsvwyzABDFGHIJKLMNOPQUVWXYZ";
+/// Dwitter's own globals are left alone, and so are the variables of a JS1k entry's tunnel.
+const TEMPORARIES: &str = "bdefghiklmnoqrsvyzABDFGHIJKLMNOP";
 /// After those come `b0`, `d0` and so on, within Lua's limit of 200 locals.
-const ROUNDS_OF_NUMBERED: usize = 3;
+const ROUNDS_OF_NUMBERED: usize = 4;
 
 /// One JS or Lua expression, which in Lua may be a list. `None` if it would be too long to hold.
 pub fn print(formula: &Formula) -> Option<String> {

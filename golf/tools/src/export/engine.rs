@@ -1,7 +1,7 @@
 //! The tunnel in Canvas 2D, with only what a script uses.
 //!
 //! Formulas have `j`, `p`, `t`, `u` for the angle, `x` for the distance and `w` for the time. The engine keeps to
-//! capitals from the alphabet's end, which the printer is last to take for itself: `Z` counts layers, `S` is
+//! capitals from the alphabet's end, which the printer never takes for itself: `Z` counts layers, `S` is
 //! a layer's scale, `U` its fade and `V` its outline.
 
 use adit_sdk::defaults;

@@ -9,11 +9,15 @@
 //! with our own `maths`.
 //!
 //! Where a step cannot be sure of Lua's answer, it leaves that pixel to Lua, and an `error` says why.
+//! `single_results` watches for a fraction that is returned as a colour.
+//!
+//! `globals` reads the same bytecode for another end: to tell how a chunk uses certain globals.
 
 mod arithmetic;
 mod bytecode;
 mod error;
 mod execute;
+mod globals;
 mod intrinsics;
 mod listing;
 mod machine;
@@ -22,6 +26,7 @@ mod mixtures;
 mod path;
 mod schedule;
 mod script;
+mod single_results;
 mod steps;
 mod tables;
 mod trace;
@@ -33,9 +38,11 @@ use std::ops::Range;
 
 pub use bytecode::is_bytecode;
 pub use error::Error;
+pub use globals::{GlobalUses, Uses, global_uses};
 pub use machine::{Column, LANES, Machine, Pictures};
 pub use schedule::Program;
 pub use script::{Callee, Intrinsic, Known, Object, Script};
+pub use single_results::SingleResults;
 
 /// `wrapper(function, x, y)` must give an integer. The program holds for these columns and rows only.
 pub fn compile(

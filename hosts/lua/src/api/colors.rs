@@ -218,8 +218,6 @@ fn literal(value: &Value) -> Parsed<Ink> {
 
 /// Tells the compiler of `shade` how colours are held.
 pub(super) fn install_shading(lua: &Lua, host: &Rc<Host>) -> Result<()> {
-    // The compiler knows a function by its address, so the short cuts must be in place.
-    super::words::install(lua)?;
     let host = host.clone();
     let given = lua.create_table()?;
     let parse = lua.create_function(|_, color: Value| literal(&color).map(encode).map_err(mlua::Error::runtime))?;

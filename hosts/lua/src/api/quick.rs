@@ -15,6 +15,7 @@ use adit_engine::geometry::{Point, Vec2, rectangle};
 use mlua::{Function, Lua, Result, ffi};
 
 use super::colors::{self, Numeric};
+use super::words::{self, Numbers};
 use crate::host::Host;
 
 const INTEGER: u8 = 3;
@@ -45,6 +46,7 @@ thread_local! {
 enum Returned {
     Nothing,
     Integer(i64),
+    Float(f64),
 }
 
 macro_rules! quick {
@@ -63,8 +65,9 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> Result<()> {
     }
     // A process runs one script, whose state is never closed.
     HOST.set(Some(&**Box::leak(Box::new(host.clone()))));
-    for (name, enter) in
-        quick![rect line circ rgb hsl pal].into_iter().chain([("pix", enter_pix as ffi::lua_CFunction)])
+    for (name, enter) in quick![rect line circ rgb hsl pal mix clamp step smoothstep fract sign noise]
+        .into_iter()
+        .chain([("pix", enter_pix as ffi::lua_CFunction)])
     {
         let general: Function = lua.globals().raw_get(name)?;
         // SAFETY: the general function is on the stack, and becomes the closure's one upvalue.
@@ -110,6 +113,10 @@ unsafe fn attempt(state: *mut ffi::lua_State, quick: impl Fn(&Host, &[Slot]) -> 
             Some(Returned::Nothing) => 0,
             Some(Returned::Integer(result)) => {
                 ffi::lua_pushinteger(state, result);
+                1
+            }
+            Some(Returned::Float(result)) => {
+                ffi::lua_pushnumber(state, result);
                 1
             }
             None => {
@@ -221,3 +228,24 @@ fn hsl(_: &Host, arguments: &[Slot]) -> Option<Returned> {
 fn pal(host: &Host, arguments: &[Slot]) -> Option<Returned> {
     Some(Returned::Integer(colors::encode(colors::from_palette(host, arguments.first()?.number()?))))
 }
+
+#[inline(always)]
+fn word(arguments: &[Slot], word: impl Fn(Numbers) -> Option<Numeric>) -> Option<Returned> {
+    let mut numbers = [None; 3];
+    for (number, slot) in numbers.iter_mut().zip(arguments) {
+        *number = Some(slot.numeric()?);
+    }
+    Some(match word(numbers)? {
+        Numeric::Int(whole) => Returned::Integer(whole),
+        Numeric::Float(number) => Returned::Float(number),
+    })
+}
+
+macro_rules! words {
+    ($($name:ident)*) => {$(
+        fn $name(_: &Host, arguments: &[Slot]) -> Option<Returned> {
+            word(arguments, words::$name)
+        }
+    )*};
+}
+words![mix clamp step smoothstep fract sign noise];

@@ -1,9 +1,10 @@
 //! The small words of shader languages.
 //!
 //! They are native, though `words.lua` spells them in Lua for `shade` and formulas. A Lua function could not name the
-//! line of an error: `return mix(a, b, t)` is a tail call, which leaves no trace of its caller.
+//! line of an error: `return mix(a, b, t)` is a tail call, which leaves no trace of its caller. `quick` takes
+//! the calls with plain numbers.
 
-use mlua::{Function, Lua, MultiValue, Result, Value};
+use mlua::{MultiValue, Result, Value};
 
 use super::call::{Call, number};
 use super::colors::{self, Numeric};
@@ -73,31 +74,7 @@ pub(super) const SECTION: Section = Section {
 };
 
 /// The first three arguments, each `None` if it is nil.
-type Numbers = [Option<Numeric>; 3];
-
-/// Puts a short cut before each word. It takes plain numbers, and passes all else to the declared function.
-pub(super) fn install(lua: &Lua) -> Result<()> {
-    short_cut(lua, "mix", mix)?;
-    short_cut(lua, "clamp", clamp)?;
-    short_cut(lua, "step", step)?;
-    short_cut(lua, "smoothstep", smoothstep)?;
-    short_cut(lua, "fract", fract)?;
-    short_cut(lua, "sign", sign)?;
-    short_cut(lua, "noise", noise)
-}
-
-fn short_cut(lua: &Lua, name: &str, word: impl Fn(Numbers) -> Option<Numeric> + 'static) -> Result<()> {
-    let declared: Function = lua.globals().raw_get(name)?;
-    let quick = lua.create_function(move |_, (a, b, c): (Value, Value, Value)| {
-        let numbers = [Numeric::of(&a), Numeric::of(&b), Numeric::of(&c)];
-        let are_numbers = [&a, &b, &c].iter().zip(&numbers).all(|(value, number)| number.is_some() || value.is_nil());
-        match word(numbers).filter(|_| are_numbers) {
-            Some(result) => Ok(to_value(result)),
-            None => declared.call((a, b, c)),
-        }
-    })?;
-    lua.globals().raw_set(name, quick)
-}
+pub(super) type Numbers = [Option<Numeric>; 3];
 
 /// Says which of the first `count` arguments is no number.
 fn general(call: &Call, count: usize, word: fn(Numbers) -> Option<Numeric>) -> Result<MultiValue> {
@@ -117,37 +94,37 @@ fn mix_anything(call: &Call) -> Result<MultiValue> {
     call.reply(colors::mixed([color(0)?, color(1)?], call.argument(2, number)?))
 }
 
-fn mix([a, b, t]: Numbers) -> Option<Numeric> {
+pub(super) fn mix([a, b, t]: Numbers) -> Option<Numeric> {
     let plain = |end: Option<Numeric>| end.filter(|end| !end.is_made()).map(Numeric::number);
     Some(Numeric::Float(adit_sdk::mix(plain(a)?, plain(b)?, t?.number())))
 }
 
 /// It gives one of its arguments, so that an integer stays one.
-fn clamp([x, low, high]: Numbers) -> Option<Numeric> {
+pub(super) fn clamp([x, low, high]: Numbers) -> Option<Numeric> {
     let raised = if is_below(x?, low?) { low? } else { x? };
     if is_below(high?, raised) { high } else { Some(raised) }
 }
 
-fn step([edge, x, _]: Numbers) -> Option<Numeric> {
+pub(super) fn step([edge, x, _]: Numbers) -> Option<Numeric> {
     Some(Numeric::Int(i64::from(!is_below(x?, edge?))))
 }
 
-fn smoothstep([from, to, x]: Numbers) -> Option<Numeric> {
+pub(super) fn smoothstep([from, to, x]: Numbers) -> Option<Numeric> {
     Some(Numeric::Float(adit_sdk::smoothstep(from?.number(), to?.number(), x?.number())))
 }
 
-fn fract([x, ..]: Numbers) -> Option<Numeric> {
+pub(super) fn fract([x, ..]: Numbers) -> Option<Numeric> {
     Some(match x? {
         Numeric::Int(_) => Numeric::Int(0),
         Numeric::Float(number) => Numeric::Float(adit_sdk::fract(number)),
     })
 }
 
-fn sign([x, ..]: Numbers) -> Option<Numeric> {
+pub(super) fn sign([x, ..]: Numbers) -> Option<Numeric> {
     Some(Numeric::Int(adit_sdk::sign(x?.number()) as i64))
 }
 
-fn noise([x, y, z]: Numbers) -> Option<Numeric> {
+pub(super) fn noise([x, y, z]: Numbers) -> Option<Numeric> {
     Some(Numeric::Float(match (x?.number(), y, z) {
         (x, None, None) => adit_sdk::noise(x),
         (x, Some(y), None) => adit_sdk::noise2(x, y.number()),

@@ -3,6 +3,9 @@
 
 ---@alias Color number|string
 ---@alias Canvas {w: integer, h: integer}
+---@alias Scene {[1]: number, [2]: function, fade: number?, name: string?}
+---@alias Font userdata
+---@alias Mesh {triangles: integer, min: number[], max: number[]}
 ---@alias Pair number[]|{x: number, y: number}
 ---@alias Vector number[]|{x: number, y: number, z: number}
 ---@alias Pose {at: number[], right: number[], down: number[], forward: number[]}
@@ -38,9 +41,16 @@
 ---@field light_size? number|(fun(p: integer, t: number, distance: number): number) # A light's diameter. 1 is the radius of the tunnel or tube. Default: 1/40.
 ---@field light_glow? number|(fun(p: integer, t: number, distance: number): number) # The strength of a light's halo. Default: 1.
 
+---@class (exact) Transform
+---@field x? number # Where the point 0, 0 goes, in pixels from the left. Default: 0.
+---@field y? number # The same, in pixels from the top. Default: 0.
+---@field angle? number # Turns clockwise. Default: 0.
+---@field scale? number|Pair # Enlarges, and widens lines to match. A negative number mirrors. Default: 1.
+
 ---@class (exact) Blit
 ---@field x? number # Where the canvas's middle goes, in pixels from the left. Default: `W / 2`.
 ---@field y? number # The same, in pixels from the top. Default: `H / 2`.
+---@field from? number[] # The part of the canvas to draw, as `{x, y, w, h}`. The other fields then treat it as the whole. Default: all of it.
 ---@field scale? number|Pair # How much to enlarge the canvas. A pair scales x and y separately. A negative number mirrors. Default: 1.
 ---@field angle? number # Turns the canvas clockwise. Default: 0.
 ---@field alpha? number # How opaque the canvas is, from 0 to 1. Default: 1.
@@ -49,6 +59,11 @@
 ---@field wrap? "none"|"clamp"|"repeat"|"mirror" # What is drawn beyond the canvas's edges: nothing, its edge pixels, copies of it, or mirrored copies. Default: none.
 ---@field smooth? boolean # Whether to smooth between pixels. Default: true, unless the size is fixed.
 
+---@class (exact) Bloom
+---@field threshold? number # A pixel glows if its red, green or blue is above this, and the more the nearer that is to 1. Default: 0.6.
+---@field radius? number # How far the glow spreads, in pixels. Default: `H / 20`.
+---@field strength? number # How bright the glow is. Default: 1.
+
 ---@class (exact) Camera
 ---@field pose? Pose # Where the camera is, and which way it faces. Default: the origin.
 ---@field projection? "pinhole"|"angular" # A pinhole keeps straight lines straight. With `"angular"`, equal angles take equal room in the picture, as through a fisheye lens. Default: `"pinhole"`.
@@ -56,7 +71,7 @@
 ---@field near? number # Shapes are cut off before this depth. Default: 0.05.
 ---@field fog? number # The distance at which shapes have faded to the `background` colour. Over earlier drawing, they fade to black. Default: none.
 ---@field sort? "depth"|"painter" # How near shapes hide far ones. `"depth"` decides for each pixel, and `"painter"` draws whole shapes from far to near. Default: `"depth"`.
----@field sun? Vector # The direction towards a light that shades the polygons. Default: none.
+---@field sun? Vector # The direction towards a light that shades the polygons and the solids. Default: none.
 ---@field background? Color|false # The colour behind the shapes. It works as the tunnel's does. Default: near black.
 
 ---@class (exact) Tube
@@ -80,19 +95,30 @@
 ---@field light_color? Color|(fun(p: integer, t: number, distance: number): Color) # The lights' colour. Default: pale blue.
 ---@field light_size? number|(fun(p: integer, t: number, distance: number): number) # A light's diameter. 1 is the radius of the tunnel or tube. Default: 0.04.
 
+---@class (exact) Solid
+---@field pose? Pose # Where the mesh is, and how it is turned. Default: the origin.
+---@field scale? number|Vector # How much to enlarge it, in all or along each of its axes. Default: 1.
+---@field color? Color # Its colour, which also tints the texture. Default: white.
+---@field texture? Canvas # A picture, which the file's texture coordinates lay on the mesh. Default: none.
+---@field mirror? boolean # Takes the texture for a picture of a shiny ball, and makes the mesh shine alike. This needs no texture coordinates. Default: false.
+---@field shine? number # The brightness of its highlight, from 0 to 1. Default: 0.
+---@field smooth? boolean # Shades by the file's normals. If it has none, edges of over 60° stay sharp. `false` shows every face. Default: true.
+
 ---@class (exact) Placement
 ---@field from? Pose # Where to start. Default: the origin.
 ---@field at? Vector # The step: right, down and forward. Default: `{0, 0, 0}`.
+---@field look_at? Vector # A point to face from there, with `right` level. Default: none.
 ---@field yaw? number # Turns to the right. Default: 0.
 ---@field pitch? number # Turns downwards. Default: 0.
 ---@field roll? number # Turns clockwise. Default: 0.
 
 ---@class (exact) Demo
----@field length? number # The demo's length in seconds. In a window, `time` then starts again from 0. `render` stops there, unless you give `--to`. Default: the music's, or endless.
----@field audio? string # A WAV, MP3, FLAC or Ogg Vorbis file under the script's folder. Default: none.
----@field bpm? number # Beats a minute. Default: 120.
+---@field title? string # The window's title. Default: the file's name.
+---@field length? number # The demo's length in seconds. In a window, `time` then starts again from 0, unless you give `--once`. `render` stops there, unless you give `--to`. Default: the music's, or endless.
+---@field audio? string|function # A WAV, MP3, FLAC or Ogg Vorbis file, or a MOD, XM, S3M or IT module, under the script's folder. Or a function that gets seconds, and returns one sample, or left and right, from -1 to 1. Default: none.
+---@field bpm? number # Beats a minute. Default: the module's, or 120.
 ---@field offset? number # The time of the first beat, and of row 0. Default: 0.
----@field rows_per_beat? number # How many rows of a Rocket track make one beat. Default: 8.
+---@field rows_per_beat? number # How many rows of a module or a Rocket track make one beat. Default: 4 in a module, or 8.
 ---@field tracks? string # Where the saved tracks are, under the script's folder. Name Rocket's XML file, or the start of the files' names: `"sync"` finds `sync_*.track` and `sync.rocket`. Default: sync.
 
 ---Draws one frame. `time` is in seconds, and `dt` is the time since the last frame.
@@ -230,15 +256,10 @@ function poly(points, color) end
 ---@param width? number
 function polyb(points, color, width) end
 
----Monospaced text with its top at `y`, white and `H / 24` high by default. A fixed canvas has an 8×8 font, in multiples of that size.
----@param text string|number
----@param x number
----@param y number
----@param color? Color
----@param size? number
----@param align? "left"|"center"|"right"
----@return number width
-function text(text, x, y, color, size, align) end
+---Calls `draw`, in which shapes, text, `blit` and `tunnel` are scaled and turned about the point 0, 0, and then moved. Calls may be nested. `cls`, `clip`, `shade`, `space`, `blur` and `bloom` are not affected.
+---@param settings Transform
+---@param draw function
+function transform(settings, draw) end
 
 ---Draws a native effect: `"dots"`, `"shattered"`, or one from a `--plugin`. One with a fixed size is scaled to fit, and its black is transparent.
 ---@param name string
@@ -250,6 +271,30 @@ function effect(name) end
 ---@param w? number
 ---@param h? number
 function clip(x, y, w, h) end
+
+---Text with its top at `y`, white and `H / 24` high by default.
+---@param text string|number
+---@param x number
+---@param y number
+---@param color? Color
+---@param size? number
+---@param align? "left"|"center"|"right"
+---@param font? Font
+---@return number width
+function text(text, x, y, color, size, align, font) end
+
+---Reads a TTF or OTF file under the script's folder. Text in it has the font's kerning and ligatures.
+---@param path string
+---@return Font font
+function font(path) end
+
+---The room that `text` would take, without drawing it. The height is that of its lines.
+---@param text string|number
+---@param size? number
+---@param font? Font
+---@return number width
+---@return number height
+function measure(text, size, font) end
 
 ---A colour from red, green, blue and alpha, each 0 to 1.
 ---@param r number
@@ -282,6 +327,11 @@ function palette(colors) end
 ---@return Canvas canvas
 function canvas(w, h) end
 
+---Reads a PNG, JPEG or GIF under the script's folder, as a canvas. A photo is turned upright. Of an animation, you get the first frame.
+---@param path string
+---@return Canvas canvas
+function image(path) end
+
 ---Calls `draw`, in which all drawing goes to the canvas, and `W` and `H` are its size.
 ---@param canvas Canvas
 ---@param draw function
@@ -305,9 +355,61 @@ function sample(canvas, x, y) end
 ---@param settings? Blit
 function blit(canvas, settings) end
 
+---Blurs the canvas. As in CSS, the radius is a Gaussian's standard deviation, in pixels.
+---@param radius number
+function blur(radius) end
+
+---Adds a glow round what is bright.
+---@param settings? Bloom
+function bloom(settings) end
+
 ---Colours every pixel in the clip. The function gets whole `x` and `y`, and returns red, green and blue from 0 to 1, or one colour. If the function only computes, and changes nothing outside itself, adit compiles it and runs it on all cores.
 ---@param shader Shader
 function shade(shader) end
+
+---Goes from `a` to `b` as `t` goes from 0 to 1. If either is a CSS string or comes from `rgb`, `hsl` or `pal`, the result is a colour, and stops at the ends. Two plain numbers mix as numbers, even if they are written as `0xRRGGBB`.
+---@param a number|Color
+---@param b number|Color
+---@param t number
+---@return number mixed
+function mix(a, b, t) end
+
+---`x`, but at least `low` and at most `high`.
+---@param x number
+---@param low number
+---@param high number
+---@return number clamped
+function clamp(x, low, high) end
+
+---0 if `x` is below `edge`, or else 1.
+---@param edge number
+---@param x number
+---@return integer level
+function step(edge, x) end
+
+---Eases from 0 to 1 as `x` goes from `from` to `to`. `from` may be the larger.
+---@param from number
+---@param to number
+---@param x number
+---@return number level
+function smoothstep(from, to, x) end
+
+---`x - floor(x)`, which is never negative.
+---@param x number
+---@return number fraction
+function fract(x) end
+
+----1, 0 or 1, as `x` is below, at or above 0.
+---@param x number
+---@return integer sign
+function sign(x) end
+
+---Smooth noise from -1 to 1, with about one hill or valley to a unit. It is the same in every run, on every machine. One, two and three arguments each give a pattern of their own.
+---@param x number
+---@param y? number
+---@param z? number
+---@return number level
+function noise(x, y, z) end
 
 ---Calls `draw`, and then draws the shapes that it added, as the camera sees them.
 ---@param camera Camera
@@ -352,7 +454,17 @@ function place(pose) end
 ---@return number? depth
 function project(at) end
 
----Makes a pose. It starts at `from`, steps by `at` along that pose's axes, and then turns by yaw, pitch and roll, in that order.
+---Reads a Wavefront OBJ file under the script's folder, of up to 250,000 triangles. What is up in the file is up in the picture. Materials are not read.
+---@param path string
+---@return Mesh mesh
+function mesh(path) end
+
+---Adds a mesh to a `space`. The camera's `sun` lights it, or else a lamp on the camera does.
+---@param mesh Mesh
+---@param settings? Solid
+function solid(mesh, settings) end
+
+---Makes a pose. It starts at `from`, steps by `at` along that pose's axes, faces `look_at`, and then turns by yaw, pitch and roll, in that order.
 ---@param settings? Placement
 ---@return Pose pose
 function pose(settings) end
@@ -422,9 +534,15 @@ function ffts(bin, last) end
 ---@return number total
 function ffti(bin, last) end
 
----How many beats have passed, with the fraction. The tempo is 120 beats a minute, unless `demo`, `--bpm` or tapping F9 sets another.
+---How many beats have passed, with the fraction. A module has a beat every 4 rows, and other music 120 beats a minute, unless `demo`, `--bpm` or tapping F9 sets another tempo.
 ---@return number beats
 function beat() end
+
+---Where a module is: the place in its list of patterns, the row with its fraction, and the pattern's number. All count from 0. With other music it counts the rows of `track`, 64 to an order.
+---@return integer order
+---@return number row
+---@return integer pattern
+function row() end
 
 ---The value of a track, now or at another time. A track is a curve that you draw in the sync editor Rocket. If no editor is running, the saved tracks are used.
 ---@param name string
@@ -432,7 +550,12 @@ function beat() end
 ---@return number value
 function track(name, time) end
 
----Sets the script's length, music and tempo. Call it at the top of the script.
+---Makes a `frame` function that plays scenes in turn: `frame = scenes { { 0, intro }, { 9.6, ride, fade = 1 } }`. Each scene starts on black. It gets `time` from its own start, `dt`, and `progress`, which runs from 0 to 1 until the next scene starts or the demo ends.
+---@param list Scene[]
+---@return function frame
+function scenes(list) end
+
+---Sets the script's title, length, music and tempo. Call it at the top of the script.
 ---@param settings Demo
 function demo(settings) end
 

@@ -64,7 +64,10 @@ pub fn find(effect: &Path, flag: Option<&str>, plugins: &[PathBuf], built_in: &[
     if !has_ending && !plugins.is_empty() {
         Ok(named_spec(name, plugins))
     } else if effect.exists() {
-        refuse(&format!("an effect is {}", [descriptions(true), descriptions(false)].concat().join(", ")))
+        refuse(&format!(
+            "an effect is {}",
+            [descriptions(true), vec!["a demo's .zip"], descriptions(false)].concat().join(", ")
+        ))
     } else if has_ending {
         refuse("no such file")
     } else {
@@ -102,9 +105,9 @@ fn file_spec(path: &Path, kind: &Kind, plugins: &[PathBuf]) -> Spec {
     spec
 }
 
-fn named_spec(name: &str, plugins: &[PathBuf]) -> Spec {
+pub fn named_spec(name: &str, plugins: &[PathBuf]) -> Spec {
     let unbuilt = plugins.iter().filter(|path| is_crate(path)).cloned().collect();
-    Spec { name: name.into(), path: None, kind: None, plugins: plugins.into(), unbuilt }
+    Spec { name: name.into(), path: None, kind: None, plugins: plugins.into(), unbuilt, built_from: Vec::new() }
 }
 
 fn check_plugins(plugins: &[PathBuf]) -> Result<(), Error> {

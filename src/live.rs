@@ -8,9 +8,10 @@ use adit_stage::{Editing, Estimate, StageOptions};
 use anyhow::Result;
 use clap::Args;
 
+use crate::allowance::within;
 use crate::beside::Beside;
 use crate::kinds::{self, entries};
-use crate::options::{STAGE_TIMEOUT, within};
+use crate::options::STAGE_TIMEOUT;
 use crate::stage::Stage;
 
 const LONGEST_MINUTES: f64 = 24.0 * 60.0;

@@ -1,9 +1,11 @@
 //! The `adit` command line: one file a subcommand.
 
+mod allowance;
 mod api;
 mod bench;
 mod beside;
 mod builtins;
+mod bundle;
 mod estimates;
 mod export;
 mod golf;
@@ -17,6 +19,7 @@ mod play;
 mod render;
 mod report;
 mod stage;
+mod standalone;
 mod welcome;
 
 use std::ffi::OsString;
@@ -26,7 +29,7 @@ use std::process::ExitCode;
 use adit_plugin::Group;
 use clap::{Parser, Subcommand};
 
-/// A demoscene workbench: write a tunnel in Lua or Rust, play it live, ship it as a video or in 1,024 bytes.
+/// A demoscene workbench: write a tunnel in Lua or Rust, play it live, hand it in as a program, a video or 1,024 bytes.
 ///
 /// With no command, adit plays the light tunnel. With no display either, it writes light-tunnel.gif.
 #[derive(Parser)]
@@ -77,6 +80,9 @@ fn main() -> ExitCode {
         adit_stage::serve(&kinds::all().collect::<Vec<_>>(), builtins::builtins());
     }
     let done = |outcome: anyhow::Result<()>| outcome.map(|()| true);
+    if let Some(program) = std::env::current_exe().ok().filter(|program| bundle::holds_demo(program)) {
+        return report::status(done(standalone::run(&program)), false);
+    }
     let (json, agrees) = match Cli::parse_from(arguments()).command {
         None => (false, done(welcome::run())),
         Some(Command::Play(play)) => (false, done(play.run())),

@@ -7,18 +7,34 @@ use adit_lua::SCRIPT;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
+use crate::builtins::builtins;
 use crate::{kinds, report};
 
 const RESERVED: [&str; 5] = ["adit-sdk", "alloc", "core", "std", "test"];
+/// The main script is first.
+const DEMO: [(&str, &str); 5] = [
+    ("demo.lua", include_str!("templates/demo/demo.lua")),
+    ("music.lua", include_str!("templates/demo/music.lua")),
+    ("scenes/intro.lua", include_str!("templates/demo/scenes/intro.lua")),
+    ("scenes/ride.lua", include_str!("templates/demo/scenes/ride.lua")),
+    ("scenes/credits.lua", include_str!("templates/demo/scenes/credits.lua")),
+];
+/// Each with the built-in file that it is a copy of.
+const DEMO_ASSETS: [(&str, &str); 3] = [
+    ("logo.png", "deep-shaft/logo.png"),
+    ("heading.ttf", "deep-shaft/pit-prop.ttf"),
+    ("crystal.obj", "deep-shaft/crystal.obj"),
+];
 
-/// Start a script, a dweet or a plugin from a template
+/// Start a script, a demo, a dweet or a plugin from a template
 #[derive(Args)]
 #[command(
-    after_help = "Examples:\n  adit new mine && adit play mine.lua\n  adit new tiny --dweet && adit play tiny.js\n  \
+    after_help = "Examples:\n  adit new mine && adit play mine.lua\n  adit new entry --demo && adit play entry/demo.lua\n  \
+                  adit new tiny --dweet && adit play tiny.js\n  \
                   adit new swirl --plugin && adit play swirl"
 )]
 pub struct New {
-    /// The script's name, to which .lua or .js is added, or the plugin's folder
+    /// The script's name, to which .lua or .js is added, or the folder of a demo or a plugin
     name: PathBuf,
     /// Write a Rust crate, with its own copy of the SDK
     #[arg(long)]
@@ -26,6 +42,9 @@ pub struct New {
     /// Write a dweet
     #[arg(long, conflicts_with = "plugin")]
     dweet: bool,
+    /// Write a small demo, with scenes, music, a logo, a font and a mesh
+    #[arg(long, conflicts_with_all = ["plugin", "dweet"])]
+    demo: bool,
 }
 
 impl New {
@@ -37,7 +56,7 @@ impl New {
             Some(listed) if listed.kind.source.is_some() => listed.kind,
             _ => &SCRIPT,
         };
-        let format = kind.source.as_ref().filter(|_| !self.plugin);
+        let format = kind.source.as_ref().filter(|_| !self.plugin && !self.demo);
         let path = match format {
             Some(format) if !has_ending(&path, format.ending) => path.with_added_extension(format.ending),
             _ => path,
@@ -46,6 +65,7 @@ impl New {
             bail!("{} already exists", path.display());
         }
         let written = match format {
+            None if self.demo => write_demo(&path),
             None => write_crate(&path, &crate_name(&name.to_string_lossy())),
             Some(format) => write(&path, format.template),
         };
@@ -53,9 +73,18 @@ impl New {
             fs::remove_file(&path).or_else(|_| fs::remove_dir_all(&path)).ok();
         }
         written.with_context(|| format!("cannot write {}", path.display()))?;
-        report::remark(format!("wrote {0}; `adit play {0}` shows it, and reloads it when you save", path.display()));
+        let effect = if self.demo { path.join(DEMO[0].0) } else { path.clone() };
+        let [path, effect] = [path.display(), effect.display()];
+        report::remark(format!("wrote {path}; `adit play {effect}` shows it, and reloads it when you save"));
         Ok(())
     }
+}
+
+fn write_demo(folder: &Path) -> io::Result<()> {
+    DEMO.iter().try_for_each(|(name, text)| write(&folder.join(name), text))?;
+    DEMO_ASSETS.iter().try_for_each(|(name, original)| {
+        fs::write(folder.join(name), builtins().file(original).ok_or(io::ErrorKind::NotFound)?)
+    })
 }
 
 /// Only what is safe in a manifest and in Rust source.

@@ -1,23 +1,22 @@
 //! The flags that playing, rendering and benchmarking share.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use adit_dweet::internal::JS1K_ENTRY;
 use adit_engine::effect::{KnobValue, KnobValues, Limits, Spec, TimingFlags};
+use adit_engine::files::has_ending;
 use adit_engine::geometry::Size;
-use adit_golf_tools::Settings;
-use adit_plugin::{CARGO, Group};
+use adit_plugin::{CARGO, Group, PLUGIN};
 use adit_stage::{Job, Launch, Span, knob_file, read_knobs};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
+use crate::allowance::{Allowance, BPM, RENDER_TIMEOUT, within};
+use crate::bundle::Bundle;
 use crate::kinds::{self, entries};
 use crate::report;
 
 pub const STAGE_TIMEOUT: f64 = 1.0;
-const RENDER_TIMEOUT: f64 = 5.0;
-const USUAL_MEMORY: u32 = 512;
 const LONGEST_SECONDS: f64 = 1e9;
 
 #[derive(Args, Default)]
@@ -35,7 +34,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE", value_parser = file)]
     audio: Option<PathBuf>,
     /// Beats a minute [default: the demo's, else a module's, else 120]
-    #[arg(long, value_name = "N", value_parser = |text: &str| within(text, 0.001, 1e5))]
+    #[arg(long, value_name = "N", value_parser = |text: &str| within(text, *BPM.start(), *BPM.end()))]
     bpm: Option<f64>,
     /// Rocket's XML, or the base of .track files, or their folder [default: sync_*.track or sync.rocket, beside the
     /// script]
@@ -44,35 +43,14 @@ pub struct Options {
     /// A .js file is a JS1k entry, and not a dweet
     #[arg(long)]
     pub js1k: bool,
+    /// Let a demo's zip run the native code that it holds, and set its own limits
+    #[arg(long)]
+    trust: bool,
     /// Threads to draw on [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     threads: Option<u16>,
     #[command(flatten)]
     pub allowance: Allowance,
-}
-
-#[derive(Args, Default)]
-pub struct Allowance {
-    /// The longest that one frame may take [default: 1 in a window, else 5]
-    #[arg(long, value_name = "SECONDS", value_parser = |text: &str| within(text, 0.001, 86_400.0))]
-    timeout: Option<f64>,
-    /// The most memory that a script may use, in MiB [default: 512]
-    #[arg(long, value_name = "MIB", value_parser = clap::value_parser!(u32).range(1..=1 << 20))]
-    memory: Option<u32>,
-}
-
-impl Allowance {
-    fn timeout(&self, usual: f64) -> Duration {
-        Duration::from_secs_f64(self.timeout.unwrap_or(usual))
-    }
-
-    fn memory(&self) -> usize {
-        (self.memory.unwrap_or(USUAL_MEMORY) as usize).saturating_mul(1 << 20)
-    }
-
-    pub fn dweet_settings(&self) -> Settings {
-        Settings { timeout: self.timeout(RENDER_TIMEOUT), memory: self.memory() }
-    }
 }
 
 impl Options {
@@ -87,24 +65,57 @@ impl Options {
     }
 
     pub fn launch(&self, effect: &Path, usual_timeout: f64) -> Result<Launch> {
+        if has_ending(effect, "zip") && effect.is_file() {
+            return self.launch_bundle(&Bundle::open(effect)?, self.trust, usual_timeout);
+        }
         let builtin: Vec<String> = entries(Group::Effects).into_iter().map(|(name, _)| name).collect();
         self.launch_of(kinds::find(effect, self.kind_flag(), &self.plugin, &builtin)?, usual_timeout)
     }
 
     pub fn launch_of(&self, spec: Spec, usual_timeout: f64) -> Result<Launch> {
-        let limits = Limits {
-            timeout: self.allowance.timeout(usual_timeout),
-            memory: self.allowance.memory(),
-            threads: self
-                .threads
-                .map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from),
-        };
         let saved_knob_values = read_knobs(&knob_file(&spec))?;
         if !saved_knob_values.is_empty() {
             report::remark(format!("the knobs are set as in {}", knob_file(&spec).display()));
         }
         let timing_flags = TimingFlags { audio: self.audio.clone(), tracks: self.tracks.clone(), bpm: self.bpm };
+        let limits = self.limits(self.allowance, usual_timeout);
         Ok(Launch { spec, limits, timing_flags, saved_knob_values, builder: CARGO, runner_program: None })
+    }
+
+    /// These flags override those that the demo was exported with.
+    pub fn launch_bundle(&self, bundle: &Bundle, is_trusted: bool, usual_timeout: f64) -> Result<Launch> {
+        let mut spec = bundle.spec()?;
+        let library = spec.plugins.first().or(spec.path.as_ref().filter(|_| spec.kind.as_deref() == Some(PLUGIN.name)));
+        if let Some(library) = library.filter(|_| !is_trusted) {
+            bail!(
+                "{}: this is a plugin, which can do anything that you can; to run it, add --trust",
+                library.display()
+            );
+        }
+        let added = kinds::named_spec("", &self.plugin);
+        spec.plugins.extend(added.plugins);
+        spec.unbuilt = added.unbuilt;
+        let mut allowance = self.allowance;
+        if is_trusted {
+            allowance.timeout = allowance.timeout.or(bundle.manifest.timeout.map(|own| own.max(usual_timeout)));
+            allowance.memory = allowance.memory.or(bundle.manifest.memory);
+        }
+        let TimingFlags { audio, tracks, bpm } = bundle.timing_flags();
+        let timing_flags = TimingFlags {
+            audio: self.audio.clone().or(audio),
+            tracks: self.tracks.clone().or(tracks),
+            bpm: self.bpm.or(bpm),
+        };
+        let mut saved_knob_values = read_knobs(&bundle.knob_file())?;
+        saved_knob_values.extend(bundle.knob_values());
+        let limits = self.limits(allowance, usual_timeout);
+        Ok(Launch { spec, limits, timing_flags, saved_knob_values, builder: CARGO, runner_program: None })
+    }
+
+    fn limits(&self, allowance: Allowance, usual_timeout: f64) -> Limits {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        let threads = self.threads.map_or_else(cores, usize::from);
+        Limits { timeout: allowance.timeout(usual_timeout), memory: allowance.memory(), threads }
     }
 
     /// The files that these flags name.
@@ -150,11 +161,6 @@ impl Range {
 
 pub fn seconds(text: &str) -> Result<f64, String> {
     within(text, 0.0, LONGEST_SECONDS)
-}
-
-pub fn within(text: &str, least: f64, most: f64) -> Result<f64, String> {
-    let number = text.parse().ok().filter(|number| (least..=most).contains(number));
-    number.ok_or_else(|| format!("expected a number from {least} to {most}"))
 }
 
 fn file(text: &str) -> Result<PathBuf, &'static str> {

@@ -4,7 +4,8 @@ use adit_stage::StageOptions;
 use anyhow::Result;
 use clap::Args;
 
-use crate::options::{STAGE_TIMEOUT, seconds, within};
+use crate::allowance::within;
+use crate::options::{STAGE_TIMEOUT, seconds};
 use crate::stage::{Stage, USUAL_FADE};
 
 /// Play effects in a window, and reload each when it is saved; F1 lists the keys
@@ -13,7 +14,7 @@ use crate::stage::{Stage, USUAL_FADE};
     after_help = "Examples:\n  adit play mine.lua --param speed=6\n  adit play light-tunnel mine.lua --every 30 --fullscreen"
 )]
 pub struct Play {
-    /// A built-in's name, a .lua script, a .js dweet, a plugin library or its crate's folder; F3 and F4 move between
+    /// A built-in's name, a .lua script, a .js dweet, a demo's .zip, a plugin library or its crate's folder; F3 and F4 move between
     /// several
     #[arg(value_name = "EFFECT", required = true)]
     effects: Vec<PathBuf>,
@@ -23,6 +24,12 @@ pub struct Play {
     /// How long the cross-fade between effects lasts
     #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value_t = USUAL_FADE)]
     fade: f64,
+    /// Start at this time
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, default_value_t = 0.0)]
+    from: f64,
+    /// Quit at the end, and do not start again. Of several effects, each is played to its end
+    #[arg(long)]
+    once: bool,
     #[command(flatten)]
     stage: Stage,
 }
@@ -31,6 +38,12 @@ impl Play {
     pub fn run(self) -> Result<()> {
         let effects = self.effects.iter().map(|effect| self.stage.options.launch(effect, STAGE_TIMEOUT));
         let stage_options = self.stage.stage_options(effects.collect::<Result<_>>()?);
-        self.stage.play(StageOptions { every: self.every, fade: self.fade, ..stage_options })
+        self.stage.play(StageOptions {
+            every: self.every,
+            fade: self.fade,
+            from: self.from,
+            once: self.once,
+            ..stage_options
+        })
     }
 }

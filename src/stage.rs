@@ -43,7 +43,19 @@ impl Stage {
             ExternalInputs { listen: self.listen.clone(), osc: self.osc, midi: self.midi.clone(), rocket: self.rocket };
         let knob_values = self.options.knob_values();
         let fullscreen = self.fullscreen;
-        StageOptions { effects, knob_values, every: None, fade: USUAL_FADE, fullscreen, external_inputs, editing: None }
+        StageOptions {
+            effects,
+            knob_values,
+            every: None,
+            fade: USUAL_FADE,
+            fullscreen,
+            external_inputs,
+            editing: None,
+            from: 0.0,
+            once: false,
+            is_bare: false,
+            picture_size: None,
+        }
     }
 
     pub fn play(&self, stage_options: StageOptions) -> Result<()> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use adit_engine::geometry::Size;
-use adit_stage::{Job, Span, play};
+use adit_stage::{Job, Output, Span, play};
 use anyhow::Result;
 
 use crate::options::STAGE_TIMEOUT;
@@ -25,7 +25,7 @@ pub fn run() -> Result<()> {
         Err(error) => {
             report::remark(format!("no display ({error}), so 8 seconds of the demo go to {GIF}"));
             let job = stage.options.job(Path::new(DEMO), BEST_PART, render::GIF_FPS)?;
-            render::write(&Job { size: Size::clamped(480, 270), ..job }, Path::new(GIF), false)
+            render::write(&Job { size: Size::clamped(480, 270), ..job }, &Output::new(Path::new(GIF))?, false)
         }
     }
 }

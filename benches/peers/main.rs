@@ -6,6 +6,7 @@ mod support;
 #[path = "../../engine/tests/support/vello_tunnel.rs"]
 mod vello_tunnel;
 
+mod light;
 mod lua;
 mod shattered;
 mod tunnel;
@@ -53,6 +54,7 @@ fn main() {
     println!("| work | threads | adit, ms | peer | peer, ms | ratio |\n|---|---|---|---|---|---|");
     tunnel::rows();
     lua::rows();
+    light::rows();
     shattered::rows();
     window::rows();
 }

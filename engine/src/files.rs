@@ -44,6 +44,11 @@ pub trait FileSource: Sync {
 
     fn is_link(&self, path: &Path) -> bool;
 
+    /// In bytes, where that is known without reading it.
+    fn length(&self, _path: &Path) -> Option<u64> {
+        None
+    }
+
     fn is_file(&self, path: &Path) -> bool {
         self.entry_type(path) == Some(EntryType::File)
     }
@@ -89,7 +94,9 @@ impl FileRequest {
     pub fn path(&self, files: &dyn FileSource) -> PathBuf {
         match self {
             Self::Script(path) | Self::Library(path) => path.clone(),
-            Self::Under { folder, relative } | Self::Asset { folder, relative } => files.find_in_any_case(folder, relative),
+            Self::Under { folder, relative } | Self::Asset { folder, relative } => {
+                files.find_in_any_case(folder, relative)
+            }
         }
     }
 
@@ -123,9 +130,10 @@ impl FileRequest {
             Self::Asset { .. } => MAX_ASSET,
             _ => MAX_SOURCE,
         };
+        let path = self.locate(files)?;
         let mut bytes = Vec::new();
-        files.open(&self.locate(files)?)?.take(limit + 1).read_to_end(&mut bytes)?;
-        if bytes.len() as u64 > limit {
+        let stated = files.length(&path).unwrap_or(0);
+        if stated > limit || files.open(&path)?.take(limit + 1).read_to_end(&mut bytes)? as u64 > limit {
             return Err(io::Error::other(format!("it is larger than the limit of {} MiB", limit >> 20)));
         }
         Ok(bytes)

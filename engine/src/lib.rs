@@ -13,6 +13,7 @@ pub mod error;
 pub mod files;
 pub mod geometry;
 pub mod memory_file;
+pub mod scenes;
 pub mod simd;
 pub mod space;
 pub mod tunnel;

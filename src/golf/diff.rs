@@ -11,8 +11,9 @@ use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
 
+use crate::allowance::within;
 use crate::kinds;
-use crate::options::{Options, within};
+use crate::options::Options;
 use crate::overwriting::refuse_to_overwrite;
 use crate::render::FPS;
 use crate::report::{self, Progress};

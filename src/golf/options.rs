@@ -60,7 +60,7 @@ pub struct Agreement {
     #[arg(long, value_parser = Comparison::tolerance)]
     tolerance: Option<Comparison>,
     /// The largest domain to try in full [default: 250000000, or fewer for a large formula]
-    #[arg(long, value_name = "N", value_parser = |text: &str| crate::options::within(text, 0.0, 1e15))]
+    #[arg(long, value_name = "N", value_parser = |text: &str| crate::allowance::within(text, 0.0, 1e15))]
     max_inputs: Option<f64>,
 }
 

@@ -8,7 +8,7 @@ use anyhow::Result;
 use clap::{ArgGroup, Args};
 use serde_json::json;
 
-use crate::options::Allowance;
+use crate::allowance::Allowance;
 use crate::report;
 
 /// Count a file's characters as Dwitter does, and its bytes

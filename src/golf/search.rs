@@ -9,7 +9,7 @@ use serde_json::json;
 
 use super::check::caveats_as_json;
 use super::options::{Agreement, source};
-use crate::options::within;
+use crate::allowance::within;
 use crate::report;
 
 const SIDES: Sides = Sides::Named(["target", "answer"]);

@@ -7,7 +7,7 @@ use clap::Args;
 use serde_json::json;
 
 use super::diff::add_what_was_compared;
-use crate::options::{Allowance, within};
+use crate::allowance::{Allowance, within};
 use crate::report::{self, Progress};
 
 const USUAL_TOLERANCE: f64 = 0.03;

@@ -1,38 +1,115 @@
-//! The file system, as a source of files.
+//! The file system, as a source of files. A path may lead on through a zip, or through this program if it holds one.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::io::{self, Cursor, Read, Seek};
+use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::SystemTime;
 
-use adit_engine::files::{EntryType, FileSource};
+use adit_engine::files::{EntryType, FileSource, has_ending};
+use adit_engine::memory_file::MemoryFile;
+
+use crate::archive::Archive;
 
 pub struct Disk;
 
-impl FileSource for Disk {
-    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
-        Ok(Box::new(File::open(path)?))
+/// A path that leads into a zip.
+struct Inside {
+    archive: Arc<Archive>,
+    zip: PathBuf,
+    name: String,
+}
+
+impl Disk {
+    /// The paths of all files in a zip.
+    pub fn paths_in_zip(&self, zip: &Path) -> io::Result<Vec<String>> {
+        Ok(archive(zip)?.paths_under("").map(String::from).collect())
     }
 
-    fn entry_type(&self, path: &Path) -> Option<EntryType> {
-        Some(match or_here(path).metadata().ok()? {
-            entry if entry.is_file() => EntryType::File,
-            entry if entry.is_dir() => EntryType::Folder,
-            _ => EntryType::Other,
+    /// For a reader that seeks. A file in a zip is unpacked into memory.
+    pub(crate) fn open_file(&self, path: &Path) -> io::Result<File> {
+        let Some(Inside { archive, name, .. }) = inside(path).filter(|it| !it.name.is_empty()) else {
+            return File::open(path);
+        };
+        let mut file = MemoryFile::new()?.file;
+        archive.unpack(&name, &mut file)?;
+        file.rewind().map(|()| file)
+    }
+}
+
+impl FileSource for Disk {
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Read + '_>> {
+        File::open(path).map(|file| Box::new(file) as _).or_else(|error| {
+            let Inside { archive, name, .. } = inside(path).ok_or(error)?;
+            let mut bytes = Vec::new();
+            archive.unpack(&name, &mut bytes)?;
+            Ok(Box::new(Cursor::new(bytes)) as _)
         })
     }
 
+    fn entry_type(&self, path: &Path) -> Option<EntryType> {
+        Some(match or_here(path).metadata() {
+            Ok(entry) if entry.is_file() => EntryType::File,
+            Ok(entry) if entry.is_dir() => EntryType::Folder,
+            Ok(_) => EntryType::Other,
+            Err(_) => return inside(path).and_then(|it| it.archive.entry_type(&it.name)),
+        })
+    }
+
+    fn length(&self, path: &Path) -> Option<u64> {
+        path.metadata()
+            .ok()
+            .map(|entry| entry.len())
+            .or_else(|| inside(path).and_then(|it| it.archive.length(&it.name)))
+    }
+
     fn names_in(&self, folder: &Path) -> Vec<String> {
-        let entries = fs::read_dir(or_here(folder)).into_iter().flatten();
-        entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect()
+        match fs::read_dir(or_here(folder)) {
+            Ok(entries) => entries.filter_map(|entry| entry.ok()?.file_name().into_string().ok()).collect(),
+            Err(_) => inside(folder).map(|it| it.archive.names_in(&it.name)).unwrap_or_default(),
+        }
     }
 
     fn real_path(&self, path: &Path) -> io::Result<PathBuf> {
-        or_here(path).canonicalize()
+        or_here(path).canonicalize().or_else(|error| {
+            let Inside { archive, zip, name } = inside(path).ok_or(error)?;
+            archive.entry_type(&name).map(|_| zip.join(name)).ok_or(io::ErrorKind::NotFound.into())
+        })
     }
 
     fn is_link(&self, path: &Path) -> bool {
         path.is_symlink()
     }
+}
+
+fn inside(path: &Path) -> Option<Inside> {
+    let file = path.ancestors().find(|ancestor| ancestor.exists()).filter(|found| found.is_file())?;
+    let zip = file.canonicalize().ok()?;
+    let is_this_program = || std::env::current_exe().and_then(fs::canonicalize).is_ok_and(|program| program == zip);
+    if !has_ending(file, "zip") && !is_this_program() {
+        return None;
+    }
+    let parts = path.strip_prefix(file).ok()?.components().map(|part| match part {
+        Component::Normal(name) => name.to_str(),
+        _ => None,
+    });
+    let name = parts.collect::<Option<Vec<_>>>()?.join("/");
+    Some(Inside { archive: archive(&zip).ok()?, zip, name })
+}
+
+/// Its list of files is read again only when it has changed.
+fn archive(zip: &Path) -> io::Result<Arc<Archive>> {
+    type Version = (Option<SystemTime>, u64);
+    static OPENED: Mutex<BTreeMap<PathBuf, (Version, Arc<Archive>)>> = Mutex::new(BTreeMap::new());
+    let version = zip.metadata().map(|entry| (entry.modified().ok(), entry.len()))?;
+    let mut opened = OPENED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some((_, archive)) = opened.get(zip).filter(|(known, _)| *known == version) {
+        return Ok(archive.clone());
+    }
+    let archive = Arc::new(Archive::open(zip)?);
+    opened.insert(zip.into(), (version, archive.clone()));
+    Ok(archive)
 }
 
 /// The parent of a bare file name is the empty path, which the system does not take.

@@ -2,11 +2,12 @@
 //!
 //! A `runner` is the process of one version of an effect. `capture` writes its frames to files, and `playing` shows
 //! them on a display, with the `editor`, `sound`, and the `rocket_link`. Time comes from a `clock`, and files from the
-//! `disk`, on which `watch` sees a save.
+//! `disk`, on which an `archive` is a folder and `watch` sees a save.
 //!
 //! This crate is the inside of the `adit` binary and has no public API: all of it may change in any release.
 #![doc(hidden)]
 
+mod archive;
 mod capture;
 mod clock;
 mod device_name;
@@ -22,7 +23,8 @@ mod sound;
 mod watch;
 
 pub use capture::{
-    FrameReader, Job, Observer, Output, Span, abandon_output, bench, first_tunnel, render, write_png, write_whole,
+    FrameReader, Job, Observer, Output, Span, Usage, abandon_output, bench, first_tunnel, render, usage, write_png,
+    write_whole,
 };
 pub use clock::Clock;
 pub use disk::Disk;

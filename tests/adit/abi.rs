@@ -14,35 +14,39 @@ macro_rules! layouts {
     };
 }
 
-/// Each struct's size in version 2, and the offsets of its fields. No field may move, and no struct may grow unless
+/// Each struct's size in version 3, and the offsets of its fields. No field may move, and no struct may grow unless
 /// the version rises.
-const VERSION_2: &str = "\
+const VERSION_3: &str = "\
 Entry 16: 0 4 8
 Registry 48: 0 8 16 24 32 40
-EffectOffer 64: 0 8 16 24 32 40 48 56
+EffectOffer 104: 0 8 16 24 32 40 48 56 64 72 80 88 96
 FormulaOffer 56: 0 8 16 24 32 40 48
 Inputs 80: 0 8 16 24 32 40 56 72
-Host 232: 0 8 16 24 32 40 48 56 64 72 80 88 96 104 112 120 128 136 144 152 160 168 176 184 192 200 208 216 224
+Host 344: 0 8 16 24 32 40 48 56 64 72 80 88 96 104 112 120 128 136 144 152 160 168 176 184 192 200 208 216 224 \
+232 240 248 256 264 272 280 288 296 304 312 320 328 336
 Param 64: 0 8 16 24 32 40 48 56
 Tunnel 96: 0 8 16 24 32 36 40 44 48 64 72 80 88
 Look 136: 0 8 24 32 40 48 56 64 72 80 96 112 128
 Camera 184: 0 8 104 112 120 128 152 156 160 164
 CenterLine 40: 0 8 16 24 32
 Tube 112: 0 8 16 24 32 40 48 56 60 64 72 80 88 96 104
-RingLook 80: 0 8 16 24 32 48 64";
+RingLook 80: 0 8 16 24 32 48 64
+Scene 40: 0 8 16 24 32
+Blit 112: 0 8 24 40 48 80 96 100 104 108
+Solid 168: 0 8 104 128 136 144 160 164";
 
 #[test]
 #[cfg(target_pointer_width = "64")]
-fn the_layout_is_that_of_version_2() {
+fn the_layout_is_that_of_version_3() {
     let layouts = layouts! {
         Entry: version size describe;
         Registry: size context fail add_effect add_shapeshifter add_switcher;
-        EffectOffer: size name name_length about about_length create frame save;
+        EffectOffer: size name name_length about about_length create frame save length bpm audio audio_length sound;
         FormulaOffer: size name name_length about about_length data formula;
         Inputs: size time dt keys_held keys_pressed mouse scroll buttons;
         Host: size context keep print param canvas_size fix_size pixels clip clear rect ellipse line polygon text
             tunnel open_space close_space place line3 polygon3 tube project move_pose along travel spectrum beat
-            track;
+            track image font mesh blit sample text_in_font measure blur bloom transform solid look_at row scenes;
         Param: size name name_length default min max choices choices_length;
         Tunnel: size t arc length layers sides clip background background_color data shape lights look;
         Look: size center roll opacity gate gate_width bars light_size light_glow color gate_color light_color blend;
@@ -50,8 +54,11 @@ fn the_layout_is_that_of_version_2() {
         CenterLine: size data point bishop period;
         Tube: size s radius spacing arc spin twist rings behind sides data shape lights panel look;
         RingLook: size width glow light_size ring rail light_color;
+        Scene: size name name_length start fade;
+        Blit: size at scale angle from color has_from blend wrap smooth;
+        Solid: size pose scale shine texture color texturing flat;
     };
-    assert_eq!((abi::VERSION, layouts.join("\n")), (2, VERSION_2.into()));
+    assert_eq!((abi::VERSION, layouts.join("\n")), (3, VERSION_3.into()));
 }
 
 #[derive(Default)]

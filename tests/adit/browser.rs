@@ -27,8 +27,12 @@ pub fn chromium(folder: &Folder, page: &str, flag: &str) -> String {
     command
         .args("--disable-component-update --disable-sync --user-data-dir=profile --window-size=1920,1400".split(' '));
     command.args((fs::metadata(folder.path("page.html")).unwrap().uid() == 0).then_some("--no-sandbox"));
-    let output =
-        command.args([flag, "page.html"]).current_dir(folder.path("")).output().expect("Chromium is installed");
+    let output = command
+        .args(flag.split(' '))
+        .arg("page.html")
+        .current_dir(folder.path(""))
+        .output()
+        .expect("Chromium is installed");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     String::from_utf8(output.stdout).unwrap()
 }

@@ -56,7 +56,7 @@ fn a_script_finds_its_modules_formulas_and_tracks_in_the_source_that_it_is_given
         files: &InMemory,
         pinned: Default::default(),
         folder: spec.folder(&InMemory),
-        builtins: Builtins { scripts: Vec::new(), native: &adit_native::ADIT_PLUGIN },
+        builtins: Builtins { files: Vec::new(), native: &adit_native::ADIT_PLUGIN },
         timing_flags: Default::default(),
         live: true,
         report: |_| {},

@@ -2,13 +2,13 @@
 
 mod files;
 
+use Command::*;
 use adit_engine::display::Key;
 
 use crate::support::Folder;
 use crate::support::headless::Headless;
 use crate::support::sound::{LOUDEST, bin_hertz, hear, hertz_of, numbers, sound_of, sound_server};
 use crate::support::stage::Stage;
-use Command::*;
 use files::{Command, FORMATS, Format, Song, WAVE};
 
 const ROW: f64 = 0.12;

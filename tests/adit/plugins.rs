@@ -1,6 +1,7 @@
 use std::env::consts::{DLL_PREFIX, DLL_SUFFIX};
 use std::path::Path;
 
+use crate::support::assets::{FONT, SQUARE, png};
 use crate::support::sound::{tone, wav};
 use crate::support::{ADIT, Folder, drawn, plugin};
 
@@ -128,6 +129,66 @@ fn a_plugin_that_spells_out_version_2_of_the_abi_still_works() {
     assert_eq!(script.1.lines().filter(|line| line.parse::<f64>().unwrap() != 0.0).count(), 9);
 }
 
+const DEMO_IN_LUA: &str = "
+    demo { length = 5, bpm = 100, audio = function(time) return sin(time * 6000) / 2, 0 end }
+    local picture, heading, square = image 'p.png', font 'f.ttf', mesh 'm.obj'
+    local function say(...) for _, number in ipairs { ... } do print(('%.4f'):format(number)) end end
+    local function flat(time, _, progress)
+      blit(picture, { x = 70, y = 40, scale = { 2, 3 }, angle = 0.5, from = { 1, 2, 5, 4 }, color = 'yellow', blend = 'add',
+                      wrap = 'mirror', smooth = false })
+      blur(1.5)
+      transform({ x = 20, y = 10, angle = 0.25, scale = { 1.5, 1.25 } }, function() text('LT', 30, 5, 'white', 30, 'center', heading) end)
+      say(measure('LT', 30, heading))
+      say(sample(picture, 3, 1), picture.w, picture.h, select(2, row()), time, progress)
+    end
+    local function deep(_, _, progress)
+      space({ pose = pose { at = { 1, -2, -4 }, look_at = { 0, 0, 0 } } }, function()
+        solid(square, { scale = { 1, 0.75, 1 }, color = 'cyan', texture = picture, shine = 0.5, smooth = false })
+      end)
+      bloom { threshold = 0.25, radius = 5, strength = 2 }
+      say(square.max[1], progress, fft(40, 50))
+    end
+    frame = scenes { { 0, flat }, { 1, deep, fade = 2 } }";
+
+/// If only `abi_version_3` fails, the ABI has changed: mend adit, and leave the plugin as it is.
+#[test]
+fn a_whole_demo_is_the_same_in_lua_by_the_sdk_and_by_version_3_of_the_abi() {
+    for name in ["whole_demo", "abi_version_3"] {
+        let folder = with_plugin(name);
+        folder.write("a.lua", DEMO_IN_LUA);
+        folder.write("p.png", png(8, 7, |x, y| x << 21 | y << 13 | 200));
+        folder.write("f.ttf", FONT);
+        folder.write("m.obj", SQUARE);
+        folder.run("export p.so --size 32x18 -o d.zip").ok();
+        let [script, native, zipped] = ["a.lua", "p.so", "d.zip --trust"].map(|effect| {
+            let arguments = format!("{effect} --at 2");
+            (folder.render(&arguments), folder.try_render(&arguments).ok().stdout)
+        });
+        assert_eq!([&native, &zipped], [&script; 2], "{name}");
+        assert_eq!(script.1.lines().filter(|line| line.parse::<f64>().unwrap() != 0.0).count(), 11);
+    }
+}
+
+#[test]
+fn a_crate_finds_its_files_beside_its_source() {
+    let folder = Folder::new();
+    folder.run("new mine --plugin").ok();
+    folder.write("mine/p.png", png(160, 90, |_, _| 0x123456));
+    folder.write("mine/m.wav", wav(8000, 1, 0.1, |_, _| 0.0));
+    folder.write(
+        "mine/src/lib.rs",
+        r#"#[derive(Default)] struct It;
+           impl adit_sdk::Effect for It {
+               fn frame(&mut self, frame: &mut adit_sdk::Frame) { frame.blit(frame.image("p.png"), adit_sdk::Blit::at([80.0, 45.0])) }
+           }
+           adit_sdk::export!(|plugin| plugin.demo::<It>("it", "", adit_sdk::Demo::default().audio("m.wav")));"#,
+    );
+    for effect in ["mine", "it --plugin mine"] {
+        assert!(!folder.run(&format!("export {effect} -o d.zip")).ok().stderr.contains("no length"));
+        assert_eq!([folder.render(effect).at(0, 0), folder.render("d.zip --trust").at(0, 0)], [0x123456; 2]);
+    }
+}
+
 #[test]
 fn a_plugin_s_effect_hides_a_built_in_one_only_if_it_has_its_name() {
     let folder = with_plugin("steady");
@@ -143,7 +204,7 @@ fn a_library_that_cannot_be_used_is_refused_by_name() {
     let whole = plugin("steady");
     let mut cases = vec![
         (plugin("no_entry"), "no entry point"),
-        (plugin("newer_abi"), "ABI version 3, newer"),
+        (plugin("newer_abi"), "ABI version 4, newer"),
         (plugin("short_entry"), "entry point is not valid"),
         (b"text".to_vec(), "not a library"),
     ];

@@ -1,13 +1,14 @@
-//! MP4 and WebM, and ranges that are rendered apart.
+//! Videos and loops, and ranges that are rendered apart.
 
 use std::fs;
 use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::support::Folder;
+use crate::browser::chromium;
 use crate::support::sound::wav;
 use crate::support::stage::eventually;
+use crate::support::{Folder, Image, channels};
 
 /// It flashes in the frame that begins at 1.5 s.
 const FLASH: &str = "function frame(time) cls(abs(time - 1.5) < 0.001 and 0xffffff or 0xc04020) end";
@@ -48,6 +49,76 @@ fn a_video_has_its_size_its_frames_its_colours_and_its_music_in_sync() {
         let levels = folder.tool("ffmpeg", "-v error -i video -ac 1 -ar 48000 -f s8 -");
         let click = levels.iter().position(|&level| level as i8 > 50).unwrap() as f64 / 800.0;
         assert!(pixels.chunks(3).position(|rgb| rgb[2] > 200) == Some(60) && (click - 60.0).abs() < 0.5, "{click}");
+    }
+}
+
+#[test]
+#[ignore = "needs ffmpeg"]
+fn a_higher_quality_is_larger_and_nearer_to_the_picture() {
+    let folder = Folder::new();
+    let drawn: Vec<u8> = folder.render("plasma").pixels.into_iter().flat_map(channels).collect();
+    for (name, frames) in [("v.mp4", 0.3), ("v.webm", 0.3), ("v.webp", 0.01)] {
+        let [low, high] = [10, 95].map(|quality| {
+            folder.run(&format!("render plasma --to {frames} --size 160x90 --quality {quality} -o {name}")).ok();
+            let found = folder.tool("ffmpeg", &format!("-v error -i {name} -frames 1 -pix_fmt rgb24 -f rawvideo -"));
+            let error: usize = found.iter().zip(&drawn).map(|(a, b)| usize::from(a.abs_diff(*b))).sum();
+            (fs::metadata(folder.path(name)).unwrap().len(), error)
+        });
+        assert!(low.0 < high.0 && low.1 > high.1, "{name}: {low:?} {high:?}");
+    }
+    folder.run("render plasma --quality 50 -o v.gif").refused(&["only .mp4, .webm and .webp"]);
+}
+
+#[test]
+fn an_animated_png_holds_every_frame_at_60_fps() {
+    let folder = Folder::new();
+    folder.run("render plasma --to 0.1 --size 33x21 -o loop.apng").ok();
+    let mut reader =
+        png::Decoder::new(std::io::Cursor::new(fs::read(folder.path("loop.apng")).unwrap())).read_info().unwrap();
+    let control = reader.info().animation_control.unwrap();
+    assert_eq!([control.num_frames, control.num_plays], [6, 0]);
+    for frame in 0..6 {
+        let mut levels = vec![0; 33 * 21 * 3];
+        reader.next_frame(&mut levels).unwrap();
+        let control = reader.info().frame_control.unwrap();
+        assert_eq!([control.delay_num, control.delay_den], [1, 60]);
+        let drawn: Image = folder.render(&format!("plasma --size 33x21 --frame {frame}"));
+        assert!(levels.into_iter().eq(drawn.pixels.into_iter().flat_map(channels)), "{frame}");
+    }
+}
+
+#[test]
+#[ignore = "needs Chromium and ffmpeg"]
+fn a_browser_sees_every_frame_of_a_loop_and_their_times() {
+    let folder = Folder::with_script("function frame(time) cls(floor(time * 60 + 0.5) * 0x040200) end");
+    for (name, flags, most) in [("apng", "", 0), ("webp", "", 0), ("webp", "--quality 90", 3)] {
+        folder.run(&format!("render a.lua --to 1 --size 33x21 {flags} -o loop.{name}")).ok();
+        let page = format!(
+            "<script type=module>
+             const decoder = new ImageDecoder({{ data: new Uint8Array({:?}), type: 'image/{}' }})
+             const context = new OffscreenCanvas(33, 21).getContext('2d')
+             await decoder.tracks.ready
+             const found = [decoder.tracks.selectedTrack.repetitionCount == Infinity]
+             for (let frameIndex = 0; frameIndex < decoder.tracks.selectedTrack.frameCount; frameIndex++) {{
+               const {{ image }} = await decoder.decode({{ frameIndex }})
+               context.drawImage(image, 0, 0)
+               found.push([context.getImageData(32, 20, 1, 1).data[0], image.duration / 1000])
+             }}
+             document.title = JSON.stringify(found)</script>",
+            fs::read(folder.path(&format!("loop.{name}"))).unwrap(),
+            name.trim_start_matches('a')
+        );
+        let dom = chromium(&folder, &page, "--dump-dom --virtual-time-budget=60000");
+        let found: Vec<Value> =
+            serde_json::from_str(dom.split("<title>").nth(1).unwrap().split('<').next().unwrap()).unwrap();
+        assert!(found.len() == 61 && found[0] == true, "{name} {flags}: {found:?}");
+        for (frame, shown) in (0..).zip(&found[1..]) {
+            assert!(
+                shown[0].as_u64().unwrap().abs_diff(frame * 4) <= most
+                    && (16.0..=17.0).contains(&shown[1].as_f64().unwrap()),
+                "{name} {flags}: {found:?}"
+            );
+        }
     }
 }
 

@@ -74,7 +74,7 @@ fn launch(folder: &Folder, effect: &str) -> Launch {
             kind: kind.map(|kind| kind.name.into()),
             unbuilt: path.is_dir().then(|| path.clone()).into_iter().collect(),
             path: kind.map(|_| path),
-            plugins: Vec::new(),
+            ..Spec::default()
         },
         limits: Limits { timeout: TIME_LIMIT, memory: 512 << 20, threads: 1 },
         timing_flags: Default::default(),
@@ -99,6 +99,10 @@ impl Headless {
             fullscreen: false,
             external_inputs: ExternalInputs { listen: None, osc: None, midi: None, rocket: None },
             editing: None,
+            from: 0.0,
+            once: false,
+            is_bare: false,
+            picture_size: None,
         };
         change(&mut options);
         let picture = Image { width: 640, height: 480, pixels: vec![0; 640 * 480] };
@@ -154,6 +158,19 @@ impl Headless {
             thread::sleep(Duration::from_millis(2));
             self.skip(FRAME);
         }
+    }
+
+    /// Shows frames until the show ends by itself.
+    pub fn run_to_end(mut self) -> Folder {
+        let begun = Instant::now();
+        while self.show.step().unwrap() {
+            assert!(begun.elapsed() < PATIENCE, "gave up waiting for the end");
+            thread::park_timeout(Duration::from_millis(2));
+            if !self.show.is_busy() {
+                *self.now.lock().unwrap() += FRAME;
+            }
+        }
+        self.close()
     }
 
     /// Waits for a line of `stdout` or `stderr`, after its first `skipped` bytes.

@@ -1,5 +1,6 @@
 //! Runs the real binary in a folder of its own, and reads what it wrote.
 
+pub mod assets;
 pub mod headless;
 pub mod sound;
 pub mod stage;
@@ -30,6 +31,13 @@ impl Image {
 
     pub fn at(&self, x: usize, y: usize) -> u32 {
         self.pixels[y * self.width + x]
+    }
+
+    /// The largest difference in any channel of any pixel.
+    pub fn gap_to(&self, other: &Self) -> u8 {
+        assert_eq!([self.width, self.height], [other.width, other.height]);
+        let pairs = self.pixels.iter().zip(&other.pixels).flat_map(|(&a, &b)| channels(a).into_iter().zip(channels(b)));
+        pairs.map(|(a, b)| a.abs_diff(b)).max().unwrap()
     }
 
     pub fn count(&self, is_wanted: impl Fn([u8; 3]) -> bool) -> usize {
@@ -142,6 +150,18 @@ impl Folder {
     #[track_caller]
     pub fn render(&self, arguments: &str) -> Image {
         self.try_render(arguments).ok();
+        Image::open(&self.path("out.png"))
+    }
+
+    /// Renders a script in this folder, whose frame has this body.
+    pub fn try_draw(&self, body: &str) -> Outcome {
+        self.write("drawn.lua", format!("function frame(time, dt) {body} end"));
+        self.try_render("drawn.lua")
+    }
+
+    #[track_caller]
+    pub fn draw(&self, body: &str) -> Image {
+        self.try_draw(body).ok();
         Image::open(&self.path("out.png"))
     }
 }

@@ -13,7 +13,7 @@
 use std::ffi::c_void;
 
 /// The host refuses a plugin of a later version.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = 3;
 
 /// The first argument of each of the host's functions.
 pub type Context = *mut c_void;
@@ -69,6 +69,18 @@ pub struct EffectOffer {
     pub frame: Option<unsafe extern "C" fn(Data, &Host, &Inputs)>,
     /// Called after a frame. It may call the host's `keep`, and nothing else of the host's.
     pub save: Option<unsafe extern "C" fn(Data, &Host)>,
+
+    // Since version 3. These count only when the effect is played by itself.
+    /// In seconds. 0 is the music's length, or endless.
+    pub length: f64,
+    /// 0 is the module's tempo, or 120.
+    pub bpm: f64,
+    /// The path of the music under the effect's folder, if it is not empty.
+    pub audio: *const u8,
+    pub audio_length: usize,
+    /// Makes the music: left and right from -1 to 1, at 44,100 Hz, from sample number `first` on. It is called in a
+    /// process of its own, on an instance that draws no frame.
+    pub sound: Option<unsafe extern "C" fn(Data, first: u64, samples: *mut [f32; 2], count: usize)>,
 }
 
 #[repr(C)]
@@ -149,6 +161,94 @@ pub struct Host {
     pub spectrum: unsafe extern "C" fn(Context, reading: u32, first: f64, last: f64) -> f64,
     pub beat: unsafe extern "C" fn(Context) -> f64,
     pub track: unsafe extern "C" fn(Context, name: *const u8, length: usize, time: f64) -> f64,
+
+    // Since version 3. Each of the first three reads a file under the effect's folder, and returns the host's number
+    // for it, which is never 0, is the same for the same path, and holds as long as the process.
+    pub image: unsafe extern "C" fn(Context, path: *const u8, length: usize, width_and_height: &mut [u32; 2]) -> u64,
+    pub font: unsafe extern "C" fn(Context, path: *const u8, length: usize) -> u64,
+    /// `bounds` gets the least and the greatest coordinates.
+    pub mesh: unsafe extern "C" fn(Context, path: *const u8, length: usize, bounds: &mut [Vector; 2]) -> u64,
+    /// Image 0 is the canvas, here and in a solid.
+    pub blit: unsafe extern "C" fn(Context, image: u64, *const Blit),
+    /// Premultiplied, and smoothed between pixels. The image repeats.
+    pub sample: unsafe extern "C" fn(Context, image: u64, x: f64, y: f64, &mut Rgba),
+    /// As `text`. Font 0 is the monospaced one.
+    pub text_in_font: unsafe extern "C" fn(
+        Context,
+        font: u64,
+        text: *const u8,
+        length: usize,
+        place: &[f64; 3],
+        &Rgba,
+        align: u32,
+    ) -> f64,
+    pub measure: unsafe extern "C" fn(
+        Context,
+        font: u64,
+        text: *const u8,
+        length: usize,
+        size: f64,
+        width_and_height: &mut [f64; 2],
+    ),
+    pub blur: unsafe extern "C" fn(Context, radius: f64),
+    /// A negative radius is the usual one.
+    pub bloom: unsafe extern "C" fn(Context, threshold: f64, radius: f64, strength: f64),
+    /// Calls `draw`, which may call the host, under x, y, an angle, and the scales across and down.
+    pub transform: unsafe extern "C" fn(Context, &[f64; 5], Data, draw: unsafe extern "C" fn(Data)),
+    /// Inside a space.
+    pub solid: unsafe extern "C" fn(Context, mesh: u64, *const Solid),
+    /// Turns the pose to face a point, with its right axis level.
+    pub look_at: unsafe extern "C" fn(Context, &mut Pose, &Vector),
+    /// The module's order, its row with the fraction, and its pattern.
+    pub row: unsafe extern "C" fn(Context, &mut [f64; 3]),
+    /// Calls `draw`, which may call the host, for each scene that shows at `time`.
+    pub scenes: unsafe extern "C" fn(Context, *const *const Scene, count: usize, time: f64, Data, draw: DrawScene),
+}
+
+pub type DrawScene = unsafe extern "C" fn(Data, index: usize, time: f64, progress: f64);
+
+#[repr(C)]
+pub struct Scene {
+    pub size: usize,
+    pub name: *const u8,
+    pub name_length: usize,
+    pub start: f64,
+    pub fade: f64,
+}
+
+/// The fields are those of Lua's `blit`.
+#[repr(C)]
+pub struct Blit {
+    pub size: usize,
+    pub at: [f64; 2],
+    pub scale: [f64; 2],
+    pub angle: f64,
+    /// x, y, width and height, if `has_from` is 1.
+    pub from: [f64; 4],
+    pub color: Rgba,
+    pub has_from: u32,
+    /// 0 is add, 1 is over, 2 is screen, 3 is multiply, and 4 is copy.
+    pub blend: u32,
+    /// 0 is none, 1 is clamp, 2 is repeat, and 3 is mirror.
+    pub wrap: u32,
+    /// 0 is smooth unless the size is fixed, 1 is not, and 2 is.
+    pub smooth: u32,
+}
+
+/// The fields are those of Lua's `solid`.
+#[repr(C)]
+pub struct Solid {
+    pub size: usize,
+    pub pose: Pose,
+    pub scale: Vector,
+    pub shine: f64,
+    /// An image's number.
+    pub texture: u64,
+    pub color: Rgba,
+    /// 0 is no texture, 1 lays it on by the mesh's coordinates, and 2 makes a mirror.
+    pub texturing: u32,
+    /// 1 shows every face.
+    pub flat: u32,
 }
 
 #[repr(C)]

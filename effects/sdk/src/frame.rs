@@ -1,8 +1,9 @@
 //! One frame: the inputs, and the host's calls.
 #![allow(unsafe_code)]
 
-use crate::abi;
+use crate::abi::{self, Data};
 use crate::color::Color;
+use crate::guard::guard;
 use crate::tunnel::Tunnel;
 
 /// The inputs and the canvas. Units are pixels from the top left, and the calls are those of Lua.
@@ -230,6 +231,27 @@ impl Frame<'_> {
     /// Monospaced text with its top at `y`. Returns its width.
     pub fn text(&mut self, text: &str, [x, y]: [f64; 2], color: Color, size: f64, align: Align) -> f64 {
         host!(self.text(text.as_ptr(), text.len(), &[x, y, size], &color.0, align as u32))
+    }
+
+    /// Calls `draw`, in which shapes, text, images and tunnels are scaled, turned clockwise, and then moved to `at`.
+    pub fn transform(&mut self, at: [f64; 2], angle: f64, scale: [f64; 2], mut draw: impl FnMut(&mut Self)) {
+        unsafe extern "C" fn call(data: Data) {
+            // SAFETY: `data` is the closure below, which lives until the host returns.
+            guard(|| unsafe { (*data.cast::<&mut dyn FnMut()>())() })
+        }
+        let mut inner = Self { host: self.host, inputs: self.inputs };
+        let mut draw: &mut dyn FnMut() = &mut || draw(&mut inner);
+        host!(self.transform(&[at[0], at[1], angle, scale[0], scale[1]], (&raw mut draw).cast(), call))
+    }
+
+    /// Blurs the canvas. The radius is a Gaussian's standard deviation.
+    pub fn blur(&mut self, radius: f64) {
+        host!(self.blur(radius))
+    }
+
+    /// Adds a glow round what is brighter than `threshold`. Lua's defaults are 0.6, a twentieth of the height, and 1.
+    pub fn bloom(&mut self, threshold: f64, radius: f64, strength: f64) {
+        host!(self.bloom(threshold, radius, strength))
     }
 
     /// Draws a tunnel.

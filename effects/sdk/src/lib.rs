@@ -28,21 +28,27 @@
 
 #[doc(hidden)]
 pub mod abi;
+mod assets;
 mod color;
 #[doc(hidden)]
 pub mod defaults;
+mod demo;
 mod frame;
 mod guard;
+mod mesh;
 mod plugin;
 mod space;
 mod tube;
 mod tunnel;
 mod words;
 
+pub use assets::{Blit, BlitBlend, Font, Image, Wrap};
 pub use color::Color;
 #[doc(hidden)]
 pub use color::hsl_to_rgb;
+pub use demo::{Cue, Demo, Row, Scene};
 pub use frame::{Align, Frame, Key, Mouse};
+pub use mesh::{Mesh, Solid};
 #[doc(hidden)]
 pub use plugin::describe;
 pub use plugin::{Effect, Plugin};
@@ -68,13 +74,16 @@ macro_rules! export {
 
 /// This crate's source, which `adit new --plugin` copies so that a plugin needs nothing else.
 #[doc(hidden)]
-pub const SOURCES: [(&str, &str); 11] = [
+pub const SOURCES: [(&str, &str); 14] = [
     ("abi.rs", include_str!("abi.rs")),
+    ("assets.rs", include_str!("assets.rs")),
     ("color.rs", include_str!("color.rs")),
     ("defaults.rs", include_str!("defaults.rs")),
+    ("demo.rs", include_str!("demo.rs")),
     ("frame.rs", include_str!("frame.rs")),
     ("guard.rs", include_str!("guard.rs")),
     ("lib.rs", include_str!("lib.rs")),
+    ("mesh.rs", include_str!("mesh.rs")),
     ("plugin.rs", include_str!("plugin.rs")),
     ("space.rs", include_str!("space.rs")),
     ("tube.rs", include_str!("tube.rs")),

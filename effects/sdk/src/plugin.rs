@@ -2,6 +2,7 @@
 #![allow(unsafe_code)]
 
 use crate::abi::{self, Data};
+use crate::demo::Demo;
 use crate::frame::Frame;
 use crate::guard::{self, guard};
 
@@ -17,6 +18,12 @@ pub trait Effect: Default + 'static {
 
     /// Takes what an earlier version saved, whose layout may have been another.
     fn restore(&mut self, _saved: &[u8]) {}
+
+    /// With [`Demo::own_sound`], gives left and right at a time, from -1 to 1. It is called 44,100 times a second, on
+    /// an instance that draws no frame.
+    fn sound(&mut self, _time: f64) -> [f32; 2] {
+        [0.0; 2]
+    }
 }
 
 /// Collects what a library offers. Each thing has a name, and a line that says what it shows.
@@ -39,6 +46,11 @@ fn require_size<T>(size: usize) {
 impl Plugin<'_> {
     /// Offers an effect. The first is the one that the library plays by itself.
     pub fn effect<E: Effect>(&mut self, name: &str, about: &str) {
+        self.demo::<E>(name, about, Demo::default());
+    }
+
+    /// Offers an effect with a length or music of its own, which count when it is played by itself.
+    pub fn demo<E: Effect>(&mut self, name: &str, about: &str, demo: Demo) {
         let offer = abi::EffectOffer {
             size: size_of::<abi::EffectOffer>(),
             name: name.as_ptr(),
@@ -48,6 +60,11 @@ impl Plugin<'_> {
             create: Some(create::<E>),
             frame: Some(frame::<E>),
             save: Some(save::<E>),
+            length: demo.length,
+            bpm: demo.bpm,
+            audio: demo.audio.as_ptr(),
+            audio_length: demo.audio.len(),
+            sound: demo.makes_sound.then_some(sound::<E>),
         };
         // SAFETY: the registry is the host's, and the offer outlives the call.
         unsafe { (self.0.add_effect)(self.0.context, &offer) }
@@ -105,6 +122,13 @@ unsafe extern "C" fn frame<E: Effect>(effect: Data, host: &abi::Host, inputs: &a
     // SAFETY: the host hands back what `create` made, for one call at a time.
     let effect = unsafe { &mut *effect.cast::<E>() };
     guard(|| effect.frame(&mut Frame { host, inputs }));
+}
+
+unsafe extern "C" fn sound<E: Effect>(effect: Data, first: u64, samples: *mut [f32; 2], count: usize) {
+    const RATE: f64 = 44_100.0;
+    // SAFETY: as in `frame`, and the host has room for so many samples.
+    let (effect, samples) = unsafe { (&mut *effect.cast::<E>(), std::slice::from_raw_parts_mut(samples, count)) };
+    guard(|| (first..).zip(samples).for_each(|(number, sample)| *sample = effect.sound(number as f64 / RATE)));
 }
 
 unsafe extern "C" fn save<E: Effect>(effect: Data, host: &abi::Host) {

@@ -24,7 +24,7 @@ impl Pose {
         Self { at, right, down, forward }
     }
 
-    fn to_abi(self) -> abi::Pose {
+    pub(crate) fn to_abi(self) -> abi::Pose {
         [self.at, self.right, self.down, self.forward]
     }
 }
@@ -161,6 +161,13 @@ impl Frame<'_> {
     pub fn pose(&self, from: Pose, step: [f64; 3], yaw_pitch_roll: [f64; 3]) -> Pose {
         let mut pose = from.to_abi();
         host!(self.move_pose(&mut pose, &step, &yaw_pitch_roll));
+        Pose::from_abi(pose)
+    }
+
+    /// At one point, facing another, with `right` level.
+    pub fn look_at(&self, at: [f64; 3], target: [f64; 3]) -> Pose {
+        let mut pose = Pose { at, ..Pose::ORIGIN }.to_abi();
+        host!(self.look_at(&mut pose, &target));
         Pose::from_abi(pose)
     }
 

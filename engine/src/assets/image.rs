@@ -44,7 +44,9 @@ pub(super) fn decode(bytes: &[u8], make_room: MakeRoom) -> Result<Picture, Strin
         [0xff, 0xd8, ..] => jpeg(bytes, admit)?,
         [b'G', b'I', b'F', b'8', ..] => gif(bytes, admit)?,
         _ => {
-            let is_there = |(offset, magic, _): &&(usize, &[u8], _)| bytes.get(*offset..).is_some_and(|rest| rest.starts_with(magic));
+            let is_there = |(offset, magic, _): &&(usize, &[u8], _)| {
+                bytes.get(*offset..).is_some_and(|rest| rest.starts_with(magic))
+            };
             return Err(match OTHER_FORMATS.iter().find(is_there) {
                 Some((.., format)) => format!("this is {format}; save it as PNG, JPEG or GIF"),
                 None => "this is not a PNG, JPEG or GIF picture".into(),
@@ -88,12 +90,14 @@ fn jpeg(bytes: &[u8], admit: impl Fn(usize, usize) -> Result<Size, String>) -> R
     };
     // The size is ours to refuse. Without strictness, a file that is half saved would give a half grey picture.
     let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX).set_strict_mode(true);
-    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options.jpeg_set_out_colorspace(ColorSpace::RGB));
+    let mut decoder =
+        JpegDecoder::new_with_options(ZCursor::new(bytes), options.jpeg_set_out_colorspace(ColorSpace::RGB));
     decoder.decode_headers().map_err(explain)?;
     let (width, height) = decoder.output_dimensions().unwrap_or_default();
     let size = admit(width, height)?;
     let levels = decoder.decode().map_err(explain)?;
-    let pixels: Vec<Pixel> = levels.as_chunks().0.iter().map(|&[r, g, b]| Pixel::from_ne_bytes([r, g, b, u8::MAX])).collect();
+    let pixels: Vec<Pixel> =
+        levels.as_chunks().0.iter().map(|&[r, g, b]| Pixel::from_ne_bytes([r, g, b, u8::MAX])).collect();
     if pixels.len() != size.pixel_count() {
         return Err("the JPEG's colours are not grey, RGB or CMYK".into());
     }
@@ -117,7 +121,10 @@ fn gif(bytes: &[u8], admit: impl Fn(usize, usize) -> Result<Size, String>) -> Re
     let mut pixels = vec![0; size.pixel_count()];
     let rows = pixels.chunks_exact_mut(size.width()).skip(frame.top.into());
     for (row, drawn) in rows.zip(frame.buffer.as_chunks().0.chunks(frame.width.into())) {
-        row.iter_mut().skip(frame.left.into()).zip(drawn).for_each(|(pixel, &levels)| *pixel = Pixel::from_ne_bytes(levels));
+        row.iter_mut()
+            .skip(frame.left.into())
+            .zip(drawn)
+            .for_each(|(pixel, &levels)| *pixel = Pixel::from_ne_bytes(levels));
     }
     Ok(Decoded { size, pixels, exif: None })
 }

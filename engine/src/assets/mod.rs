@@ -80,9 +80,12 @@ impl Assets {
         }
         let booked = Cell::new(0);
         let make_room = |bytes| (supply.make_room)(bytes).map(|()| booked.set(bytes));
-        let path = supply.folder.map_or(relative.clone().into(), |folder| supply.files.find_in_any_case(folder, &relative));
+        let path =
+            supply.folder.map_or(relative.clone().into(), |folder| supply.files.find_in_any_case(folder, &relative));
         let contents = (supply.read)(&relative).and_then(|bytes| bytes.ok_or_else(|| missing(&path, &supply)));
-        let asset = contents.and_then(|bytes| if bytes.is_empty() { Err("the file is empty".into()) } else { decode(bytes, &make_room) });
+        let asset = contents.and_then(|bytes| {
+            if bytes.is_empty() { Err("the file is empty".into()) } else { decode(bytes, &make_room) }
+        });
         let asset = Arc::new(asset.map_err(|why| format!("{}: {why}", path.display()))?);
         let replaced = shelf.borrow_mut().insert(relative, (asset.clone(), booked.get()));
         self.bytes.set(self.bytes.get() + booked.get() - replaced.map_or(0, |(_, bytes)| bytes));

@@ -76,7 +76,8 @@ fn add_triangles(model: &tobj::Mesh, triangles: &mut Vec<[MeshCorner; 3]>) -> Op
         Some(DVec3::new(x, -y, -z)).filter(|vector| vector.is_finite())
     };
     let corner = |corner: usize| {
-        let texel = model.texcoord_indices.get(corner).and_then(|&index| model.texcoords.as_chunks().0.get(index as usize));
+        let texel =
+            model.texcoord_indices.get(corner).and_then(|&index| model.texcoords.as_chunks().0.get(index as usize));
         Some(MeshCorner {
             at: vector(&model.positions, &model.indices, corner)?,
             normal: vector(&model.normals, &model.normal_indices, corner).and_then(DVec3::try_normalize),

@@ -16,7 +16,8 @@ pub(super) fn triangulate(corners: &[DVec3]) -> Vec<[usize; 3]> {
         let ear = [0, 1, 2].map(|step| left[(place + step) % left.len()]);
         let [a, b, c] = ear.map(|index| corners[index]);
         let is_inside = |point: DVec3| {
-            ![a, b, c].contains(&point) && [[a, b, point], [b, c, point], [c, a, point]].into_iter().all(|it| turn(it) >= 0.0)
+            ![a, b, c].contains(&point)
+                && [[a, b, point], [b, c, point], [c, a, point]].into_iter().all(|it| turn(it) >= 0.0)
         };
         // A polygon that crosses itself may have no ear, and is then cut anyhow.
         if misses >= left.len() || turn([a, b, c]) > 0.0 && !left.iter().any(|&index| is_inside(corners[index])) {

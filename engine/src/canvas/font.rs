@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use epaint_default_fonts::{EMOJI_ICON, HACK_REGULAR, NOTO_EMOJI_REGULAR, UBUNTU_LIGHT};
+use adit_fonts::{EMOJI_ICONS, HACK, NOTO_EMOJI, UBUNTU_LIGHT};
 use harfrust::{Buffer, ShapeOptions, ShaperFont};
 use skrifa::instance::{LocationRef, Size as FontSize};
 use skrifa::raw::TableProvider;
@@ -23,7 +23,7 @@ const MOST_KEPT: usize = 2048;
 const LONGEST_KEPT_LINE: usize = 1024;
 
 thread_local! {
-    static BUILT_IN: Vec<Font> = [UBUNTU_LIGHT, HACK_REGULAR, NOTO_EMOJI_REGULAR, EMOJI_ICON]
+    static BUILT_IN: Vec<Font> = [&UBUNTU_LIGHT[..], &HACK, &NOTO_EMOJI, &EMOJI_ICONS]
         .into_iter()
         .filter_map(|bytes| Font::read(Arc::new(bytes)).ok())
         .collect();
@@ -77,7 +77,8 @@ impl Font {
             return Err("the font has no outlines: fonts of bitmaps are not read".into());
         }
         let units_per_em = f64::from(metrics.units_per_em);
-        let [ascent, descent, gap] = [metrics.ascent, -metrics.descent, metrics.leading].map(|units| f64::from(units) / units_per_em);
+        let [ascent, descent, gap] =
+            [metrics.ascent, -metrics.descent, metrics.leading].map(|units| f64::from(units) / units_per_em);
         Ok(Self {
             shaper: harfrust::Font::new(bytes.clone(), 0).ok_or(damaged)?,
             bytes,

@@ -1,16 +1,13 @@
 //! Blur and bloom. Both cost much the same at any radius, since a wide Gaussian is worked out on a smaller `plane`.
 
-use adit_pixel::EVEN;
 use rayon::prelude::*;
 
-use super::plane::{FRACTION_BITS, Levels, Plane, widen};
+use super::plane::{FRACTION_BITS, Levels, Plane, WIDEST_DEVIATION, widen};
 use super::{Canvas, Wrap};
 use crate::color::Pixel;
 use crate::geometry::{Area, Size};
-use crate::simd::widest;
+use crate::simd::*;
 
-/// In a plane's own pixels. A wider Gaussian is worked out on a plane of half the size.
-const WIDEST_DEVIATION: f64 = 4.0;
 /// Past this, all is one colour.
 const LARGEST_RADIUS: f64 = 4.0 * Size::MAX_SIDE as f64;
 /// A glow is a core, a halo and a haze. Each has this part of the radius, and of the light.
@@ -51,8 +48,8 @@ impl Canvas {
     /// `radius` is the Gaussian's standard deviation, as in CSS.
     pub fn blur(&mut self, radius: f64) {
         if radius > 0.0 && !self.clip_area.is_empty() {
-            let halvings = u32::from(radius >= 2.0) + u32::from(radius >= 8.0);
-            let plane = self.gather(halvings, |pixel| pixel);
+            let halvings = u32::from(radius >= 3.0) + u32::from(radius >= 8.0);
+            let plane = self.gather(halvings, None);
             let blurred = spread(&plane, halvings, &[Gaussian { deviation: radius.min(LARGEST_RADIUS), share: 1.0 }]);
             self.scatter(&blurred, halvings, 1.0, |_, blurred| blurred);
         }
@@ -64,19 +61,13 @@ impl Canvas {
         }
         let radius = radius.unwrap_or(self.size.height() as f64 / 20.0).clamp(0.0, LARGEST_RADIUS);
         let halvings = [1, 4].into_iter().filter(|times| self.size.pixel_count() > times * GLOW_PIXELS).count() as u32;
-        let floor = (threshold.max(0.0) * 255.0) as u32;
-        let gain = (256_u32 << 8).div_ceil(255 - floor);
-        let plane = self.gather(
-            halvings,
-            #[inline(always)]
-            |pixel| excess(pixel, floor, gain),
-        );
+        let plane = self.gather(halvings, Some((threshold * 255.0).min(254.0) as u8));
         let glow = spread(&plane, halvings, &GLOW.map(|part| Gaussian { deviation: part.deviation * radius, ..part }));
-        self.scatter(&glow, halvings, strength.min(STRONGEST), u8::saturating_add);
+        self.scatter(&glow, halvings, strength.min(STRONGEST), screen);
     }
 
-    /// The clip area, halved up to twice, with each pixel put through `filter` first.
-    fn gather(&mut self, halvings: u32, filter: impl Fn(Pixel) -> Pixel + Sync) -> Plane {
+    /// The clip area, halved up to twice. With a floor, it is only the light above that.
+    fn gather(&mut self, halvings: u32, floor: Option<u8>) -> Plane {
         let Area { left, top, right, bottom } = self.clip_area;
         let stride = self.size.width();
         let pixels = self.sampler(Wrap::None).pixels;
@@ -87,17 +78,12 @@ impl Canvas {
             (bottom - top).div_ceil(side),
             #[inline(always)]
             |y, row, sums| {
-                // Red and blue are summed in a pixel's first two levels, and green and alpha in the others.
-                sums.clear();
-                sums.resize(width, [0; 4]);
-                for y in top + y * side..top + (y + 1) * side {
-                    for (sum, &pixel) in sums.iter_mut().zip(&pixels[y.min(bottom - 1) * stride..][left..right]) {
-                        let pixel = filter(pixel);
-                        let [even, odd]: [u32; 2] = bytemuck::cast(*sum);
-                        *sum = bytemuck::cast([even.wrapping_add(pixel & EVEN), odd.wrapping_add(pixel >> 8 & EVEN)]);
-                    }
-                }
-                sums.resize(row.len() * side, sums[width - 1]);
+                let rows =
+                    [0, 1, 2, 3].map(|step| &pixels[(top + y * side + step).min(bottom - 1) * stride..][left..right]);
+                sums.resize(width.next_multiple_of(LANES), [0; 4]);
+                dispatch!(level(), simd => sum_rows(simd, &rows[..side], floor, sums));
+                let last = sums[width - 1];
+                sums[width..].fill(last);
                 for (levels, sums) in row.iter_mut().zip(sums.chunks_exact(side)) {
                     let total = sums.iter().fold(0_u64, |total, &sum| total.wrapping_add(bytemuck::cast(sum)));
                     let [r, b, g, a]: Levels = bytemuck::cast(total << (FRACTION_BITS - 2 * halvings));
@@ -131,8 +117,13 @@ impl Canvas {
                         let lower = lower.of(plane, (place >> 3) + 1, halvings, gain);
                         let down = (place & 7) as u16;
                         let channels: &mut [u8] = bytemuck::cast_slice_mut(&mut row[left..right]);
-                        for (((channel, &upper), &lower), &dither) in channels.iter_mut().zip(upper).zip(lower).zip(&dither[(top + y) % 2]) {
-                            let level = upper.wrapping_mul(8 - down).wrapping_add(lower.wrapping_mul(down)).wrapping_add(dither);
+                        for (((channel, &upper), &lower), &dither) in
+                            channels.iter_mut().zip(upper).zip(lower).zip(&dither[(top + y) % 2])
+                        {
+                            let level = upper
+                                .wrapping_mul(8 - down)
+                                .wrapping_add(lower.wrapping_mul(down))
+                                .wrapping_add(dither);
                             *channel = combine(*channel, (level >> 8) as u8);
                         }
                     }
@@ -142,12 +133,35 @@ impl Canvas {
     }
 }
 
-/// The pixel, dimmed by how near its brightest channel is to the floor. That keeps its hue.
+/// Adds light to the room that a channel has left. A plain sum would turn orange to yellow, and burn out detail.
 #[inline(always)]
-fn excess(pixel: Pixel, floor: u32, gain: u32) -> Pixel {
-    let brightest = (pixel & 0xff).max(pixel >> 8 & 0xff).max(pixel >> 16 & 0xff);
-    let part = brightest.saturating_sub(floor).wrapping_mul(gain) >> 8;
-    ((pixel & EVEN).wrapping_mul(part) >> 8 & EVEN) | ((pixel >> 8 & EVEN).wrapping_mul(part) & !EVEN)
+fn screen(level: u8, light: u8) -> u8 {
+    level.wrapping_add((u16::from(!level).wrapping_mul(u16::from(light) + 1) >> 8) as u8)
+}
+
+/// Each sum is red, blue, green and alpha.
+#[inline(always)]
+fn sum_rows<S: Simd>(simd: S, rows: &[&[Pixel]], floor: Option<u8>, sums: &mut [Levels]) {
+    for (block, sums) in sums.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
+        let mut sum = Wide::of(u32x16::splat(simd, 0));
+        for row in rows {
+            let pixels = load(simd, &row[block * LANES..]);
+            sum = sum.plus(if let Some(floor) = floor { excess(pixels, floor) } else { Wide::of(pixels) });
+        }
+        let [even, odd]: [u32x16<S>; 2] = [sum.0.bitcast(), sum.1.bitcast()];
+        *sums = bytemuck::cast([even.zip_low(odd).to_array(), even.zip_high(odd).to_array()]);
+    }
+}
+
+/// The pixels, dimmed by how near their brightest channel is to the floor, which is below 255. That keeps their hue.
+#[inline(always)]
+fn excess<S: Simd>(pixels: u32x16<S>, floor: u8) -> Wide<S> {
+    let simd = pixels.simd;
+    let brightest =
+        pixels.bitcast::<u8x64<S>>().max((pixels >> 8).bitcast::<u8x64<S>>()).max((pixels >> 16).bitcast::<u8x64<S>>());
+    let above = (brightest.max(u8x64::splat(simd, floor)) - floor).bitcast::<u32x16<S>>() & 0xff;
+    let part = (above.bitcast::<u16x32<S>>() * (u16::MAX / u16::from(!floor))) >> 8;
+    Wide::of(pixels).times(Wide::even(part.bitcast())).shifted(255, 8)
 }
 
 /// The sum of Gaussians of a plane that has been halved so many times. There is at least one, and the narrowest is first.
@@ -157,7 +171,8 @@ fn spread(plane: &Plane, halvings: u32, gaussians: &[Gaussian]) -> Plane {
     // Halving and doubling blur too.
     let remaining = |deviation: f64| (deviation.powi(2) - (side * side - 1.0) / 3.0).max(0.0).sqrt() / side;
     let narrow = here.iter().map(|it| plane.smoothed(remaining(it.deviation), it.share));
-    let wide = (!wider.is_empty()).then(|| spread(&plane.halved(), halvings + 1, wider).doubled(plane.width, plane.height));
+    let wide =
+        (!wider.is_empty()).then(|| spread(&plane.halved(), halvings + 1, wider).doubled(plane.width, plane.height));
     narrow.chain(wide).reduce(|sum, next| sum.plus(&next)).unwrap_or_else(|| plane.smoothed(0.0, 0.0))
 }
 

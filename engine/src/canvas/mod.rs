@@ -33,9 +33,9 @@ use crate::geometry::{Affine, Area, Point, Rect, Size};
 pub use blit::Blit;
 pub use font::Font;
 pub use light::Bloom;
-pub use picture::Picture;
 use marks::{Form, Mark};
 use painter::Painter;
+pub use picture::Picture;
 pub use sampler::{Sampler, Wrap};
 pub use store::Store;
 pub use text::{Align, Text};
@@ -271,6 +271,10 @@ impl Canvas {
         (self.clip, self.clip_area) = (clip, clip.map_or(whole, |clip| whole.within(clip)));
     }
 
+    pub fn clip(&self) -> Option<Rect> {
+        self.clip
+    }
+
     pub fn clip_area(&self) -> Area {
         self.clip_area
     }
@@ -279,7 +283,10 @@ impl Canvas {
     #[inline(always)]
     pub fn put(&mut self, x: usize, y: usize, pixel: Pixel) -> bool {
         let Area { left, top, right, bottom } = self.clip_area;
-        let is_ready = self.drawn && matches!(self.backdrop, Backdrop::Nothing) && self.painter.is_empty() && self.transform.is_none();
+        let is_ready = self.drawn
+            && matches!(self.backdrop, Backdrop::Nothing)
+            && self.painter.is_empty()
+            && self.transform.is_none();
         if is_ready
             && (left..right).contains(&x)
             && (top..bottom).contains(&y)

@@ -34,6 +34,10 @@ impl Picture {
         &self.pixels
     }
 
+    pub(crate) fn into_pixels(self) -> Vec<Pixel> {
+        self.pixels
+    }
+
     pub fn sampler(&self, wrap: Wrap) -> Sampler<'_> {
         Sampler::new(&self.pixels, self.size, wrap)
     }
@@ -61,13 +65,16 @@ impl Picture {
         let mut pixels = Vec::with_capacity(size.pixel_count());
         for y in 0..size.height() {
             let [upper, lower] = pair(y, size.height(), height).map(|y| &self.pixels[y * width..][..width]);
-            pixels.extend(columns.iter().map(|&[left, right]| mean([upper[left], upper[right], lower[left], lower[right]])));
+            pixels.extend(
+                columns.iter().map(|&[left, right]| mean([upper[left], upper[right], lower[left], lower[right]])),
+            );
         }
         Self::new(size, pixels)
     }
 }
 
 fn mean(pixels: [Pixel; 4]) -> Pixel {
-    let two_channels = |shift: u32| (pixels.iter().map(|pixel| pixel >> shift & EVEN).sum::<u32>() + 0x0002_0002) >> 2 & EVEN;
+    let two_channels =
+        |shift: u32| (pixels.iter().map(|pixel| pixel >> shift & EVEN).sum::<u32>() + 0x0002_0002) >> 2 & EVEN;
     two_channels(0) | two_channels(8) << 8
 }

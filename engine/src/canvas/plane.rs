@@ -2,6 +2,8 @@
 //!
 //! All arithmetic is on whole numbers, in plain loops that the compiler vectorises. Beyond an edge, the edge repeats.
 
+use std::cell::RefCell;
+
 use rayon::prelude::*;
 
 use crate::simd::widest;
@@ -10,6 +12,11 @@ use crate::simd::widest;
 pub(super) const FRACTION_BITS: u32 = 7;
 /// A Gaussian is cut off at this many standard deviations.
 const REACH: f64 = 3.0;
+/// In a plane's own pixels.
+pub(super) const WIDEST_DEVIATION: f64 = 4.0;
+const MOST_WEIGHTS: usize = (WIDEST_DEVIATION * REACH) as usize + 1;
+/// The levels that are summed in registers.
+const BLOCK: usize = 64;
 /// Fewer rows than this are not worth handing to another thread.
 const BAND_ROWS: usize = 16;
 
@@ -20,6 +27,29 @@ pub(super) struct Plane {
     pub width: usize,
     pub height: usize,
     levels: Vec<Levels>,
+}
+
+thread_local! {
+    /// The memory of planes that are gone. Fresh pages would take longer than the blur.
+    static SPARE: RefCell<Vec<Vec<Levels>>> = const { RefCell::new(Vec::new()) };
+}
+
+impl Drop for Plane {
+    fn drop(&mut self) {
+        const MOST_KEPT: usize = 4;
+        SPARE.with_borrow_mut(|spare| {
+            spare.push(std::mem::take(&mut self.levels));
+            spare.sort_by_key(|levels| std::cmp::Reverse(levels.len()));
+            spare.truncate(MOST_KEPT);
+        });
+    }
+}
+
+/// With any contents, and perhaps longer than asked for.
+fn room_for(count: usize) -> Vec<Levels> {
+    let kept =
+        SPARE.with_borrow_mut(|spare| Some(spare.remove(spare.iter().rposition(|levels| levels.len() >= count)?)));
+    kept.unwrap_or_else(|| vec![[0; 4]; count])
 }
 
 /// `level * weight / 65536`, rounded down, which is one instruction.
@@ -36,19 +66,22 @@ fn quarter_way(near: u16, far: u16) -> u16 {
 }
 
 impl Plane {
-    /// `fill` gets a row's number, the row, and room to work in. It must be `#[inline(always)]`.
+    /// `fill` gets a row's number, the row, and room to work in. It sets all of the row, and must be `#[inline(always)]`.
     pub fn by_rows(width: usize, height: usize, fill: impl Fn(usize, &mut [Levels], &mut Vec<Levels>) + Sync) -> Self {
-        let mut levels = vec![[0; 4]; width * height];
-        levels.par_chunks_mut(width * BAND_ROWS).enumerate().for_each_init(Vec::new, |room, (band, rows)| {
-            widest(
-                #[inline(always)]
-                || {
-                    for (y, row) in (band * BAND_ROWS..).zip(rows.chunks_exact_mut(width)) {
-                        fill(y, row, room);
-                    }
-                },
-            );
-        });
+        let mut levels = room_for(width * height);
+        levels[..width * height].par_chunks_mut(width * BAND_ROWS).enumerate().for_each_init(
+            Vec::new,
+            |room, (band, rows)| {
+                widest(
+                    #[inline(always)]
+                    || {
+                        for (y, row) in (band * BAND_ROWS..).zip(rows.chunks_exact_mut(width)) {
+                            fill(y, row, room);
+                        }
+                    },
+                );
+            },
+        );
         Self { width, height, levels }
     }
 
@@ -66,7 +99,9 @@ impl Plane {
             |y, row, means| {
                 means.clear();
                 means.extend_from_slice(self.row(2 * y as isize));
-                for (mean, &lower) in means.as_flattened_mut().iter_mut().zip(self.row(2 * y as isize + 1).as_flattened()) {
+                for (mean, &lower) in
+                    means.as_flattened_mut().iter_mut().zip(self.row(2 * y as isize + 1).as_flattened())
+                {
                     *mean = mean.wrapping_add(lower).wrapping_add(1) >> 1;
                 }
                 means.push(means[self.width - 1]);
@@ -96,7 +131,7 @@ impl Plane {
         )
     }
 
-    /// By a Gaussian, whose weights add up to `share`, which is 1 at most.
+    /// By a Gaussian no wider than [`WIDEST_DEVIATION`], whose weights add up to `share`, which is 1 at most.
     pub fn smoothed(&self, deviation: f64, share: f64) -> Self {
         let down = half_weights(deviation, 1.0);
         let across = half_weights(deviation, share);
@@ -119,7 +154,8 @@ impl Plane {
 
     /// The other has the same size.
     pub fn plus(mut self, other: &Self) -> Self {
-        let pairs = self.levels.as_flattened_mut().iter_mut().zip(other.levels.as_flattened());
+        let pairs =
+            self.levels[..self.width * self.height].as_flattened_mut().iter_mut().zip(other.levels.as_flattened());
         pairs.for_each(|(level, &other)| *level = level.saturating_add(other));
         self
     }
@@ -154,13 +190,30 @@ fn half_weights(deviation: f64, share: f64) -> Vec<u16> {
 /// `neighbours` gives the levels that lie so many steps away.
 #[inline(always)]
 fn convolve<'a>(sums: &mut [Levels], weights: &[u16], neighbours: impl Fn(isize) -> &'a [Levels]) {
-    let sums = sums.as_flattened_mut();
+    let length = sums.len();
+    let mut taps = [(&[][..], &[][..], 0); MOST_WEIGHTS];
+    for ((step, &weight), tap) in (0..).zip(weights).zip(&mut taps) {
+        *tap = (neighbours(-step)[..length].as_flattened(), neighbours(step)[..length].as_flattened(), weight);
+    }
+    let taps = &taps[..weights.len()];
+    let (blocks, rest) = sums.as_flattened_mut().as_chunks_mut::<BLOCK>();
+    for (index, block) in blocks.iter_mut().enumerate() {
+        *block = weighed_sums(taps, index * BLOCK);
+    }
+    for (index, levels) in rest.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        *levels = weighed_sums(taps, blocks.len() * BLOCK + index * 4);
+    }
+}
+
+#[inline(always)]
+fn weighed_sums<const N: usize>(taps: &[(&[u16], &[u16], u16)], start: usize) -> [u16; N] {
     // Each product is rounded down, and loses a half on average.
-    sums.fill(weights.len() as u16 / 2);
-    for (step, &weight) in (0..).zip(weights) {
-        let pairs = neighbours(-step).as_flattened().iter().zip(neighbours(step).as_flattened());
-        for (sum, (&before, &after)) in sums.iter_mut().zip(pairs) {
-            *sum = sum.wrapping_add(weighed(before.wrapping_add(after), weight));
+    let mut sums = [taps.len() as u16 / 2; N];
+    for &(before, after, weight) in taps {
+        let (before, after) = (&before[start..][..N], &after[start..][..N]);
+        for index in 0..N {
+            sums[index] = sums[index].wrapping_add(weighed(before[index].wrapping_add(after[index]), weight));
         }
     }
+    sums
 }

@@ -34,7 +34,7 @@ pub struct Sampler<'a> {
 }
 
 /// A column or a row, and its weight out of 256.
-type Tap<S> = (u32x16<S>, Wide<S>);
+pub(super) type Tap<S> = (u32x16<S>, Wide<S>);
 
 impl<'a> Sampler<'a> {
     pub fn new(pixels: &'a [Pixel], size: Size, wrap: Wrap) -> Self {
@@ -74,12 +74,7 @@ impl<'a> Sampler<'a> {
         let full = u32x16::splat(x.simd, 256);
         let (column, across) = self.tap((x + 0.5).floor(), self.size.width(), full);
         let (row, down) = self.tap((y + 0.5).floor(), self.size.height(), full);
-        self.gather(row * self.stride as u32 + column)
-            .times(across)
-            .shifted(0, 8)
-            .times(down)
-            .shifted(0, 8)
-            .pixels()
+        self.gather(row * self.stride as u32 + column).times(across).shifted(0, 8).times(down).shifted(0, 8).pixels()
     }
 
     /// It rounds to nearest, so that feedback keeps its brightness.
@@ -117,17 +112,18 @@ impl<'a> Sampler<'a> {
     }
 
     #[inline(always)]
-    fn along_row<S: Simd>(&self, [left, right]: [Tap<S>; 2], (row, weight): Tap<S>) -> Wide<S> {
-        let start = row * self.stride as u32;
-        self.gather(start + left.0)
-            .times(left.1)
-            .plus(self.gather(start + right.0).times(right.1))
-            .shifted(128, 8)
-            .times(weight)
+    fn along_row<S: Simd>(&self, columns: [Tap<S>; 2], (row, weight): Tap<S>) -> Wide<S> {
+        self.between_columns(columns, row).times(weight)
     }
 
     #[inline(always)]
-    fn taps<S: Simd>(&self, place: f32x16<S>, count: usize) -> [Tap<S>; 2] {
+    pub(super) fn between_columns<S: Simd>(&self, [left, right]: [Tap<S>; 2], row: u32x16<S>) -> Wide<S> {
+        let start = row * self.stride as u32;
+        self.gather(start + left.0).times(left.1).plus(self.gather(start + right.0).times(right.1)).shifted(128, 8)
+    }
+
+    #[inline(always)]
+    pub(super) fn taps<S: Simd>(&self, place: f32x16<S>, count: usize) -> [Tap<S>; 2] {
         let first = place.floor();
         let part: u32x16<S> = within((place - first) * 256.0, 0.0, 255.0).to_int::<i32x16<S>>().bitcast();
         [self.tap(first, count, u32x16::splat(place.simd, 256) - part), self.tap(first + 1.0, count, part)]

@@ -12,8 +12,7 @@ use super::{Canvas, Font};
 use crate::color::Color;
 use crate::geometry::{Affine, Point, Rect};
 
-static HACK: LazyLock<FontRef> =
-    LazyLock::new(|| FontRef::new(epaint_default_fonts::HACK_REGULAR).expect("the embedded font is valid"));
+static HACK: LazyLock<FontRef> = LazyLock::new(|| FontRef::new(&adit_fonts::HACK).expect("the embedded font is valid"));
 /// By code point. Each is traced once, when it is first drawn.
 static OUTLINES: LazyLock<HashMap<u32, (GlyphId, OnceLock<BezPath>)>> =
     LazyLock::new(|| HACK.charmap().mappings().map(|(code, id)| (code, (id, OnceLock::new()))).collect());
@@ -94,7 +93,9 @@ impl Canvas {
         let (advance, line_height) = self.text_cell(size);
         let size = size.clamp(0.0, LARGEST_SIZE);
         let text = text.replace('\t', TAB);
-        let width = |line: &str| font.map_or_else(|| line.chars().count() as f64 * advance, |font| font.line(line).width * size);
+        let width = |line: &str| {
+            font.map_or_else(|| line.chars().count() as f64 * advance, |font| font.line(line).width * size)
+        };
         let line_height = font.map_or(line_height, |font| font.line_height * size);
         [text.lines().map(width).fold(0.0, f64::max), text.lines().count().max(1) as f64 * line_height]
     }
@@ -114,7 +115,8 @@ impl Canvas {
     fn line_in_font(&mut self, text: &Text, font: &Font, line: &str, row: f64) -> f64 {
         let size = text.size.clamp(0.0, LARGEST_SIZE);
         let line = font.line(line);
-        let start = Point::new(text.left_of_line(line.width * size), text.at.y + (row * font.line_height + font.ascent) * size);
+        let start =
+            Point::new(text.left_of_line(line.width * size), text.at.y + (row * font.line_height + font.ascent) * size);
         // A pixel font stays crisp only if it starts on a whole pixel.
         let start = if self.fixed { start.round() } else { start };
         self.glyphs(&line, Affine::scale(size).then_translate(start.to_vec2()), text.color);
@@ -172,7 +174,10 @@ impl Canvas {
                 None => &*MISSING,
             };
             let scale = size / HACK_UNITS;
-            self.fill(&glyph::flatten(outline, self.moved(Affine::new([scale, 0.0, 0.0, -scale, at.x, baseline]))), color);
+            self.fill(
+                &glyph::flatten(outline, self.moved(Affine::new([scale, 0.0, 0.0, -scale, at.x, baseline]))),
+                color,
+            );
         }
     }
 }

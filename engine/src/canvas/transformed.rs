@@ -64,7 +64,13 @@ impl Canvas {
         }
     }
 
-    pub(super) fn transformed_polygon(&mut self, transform: Affine, points: &[Point], border: Option<f64>, color: Color) {
+    pub(super) fn transformed_polygon(
+        &mut self,
+        transform: Affine,
+        points: &[Point],
+        border: Option<f64>,
+        color: Color,
+    ) {
         let points: Vec<Point> = points.iter().map(|&point| transform * point).collect();
         self.untransformed(|canvas| match border {
             Some(width) => canvas.polygon_border(&points, width * growth(transform), color),
@@ -76,7 +82,14 @@ impl Canvas {
         self.untransformed(|canvas| canvas.line(ends.map(|end| transform * end), width * growth(transform), color));
     }
 
-    pub(super) fn transformed_ellipse(&mut self, transform: Affine, center: Point, radii: Vec2, border: Option<f64>, color: Color) {
+    pub(super) fn transformed_ellipse(
+        &mut self,
+        transform: Affine,
+        center: Point,
+        radii: Vec2,
+        border: Option<f64>,
+        color: Color,
+    ) {
         if !(radii.x >= 0.0 && radii.y >= 0.0) {
             return;
         }

@@ -55,7 +55,14 @@ impl Glyphs {
             let mut canvas = Canvas::new(Size::clamped(width, self.cell[1]));
             // The baseline lies between two rows, which keeps it sharp.
             let at = Point::new(0.0, (size * 0.96).round() - size * Text::BASELINE);
-            canvas.text(Text { text: &character.to_string(), at, size, align: Align::Left, color: Color::WHITE, font: None });
+            canvas.text(Text {
+                text: &character.to_string(),
+                at,
+                size,
+                align: Align::Left,
+                color: Color::WHITE,
+                font: None,
+            });
             let level = |pixel: &u32| ((f32::from(pixel.to_ne_bytes()[0]) / 255.0).powf(WEIGHT) * 255.0).round() as u8;
             let levels: Vec<u8> = canvas.pixels().iter().map(level).collect();
             let top = levels.iter().position(|&level| level > 0).unwrap_or(0) / width;

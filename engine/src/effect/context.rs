@@ -1,8 +1,8 @@
 //! What a host has to work with.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, RefCell, RefMut};
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::builtins::Builtins;
 use super::inputs::Inputs;
@@ -16,6 +16,7 @@ use crate::canvas::{Canvas, scale};
 use crate::error::{Error, printable};
 use crate::files::{Contents, FileRequest, FileSource, FilesRead};
 use crate::geometry::{Point, Size};
+use crate::scenes::{Cue, Scene, Scenes};
 use crate::tunnel::Tunnel;
 
 const MAX_KNOBS: usize = 1024;
@@ -60,6 +61,9 @@ pub struct Context {
     /// In this frame.
     prints: Cell<usize>,
     has_drawn_tunnel: Cell<bool>,
+    /// The scene that is drawing.
+    cue: Cell<Option<Cue>>,
+    reported_scenes: RefCell<Vec<Scene>>,
 }
 
 impl Context {
@@ -81,6 +85,8 @@ impl Context {
             warnings: RefCell::default(),
             prints: Cell::new(0),
             has_drawn_tunnel: Cell::new(false),
+            cue: Cell::new(None),
+            reported_scenes: RefCell::default(),
         }
     }
 
@@ -111,9 +117,13 @@ impl Context {
         contents
     }
 
-    /// Lets `load` take one of the `assets` from the effect's folder.
-    pub fn load_asset<T>(&self, make_room: MakeRoom, load: impl FnOnce(&Assets, Supply) -> T) -> T {
-        let folder = self.script_folder();
+    /// Lets `load` take one of the `assets` from a folder, or with none from the built-ins.
+    pub fn load_asset<T>(
+        &self,
+        folder: Option<&Path>,
+        make_room: MakeRoom,
+        load: impl FnOnce(&Assets, Supply) -> T,
+    ) -> T {
         let read = |relative: &str| match folder {
             Some(folder) => self.read(&FileRequest::Asset { folder: folder.into(), relative: relative.into() }),
             None => Ok(self.builtins.file(relative).map(Into::into)),
@@ -137,6 +147,28 @@ impl Context {
         if !self.has_drawn_tunnel.replace(true) {
             (self.report)(Report::FirstTunnel(TunnelRanges { sides, arc, length }));
         }
+    }
+
+    /// Scenes inside a scene end with it, and the stage hears only of the outer ones.
+    pub fn draw_scenes<'a, E>(
+        &self,
+        scenes: &Scenes,
+        canvas: impl Fn() -> RefMut<'a, Canvas>,
+        time: f64,
+        mut draw: impl FnMut(Cue) -> Result<(), E>,
+    ) -> Result<(), E> {
+        let outer = self.cue.get();
+        if outer.is_none() && *self.reported_scenes.borrow() != scenes.list {
+            self.reported_scenes.replace(scenes.list.clone());
+            (self.report)(Report::Scenes(scenes.list.clone()));
+        }
+        let whole_length = self.timeline.demo.borrow().length.or(self.inputs.borrow().length);
+        let drawn = scenes.draw(canvas, time, outer.map_or(whole_length, |cue| cue.length), |cue| {
+            self.cue.set(Some(cue));
+            draw(cue)
+        });
+        self.cue.set(outer);
+        drawn
     }
 
     /// Each warning is given once.

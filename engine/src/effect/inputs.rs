@@ -29,6 +29,8 @@ pub struct Inputs {
     pub spectrum: Arc<Spectrum>,
     /// If the music is a module.
     pub score: Option<Arc<Score>>,
+    /// In seconds: the demo's, or else the music's.
+    pub length: Option<f64>,
     pub tapped: Option<Tempo>,
     /// Those of a Rocket editor, which stand in for the saved ones.
     pub edited_tracks: Arc<Tracks>,
@@ -48,6 +50,7 @@ impl Inputs {
             mouse: Mouse::default(),
             spectrum: Arc::default(),
             score: None,
+            length: None,
             tapped: None,
             edited_tracks: Arc::default(),
             is_seen: true,

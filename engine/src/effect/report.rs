@@ -6,6 +6,7 @@ use super::knobs::Knob;
 use super::timing::Timing;
 use crate::error::Error;
 use crate::files::{Contents, FileRequest};
+use crate::scenes::Scene;
 
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Report {
@@ -15,6 +16,7 @@ pub enum Report {
     Knob(Knob),
     Timing(Timing),
     Track(String),
+    Scenes(Vec<Scene>),
     FirstTunnel(TunnelRanges),
 }
 

@@ -17,6 +17,8 @@ pub struct Spec {
     pub plugins: Vec<PathBuf>,
     /// Those of its paths that are folders of source code, which a `Builder` has yet to turn into libraries.
     pub unbuilt: Vec<PathBuf>,
+    /// Each library that has been built, and the folder that it was built from.
+    pub built_from: Vec<(PathBuf, PathBuf)>,
 }
 
 impl Spec {
@@ -27,9 +29,17 @@ impl Spec {
         target.as_ref().unwrap_or(path).parent().map(Path::to_owned)
     }
 
+    /// The folder of its pictures, fonts and meshes. A plugin that was built from source has them beside that.
+    pub fn asset_folder(&self, files: &dyn FileSource) -> Option<PathBuf> {
+        let file = self.path.as_ref().or(self.plugins.first())?;
+        let source = self.built_from.iter().find(|(library, _)| library == file).map(|(_, folder)| folder.clone());
+        source.or_else(|| self.folder(files)).or_else(|| file.parent().map(Path::to_owned))
+    }
+
     /// Replaces a folder of source code by the library that was built from it.
     pub fn set_built(&mut self, folder: &Path, library: &Path) {
         self.unbuilt.retain(|path| path != folder);
+        self.built_from.push((library.into(), folder.into()));
         for path in self.path.iter_mut().chain(&mut self.plugins).filter(|path| *path == folder) {
             *path = library.into();
         }

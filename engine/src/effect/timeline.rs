@@ -24,6 +24,7 @@ const LONGEST_NAME: usize = 128;
 /// A script's settings.
 #[derive(Default)]
 pub struct Demo {
+    pub title: Option<String>,
     pub length: Option<f64>,
     pub audio: Option<Audio>,
     pub bpm: Option<f64>,
@@ -193,7 +194,16 @@ impl Context {
         let demo = self.timeline.demo.borrow();
         let audio = self.timeline.timing_flags.audio.clone().map(Audio::File).or(demo.audio.clone());
         let follows_score = self.followed_score().is_some();
-        let timing = Timing { length: demo.length, audio, beats, rows, follows_score, track_base, expects_editor };
+        let timing = Timing {
+            title: demo.title.clone(),
+            length: demo.length,
+            audio,
+            beats,
+            rows,
+            follows_score,
+            track_base,
+            expects_editor,
+        };
         if self.timeline.reported.replace(timing.clone()) != timing {
             (self.report)(Report::Timing(timing));
         }

@@ -43,6 +43,7 @@ impl Tempo {
 /// What holds, once flags, settings and tracks are taken together.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Timing {
+    pub title: Option<String>,
     pub length: Option<f64>,
     pub audio: Option<Audio>,
     /// As they are now: a module's tempo may change.

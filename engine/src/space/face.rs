@@ -7,7 +7,7 @@ use glam::DVec3;
 
 use super::camera::{Lens, Sight};
 use super::samples::Row;
-use super::shading::Shading;
+use super::shading::{RowWeights, Shading};
 use crate::color::Color;
 use crate::geometry::{Area, Rect, sides};
 use crate::simd::*;
@@ -43,7 +43,13 @@ pub(super) enum Paint {
 pub(super) type Crossings = [Vec<f64>; 4];
 
 impl Face {
-    pub fn new(outline: &[Sight], plane: DVec3, paint: impl FnOnce() -> Paint, lens: &Lens, area: Area) -> Option<Self> {
+    pub fn new(
+        outline: &[Sight],
+        plane: DVec3,
+        paint: impl FnOnce() -> Paint,
+        lens: &Lens,
+        area: Area,
+    ) -> Option<Self> {
         let least = outline.iter().copied().reduce(DVec3::min)?;
         let most = outline.iter().copied().reduce(DVec3::max)?;
         let top_left = lens.pixel(least).floor();
@@ -125,18 +131,34 @@ impl Face {
         let down = row.slopes_down[1] as f32;
         let thickness = (1.0 / lens.fog) as f32;
         let is_opaque = self.is_opaque();
+        let mut clear_colors = (u32x16::splat(simd, 0), u32x16::splat(simd, 0));
+        let mut weights = RowWeights::default();
+        match &self.paint {
+            Paint::Flat(color) if thickness == 0.0 => clear_colors = flat_colors(*color, fog, f32x16::splat(simd, 1.0)),
+            Paint::Flat(_) => {}
+            Paint::Shaded(shading) => {
+                weights = shading.along_row(starts.reduce_min(), (row.slopes_down[1] + row.slopes_down[2]) / 2.0);
+            }
+        }
+        let Row { slopes_across, has_depth, hard_edges, .. } = *row;
         for index in blocks {
-            let block = &mut row.blocks[index];
-            let slopes = &row.slopes_across[index];
+            let block = row.block(index);
+            let slopes = &slopes_across[index];
             let across = f32x16::simd_from(simd, slopes[1]);
             // The third sample is the leftmost, and the second the rightmost.
-            let is_covered = !row.has_depth && is_opaque && inside.start <= slopes[2][0] && slopes[1][LANES - 1] < inside.end;
+            let is_covered = inside.start <= slopes[2][0] && slopes[1][LANES - 1] < inside.end;
+            if is_covered && !has_depth && matches!(self.paint, Paint::Flat(_)) && is_opaque && thickness == 0.0 {
+                block.set(clear_colors.0);
+                continue;
+            }
             let mut which = [across.simd_eq(across); 4];
             let mut nearness = [across; 4];
-            for sample in if is_covered { 0..0 } else { 0..4 } {
+            for sample in 0..4 {
                 let across = f32x16::simd_from(simd, slopes[sample]);
-                which[sample] = across.simd_ge(starts[sample] as f32) & across.simd_lt(ends[sample] as f32);
-                if row.has_depth {
+                if !is_covered {
+                    which[sample] = across.simd_ge(starts[sample] as f32) & across.simd_lt(ends[sample] as f32);
+                }
+                if has_depth {
                     nearness[sample] = within(across * tilt + at_middle[sample] as f32, farthest, nearest);
                     which[sample] &= (nearness[sample] * SAME_PLANE).simd_ge(block.nearness[sample]);
                 }
@@ -144,31 +166,39 @@ impl Face {
             if !(which[0] | which[1] | which[2] | which[3]).any_true() {
                 continue;
             }
-            let mut clarity = f32x16::splat(simd, 1.0);
+            let mut clarity = None;
             if thickness > 0.0 {
                 let distance = (across * across + (down * down + 1.0)).sqrt()
                     / within(across * tilt + at_middle[1] as f32, farthest, nearest);
-                clarity = within(clarity - distance * thickness, 0.0, 1.0);
-                clarity *= clarity;
+                let left = within(-distance * thickness + 1.0, 0.0, 1.0);
+                clarity = Some(left * left);
             }
-            let (colors, kept) = match &self.paint {
-                Paint::Flat(color) => flat_colors(*color, fog, clarity),
-                Paint::Shaded(shading) => {
+            let (colors, kept) = match (&self.paint, clarity) {
+                (Paint::Flat(_), None) => clear_colors,
+                (Paint::Flat(color), Some(clarity)) => flat_colors(*color, fog, clarity),
+                (Paint::Shaded(shading), _) => {
                     // Half way between the second sample and the third is the pixel's centre.
                     let across = (across + f32x16::simd_from(simd, slopes[2])) * 0.5;
-                    let down = (row.slopes_down[1] + row.slopes_down[2]) / 2.0;
-                    shaded_colors(shading.levels(across, down, !row.hard_edges), fog, clarity)
+                    shading.colors(&weights, across, !hard_edges, clarity.map(|clarity| (fog, clarity)))
                 }
             };
-            if row.has_depth {
+            if has_depth {
                 for sample in 0..4 {
-                    let hides = which[sample] & kept.simd_eq(0) ;
-                    block.nearness[sample] = hides.select(nearness[sample], block.nearness[sample]);
+                    let hides = which[sample] & kept.simd_eq(0);
+                    block.nearness[sample] = replaced(block.nearness[sample], nearness[sample], hides);
                 }
             }
             block.blend_some(which, colors, (!is_opaque).then_some(kept));
         }
     }
+}
+
+/// For numbers that are not negative. A plain `select` becomes a masked store, which takes twice the time of the whole
+/// face on AMD's processors with AVX2.
+#[inline(always)]
+fn replaced<S: Simd>(old: f32x16<S>, new: f32x16<S>, which: mask32x16<S>) -> f32x16<S> {
+    let [none, endless] = [f32x16::splat(old.simd, 0.0), f32x16::splat(old.simd, f32::INFINITY)];
+    old.max(which.select(new, none)).min(which.select(new, endless))
 }
 
 /// The colours in the fog, and the 256ths of what is behind that shows through them.
@@ -183,13 +213,4 @@ fn flat_colors<S: Simd>(color: Color, fog: Color, clarity: f32x16<S>) -> (u32x16
         f32x16::splat(clarity.simd, own[3]),
     ]);
     (colors, u32x16::splat(clarity.simd, 256 - (color.alpha() * 256.0) as u32))
-}
-
-/// As `flat_colors`.
-#[inline(always)]
-fn shaded_colors<S: Simd>([r, g, b, a]: [f32x16<S>; 4], fog: Color, clarity: f32x16<S>) -> (u32x16<S>, u32x16<S>) {
-    let fog = fog.channels();
-    let haze = a - a * clarity;
-    let colors = pixels([r * clarity + haze * fog[0], g * clarity + haze * fog[1], b * clarity + haze * fog[2], a]);
-    (colors, whole(a * (-256.0 / 255.0) + 256.0, 256.0))
 }

@@ -59,9 +59,11 @@ impl Space {
 
         let covers = solid.is_some() && area == canvas.clip_area();
         let rows = &mut canvas.pixels_to_draw(covers)[area.top * stride..area.bottom * stride];
-        rows.par_chunks_mut(BAND_ROWS * stride).zip(self.by_band(area)).enumerate().for_each(|(band, (rows, shapes))| {
-            dispatch!(level(), simd => job.draw_band(simd, area.top + band * BAND_ROWS, rows, &shapes));
-        });
+        rows.par_chunks_mut(BAND_ROWS * stride).zip(self.by_band(area)).enumerate().for_each(
+            |(band, (rows, shapes))| {
+                dispatch!(level(), simd => job.draw_band(simd, area.top + band * BAND_ROWS, rows, &shapes));
+            },
+        );
     }
 
     /// The numbers of the shapes that reach each band, in drawing order.
@@ -86,16 +88,23 @@ impl Job<'_> {
             return;
         }
         let blocks = &mut vec![Block::new(simd); slopes_across.len()];
+        let is_used = &mut vec![false; slopes_across.len()];
         let crossings = &mut Crossings::default();
         for (y, pixels) in (top..).zip(rows.chunks_exact_mut(self.stride)) {
-            for (block, below) in blocks.iter_mut().zip(pixels.chunks(LANES)) {
-                block.set(if let Some(pixel) = self.solid { u32x16::splat(simd, pixel) } else { load(simd, below) });
-                if has_depth {
-                    block.nearness = [f32x16::splat(simd, 0.0); 4];
-                }
-            }
+            is_used.fill(false);
             let slopes_down = DOWN.map(|within| lens.slope(y as f64 + f64::from(within) - lens.middle.y));
-            let mut row = Row { simd, y: y as f32, blocks, slopes_across, slopes_down, has_depth, hard_edges };
+            let mut row = Row {
+                simd,
+                y: y as f32,
+                blocks,
+                is_used,
+                solid: self.solid,
+                below: pixels,
+                slopes_across,
+                slopes_down,
+                has_depth,
+                hard_edges,
+            };
             for shape in &shapes {
                 match shape {
                     _ if !shape.rows().contains(&y) => {}
@@ -104,7 +113,11 @@ impl Job<'_> {
                 }
             }
             for (index, (block, pixels)) in blocks.iter().zip(pixels[..area.right].chunks_mut(LANES)).enumerate() {
-                let mut colors = block.resolve(hard_edges);
+                let mut colors = match self.solid {
+                    _ if is_used[index] => block.resolve(hard_edges),
+                    Some(pixel) => u32x16::splat(simd, pixel),
+                    None => continue,
+                };
                 if index * LANES < area.left {
                     colors =
                         counting(simd).simd_lt((area.left - index * LANES) as f32).select(load(simd, pixels), colors);

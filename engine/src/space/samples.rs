@@ -3,6 +3,7 @@
 //! Every sample belongs to exactly one of two faces that meet, so panels show no seam, as they would
 //! if each were blended by its coverage. Pixels go in blocks, which keep one colour each until an edge splits them.
 
+use crate::color::Pixel;
 use crate::simd::*;
 
 /// Where a pixel's samples lie, from its top left: a rotated grid.
@@ -87,6 +88,11 @@ pub(super) struct Row<'a, S: Simd> {
     pub y: f32,
     /// From the canvas's left edge. What is drawn outside the clip is thrown away.
     pub blocks: &'a mut [Block<S>],
+    /// Whether each block has been drawn on. The others still hold an earlier row.
+    pub is_used: &'a mut [bool],
+    /// What the row starts as: one colour, or else the canvas's pixels.
+    pub solid: Option<Pixel>,
+    pub below: &'a [Pixel],
     pub slopes_across: &'a [[[f32; LANES]; 4]],
     pub slopes_down: [f64; 4],
     pub has_depth: bool,
@@ -94,6 +100,24 @@ pub(super) struct Row<'a, S: Simd> {
 }
 
 impl<S: Simd> Row<'_, S> {
+    /// To draw on.
+    #[inline(always)]
+    pub fn block(&mut self, index: usize) -> &mut Block<S> {
+        let simd = self.simd;
+        let block = &mut self.blocks[index];
+        if !std::mem::replace(&mut self.is_used[index], true) {
+            block.set(if let Some(pixel) = self.solid {
+                u32x16::splat(simd, pixel)
+            } else {
+                load(simd, &self.below[index * LANES..])
+            });
+            if self.has_depth {
+                block.nearness = [f32x16::splat(simd, 0.0); 4];
+            }
+        }
+        block
+    }
+
     /// The blocks that hold these columns and all between.
     #[inline(always)]
     pub fn blocks_between(&self, left: f32, right: f32) -> std::ops::Range<usize> {

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, DVec3};
 
-use super::camera::{Lens, Sort, sight};
+use super::camera::{Lens, Sight, Sort, sight};
 use super::clip::Plane;
 use super::face::{Face, Paint};
 use super::shading::SHADOW;
@@ -65,7 +65,7 @@ impl Space {
         seen.is_finite().then(|| seen.clamp_length_max(HUGE))
     }
 
-    pub(super) fn is_full(&self) -> bool {
+    fn is_full(&self) -> bool {
         self.points > MAX_POINTS
     }
 
@@ -129,8 +129,12 @@ impl Space {
     pub(super) fn cut_face(&self, corners: &[DVec3], paint: impl FnOnce() -> Paint) -> Option<Face> {
         let normal = normal(corners);
         let middle = corners.iter().sum::<DVec3>() / corners.len() as f64;
-        let outline: Vec<_> = Plane::near(self.camera.near).clip_polygon(corners).into_iter().map(sight).collect();
-        Face::new(&outline, normal / normal.dot(middle), paint, &self.lens, self.area)
+        let face = |outline: &[Sight]| Face::new(outline, normal / normal.dot(middle), paint, &self.lens, self.area);
+        match *corners {
+            // Most of a mesh needs no cut, and so no memory.
+            [a, b, c] if a.z.min(b.z).min(c.z) >= self.camera.near => face(&[a, b, c].map(sight)),
+            _ => face(&Plane::near(self.camera.near).clip_polygon(corners).into_iter().map(sight).collect::<Vec<_>>()),
+        }
     }
 
     pub(super) fn add_face(&mut self, face: Face, depth: f64) {

@@ -3,12 +3,16 @@
 use std::sync::Arc;
 
 use glam::{DMat3, DVec3};
+use rayon::prelude::*;
 
 use super::face::Paint;
+use super::mesh::Triangle;
 use super::shading::{Material, Shading, Texture};
 use super::{Mesh, Pose, Space};
 use crate::canvas::Picture;
 use crate::color::Color;
+
+const TRIANGLES_A_SHARE: usize = 512;
 
 /// How a mesh is placed, and how it looks.
 #[derive(Clone)]
@@ -25,7 +29,15 @@ pub struct Solid {
 
 impl Default for Solid {
     fn default() -> Self {
-        Self { pose: Pose::ORIGIN, scale: DVec3::ONE, color: Color::WHITE, texture: None, is_mirror: false, is_smooth: true, shine: 0.0 }
+        Self {
+            pose: Pose::ORIGIN,
+            scale: DVec3::ONE,
+            color: Color::WHITE,
+            texture: None,
+            is_mirror: false,
+            is_smooth: true,
+            shine: 0.0,
+        }
     }
 }
 
@@ -45,22 +57,26 @@ impl Space {
         let is_all_ahead = points.iter().all(|point| point.z >= self.camera.near);
         let hides_its_back = mesh.is_closed && material.is_opaque && is_all_ahead;
         let handedness = scale.element_product().signum();
-        for triangle in &mesh.triangles {
+        let face_of = |triangle: &Triangle| {
             let corners = triangle.points.map(|index| points[index]);
             let [a, b, c] = corners;
             let flat = (b - a).cross(c - a);
-            let faces_away = flat.dot(a) > 0.0;
-            if hides_its_back && flat.dot(a) * handedness > 0.0 || self.is_full() {
-                continue;
+            if hides_its_back && flat.dot(a) * handedness > 0.0 {
+                return None;
             }
-            let normals = triangle.normals.map(|normal| if is_smooth { turn_normal * normal } else { flat }.normalize_or_zero());
-            // The side that is lit is the one that the camera sees.
-            let is_reversed = faces_away != (normals.iter().sum::<DVec3>().dot(flat) < 0.0);
-            let normals = normals.map(|normal| if is_reversed { -normal } else { normal });
-            let paint = || Paint::Shaded(Shading::new(corners, normals, triangle.on_texture, material.clone(), &self.lens).into());
-            if let Some(face) = self.cut_face(&corners, paint) {
-                self.add_face(face, (a.z + b.z + c.z) / 3.0);
-            }
-        }
+            let paint = || {
+                let normals = triangle
+                    .normals
+                    .map(|normal| if is_smooth { turn_normal * normal } else { flat }.normalize_or_zero());
+                // The side that is lit is the one that the camera sees.
+                let is_reversed = (flat.dot(a) > 0.0) != (normals.iter().sum::<DVec3>().dot(flat) < 0.0);
+                let normals = normals.map(|normal| if is_reversed { -normal } else { normal });
+                Paint::Shaded(Shading::new(corners, normals, triangle.on_texture, material.clone(), &self.lens).into())
+            };
+            Some((self.cut_face(&corners, paint)?, (a.z + b.z + c.z) / 3.0))
+        };
+        let shares = mesh.triangles.par_chunks(TRIANGLES_A_SHARE);
+        let faces: Vec<Vec<_>> = shares.map(|triangles| triangles.iter().filter_map(face_of).collect()).collect();
+        faces.into_iter().flatten().for_each(|(face, depth)| self.add_face(face, depth));
     }
 }

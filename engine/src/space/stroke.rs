@@ -120,18 +120,18 @@ impl Stroke {
     #[inline(always)]
     pub fn draw<S: Simd>(&self, row: &mut Row<S>) {
         let [from, to] = &self.ends;
-        let y = row.y;
+        let Row { simd, y, has_depth, hard_edges, .. } = *row;
         let [r, g, b, a] = self.color.levels().to_array();
         let along = to.at - from.at;
         let down = y - from.at.y;
-        let zero = f32x16::splat(row.simd, 0.0);
+        let zero = f32x16::splat(simd, 0.0);
         let per_pixel = along / along.length_squared().max(1e-12);
         let middle = from.at.x + down * self.lean;
         let left = (middle - self.half_width).max(from.at.x.min(to.at.x) - self.reach);
         for index in row.blocks_between(left + 1.0, (middle + self.half_width).min(from.at.x.max(to.at.x) + self.reach))
         {
-            let block = &mut row.blocks[index];
-            let x = counting(row.simd) + (index * LANES) as i32 as f32;
+            let block = row.block(index);
+            let x = counting(simd) + (index * LANES) as i32 as f32;
             let across = x - from.at.x;
             let part = within(across * per_pixel.x + down * per_pixel.y, 0.0, 1.0);
             let off_x = part * along.x - across;
@@ -149,7 +149,7 @@ impl Stroke {
 
             let radius = radius.max(THINNEST);
             let inside = within(radius + 0.5 - distance, 0.0, 1.0);
-            let cover = strength * if row.hard_edges { (inside + 0.5).floor() } else { inside };
+            let cover = strength * if hard_edges { (inside + 0.5).floor() } else { inside };
             let mut light = cover;
             if self.halo_peak > 0.0 {
                 let out = distance / (radius * HALO_REACH);
@@ -158,7 +158,7 @@ impl Stroke {
             }
             let colors = pixels([light * r, light * g, light * b, light * a]);
             let kept = whole(cover * (-256.0 * self.color.alpha()) + 256.0, 256.0);
-            if row.has_depth {
+            if has_depth {
                 let nearness = part * (to.nearness - from.nearness) + from.nearness;
                 block.blend_some(shows(nearness, distance, block.nearness), colors, Some(kept));
             } else {

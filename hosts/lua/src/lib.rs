@@ -15,6 +15,7 @@ mod interrupt;
 mod kind;
 mod manual;
 mod mentions;
+mod named_files;
 mod new_names;
 mod offscreen;
 mod sandbox;
@@ -25,3 +26,4 @@ mod watchdog;
 
 pub use kind::SCRIPT;
 pub use manual::{definitions, reference};
+pub use named_files::named_files;

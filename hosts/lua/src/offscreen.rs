@@ -107,8 +107,12 @@ impl Canvases {
     }
 
     /// Loads a picture, a font or a mesh, whose memory Lua then has to do without.
-    pub fn load_asset<T>(&self, lua: &Lua, load: impl FnOnce(&Assets, Supply) -> Result<T, String>) -> Result<T, String> {
-        let asset = self.context.load_asset(&|bytes| self.make_room(lua, bytes), load)?;
+    pub fn load_asset<T>(
+        &self,
+        lua: &Lua,
+        load: impl FnOnce(&Assets, Supply) -> Result<T, String>,
+    ) -> Result<T, String> {
+        let asset = self.context.load_asset(self.context.script_folder(), &|bytes| self.make_room(lua, bytes), load)?;
         self.limit_lua(lua, self.fixed_size()).map(|()| asset)
     }
 
@@ -138,7 +142,9 @@ impl Canvases {
     fn left_beside(&self, fixed: Option<Size>) -> Result<usize, String> {
         let limits = &self.context.limits;
         let left = fixed.map_or(Ok(limits.memory), |size| limits.beside_canvas(size))?;
-        left.checked_sub(self.bytes_in_use.get() + self.context.assets.bytes()).filter(|&left| left > 0).ok_or(limits.out_of_memory())
+        left.checked_sub(self.bytes_in_use.get() + self.context.assets.bytes())
+            .filter(|&left| left > 0)
+            .ok_or(limits.out_of_memory())
     }
 
     /// Gives Lua the memory that the canvases and the assets leave, with a screen of this fixed size.

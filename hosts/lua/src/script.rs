@@ -35,7 +35,7 @@ pub(crate) fn load(spec: &Spec, context: &Rc<Context>, saved: &SavedState) -> Re
     }
     let mut plugin_states = saved.clone();
     let state = plugin_states.remove(STATE).unwrap_or_default();
-    let plugins = Plugins::load(&spec.name, &spec.plugins, context.clone(), plugin_states)?;
+    let plugins = Plugins::load(spec, &spec.plugins, context.clone(), plugin_states)?;
     Ok(Some(Box::new(Script::load(spec, context.clone(), plugins, state)?)))
 }
 

@@ -1,20 +1,24 @@
 //! The host's side of the ABI. Each function converts its arguments, and forwards them.
 
-use adit_engine::canvas::{Align, Text};
+use adit_engine::canvas::{Bloom, placement};
 use adit_engine::color::Color;
-use adit_engine::effect::{Knob, MAX_SAVED, SpectrumValue};
+use adit_engine::effect::{Knob, MAX_SAVED, RowPosition, SpectrumValue};
 use adit_engine::error::Error;
 use adit_engine::geometry::{Point, rectangle};
 use adit_sdk::abi::{self, Rgba};
 
 use crate::foreign::{self, numbered, refuse, sized, slice};
-use crate::space;
 use crate::surface::{Surface, calls};
+use crate::{assets, scenes, space};
+
+fn context_of(surface: &Surface) -> abi::Context {
+    (&raw const *surface).cast_mut().cast()
+}
 
 /// Valid while the surface stays where it is.
 pub(crate) fn host(surface: &Surface) -> abi::Host {
     let size = size_of::<abi::Host>();
-    let context = (&raw const *surface).cast_mut().cast();
+    let context = context_of(surface);
     abi::Host {
         size,
         context,
@@ -45,6 +49,20 @@ pub(crate) fn host(surface: &Surface) -> abi::Host {
         spectrum,
         beat,
         track,
+        image: assets::image,
+        font: assets::font,
+        mesh: assets::mesh,
+        blit: assets::blit,
+        sample: assets::sample,
+        text_in_font: assets::text,
+        measure: assets::measure,
+        blur,
+        bloom,
+        transform,
+        solid: assets::solid,
+        look_at: space::look_at,
+        row,
+        scenes: scenes::scenes,
     }
 }
 
@@ -144,15 +162,33 @@ calls! {
     }
 
     fn text(surface, text: *const u8, length: usize, place: &[f64; 3], color: &Rgba, align: u32) -> f64 {
-        // SAFETY: this is the plugin's string.
-        let text = &unsafe { foreign::text(text, length) };
-        let align = numbered([Align::Left, Align::Center, Align::Right], align.into(), "alignment");
-        let at = Point::new(place[0], place[1]);
-        let size = place[2];
-        let color = Color::new(*color);
-        let mut width = 0.0;
-        surface.draw(place, |canvas| width = canvas.text(Text { text, at, size, align, color, font: None }));
-        width
+        // SAFETY: the plugin's arguments are passed on as they are.
+        unsafe { assets::text(context_of(surface), 0, text, length, place, color, align) }
+    }
+
+    fn blur(surface, radius: f64) {
+        surface.draw(&[radius], |canvas| canvas.blur(radius));
+    }
+
+    fn bloom(surface, threshold: f64, radius: f64, strength: f64) {
+        let bloom = Bloom { threshold, radius: (radius >= 0.0).then_some(radius), strength };
+        surface.draw(&[threshold, radius, strength], |canvas| canvas.bloom(bloom));
+    }
+
+    fn transform(surface, numbers: &[f64; 5], data: abi::Data, draw: unsafe extern "C" fn(abi::Data)) {
+        let [x, y, angle, across, down] = *numbers;
+        let outer = surface.canvas().transform;
+        if !surface.canvas().add_transform(placement([x, y], angle, [across, down])) {
+            return surface.warn_of_geometry();
+        }
+        // SAFETY: the plugin gave this pair.
+        unsafe { draw(data) };
+        surface.canvas().transform = outer;
+    }
+
+    fn row(surface, place: &mut [f64; 3]) {
+        let RowPosition { order, row, pattern } = surface.context.row().unwrap_or_else(|error| foreign::exit_with(error));
+        *place = [order.into(), row, pattern.into()];
     }
 
     fn tunnel(surface, settings: *const abi::Tunnel) {

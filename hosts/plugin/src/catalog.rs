@@ -29,6 +29,11 @@ pub(crate) struct Offered {
     pub create: Option<unsafe extern "C" fn(*const u8, usize) -> abi::Data>,
     pub frame: unsafe extern "C" fn(abi::Data, &abi::Host, &abi::Inputs),
     pub save: Option<unsafe extern "C" fn(abi::Data, &abi::Host)>,
+    pub length: Option<f64>,
+    pub bpm: Option<f64>,
+    /// A path under its folder, or empty.
+    pub audio: String,
+    pub sound: Option<unsafe extern "C" fn(abi::Data, u64, *mut [f32; 2], usize)>,
 }
 
 #[derive(Clone, Copy)]
@@ -99,13 +104,27 @@ impl Catalog {
 unsafe extern "C" fn add_effect(catalog: abi::Context, offer: *const abi::EffectOffer) {
     // SAFETY: the context is the catalog of `Catalog::of`, and the rest is the plugin's offer.
     unsafe {
-        let abi::EffectOffer { name, name_length, about, about_length, create, frame, save, .. } = sized(offer);
+        let offer = sized(offer);
+        let abi::EffectOffer { name, name_length, about, about_length, create, frame, save, sound, .. } = offer;
+        let [length, bpm] =
+            [offer.length, offer.bpm].map(|number| (number > 0.0 && number.is_finite()).then_some(number));
+        let audio = text(offer.audio, offer.audio_length).into();
         let name = text(name, name_length).into_owned();
         let about = text(about, about_length).into();
         let Some(frame) = frame.filter(|_| !name.is_empty()) else {
             refuse("an effect needs a name and a frame function")
         };
-        (*catalog.cast::<Catalog>()).effects.push(Offered { name, about, create, frame, save });
+        (*catalog.cast::<Catalog>()).effects.push(Offered {
+            name,
+            about,
+            create,
+            frame,
+            save,
+            length,
+            bpm,
+            audio,
+            sound,
+        });
     }
 }
 

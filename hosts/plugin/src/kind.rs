@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use adit_engine::effect::{Context, Effect, Kind, SavedState, Spec};
+use adit_engine::effect::{Audio, Context, Effect, Kind, SavedState, Spec};
 use adit_engine::error::Error;
-use adit_engine::files::has_ending;
+use adit_engine::files::{FileRequest, has_ending, path_inside};
 
 use crate::cargo::is_crate;
 use crate::library;
@@ -29,7 +29,7 @@ fn recognises(path: &Path) -> bool {
 
 fn load(spec: &Spec, context: &Rc<Context>, saved: &SavedState) -> Result<Option<Box<dyn Effect>>, Error> {
     let libraries: Vec<PathBuf> = spec.path.iter().chain(&spec.plugins).cloned().collect();
-    let plugins = Plugins::load(&spec.name, &libraries, context.clone(), saved.clone())?;
+    let plugins = Plugins::load(spec, &libraries, context.clone(), saved.clone())?;
     let is_built_in_script = || context.builtins.scripts_in("").any(|(name, _)| name.eq_ignore_ascii_case(&spec.name));
     let name = match (&spec.path, plugins.find(&spec.name)) {
         (Some(path), _) => first_effect(path, context)?,
@@ -37,7 +37,25 @@ fn load(spec: &Spec, context: &Rc<Context>, saved: &SavedState) -> Result<Option
         (None, Err(_)) if is_built_in_script() => return Ok(None),
         (None, Err(why)) => return Err(Error::new(why)),
     };
+    set_demo(&plugins, &name, context).map_err(|why| Error::new(why).in_file(&spec.name))?;
     Ok(Some(Box::new(NativeEffect { plugins, name })))
+}
+
+fn set_demo(plugins: &Plugins, name: &str, context: &Context) -> Result<(), String> {
+    let offer = plugins.find(name)?;
+    let demo = &mut *context.timeline.demo.borrow_mut();
+    demo.length = offer.length;
+    demo.bpm = offer.bpm;
+    if offer.sound.is_some() {
+        demo.audio = Some(Audio::Function);
+    } else if !offer.audio.is_empty() && !context.has_audio_flag() {
+        let relative = path_inside(&offer.audio).ok_or("its audio must be a path under its folder")?;
+        let wanted = FileRequest::Under { folder: plugins.folder.clone().unwrap_or_default(), relative };
+        let path = wanted.path(context.files);
+        wanted.locate(context.files).map_err(|error| format!("its audio cannot be {}: {error}", path.display()))?;
+        demo.audio = Some(Audio::File(path));
+    }
+    Ok(())
 }
 
 fn first_effect(library: &Path, context: &Context) -> Result<String, Error> {
@@ -54,6 +72,10 @@ struct NativeEffect {
 impl Effect for NativeEffect {
     fn frame(&mut self) -> Result<(), Error> {
         self.plugins.draw(&self.name, false).map_err(Error::new)
+    }
+
+    fn sound(&mut self, first: u64, samples: &mut [[f32; 2]]) -> Result<(), Error> {
+        self.plugins.sound(&self.name, first, samples).map_err(Error::new)
     }
 
     fn save(&mut self) -> SavedState {

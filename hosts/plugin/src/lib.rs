@@ -6,6 +6,7 @@
 #![doc(hidden)]
 #![allow(unsafe_code)]
 
+mod assets;
 mod calls;
 mod cargo;
 mod catalog;
@@ -13,6 +14,7 @@ mod foreign;
 mod kind;
 mod library;
 mod plugins;
+mod scenes;
 mod space;
 mod surface;
 mod tunnel;

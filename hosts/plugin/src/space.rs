@@ -87,6 +87,10 @@ calls! {
         *pose = theirs(ours(pose).moved((*step).into(), *turns));
     }
 
+    fn look_at(_, pose: &mut abi::Pose, target: &Vector) {
+        *pose = theirs(ours(pose).looking_at((*target).into()));
+    }
+
     fn along(surface, line: *const abi::CenterLine, s: f64, pose: &mut abi::Pose) {
         // SAFETY: this is the plugin's struct.
         let found = follow(surface, &unsafe { sized(line) }, |line| line.pose(s));
@@ -100,7 +104,7 @@ calls! {
     }
 }
 
-fn ours(&[at, right, _, forward]: &abi::Pose) -> Pose {
+pub(crate) fn ours(&[at, right, _, forward]: &abi::Pose) -> Pose {
     Pose::facing(at.into(), forward.into(), right.into())
 }
 
@@ -113,7 +117,7 @@ fn warn(surface: &Surface, error: CurveError) {
 }
 
 /// Works on the space that is open.
-fn add<T>(surface: &Surface, work: impl FnOnce(&mut Space) -> T) -> T {
+pub(crate) fn add<T>(surface: &Surface, work: impl FnOnce(&mut Space) -> T) -> T {
     let mut space = surface.space.borrow_mut();
     let space = space.as_mut().unwrap_or_else(|| refuse("a shape in three dimensions belongs inside `frame.space`"));
     let outcome = work(space);

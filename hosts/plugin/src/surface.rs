@@ -2,13 +2,16 @@
 
 use std::cell::{Cell, RefCell, RefMut};
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use adit_engine::canvas::Canvas;
+use adit_engine::canvas::{Canvas, Font, Picture};
 use adit_engine::effect::Context;
 use adit_engine::error::Error;
 use adit_engine::geometry::Size;
-use adit_engine::space::{Bishop, Space};
+use adit_engine::scenes::Scenes;
+use adit_engine::space::{Bishop, Mesh, Space};
 use adit_sdk::abi;
 
 use crate::foreign::refuse;
@@ -25,6 +28,9 @@ macro_rules! calls {
 }
 pub(crate) use calls;
 
+/// A plugin knows each by its place, from 1.
+pub(crate) type Numbered<T> = Vec<Arc<T>>;
+
 pub(crate) struct Surface {
     pub context: Rc<Context>,
     is_guest: bool,
@@ -35,11 +41,30 @@ pub(crate) struct Surface {
     pub space: RefCell<Option<Space>>,
     /// Bishop's frames, by the plugin's number for their line.
     pub bishops: RefCell<BTreeMap<u64, Rc<RefCell<Bishop>>>>,
+    /// Where its pictures, fonts and meshes are.
+    pub folder: Option<PathBuf>,
+    pub pictures: RefCell<Numbered<Picture>>,
+    pub fonts: RefCell<Numbered<Font>>,
+    pub meshes: RefCell<Numbered<Mesh>>,
+    /// The latest first.
+    pub scenes: RefCell<Vec<Rc<Scenes>>>,
 }
 
 impl Surface {
-    pub fn new(context: Rc<Context>, is_guest: bool) -> Self {
-        Self { context, is_guest, own: None.into(), kept: None.into(), space: None.into(), bishops: RefCell::default() }
+    pub fn new(context: Rc<Context>, folder: Option<PathBuf>, is_guest: bool) -> Self {
+        Self {
+            context,
+            is_guest,
+            own: None.into(),
+            kept: None.into(),
+            space: None.into(),
+            bishops: RefCell::default(),
+            folder,
+            pictures: RefCell::default(),
+            fonts: RefCell::default(),
+            meshes: RefCell::default(),
+            scenes: RefCell::default(),
+        }
     }
 
     pub fn canvas(&self) -> RefMut<'_, Canvas> {

@@ -10,13 +10,22 @@ use super::palette::{Indexed, rgb};
 
 pub fn write_png(file: File, pixels: &[Pixel], size: Size) -> io::Result<()> {
     let mut file = BufWriter::new(file);
-    let mut encoder = png::Encoder::new(&mut file, size.width() as u32, size.height() as u32);
+    encode_png(&mut file, pixels, size, png::Compression::Fast)?;
+    file.flush()
+}
+
+pub(super) fn encode_png(
+    target: &mut dyn Write,
+    pixels: &[Pixel],
+    size: Size,
+    effort: png::Compression,
+) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(target, size.width() as u32, size.height() as u32);
     encoder.set_color(png::ColorType::Rgb);
-    encoder.set_compression(png::Compression::Fast);
+    encoder.set_compression(effort);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(pixels.iter().map(rgb).collect::<Vec<_>>().as_flattened())?;
-    writer.finish()?;
-    file.flush()
+    Ok(writer.finish()?)
 }
 
 /// A looping GIF, with a palette for each frame.

@@ -47,7 +47,9 @@ pub(super) struct LoadedJob<'a> {
     pub runner: Runner,
     pub music: Option<Analysis>,
     /// If the music is still being made.
-    feed: Option<Feed>,
+    pub feed: Option<Feed>,
+    /// In seconds, unless it is endless.
+    pub length: Option<f64>,
     /// The frames to run, of which the last are `kept`.
     pub frames: Range<u64>,
     pub kept: Range<u64>,
@@ -113,7 +115,15 @@ impl Job {
             music = Some(made);
             feed = Some(its_feed);
         }
-        Ok(LoadedJob { job: self, runner, music: music.map(Analysis::new), feed, frames: first..kept.end, kept })
+        Ok(LoadedJob {
+            job: self,
+            runner,
+            music: music.map(Analysis::new),
+            feed,
+            length,
+            frames: first..kept.end,
+            kept,
+        })
     }
 }
 
@@ -137,7 +147,7 @@ impl LoadedJob<'_> {
         let inputs = self.job.inputs(frame);
         let spectrum = self.music.as_mut().map(|music| music.at(inputs.time, u64::MAX)).unwrap_or_default();
         let score = self.music.as_ref().and_then(|analysis| analysis.music.score.clone());
-        self.runner.request(Inputs { is_seen, spectrum, score, ..inputs }, false);
+        self.runner.request(Inputs { is_seen, spectrum, score, length: self.length, ..inputs }, false);
     }
 
     pub fn wait(&mut self, frame: u64, observer: &mut dyn Observer) -> Result<Drawn, Error> {

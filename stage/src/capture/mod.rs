@@ -1,6 +1,8 @@
-//! Frames to files: `render` runs a [`Span`] of an effect into an `output`, `bench` times one, and a
+//! Frames to files: `render` runs a [`Span`] of an effect into an `output`, `bench` times one, `usage`
+//! lists its files, and a
 //! [`FrameReader`] gives its pictures.
 
+mod animation;
 mod bench;
 mod encode;
 mod first_tunnel;
@@ -9,6 +11,7 @@ mod job;
 mod output;
 mod palette;
 mod render;
+mod usage;
 mod video;
 
 pub use bench::bench;
@@ -18,3 +21,4 @@ pub use frame_reader::FrameReader;
 pub use job::{Job, Observer, Span};
 pub use output::{Output, abandon_output, write_whole};
 pub use render::render;
+pub use usage::{Usage, usage};

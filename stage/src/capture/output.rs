@@ -9,7 +9,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use adit_engine::error::Error;
 use tempfile::TempDir;
 
-use super::video::Container;
+use super::animation::Loop;
+use super::video::{Container, USUAL_QUALITY};
 use crate::disk::or_here;
 use crate::saving::destination;
 
@@ -19,9 +20,14 @@ static STAGED: Mutex<Option<TempDir>> = Mutex::new(None);
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Format {
     Single,
-    Gif,
-    Video(Container),
-    Numbered { before: String, digits: usize, after: String },
+    Loop(Loop),
+    /// With a quality from 1 to 100.
+    Video(Container, u8),
+    Numbered {
+        before: String,
+        digits: usize,
+        after: String,
+    },
 }
 
 pub struct Output {
@@ -35,15 +41,32 @@ impl Output {
         let pattern = path.file_name().and_then(|name| numbered(name.to_str()?));
         let format = match extension.as_str() {
             "png" => pattern.unwrap_or(Format::Single),
-            "gif" if pattern.is_none() => Format::Gif,
-            "mp4" if pattern.is_none() => Format::Video(Container::Mp4),
-            "webm" if pattern.is_none() => Format::Video(Container::WebM),
+            "gif" if pattern.is_none() => Format::Loop(Loop::Gif),
+            "apng" if pattern.is_none() => Format::Loop(Loop::Png),
+            "webp" if pattern.is_none() => Format::Loop(Loop::WebP),
+            "mp4" if pattern.is_none() => Format::Video(Container::Mp4, USUAL_QUALITY),
+            "webm" if pattern.is_none() => Format::Video(Container::WebM, USUAL_QUALITY),
             _ => {
-                let message = "an output ends in .png, .gif, .mp4 or .webm, or is a pattern like frames/%05d.png";
+                let message =
+                    "an output ends in .png, .gif, .apng, .webp, .mp4 or .webm, or is a pattern like frames/%05d.png";
                 return Err(Error::new(message).in_file(path.display()));
             }
         };
         Ok(Self { path: path.into(), format })
+    }
+
+    /// From 1 to 100. A WebP becomes lossy.
+    pub fn with_quality(self, quality: u8) -> Result<Self, Error> {
+        let container = match self.format {
+            Format::Video(container, _) => container,
+            Format::Loop(Loop::WebP) => Container::WebP,
+            _ => return Err(Error::new("only .mp4, .webm and .webp have a quality").in_file(self.path.display())),
+        };
+        Ok(Self { format: Format::Video(container, quality), ..self })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
     }
 
     pub fn is_still(&self) -> bool {
@@ -51,7 +74,7 @@ impl Output {
     }
 
     pub fn is_gif(&self) -> bool {
-        self.format == Format::Gif
+        self.format == Format::Loop(Loop::Gif)
     }
 
     pub(super) fn write_error(&self, error: io::Error) -> Error {

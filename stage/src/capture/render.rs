@@ -8,13 +8,11 @@ use std::thread::{self, JoinHandle};
 use adit_engine::color::Pixel;
 use adit_engine::error::Error;
 
-use super::encode::{Gif, write_png};
+use super::animation::{Animation, Frame, Loop};
+use super::encode::write_png;
 use super::job::{Job, LoadedJob, Observer, Span};
 use super::output::{Format, Output, Staging};
-use super::video::{self, Video};
-
-/// Browsers play a shorter delay at 10 fps.
-const GIF_MAX_FPS: f64 = 50.0;
+use super::video::{self, Container, Video};
 
 pub struct Rendered {
     pub files: Vec<PathBuf>,
@@ -22,21 +20,27 @@ pub struct Rendered {
 }
 
 pub fn render(job: &Job, output: &Output, observer: &mut dyn Observer) -> Result<Rendered, Error> {
-    if output.format == Format::Gif && job.fps > GIF_MAX_FPS {
-        return Err(Error::new(format!("a GIF is limited to {GIF_MAX_FPS} fps")));
+    let most_fps = match output.format {
+        Format::Loop(format) => format.most_fps(),
+        Format::Video(Container::WebP, _) => Loop::WebP.most_fps(),
+        _ => f64::INFINITY,
+    };
+    if job.fps > most_fps {
+        let kind = if output.is_gif() { "GIF" } else { "loop" };
+        return Err(Error::new(format!("a {kind} is limited to {most_fps} fps")));
     }
     if output.is_still() && matches!(job.span, Span::Range { .. }) {
         return Err(Error::new(
-            "a PNG holds one frame: for a range, write a video, a .gif or a pattern like frames/%05d.png",
+            "a PNG holds one frame: for a range, write a video, a .gif, a .webp, an .apng (an animated PNG) or a pattern like frames/%05d.png",
         ));
     }
-    if let Format::Video(_) = output.format {
-        video::check(job.size)?;
+    if let Format::Video(container, _) = output.format {
+        video::check(container, job.size)?;
     }
     let cannot_write = |error| output.write_error(error);
     let staging = Staging::new(output).map_err(cannot_write)?;
     let mut loaded = job.load(observer)?;
-    if let Format::Video(_) = output.format {
+    if let Format::Video(Container::Mp4 | Container::WebM, _) = output.format {
         loaded.make_music(job.seconds(&loaded.kept).end, observer)?;
     }
     let mut writer = Writer::new(job, &loaded, output, staging).map_err(cannot_write)?;
@@ -61,35 +65,40 @@ struct Writer<'a> {
     job: &'a Job,
     /// It comes before the staging, so that ffmpeg ends before its folder goes.
     video: Option<Video>,
-    gif: Option<Gif>,
+    animation: Option<(Loop, Animation)>,
     /// The frames that are being encoded, oldest first.
-    encoding: VecDeque<JoinHandle<io::Result<Option<gif::Frame<'static>>>>>,
+    encoding: VecDeque<JoinHandle<io::Result<Option<Frame>>>>,
     staging: Staging<'a>,
 }
 
 impl<'a> Writer<'a> {
     fn new(job: &'a Job, loaded: &LoadedJob, output: &Output, mut staging: Staging<'a>) -> io::Result<Self> {
         let mut video = None;
-        let mut gif = None;
+        let mut animation = None;
         match output.format {
-            Format::Gif => gif = Some(Gif::new(staging.create(0)?.0, job.size)?),
-            Format::Video(container) => {
+            Format::Loop(format) => {
+                let frames = loaded.kept.end - loaded.kept.start;
+                animation = Some((format, Animation::new(format, staging.create(0)?.0, job.size, frames, job.fps)?));
+            }
+            Format::Video(container, quality) => {
                 let seconds = job.seconds(&loaded.kept);
                 let music = loaded.music.as_ref().map(|analysis| (&*analysis.music, seconds));
-                video = Some(Video::start(&staging.create(0)?.1, container, job.size, job.fps, music)?);
+                video = Some(Video::start(&staging.create(0)?.1, container, quality, job.size, job.fps, music)?);
             }
             _ => {}
         }
-        Ok(Self { job, video, gif, encoding: VecDeque::new(), staging })
+        Ok(Self { job, video, animation, encoding: VecDeque::new(), staging })
     }
 
     fn add(&mut self, pixels: Vec<Pixel>, frame: u64, index: u64) -> io::Result<()> {
         let size = self.job.size;
         let fps = self.job.fps;
         self.settle(self.job.launch.limits.threads - 1)?;
-        let encoding = match (&mut self.video, &self.gif) {
+        let encoding = match (&mut self.video, &self.animation) {
             (Some(video), _) => return video.add(&pixels),
-            (_, Some(_)) => thread::Builder::new().spawn(move || Gif::encode(&pixels, size, index, fps).map(Some)),
+            (_, &Some((format, _))) => {
+                thread::Builder::new().spawn(move || format.encode(&pixels, size, index, fps).map(Some))
+            }
             _ => {
                 let (file, _) = self.staging.create(frame)?;
                 thread::Builder::new().spawn(move || write_png(file, &pixels, size).map(|()| None))
@@ -102,14 +111,14 @@ impl<'a> Writer<'a> {
     fn settle(&mut self, most: usize) -> io::Result<()> {
         for thread in self.encoding.drain(..self.encoding.len().saturating_sub(most)) {
             let frame = thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
-            self.gif.iter_mut().zip(frame).try_for_each(|(gif, frame)| gif.add(&frame))?;
+            self.animation.iter_mut().zip(frame).try_for_each(|((_, animation), frame)| animation.add(frame))?;
         }
         Ok(())
     }
 
     fn finish(mut self) -> io::Result<Vec<PathBuf>> {
         self.settle(0)?;
-        self.gif.map(Gif::finish).transpose()?;
+        self.animation.map(|(_, animation)| animation.finish()).transpose()?;
         self.video.as_mut().map(Video::finish).transpose()?;
         self.staging.commit()
     }

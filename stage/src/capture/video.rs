@@ -1,4 +1,4 @@
-//! MP4 and WebM, through ffmpeg. It runs in the output's hidden folder, so no name of the user's reaches its command.
+//! MP4, WebM and lossy WebP, through ffmpeg. It runs in the output's hidden folder, so no name of the user's reaches its command.
 
 use std::fs::{self, File};
 use std::io::{self, Write};
@@ -17,25 +17,37 @@ use crate::sound::Music;
 const COLORS: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p,\
                       setparams=colorspace=bt709:color_primaries=bt709:color_trc=bt709:range=tv \
                       -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+pub(super) const USUAL_QUALITY: u8 = 80;
 const LOG: &str = "log";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Container {
     Mp4,
     WebM,
+    WebP,
 }
 
 impl Container {
-    fn codecs(self) -> &'static str {
+    /// `quality` is from 1 to 100.
+    fn arguments(self, quality: u8) -> String {
+        let rate_factor =
+            |usual: f64, step: f64| (usual + (f64::from(USUAL_QUALITY) - f64::from(quality)) * step).round();
         match self {
-            Self::Mp4 => "-c:v libx264 -preset faster -crf 18 -c:a aac -b:a 256k -movflags +faststart -f mp4",
-            Self::WebM => "-c:v libvpx-vp9 -crf 26 -b:v 0 -cpu-used 5 -row-mt 1 -c:a libopus -b:a 192k -f webm",
+            Self::Mp4 => format!(
+                "{COLORS} -c:v libx264 -preset faster -crf {} -c:a aac -b:a 256k -movflags +faststart -f mp4",
+                rate_factor(18.0, 0.4)
+            ),
+            Self::WebM => format!(
+                "{COLORS} -c:v libvpx-vp9 -crf {} -b:v 0 -cpu-used 5 -row-mt 1 -c:a libopus -b:a 192k -f webm",
+                rate_factor(26.0, 0.46)
+            ),
+            Self::WebP => format!("-pix_fmt bgra -c:v libwebp -quality {quality} -loop 0 -f webp"),
         }
     }
 }
 
-pub(super) fn check(size: Size) -> Result<(), Error> {
-    if !(size.width() | size.height()).is_multiple_of(2) {
+pub(super) fn check(container: Container, size: Size) -> Result<(), Error> {
+    if container != Container::WebP && !(size.width() | size.height()).is_multiple_of(2) {
         return Err(Error::new(format!("a video's width and height must be even, and {size} is not")));
     }
     let tried = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output();
@@ -54,13 +66,14 @@ impl Video {
     pub fn start(
         file: &Path,
         container: Container,
+        quality: u8,
         size: Size,
         fps: f64,
         music: Option<(&Music, Range<f64>)>,
     ) -> io::Result<Self> {
         let (folder, name) = file.parent().zip(file.file_name()).ok_or(io::ErrorKind::InvalidInput)?;
         let mut arguments = format!("-v error -y -f rawvideo -pix_fmt rgb0 -s {size} -framerate {fps} -i pipe:0");
-        if let Some((music, seconds)) = music {
+        if let Some((music, seconds)) = music.filter(|_| container != Container::WebP) {
             arguments += &format!(
                 " -f s16le -ac 2 -ar {} -i music",
                 music.write_raw(seconds, File::create(folder.join("music"))?)?
@@ -68,7 +81,7 @@ impl Video {
         }
         let mut command = Command::new("ffmpeg");
         command
-            .args([&arguments, COLORS, container.codecs()].iter().flat_map(|part| part.split_whitespace()))
+            .args([arguments, container.arguments(quality)].iter().flat_map(|part| part.split_whitespace()))
             .arg(name);
         command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(folder.join(LOG))?);
         // Ctrl+C is for adit, which would otherwise see ffmpeg fail first.

@@ -25,8 +25,9 @@ pub(super) fn keep_building(spec: Spec, builder: Builder) -> Receiver<Build> {
             let sources = spec.unbuilt.iter().flat_map(|folder| (builder.sources)(folder));
             let stamps: Vec<_> = sources.map(|path| (Stamp::of(&path), path)).collect();
             if debounce.has_settled(stamps, Instant::now()) {
-                let sent = sender.send(Build::Begun).and_then(|()| sender.send(Build::Ended(builder.build_all(&spec))));
-                if sent.is_err() {
+                let is_heard =
+                    sender.send(Build::Begun).is_ok() && sender.send(Build::Ended(builder.build_all(&spec))).is_ok();
+                if !is_heard {
                     return;
                 }
             }

@@ -7,7 +7,7 @@ const FINE_SEEK_SECONDS: f64 = 1.0 / 60.0;
 
 pub(super) const HELP: &str = "\
 F1            this help
-F2            frame rate and time
+F2            frame rate, time and the bar of scenes
 F3 F4         previous and next effect
 F5            pause
 F6 F7         back and forward 5 s; with Ctrl, one frame

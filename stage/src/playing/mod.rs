@@ -3,7 +3,8 @@
 //! The `show` runs `commands`, and plays one `live_effect` at a time. That is one effect through all its versions:
 //! it watches for a save, its `builder` builds a plugin, and its `history` holds each `version` to fall back on.
 //!
-//! The show's time comes from the `soundtrack`, `tapping` and `rocket_sync`. Knobs are turned on the `knob_panel` or by
+//! The show's time comes from the `soundtrack`, `tapping` and `rocket_sync`. The `scene_bar` seeks.
+//! Knobs are turned on the `knob_panel` or by
 //! `remote`. The `editor_session` puts the editor on the stage, and `signals` wait until its text is safe. What is
 //! said goes to the `log`, and the `screen` puts that over the picture as an `overlay`.
 //!
@@ -23,6 +24,7 @@ mod options;
 mod overlay;
 mod remote;
 mod rocket_sync;
+mod scene_bar;
 mod screen;
 mod show;
 mod signals;

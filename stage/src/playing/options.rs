@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use adit_engine::effect::{KnobValues, SourceFormat, Word};
+use adit_engine::geometry::Size;
 
 use super::size_estimator::Estimate;
 use crate::runner::Launch;
@@ -17,7 +18,15 @@ pub struct StageOptions {
     pub every: Option<f64>,
     /// Seconds that a change of effect takes.
     pub fade: f64,
+    /// The time at which the first effect starts.
+    pub from: f64,
+    /// Each effect plays to its end, and the show ends with the last.
+    pub once: bool,
+    /// For an audience: nothing goes over the picture, the only command is to quit, and an error ends the show.
+    pub is_bare: bool,
     pub fullscreen: bool,
+    /// Without one, it is the display's.
+    pub picture_size: Option<Size>,
     pub external_inputs: ExternalInputs,
     /// The editor, on the first effect.
     pub editing: Option<Editing>,

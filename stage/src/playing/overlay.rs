@@ -27,10 +27,10 @@ impl Panel {
         Self { corner: Corner::Bottom, lines }
     }
 
-    /// `taken` is the height at the top right that other panels have. It grows if this one goes there.
-    pub fn draw(&self, target: &mut WindowBuffer, glyphs: &mut Glyphs, taken: &mut usize) {
+    /// It stays above `floor`. `taken` is the height at the top right that other panels have. It grows if this one goes there.
+    pub fn draw(&self, target: &mut WindowBuffer, glyphs: &mut Glyphs, floor: usize, taken: &mut usize) {
         let [margin, down] = glyphs.cell;
-        let screen = [target.size.width(), target.size.height()];
+        let screen = [target.size.width(), floor];
         let room = if self.corner == Corner::TopRight { screen[0] * 3 / 5 } else { screen[0] };
         let columns = (room / margin).saturating_sub(4);
         let rows = self.lines.iter().flat_map(|(style, line)| wrap(line, columns).map(move |row| (*style, row)));

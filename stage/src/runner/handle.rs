@@ -11,6 +11,7 @@ use adit_engine::effect::tracks::Tracks;
 use adit_engine::effect::{Inputs, Knob, Limits, Report, SavedState, Score, Timing, TunnelRanges};
 use adit_engine::error::Error;
 use adit_engine::files::FilesRead;
+use adit_engine::scenes::Scene;
 
 use super::launch::Launch;
 use super::process::{QUEUE, spawn};
@@ -68,6 +69,7 @@ pub struct Runner {
     pub(crate) timing: Timing,
     /// The names of those that it has read.
     pub(crate) tracks: Vec<String>,
+    pub(crate) scenes: Vec<Scene>,
     sent_tracks: Arc<Tracks>,
     sent_score: Option<Arc<Score>>,
     pub(crate) tunnel: Option<TunnelRanges>,
@@ -146,6 +148,7 @@ impl Runner {
             knobs: Vec::new(),
             timing: Timing::default(),
             tracks: Vec::new(),
+            scenes: Vec::new(),
             sent_tracks: start.inputs.edited_tracks.clone(),
             sent_score: start.inputs.score.clone(),
             tunnel: None,
@@ -248,6 +251,7 @@ impl Runner {
             Reply::Report(Report::Read(wanted, contents)) => drop(self.files_read.insert(wanted, contents)),
             Reply::Report(Report::Knob(knob)) => self.knobs.push(knob),
             Reply::Report(Report::FirstTunnel(tunnel)) => self.tunnel = Some(tunnel),
+            Reply::Report(Report::Scenes(scenes)) => self.scenes = scenes,
             Reply::Report(Report::Timing(timing)) => self.timing = timing,
             Reply::Report(Report::Track(name)) if self.tracks.contains(&name) => {}
             Reply::Report(Report::Track(name)) => self.tracks.push(name),

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use adit_engine::error::Error;
+use adit_engine::files::FileRequest;
 
 use super::blocks::{Blocks, block_at};
 use crate::runner::{Event, Message, Runner};
@@ -13,6 +14,8 @@ pub(crate) struct Feed {
     blocks: Arc<Blocks>,
     made: u64,
     wanted: u64,
+    /// Those that the runner had read when it ended.
+    files: Vec<FileRequest>,
 }
 
 impl Feed {
@@ -20,7 +23,7 @@ impl Feed {
     pub(super) fn new(mut runner: Runner, blocks: Arc<Blocks>, seconds: f64) -> Self {
         let wanted = block_at(seconds) + 1;
         runner.request_sound(0..wanted);
-        Self { runner: Some(runner), blocks, made: 0, wanted }
+        Self { runner: Some(runner), blocks, made: 0, wanted, files: Vec::new() }
     }
 
     /// Whether the sound up to this time is as it will stay.
@@ -50,11 +53,17 @@ impl Feed {
         Ok(())
     }
 
+    pub fn files(&self) -> Vec<FileRequest> {
+        self.runner.iter().flat_map(|runner| runner.files_read.keys()).chain(&self.files).cloned().collect()
+    }
+
     fn take(&mut self, event: Event) {
         if let Event::Sound(block) = event {
             self.blocks.put(block);
             self.made += 1;
-            self.runner.take_if(|_| self.made == self.wanted);
+            if let Some(runner) = self.runner.take_if(|_| self.made == self.wanted) {
+                self.files = runner.files_read.keys().cloned().collect();
+            }
         }
     }
 }

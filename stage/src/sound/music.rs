@@ -10,11 +10,12 @@ use std::sync::Arc;
 
 use adit_engine::effect::{Inputs, Limits, SOUND_RATE, Score};
 use adit_engine::error::Error;
-use adit_engine::files::FilesRead;
+use adit_engine::files::{FileSource, FilesRead};
 
 use super::blocks::Blocks;
 use super::feed::Feed;
 use super::file;
+use crate::disk::Disk;
 use crate::runner::{BLOCK, Launch, ModuleFile, ModuleFormat, Runner};
 
 const LARGEST_MODULE: u64 = 64 << 20;
@@ -40,10 +41,12 @@ impl Music {
     /// A module comes with a feed. `launch` is that of the effect, whose limits it has too.
     pub fn open(path: &Path, launch: &Launch, live: bool) -> Result<(Self, Option<Feed>), Error> {
         let in_file = |why: String| Error::new(why).in_file(path.display());
-        if !path.is_file() {
-            return Err(in_file(if path.exists() { "it is not a file" } else { "no such file" }.into()));
+        if !Disk.is_file(path) {
+            return Err(in_file(
+                if Disk.entry_type(path).is_some() { "it is not a file" } else { "no such file" }.into(),
+            ));
         }
-        let mut opened = File::open(path).map_err(|error| in_file(error.to_string()))?;
+        let mut opened = Disk.open_file(path).map_err(|error| in_file(error.to_string()))?;
         if let Some(module) = read_module(&mut opened, &launch.limits).map_err(|error| in_file(error.to_string()))? {
             let (runner, score) = Runner::load_module(launch, path.display().to_string(), module, live)?;
             room_beside(score.seconds(), &launch.limits).map_err(in_file)?;

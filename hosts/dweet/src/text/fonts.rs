@@ -17,8 +17,7 @@ const COURIER: &[&str] = &["courier new", "liberation mono", "hack"];
 const SYMBOLS: &[&str] = &["dejavu sans", "dejavu serif", "segoe ui symbol", "apple symbols"];
 const EMOJI: &[&str] = &["noto color emoji", "apple color emoji", "noto emoji"];
 const LAST_RESORT: &[&str] = &["ubuntu"];
-const BUILT_IN: [&[u8]; 3] =
-    [epaint_default_fonts::UBUNTU_LIGHT, epaint_default_fonts::HACK_REGULAR, epaint_default_fonts::NOTO_EMOJI_REGULAR];
+static BUILT_IN: [&[u8]; 3] = [&adit_fonts::UBUNTU_LIGHT, &adit_fonts::HACK, &adit_fonts::NOTO_EMOJI];
 
 pub(super) struct Fonts {
     database: Database,

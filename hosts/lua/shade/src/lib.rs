@@ -36,7 +36,7 @@ mod values;
 
 use std::ops::Range;
 
-pub use bytecode::is_bytecode;
+pub use bytecode::{is_bytecode, string_constants};
 pub use error::Error;
 pub use globals::{GlobalUses, Uses, global_uses};
 pub use machine::{Column, LANES, Machine, Pictures};

@@ -35,7 +35,11 @@ pub(super) const SECTION: Section = Section {
                 let path = call.argument(0, string)?;
                 let canvases = &call.host.canvases;
                 let picture = canvases.load_asset(call.lua, |assets, supply| assets.picture(&path, supply));
-                call.reply(picture.and_then(|picture| canvases.of_picture(call.lua, picture)).map_err(|why| call.error(why))?)
+                call.reply(
+                    picture
+                        .and_then(|picture| canvases.of_picture(call.lua, picture))
+                        .map_err(|why| call.error(why))?,
+                )
             },
         },
         Declaration {

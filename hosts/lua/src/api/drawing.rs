@@ -257,4 +257,3 @@ fn coordinates(call: &Call, points: &Table) -> Result<Vec<f64>> {
     }
     if coordinates.len() % 2 == 1 { Err(call.error("the last point has no y")) } else { Ok(coordinates) }
 }
-

@@ -1,13 +1,13 @@
 //! Shapeshifters and switchers: functions, names, and lists that take turns along the tunnel.
 
 use adit_engine::error::{Error, suggest};
+use adit_engine::files::is_plain_name;
 use adit_engine::tunnel::{Place, Vertex};
 use adit_plugin::{Group, NativeFormula};
 use adit_sdk::defaults;
 use mlua::{Error as LuaError, Function, Result, Table, Value};
 
 use super::call::{Call, Parsed, count, expected, number, quoted};
-use super::script::is_plain_name;
 use crate::chunks::Frame;
 
 const MAX_ENTRIES: usize = 1024;

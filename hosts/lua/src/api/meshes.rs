@@ -93,7 +93,8 @@ fn solid(call: &Call) -> Result<MultiValue> {
         shine: call.number_or(&settings, "shine", usual.shine)?,
     };
     if solid.texture.is_some() && !solid.is_mirror && !mesh.has_texture_coordinates {
-        call.host.warn(call.lua, "solid: the mesh has no texture coordinates; export it with UVs, or set mirror = true");
+        call.host
+            .warn(call.lua, "solid: the mesh has no texture coordinates; export it with UVs, or set mirror = true");
     }
     space::add(call, |space| space.solid(&mesh, solid))
 }

@@ -15,6 +15,7 @@ mod light;
 mod meshes;
 mod music;
 mod quick;
+mod scenes;
 mod script;
 mod shade;
 mod space;
@@ -32,7 +33,7 @@ use call::Call;
 pub(crate) use call::{Declaration, Section};
 pub(crate) use class::{Class, Field, typed_names};
 
-pub(super) const SECTIONS: [Section; 14] = [
+pub(super) const SECTIONS: [Section; 15] = [
     tunnel::SECTION,
     drawing::SECTION,
     text::SECTION,
@@ -46,11 +47,21 @@ pub(super) const SECTIONS: [Section; 14] = [
     center_lines::SECTION,
     inputs::SECTION,
     music::SECTION,
+    scenes::SECTION,
     script::SECTION,
 ];
 
-pub(super) const CLASSES: [Class; 9] =
-    [tunnel::SETTINGS, drawing::TRANSFORM, canvases::SETTINGS, light::BLOOM, space::CAMERA, tube::SETTINGS, meshes::SOLID, center_lines::PLACEMENT, script::DEMO];
+pub(super) const CLASSES: [Class; 9] = [
+    tunnel::SETTINGS,
+    drawing::TRANSFORM,
+    canvases::SETTINGS,
+    light::BLOOM,
+    space::CAMERA,
+    tube::SETTINGS,
+    meshes::SOLID,
+    center_lines::PLACEMENT,
+    script::DEMO,
+];
 
 /// Each name, type and help.
 pub(super) const VARIABLES: [(&str, &str, &str); 4] = [
@@ -65,9 +76,15 @@ pub(super) const VARIABLES: [(&str, &str, &str); 4] = [
 ];
 
 /// Each name, type and help.
-pub(super) const ALIASES: [(&str, &str, &str); 15] = [
+pub(super) const ALIASES: [(&str, &str, &str); 16] = [
     ("Color", "number|string", "A colour: see [Colours](#colours)."),
     ("Canvas", "{w: integer, h: integer}", "A picture to draw on: `screen`, or what `canvas` or `image` returns."),
+    (
+        "Scene",
+        "{[1]: number, [2]: function, fade: number?, name: string?}",
+        "A start in seconds, and a function of `(time, dt, progress)`. For `fade` seconds from that start, the scene \
+         before fades into it. The stage shows its `name`, or else that of the function or its file.",
+    ),
     ("Font", "userdata", "What `font` returns."),
     (
         "Mesh",

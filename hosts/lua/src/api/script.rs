@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use adit_engine::effect::Audio;
-use adit_engine::error::suggest;
-use adit_engine::files::FileRequest;
+use adit_engine::error::{printable, suggest};
+use adit_engine::files::{FileRequest, LONGEST_NAME, is_plain_name, path_inside};
 use mlua::{MultiValue, Result, Value};
 
 use super::call::{Call, Parsed, expected, number, quoted, string};
@@ -13,7 +13,7 @@ use crate::chunks::Frame;
 use crate::script::audio;
 
 const LONGEST_PRINT: usize = 1 << 20;
-const LONGEST_NAME: usize = 255;
+const LONGEST_TITLE: usize = 200;
 
 pub(super) const SECTION: Section = Section {
     title: "The script",
@@ -23,7 +23,7 @@ pub(super) const SECTION: Section = Section {
             name: "demo",
             parameters: "settings: Demo",
             returns: "",
-            help: "Sets the script's length, music and tempo. Call it at the top of the script.",
+            help: "Sets the script's title, length, music and tempo. Call it at the top of the script.",
             call: demo,
         },
         Declaration {
@@ -48,12 +48,13 @@ pub(super) const SECTION: Section = Section {
 pub(super) const DEMO: Class = Class {
     name: "Demo",
     fields: &[
+        Field::whole("title", "string", "the file's name", "The window's title."),
         Field::whole(
             "length",
             "number",
             "the music's, or endless",
-            "The demo's length in seconds. In a window, `time` then starts again from 0. `render` stops there, \
-             unless you give `--to`.",
+            "The demo's length in seconds. In a window, `time` then starts again from 0, unless you give \
+             `--once`. `render` stops there, unless you give `--to`.",
         ),
         Field::whole(
             "audio",
@@ -93,6 +94,7 @@ fn demo(call: &Call) -> Result<MultiValue> {
     let offset = above("offset", f64::NEG_INFINITY, "a number of seconds")?;
     let bpm = above("bpm", 0.0, "above 0")?;
     let rows_per_beat = above("rows_per_beat", 0.0, "above 0")?;
+    let title = call.field(&settings, "title", string)?.map(|title| printable(&title, LONGEST_TITLE));
     let tracks = call.field(&settings, "tracks", relative_path)?;
     let audio = call.field(&settings, "audio", |value| {
         match value {
@@ -115,19 +117,12 @@ fn demo(call: &Call) -> Result<MultiValue> {
     (demo.length, demo.offset) = (length.or(demo.length), offset.or(demo.offset));
     (demo.bpm, demo.rows_per_beat) = (bpm.or(demo.bpm), rows_per_beat.or(demo.rows_per_beat));
     (demo.tracks, demo.audio) = (tracks.or(demo.tracks.take()), audio.or(demo.audio.take()));
+    demo.title = title.or(demo.title.take());
     Ok(MultiValue::new())
 }
 
-pub(super) fn relative_path(value: &Value) -> Parsed<String> {
-    let path = string(value)?.replace('\\', "/");
-    let path = path.strip_prefix("./").unwrap_or(&path).trim_end_matches('/');
-    let is_inside = path.len() <= LONGEST_NAME && path.split('/').all(is_plain_name);
-    if is_inside { Ok(path.into()) } else { expected("a path under the script's folder", value) }
-}
-
-/// Whether a name can be a part of a path without leaving its folder.
-pub(super) fn is_plain_name(name: &str) -> bool {
-    (1..=LONGEST_NAME).contains(&name.len()) && !name.starts_with('.') && !name.contains(['/', '\\', ':', '\0'])
+fn relative_path(value: &Value) -> Parsed<String> {
+    path_inside(&string(value)?).map_or_else(|| expected("a path under the script's folder", value), Ok)
 }
 
 fn require(call: &Call) -> Result<MultiValue> {

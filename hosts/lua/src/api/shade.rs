@@ -6,8 +6,7 @@ use adit_shade::{Error as ShadeError, SingleResults};
 use mlua::{Function, MultiValue, Result, Value};
 
 use super::call::{Call, expected, number};
-use super::colors;
-use super::{Declaration, Section};
+use super::{Declaration, Section, colors};
 use crate::chunks::Frame;
 use crate::offscreen::Handle;
 use crate::shading::bands::Run;

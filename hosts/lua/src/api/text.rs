@@ -45,7 +45,8 @@ pub(super) const SECTION: Section = Section {
             call: |call| {
                 let text = written(call)?;
                 let size = call.optional(1, number)?;
-                let font = call.optional(2, |value| font(value).map_or_else(|| expected("what font() returns", value), Ok))?;
+                let font =
+                    call.optional(2, |value| font(value).map_or_else(|| expected("what font() returns", value), Ok))?;
                 let canvas = call.host.context.canvas.borrow();
                 let size = size.unwrap_or(canvas.default_text_size());
                 let [width, height] = canvas.measure(&text, if size.is_nan() { 0.0 } else { size }, font.as_deref());
@@ -91,7 +92,8 @@ fn text(call: &Call) -> Result<MultiValue> {
     let mut width = 0.0;
     let mut missing = None;
     call.draw(&[at.x, at.y, size.unwrap_or(0.0)], |canvas| {
-        width = canvas.text(Text { text: &text, at, size: size.unwrap_or(canvas.default_text_size()), align, color, font });
+        width =
+            canvas.text(Text { text: &text, at, size: size.unwrap_or(canvas.default_text_size()), align, color, font });
         missing = canvas.missing_glyph(&text, font);
     })?;
     match missing {

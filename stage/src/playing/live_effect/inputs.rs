@@ -36,6 +36,11 @@ impl LiveEffect {
         self.wants_frame |= old.as_ref().map(Arc::as_ptr) != score.map(Arc::as_ptr);
     }
 
+    pub fn set_length(&mut self, length: Option<f64>) {
+        self.length = length;
+        self.inputs.length = length;
+    }
+
     /// The row of its tracks, now.
     pub fn track_row(&self) -> f64 {
         self.followed_score().map_or(self.timing.rows.count(self.time()), |score| score.count(self.time()))

@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 use adit_engine::effect::{Audio, Inputs, SavedState, Timing};
 use adit_engine::error::Error;
 use adit_engine::files::{FileRequest, FilesRead};
+use adit_engine::scenes::Scene;
 
 use super::builder::{Build, keep_building};
 use super::history::History;
@@ -47,6 +48,8 @@ pub(super) struct LiveEffect {
     pub timing: Timing,
     /// Where time wraps.
     pub length: Option<f64>,
+    /// It ends there, and does not wrap.
+    pub plays_once: bool,
     handover: Handover,
     /// Whether the carried state is that of the carried picture.
     state_is_fresh: bool,
@@ -67,6 +70,7 @@ impl LiveEffect {
             good_draft: None,
             timing: Timing { audio: launch.timing_flags.audio.clone().map(Audio::File), ..Timing::default() },
             length: None,
+            plays_once: false,
             builds: (!launch.spec.unbuilt.is_empty()).then(|| keep_building(launch.spec.clone(), launch.builder)),
             is_building: false,
             build_error: None,
@@ -106,6 +110,14 @@ impl LiveEffect {
 
     pub fn time(&self) -> f64 {
         self.inputs.time
+    }
+
+    pub fn has_ended(&self) -> bool {
+        self.plays_once && self.length.is_some_and(|length| self.time() >= length)
+    }
+
+    pub fn scenes(&self) -> &[Scene] {
+        self.runner().map_or(&[], |runner| &runner.scenes)
     }
 
     /// Lets time pass, and asks for a frame. Time stands still until there is a picture.
@@ -181,7 +193,7 @@ impl LiveEffect {
             self.show(drawn);
         }
         let is_idle = self.running.as_ref().is_some_and(|version| version.runner.drawing_for().is_none());
-        if (self.wants_frame || self.reload.is_some()) && is_idle && !is_held {
+        if (self.wants_frame && !self.has_ended() || self.reload.is_some()) && is_idle && !is_held {
             let inputs = self.take_inputs();
             if let Some(version) = &mut self.running {
                 version.runner.request(inputs, self.reload.is_some());
@@ -190,7 +202,7 @@ impl LiveEffect {
     }
 
     fn set_time(&mut self, time: f64) {
-        self.inputs.time = self.length.map_or(time, |length| time % length);
+        self.inputs.time = self.length.filter(|_| !self.plays_once).map_or(time, |length| time % length);
         self.wants_frame = true;
     }
 

@@ -1,5 +1,6 @@
 //! Shares the user's input: first the stage, then the knobs, and then the editor or the effect.
 
+use adit_engine::canvas::scale;
 use adit_engine::display::{Input, Key, Press, UserInput};
 use adit_engine::effect::{Keys, Mouse};
 use adit_engine::error::Error;
@@ -16,6 +17,15 @@ impl Show {
         let mut keys = Keys { held: held_keys, pressed: 0 };
         for input in events {
             self.view.input_count += 1;
+            if self.is_bare {
+                match input {
+                    Input::Close => return Ok(false),
+                    Input::Press(press) if matches!(Command::of(press), Some(Command::Quit)) => return Ok(false),
+                    Input::Press(press) => keys.pressed |= press.bit(),
+                    _ => {}
+                }
+                continue;
+            }
             let command = match input {
                 Input::Press(Press { key: Key::Escape, .. }) if self.view.shows_help => Some(Command::Help),
                 Input::Press(press)
@@ -33,14 +43,21 @@ impl Show {
                 (Some(Command::Quit), ..) => return Ok(false),
                 (Some(command), ..) => self.run_command(command),
                 _ if self.knobs.take(input, mouse.at, &mut self.effects[self.current]) => mouse.scroll = [0.0; 2],
+                _ if self.scene_bar.take(input, &mut self.effects[self.current]) => {}
                 (_, _, Some(editor_session)) => editor_session.take(input, &mut self.log),
                 (_, Input::Press(press), _) => keys.pressed |= press.bit(),
                 _ => {}
             }
         }
+        self.update_scene_bar(mouse.at);
         if self.editor_session.as_ref().is_some_and(EditorSession::has_keyboard) {
             keys.held = 0;
             mouse = Mouse { at: mouse.at, ..Mouse::default() };
+        }
+        if let Some(size) = self.picture_size {
+            let shown = scale::fitted(size, self.display.size()).rect();
+            let scale = size.width() as f64 / shown.width();
+            mouse.at = mouse.at.map(|[x, y]| [(x - shown.x0) * scale, (y - shown.y0) * scale]);
         }
         if !self.paused {
             self.effects[self.current].set_keys_and_mouse(keys, mouse);
@@ -82,9 +99,30 @@ impl Show {
         self.show_pointer();
     }
 
+    fn update_scene_bar(&mut self, pointer: Option<[f64; 2]>) {
+        let was_shown = self.scene_bar.is_shown;
+        let is_asked_for = self.view.shows_meter;
+        self.scene_bar.update(
+            &self.effects[self.current],
+            is_asked_for,
+            pointer,
+            self.display.size().height(),
+            self.clock.now(),
+        );
+        // The editor's status line has that place.
+        self.scene_bar.is_shown &=
+            !self.is_bare && self.editor_session.as_ref().is_none_or(|session| session.is_hidden);
+        if self.scene_bar.is_shown != was_shown {
+            self.view.input_count += 1;
+            self.show_pointer();
+        }
+    }
+
     fn show_pointer(&mut self) {
         self.display.show_pointer(
-            self.knobs.is_open || self.editor_session.as_ref().is_some_and(|editor_session| !editor_session.is_hidden),
+            self.knobs.is_open
+                || self.scene_bar.is_shown
+                || self.editor_session.as_ref().is_some_and(|editor_session| !editor_session.is_hidden),
         );
     }
 }

@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 use adit_engine::display::Display;
 use adit_engine::effect::Inputs;
 use adit_engine::error::Error;
+use adit_engine::geometry::Size;
 
 use super::background_writes::BackgroundWrites;
 use super::commands::Command;
@@ -20,6 +21,7 @@ use super::log::{Log, print_unkept};
 use super::meter::Meter;
 use super::remote::Remote;
 use super::rocket_sync::RocketSync;
+use super::scene_bar::SceneBar;
 use super::soundtrack::Soundtrack;
 use super::tapping::Taps;
 use super::{StageOptions, signals};
@@ -46,6 +48,9 @@ pub struct Show {
     every: Option<f64>,
     fade: f64,
     paused: bool,
+    is_bare: bool,
+    is_over: bool,
+    picture_size: Option<Size>,
     /// The effects of a set share the music, and so its time.
     shares_time: bool,
     meter: Meter,
@@ -56,6 +61,7 @@ pub struct Show {
     taps: Taps,
     rocket_sync: RocketSync,
     knobs: KnobPanel,
+    scene_bar: SceneBar,
     remote: Remote,
     editor_session: Option<EditorSession>,
 }
@@ -82,13 +88,27 @@ impl Show {
         terminal: [Box<dyn Write + Send>; 2],
         options: StageOptions,
     ) -> Result<Self, Error> {
-        let StageOptions { effects, knob_values, every, fade, fullscreen, external_inputs, editing } = options;
+        let StageOptions {
+            effects,
+            knob_values,
+            every,
+            fade,
+            from,
+            once,
+            is_bare,
+            fullscreen,
+            picture_size,
+            external_inputs,
+            editing,
+        } = options;
         let editor_session = editing.map(|editing| EditorSession::open(editing, clock.clone())).transpose()?;
         let mut log = Log::new(clock.clone(), terminal);
         let shares_time = effects.len() > 1 && effects[0].timing_flags.audio.is_some();
-        let inputs = Inputs::unattended(0.0, FRAME.as_secs_f64(), display.size(), knob_values);
-        let effects: Vec<_> =
+        let inputs = Inputs::unattended(0.0, FRAME.as_secs_f64(), picture_size.unwrap_or(display.size()), knob_values);
+        let mut effects: Vec<_> =
             effects.into_iter().map(|launch| LiveEffect::new(launch, clock.clone(), inputs.clone())).collect();
+        effects.iter_mut().for_each(|effect| effect.plays_once = once);
+        effects[0].seek_to(from);
         let mut show = Self {
             remote: Remote::open(&external_inputs, &mut log)?,
             meter: Meter::new(&effects[0], clock.now()),
@@ -106,15 +126,20 @@ impl Show {
             every,
             fade,
             paused: false,
+            is_bare,
+            is_over: false,
+            picture_size,
             shares_time,
             background_writes: BackgroundWrites::default(),
             unchecked: inputs.knob_values.keys().cloned().collect(),
             taps: Taps::default(),
             rocket_sync: RocketSync::new(external_inputs.rocket),
             knobs: KnobPanel::default(),
+            scene_bar: SceneBar::default(),
             editor_session,
         };
         show.switch_to(0);
+        show.name_window();
         if fullscreen {
             show.run_command(Command::Fullscreen);
         }
@@ -137,6 +162,12 @@ impl Show {
         let elapsed = FRAME * self.clock.since(self.last_tick).div_duration_f64(FRAME) as u32;
         self.last_tick += elapsed;
         let seconds = if elapsed.is_zero() { 0.0 } else { self.tick(elapsed.as_secs_f64()) };
+        if self.is_over {
+            return Ok(false);
+        }
+        if self.is_bare && self.effects[self.current].error().is_some() {
+            return Err(Error::new("the demo cannot go on"));
+        }
         self.poll_outside(seconds);
         for effect in &mut self.effects {
             effect.update(&mut self.log);
@@ -173,8 +204,8 @@ impl Show {
         }
         for index in self.leaving.into_iter().chain([self.current]) {
             let effect = &mut self.effects[index];
-            effect.length = effect.timing.length.filter(|_| !self.shares_time).or(self.soundtrack.length());
-            effect.resize(self.display.size());
+            effect.set_length(effect.timing.length.filter(|_| !self.shares_time).or(self.soundtrack.length()));
+            effect.resize(self.picture_size.unwrap_or(self.display.size()));
             if !self.paused {
                 effect.advance(seconds);
             }
@@ -188,8 +219,13 @@ impl Show {
             self.leaving = None;
             self.is_fading = false;
         }
-        if self.every.is_some_and(|every| self.on_for >= every) {
-            self.run_command(Command::Next);
+        let effect = &self.effects[self.current];
+        if effect.has_ended() || self.every.is_some_and(|every| self.on_for >= every) {
+            let is_last = if self.shares_time { effect.has_ended() } else { self.current + 1 == self.effects.len() };
+            self.is_over = effect.plays_once && is_last;
+            if !self.is_over {
+                self.run_command(Command::Next);
+            }
         }
         seconds
     }
@@ -198,7 +234,9 @@ impl Show {
         let chosen = self.knobs.chosen(&self.effects[self.current]).map(|knob| knob.name.clone());
         self.remote.update(&mut self.effects, self.current, chosen.as_deref(), &mut self.log);
         let effect = &mut self.effects[self.current];
-        self.rocket_sync.update(effect, &mut self.paused, &mut self.background_writes, &mut self.log);
+        if !self.is_bare {
+            self.rocket_sync.update(effect, &mut self.paused, &mut self.background_writes, &mut self.log);
+        }
         if let Some(session) = &mut self.editor_session {
             session.update(effect, &mut self.log);
         }
@@ -216,7 +254,7 @@ impl Show {
             self.view.screen.fade_from_mixture(old.picture(), old_part, self.display.size());
         }
         if let (time, true) = (old.time(), self.shares_time) {
-            self.effects[index].length = self.soundtrack.length();
+            self.effects[index].set_length(self.soundtrack.length());
             self.effects[index].seek_to(time);
         }
         self.leaving = Some(self.current).filter(|&leaving| leaving != index && !self.is_fading);
@@ -224,7 +262,6 @@ impl Show {
         self.current = index;
         self.on_for = 0.0;
         self.meter = Meter::new(&self.effects[index], self.clock.now());
-        self.display.set_title(&self.effects[index].name());
     }
 
     fn old_part(&self) -> f64 {

@@ -26,6 +26,7 @@ pub(super) struct View {
     pub shows_meter: bool,
     /// Counts the user's inputs.
     pub input_count: u64,
+    title: String,
     glyphs: Glyphs,
     shown: Option<(Instant, Composition)>,
 }
@@ -74,6 +75,7 @@ impl Show {
                         .filter(|_| self.editor_session.is_none())
                         .map(Panel::of_error),
                 )
+                .filter(|_| !self.is_bare)
                 .collect(),
             status: editor_session
                 .map(|editor_session| editor_session.status(format!("{time:5.1} s  {pace}")))
@@ -83,7 +85,17 @@ impl Show {
         }
     }
 
+    pub(super) fn name_window(&mut self) {
+        let effect = &self.effects[self.current];
+        let title = effect.timing.title.clone().unwrap_or_else(|| effect.name());
+        if title != self.view.title {
+            self.display.set_title(&title);
+            self.view.title = title;
+        }
+    }
+
     pub(super) fn present(&mut self) -> Result<(), Error> {
+        self.name_window();
         let composition = self.composition();
         let old_part = self.old_part();
         let is_due = |(time, shown): &(Instant, Composition)| {
@@ -111,8 +123,9 @@ impl Show {
                     effect.error().or(self.soundtrack.error()),
                 );
             }
+            let floor = target.size.height().saturating_sub(self.scene_bar.draw(target, glyphs, effect));
             let mut taken = self.knobs.draw(target, glyphs, effect);
-            composition.panels.iter().for_each(|panel| panel.draw(target, glyphs, &mut taken));
+            composition.panels.iter().for_each(|panel| panel.draw(target, glyphs, floor, &mut taken));
         })?;
         self.view.shown = Some((self.clock.now(), composition));
         Ok(())

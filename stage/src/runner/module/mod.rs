@@ -11,10 +11,10 @@ mod prepare;
 mod score;
 mod tuning;
 
+use serde::{Deserialize, Serialize};
+
 pub(crate) use format::ModuleFormat;
 pub(super) use play::ModulePlayer;
-
-use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct ModuleFile {

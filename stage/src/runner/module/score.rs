@@ -26,7 +26,7 @@ pub(super) fn score(module: &mut Module) -> Option<Score> {
         slid_to = slid_to.filter(|_| !ticks_that_set_tempo.contains(&entry.tick));
         entry.bpm_at_row = slid_to.unwrap_or(entry.bpm_at_row).max(1);
         let slides = lanes.iter().filter_map(|lane| lane.slide_state_at(entry.tick));
-        let slide = slides.filter(|state| state.armed).last().map_or(0, |state| i32::from(state.rate.raw()));
+        let slide = slides.rev().find(|state| state.armed).map_or(0, |state| i32::from(state.rate.raw()));
 
         let start = end;
         let mut tempo = entry.bpm_at_row;

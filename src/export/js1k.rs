@@ -1,17 +1,19 @@
-use std::io::Write;
-use std::path::{Path, PathBuf};
+//! A script that draws a tunnel, as a JS1k entry.
 
+use std::io::Write;
+use std::path::Path;
+
+use adit_engine::files::has_ending;
 use adit_engine::geometry::Size;
 use adit_golf_tools::{Effort, Entry, Error, JS1K_LIMIT, Picture, Program, entry_picture, export, page};
 use adit_lua::SCRIPT;
 use adit_stage::{FrameReader, Job, Span, write_whole};
 use anyhow::{Result, bail};
-use clap::Args;
 use serde_json::json;
 
+use super::Export;
 use crate::beside::Beside;
 use crate::builtins::builtins;
-use crate::options::{Options, within};
 use crate::overwriting::refuse_to_overwrite;
 use crate::render::FPS;
 use crate::report::{self, Progress};
@@ -21,31 +23,12 @@ const MATCH: f64 = 0.15;
 const PICTURES: u32 = 16;
 const USUAL_SECONDS: f64 = 120.0;
 
-/// Turn a script that draws a tunnel into a JS1k entry, checked against the script's own pictures
-#[derive(Args)]
-#[command(after_help = "Example:\n  adit export tunnel-1k --js1k -o entry.js")]
-#[command(mut_arg("js1k", |flag| flag.required(true).help("For the JS1k shim, within 1,024 bytes")))]
-#[command(mut_arg("size", |flag| flag.help("The size at which pictures are compared [default: 960x540]")))]
-pub struct Export {
-    /// A .lua script, or a built-in one's name
-    script: PathBuf,
-    /// Ends in .js; a page that plays it is written beside it, as .html
-    #[arg(short, long, value_name = "OUT.js")]
-    output: PathBuf,
-    /// How far the entry's pictures may be from the script's: 0 is the same, and 1 is as far as a blank one
-    #[arg(long, default_value_t = MATCH, value_parser = |text: &str| within(text, 0.0, 1e3))]
-    tolerance: f64,
-    #[command(flatten)]
-    options: Options,
-    /// Report as JSON
-    #[arg(long)]
-    pub json: bool,
-}
-
 impl Export {
     /// Whether it fits.
-    pub fn run(self) -> Result<bool> {
-        if !self.output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("js")) {
+    pub(super) fn write_js1k(self) -> Result<bool> {
+        let tolerance = self.tolerance.unwrap_or(MATCH);
+        let limit = self.limit.unwrap_or(JS1K_LIMIT);
+        if !has_ending(&self.output, "js") {
             bail!("{}: the output must end in .js", self.output.display());
         }
         let html = self.output.with_extension("html");
@@ -68,15 +51,15 @@ impl Export {
             Ok((self.compare(&entry, &mut job)?, entry))
         };
         let ((distance, time), entry) = match attempt(Effort::Shortest)? {
-            ((distance, _), entry) if distance > self.tolerance && entry.has_gates() => attempt(Effort::Faithful)?,
+            ((distance, _), entry) if distance > tolerance && entry.has_gates() => attempt(Effort::Faithful)?,
             found => found,
         };
-        if distance > self.tolerance {
+        if distance > tolerance {
             return Err(Error::Mismatch(format!(
                 "at {time:.2} s the entry is {distance:.3} from the script's picture, which is over {}, so nothing was written\n\
                  The usual causes are faint fills, which a browser rounds to 8 bits, and strong halos. \
                  With --tolerance {:.2} it is written, and you can judge it by eye",
-                self.tolerance,
+                tolerance,
                 distance + 0.01
             ))
             .into());
@@ -94,7 +77,7 @@ impl Export {
                 .collect();
             let files = [&self.output, &html].map(|file| file.to_string_lossy());
             report::result(
-                json!({ "bytes": bytes, "fits": bytes <= JS1K_LIMIT, "parts": parts, "distance": distance, "files": files }),
+                json!({ "bytes": bytes, "fits": bytes <= limit, "parts": parts, "distance": distance, "files": files }),
             )?;
         } else {
             let rows = costs.into_iter().chain([("all", entry.code.len(), bytes)]);
@@ -106,11 +89,11 @@ impl Export {
         report::remark(format!(
             "wrote {js} and {html}; in {PICTURES} pictures it is at most {distance:.3} from the script"
         ));
-        match JS1K_LIMIT.checked_sub(bytes) {
-            Some(left) => report::remark(format!("{left} of {JS1K_LIMIT} bytes are left")),
-            None => report::remark(format!("that is {} bytes more than {JS1K_LIMIT}", bytes - JS1K_LIMIT)),
+        match limit.checked_sub(bytes) {
+            Some(left) => report::remark(format!("{left} of {limit} bytes are left")),
+            None => report::remark(format!("that is {} bytes more than {limit}", bytes - limit)),
         }
-        Ok(bytes <= JS1K_LIMIT)
+        Ok(bytes <= limit)
     }
 
     /// The largest distance between the packed entry's pictures and the script's, and its time.

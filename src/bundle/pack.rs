@@ -1,0 +1,71 @@
+//! Writes a bundle. The same files always give the same bytes.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Cursor, Read, Seek, SeekFrom, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use anyhow::{Context, Result, bail};
+use zip::write::SimpleFileOptions;
+use zip::{CompressionMethod, ZipWriter};
+
+/// The zip's comment, and so the last bytes of a program that holds a demo. An adit that can play one has this text
+/// in it.
+const MARK: &str = "A demo made with adit. Format 1.";
+
+/// Each file's bytes, by its path in the zip.
+pub type Entries = BTreeMap<String, Arc<[u8]>>;
+
+/// A copy of adit to put a demo behind.
+pub struct Runtime(Vec<u8>);
+
+impl Runtime {
+    /// Without a path, it is this program.
+    pub fn read(path: Option<&Path>) -> Result<Self> {
+        let path = path.map_or_else(std::env::current_exe, |path| Ok(path.into()))?;
+        if !path.is_file() {
+            bail!("{}: no such file", path.display());
+        }
+        let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
+        if bytes.ends_with(MARK.as_bytes()) {
+            bail!("{}: this is a demo already; name a plain adit", path.display());
+        } else if memchr::memmem::find(&bytes, MARK.as_bytes()).is_none() {
+            bail!("{}: this is not an adit that can carry a demo", path.display());
+        }
+        Ok(Self(bytes))
+    }
+
+    pub fn is_for_windows(&self) -> bool {
+        self.0.starts_with(b"MZ")
+    }
+}
+
+pub fn holds_demo(program: &Path) -> bool {
+    let mut end = [0; MARK.len()];
+    let read = File::open(program)
+        .and_then(|mut file| file.seek(SeekFrom::End(-(MARK.len() as i64))).and_then(|_| file.read_exact(&mut end)));
+    read.is_ok() && end == MARK.as_bytes()
+}
+
+/// The entry that `program` names may be run, once it is unpacked.
+pub fn write_zip(entries: &Entries, program: Option<&str>) -> io::Result<Vec<u8>> {
+    append_zip(Vec::new(), entries, program)
+}
+
+pub fn write_program(runtime: Runtime, entries: &Entries) -> io::Result<Vec<u8>> {
+    append_zip(runtime.0, entries, None)
+}
+
+fn append_zip(before: Vec<u8>, entries: &Entries, program: Option<&str>) -> io::Result<Vec<u8>> {
+    let mut target = Cursor::new(before);
+    target.seek(SeekFrom::End(0))?;
+    let mut zip = ZipWriter::new(target);
+    let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated).compression_level(Some(9));
+    for (name, bytes) in entries {
+        zip.start_file(name, options.unix_permissions(if program == Some(name) { 0o755 } else { 0o644 }))?;
+        zip.write_all(bytes)?;
+    }
+    zip.set_comment(MARK)?;
+    Ok(zip.finish()?.into_inner())
+}

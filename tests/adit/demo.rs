@@ -21,6 +21,19 @@ fn the_built_in_demo_is_the_script_on_any_number_of_threads() {
 }
 
 #[test]
+fn deep_shaft_plays_through_with_no_warning_and_a_picture_in_every_bar() {
+    let folder = Folder::new();
+    let said = folder.run("render deep-shaft --fps 0.6 --size 160x90 -o frames/%02d.png").ok().stderr;
+    assert!(!said.contains("warning"), "{said}");
+    let frames = folder.names("frames");
+    assert_eq!(frames.len(), 40);
+    for name in &frames[1..39] {
+        let picture = crate::support::Image::open(&folder.path("frames").join(name));
+        assert!(picture.count(|rgb| rgb.iter().any(|&level| level > 60)) > 100, "{name}");
+    }
+}
+
+#[test]
 fn the_ball_stays_between_the_walls_and_breaks_bricks() {
     let folder = Folder::with_script(
         "local story, breakout = require 'light-tunnel.story', require 'light-tunnel.breakout'

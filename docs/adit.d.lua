@@ -99,7 +99,7 @@
 ---@field pose? Pose # Where the mesh is, and how it is turned. Default: the origin.
 ---@field scale? number|Vector # How much to enlarge it, in all or along each of its axes. Default: 1.
 ---@field color? Color # Its colour, which also tints the texture. Default: white.
----@field texture? Canvas # A picture, which the file's texture coordinates lay on the mesh. Default: none.
+---@field texture? Canvas # A picture, which the file's texture coordinates lay on the mesh. Its transparent parts are holes. Default: none.
 ---@field mirror? boolean # Takes the texture for a picture of a shiny ball, and makes the mesh shine alike. This needs no texture coordinates. Default: false.
 ---@field shine? number # The brightness of its highlight, from 0 to 1. Default: 0.
 ---@field smooth? boolean # Shades by the file's normals. If it has none, edges of over 60° stay sharp. `false` shows every face. Default: true.
@@ -550,7 +550,7 @@ function row() end
 ---@return number value
 function track(name, time) end
 
----Makes a `frame` function that plays scenes in turn: `frame = scenes { { 0, intro }, { 9.6, ride, fade = 1 } }`. Each scene starts on black. It gets `time` from its own start, `dt`, and `progress`, which runs from 0 to 1 until the next scene starts or the demo ends.
+---Makes a `frame` function that plays scenes in turn: `frame = scenes { { 0, intro }, { 9.6, ride, fade = 1 } }`. Each scene starts on black, and the first fades in from it. It gets `time` from its own start, `dt`, and `progress`, which runs from 0 to 1 until the next scene starts or the demo ends.
 ---@param list Scene[]
 ---@return function frame
 function scenes(list) end

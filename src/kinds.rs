@@ -63,6 +63,8 @@ pub fn find(effect: &Path, flag: Option<&str>, plugins: &[PathBuf], built_in: &[
     }
     if !has_ending && !plugins.is_empty() {
         Ok(named_spec(name, plugins))
+    } else if let Some(script) = Some(effect.join("demo.lua")).filter(|script| script.is_file()) {
+        refuse(&format!("this is a folder; did you mean '{}'?", script.display()))
     } else if effect.exists() {
         refuse(&format!(
             "an effect is {}",

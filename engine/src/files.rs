@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 pub const MAX_SOURCE: u64 = 4 << 20;
 pub const LONGEST_NAME: usize = 255;
@@ -65,8 +66,10 @@ pub trait FileSource: Sync {
                 path.push(name);
                 continue;
             }
-            let lowercase = name.to_lowercase();
-            let alike = self.names_in(&path).into_iter().filter(|entry| entry.to_lowercase() == lowercase).min();
+            // A Mac may write an accent apart from its letter.
+            let folded = |name: &str| name.to_lowercase().nfd().collect::<String>();
+            let wanted = folded(name);
+            let alike = self.names_in(&path).into_iter().filter(|entry| folded(entry) == wanted).min();
             path.push(alike.as_deref().unwrap_or(name));
         }
         path

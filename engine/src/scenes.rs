@@ -74,6 +74,12 @@ impl Scenes {
         Ok(Self { list, started: Cell::new(None), fading: RefCell::new(None) })
     }
 
+    /// From 0 to 1, during a fade. That keeps two pictures.
+    pub fn faded_in(&self, time: f64) -> Option<f64> {
+        let scene = self.list[..self.list.partition_point(|scene| scene.start <= time)].last()?;
+        Some((time - scene.start) / scene.fade).filter(|&part| part < 1.0)
+    }
+
     /// `end` is when the last scene ends. `draw` may use the canvas.
     pub fn draw<'a, E>(
         &self,
@@ -93,13 +99,12 @@ impl Scenes {
             drawn
         };
         let current = started.checked_sub(1);
-        let shown = current.map_or(1.0, |index| (time - self.list[index].start) / self.list[index].fade);
-        if shown.is_nan() || shown >= 1.0 {
+        let Some(shown) = self.faded_in(time) else {
             if !is_drawn_over && (fading.is_some() || started != started_before) {
                 canvas().carry_on_from(fading.and_then(|[_, own]| own));
             }
             return draw_scene(current);
-        }
+        };
 
         let backdrops = match fading {
             _ if is_drawn_over => {

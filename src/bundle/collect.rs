@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use adit_engine::effect::{Audio, Spec};
 use adit_engine::files::{FileRequest, FileSource, path_inside};
+use adit_engine::geometry::Size;
 use adit_lua::{SCRIPT, named_files};
 use adit_stage::{Disk, Job, Observer, Usage, knob_file, usage};
 use anyhow::{Context, Result, bail};
@@ -23,6 +24,8 @@ const MOST_BYTES: u64 = 2 << 30;
 
 pub struct Collected {
     pub entries: Entries,
+    /// The names of those that the user has added.
+    pub included: BTreeSet<String>,
     /// Where they came from.
     pub sources: BTreeSet<PathBuf>,
     /// How much of it was played, if it has no end.
@@ -39,14 +42,18 @@ struct Collector {
     sources: BTreeSet<PathBuf>,
 }
 
-/// `included` are more files, which the user has named.
+/// `included` are more files, which the user has named. `screen` is another size at which it may be shown.
 pub fn collect(
     job: &Job,
+    screen: Option<Size>,
     allowance: &Allowance,
     included: &[PathBuf],
     observer: &mut dyn Observer,
 ) -> Result<Collected> {
-    let usage = usage(job, observer)?;
+    if let Some(path) = included.iter().find(|path| !path.exists()) {
+        bail!("{}: no such file; --include starts from the current folder", path.display());
+    }
+    let usage = usage(job, screen, observer)?;
     let spec = &usage.spec;
     let root = spec.asset_folder(&Disk).map(|folder| Disk.real_path(&folder)).transpose()?;
     let flags = &job.launch.timing_flags;
@@ -67,12 +74,14 @@ pub fn collect(
         collector.add_as(knob_file_name(&manifest.effect), &knob_file(&job.launch.spec))?;
     }
     collector.add_used(&usage)?;
+    let mut names = BTreeSet::new();
     for path in included {
-        collector.add_included(path)?;
+        collector.add_included(path, &collector.included_name(path)?, &mut names)?;
     }
     collector.insert(MANIFEST.into(), manifest.text()?.into_bytes().into())?;
     Ok(Collected {
         entries: collector.entries,
+        included: names,
         sources: collector.sources,
         endless: usage.endless,
         has_native_code: usage.files.iter().any(|request| matches!(request, FileRequest::Library(_))),
@@ -122,34 +131,41 @@ impl Collector {
         Ok(())
     }
 
-    fn add_included(&mut self, path: &Path) -> Result<()> {
-        if path.is_symlink() || !path.is_dir() {
-            let is_outside = self.name_of(path)?.starts_with(&format!("{OUTSIDE}/"));
-            return if is_outside { self.add_at_top(path) } else { self.add(path) }.map(drop);
-        }
-        let names = Disk.names_in(path).into_iter().filter(|name| !name.starts_with('.'));
-        names.into_iter().try_for_each(|name| self.add_included(&path.join(name)))
+    /// A file or a folder keeps its place under the demo's folder. From elsewhere, it goes to the top.
+    fn included_name(&self, path: &Path) -> Result<PathBuf> {
+        let real = path.canonicalize()?;
+        let last_name = || path.file_name().or(real.file_name()).unwrap_or_default().into();
+        Ok(if Some(&real) == self.root.as_ref() {
+            PathBuf::new()
+        } else {
+            under(path, &self.root).unwrap_or_else(last_name)
+        })
     }
 
-    /// Its path in the zip. A link keeps its own name.
+    fn add_included(&mut self, path: &Path, name: &Path, names: &mut BTreeSet<String>) -> Result<()> {
+        if !path.is_dir() {
+            let name = zip_name(name, path)?;
+            names.insert(name.clone());
+            return self.add_as(name, path);
+        }
+        for inner in Disk.names_in(path).into_iter().filter(|inner| !inner.starts_with('.')) {
+            let inner_path = path.join(&inner);
+            // Such a link could lead round in a circle.
+            if inner_path.is_symlink() && inner_path.is_dir() {
+                bail!("{}: this is a link to a folder; give it an --include of its own", inner_path.display());
+            }
+            self.add_included(&inner_path, &name.join(inner), names)?;
+        }
+        Ok(())
+    }
+
+    /// Its path in the zip.
     fn name_of(&self, path: &Path) -> Result<String> {
-        let under = |top: &Option<PathBuf>| {
-            let mut folders = path.ancestors().skip(1).collect::<Vec<_>>().into_iter().rev();
-            let top = top.as_ref()?;
-            let folder = folders.find(|folder| Disk.real_path(folder).is_ok_and(|real| real == *top));
-            let real = Disk.real_path(path.parent()?).ok()?.join(path.file_name()?);
-            let as_written =
-                folder.and_then(|folder| path.strip_prefix(folder).ok()).filter(|rest| !rest.starts_with(".."));
-            as_written.or(real.strip_prefix(top).ok()).map(Path::to_owned)
-        };
         let outside = || {
-            Path::new(OUTSIDE).join(under(&self.beside_tracks).unwrap_or(path.file_name().unwrap_or_default().into()))
+            Path::new(OUTSIDE)
+                .join(under(path, &self.beside_tracks).unwrap_or(path.file_name().unwrap_or_default().into()))
         };
-        let relative = under(&self.root).unwrap_or_else(outside);
-        relative
-            .to_str()
-            .and_then(path_inside)
-            .with_context(|| format!("{}: a zip cannot hold this name", path.display()))
+        zip_name(&under(path, &self.root).unwrap_or_else(outside), path)
     }
 
     fn add(&mut self, path: &Path) -> Result<String> {
@@ -158,8 +174,7 @@ impl Collector {
     }
 
     fn add_at_top(&mut self, path: &Path) -> Result<String> {
-        let name = path.file_name().and_then(|name| path_inside(name.to_str()?));
-        let name = name.with_context(|| format!("{}: a zip cannot hold this name", path.display()))?;
+        let name = zip_name(path.file_name().unwrap_or_default().as_ref(), path)?;
         self.add_as(name.clone(), path).map(|()| name)
     }
 
@@ -186,6 +201,23 @@ impl Collector {
             _ => Ok(()),
         }
     }
+}
+
+/// The path from a real folder, if it lies under that. A link keeps its own name.
+fn under(path: &Path, top: &Option<PathBuf>) -> Option<PathBuf> {
+    let mut folders = path.ancestors().skip(1).collect::<Vec<_>>().into_iter().rev();
+    let top = top.as_ref()?;
+    let folder = folders.find(|folder| Disk.real_path(folder).is_ok_and(|real| real == *top));
+    let real = Disk.real_path(path.parent()?).ok()?.join(path.file_name()?);
+    let as_written = folder.and_then(|folder| path.strip_prefix(folder).ok()).filter(|rest| !rest.starts_with(".."));
+    as_written.or(real.strip_prefix(top).ok()).map(Path::to_owned)
+}
+
+fn zip_name(relative: &Path, source: &Path) -> Result<String> {
+    relative
+        .to_str()
+        .and_then(path_inside)
+        .with_context(|| format!("{}: a zip cannot hold this name", source.display()))
 }
 
 /// Rocket's XML, and every `.track` file that has this base, whether or not it has been asked for.

@@ -44,7 +44,7 @@ impl Bundle {
         let usual = scripts.iter().find(|path| scripts.len() == 1 || USUAL_SCRIPTS.contains(&name(path).as_str()));
         let path = zip.join(usual.ok_or_else(|| {
             in_zip(format!(
-                "it has no {MANIFEST}, and no one script that is clearly the demo; `adit export` writes both"
+                "it has no {MANIFEST}, and no one script that is clearly the demo; if it holds a program, unpack that and run it"
             ))
         })?);
         let manifest = Manifest::of(path.file_name().unwrap_or_default().to_string_lossy().into());

@@ -41,8 +41,8 @@ pub struct Export {
     /// Play it only this far, to see which files it opens [default: to its end]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     to: Option<f64>,
-    /// The bytes to stay within. Past them the file is written, and the status is 1 [default: 1024 for --js1k]
-    #[arg(long, value_name = "N")]
+    /// The bytes to stay within, such as 65536, 64k or 16M. Past them the file is written, and the status is 1 [default: 1024 for --js1k]
+    #[arg(long, value_name = "N", value_parser = bytes)]
     limit: Option<usize>,
     /// How far a JS1k entry's pictures may be from the script's: 0 is the same, and 1 is as far as a blank one
     /// [default: 0.15]
@@ -53,6 +53,12 @@ pub struct Export {
     /// Report as JSON
     #[arg(long)]
     pub json: bool,
+}
+
+fn bytes(text: &str) -> Result<usize, &'static str> {
+    let in_units = |letters: [char; 2], unit| Some((text.strip_suffix(letters)?, unit));
+    let (count, unit) = in_units(['k', 'K'], 1 << 10).or(in_units(['m', 'M'], 1 << 20)).unwrap_or((text, 1));
+    count.parse().ok().and_then(|count: usize| count.checked_mul(unit)).ok_or("write it as 65536, 64k or 16M")
 }
 
 impl Export {

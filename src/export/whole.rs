@@ -16,6 +16,7 @@ use crate::render::FPS;
 use crate::report::{self, Progress};
 
 const TRIAL_SIZE: [usize; 2] = [320, 180];
+const USUAL_SCREEN: [usize; 2] = [1920, 1080];
 
 impl Export {
     /// Whether it fits.
@@ -29,10 +30,14 @@ impl Export {
         let runtime = self.exe.then(|| Runtime::read(self.runtime.as_deref())).transpose()?;
         let mut job = self.options.job(&self.script, Span::Range { from: 0.0, to: self.to, preroll: true }, FPS)?;
         job.size = self.options.size.unwrap_or(Size::clamped(TRIAL_SIZE[0], TRIAL_SIZE[1]));
-        let collected = collect(&job, &self.options.allowance, &self.include, &mut Progress::new(true))?;
+        let screen = self.options.size.is_none().then(|| Size::clamped(USUAL_SCREEN[0], USUAL_SCREEN[1]));
+        let collected = collect(&job, screen, &self.options.allowance, &self.include, &mut Progress::new(true))?;
         refuse_to_overwrite(&self.output, &collected.sources)?;
 
         let is_zip = has_ending(&self.output, "zip");
+        if has_ending(&self.output, "exe") && runtime.as_ref().is_some_and(|runtime| !runtime.is_for_windows()) {
+            report::remark("warning: this program will not run on Windows; for that, name an adit.exe with --runtime");
+        }
         let bytes = match runtime {
             None => write_zip(&collected.entries, None)?,
             Some(runtime) if is_zip => self.zipped_program(runtime, &collected)?,
@@ -52,11 +57,7 @@ impl Export {
             .and_then(|name| path_inside(name.to_str()?))
             .context("a zip cannot hold the program's name")?;
         let mut entries = collected.entries.clone();
-        entries.retain(|path, _| {
-            self.include
-                .iter()
-                .any(|included| included.file_name().is_some_and(|it| path.rsplit('/').next() == it.to_str()))
-        });
+        entries.retain(|path, _| collected.included.contains(path));
         entries.insert(name.clone(), write_program(runtime, &collected.entries)?.into());
         Ok(write_zip(&entries, Some(&name))?)
     }

@@ -7,6 +7,7 @@ use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
+use adit_engine::effect::Limits;
 use adit_engine::files::{EntryType, FileSource, has_ending};
 use adit_engine::memory_file::MemoryFile;
 
@@ -27,11 +28,14 @@ impl Disk {
         Ok(archive(zip)?.paths_under("").map(String::from).collect())
     }
 
-    /// For a reader that seeks. A file in a zip is unpacked into memory.
-    pub(crate) fn open_file(&self, path: &Path) -> io::Result<File> {
+    /// For a reader that seeks. A file in a zip is unpacked into memory, which `limits` must allow.
+    pub(crate) fn open_file(&self, path: &Path, limits: &Limits) -> io::Result<File> {
         let Some(Inside { archive, name, .. }) = inside(path).filter(|it| !it.name.is_empty()) else {
             return File::open(path);
         };
+        if archive.length(&name) > Some(limits.memory as u64) {
+            return Err(io::Error::other(format!("unpacked, it has {}", limits.out_of_memory())));
+        }
         let mut file = MemoryFile::new()?.file;
         archive.unpack(&name, &mut file)?;
         file.rewind().map(|()| file)

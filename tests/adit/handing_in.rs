@@ -96,6 +96,51 @@ fn a_late_file_of_an_endless_demo_is_found() {
 }
 
 #[test]
+fn a_brief_scene_and_a_full_screen_are_searched_too() {
+    let folder = Folder::with_script(
+        "local function flash() blit(image((H > 999 and 'hi' or 'lo') .. '.png')) assert(H < 999, 'too tall') end
+         frame = scenes { { 0, cls }, { 20.05, flash }, { 20.2, cls } }",
+    );
+    ["hi.png", "lo.png"].iter().for_each(|name| folder.write(name, png(1, 1, |_, _| 0)));
+    assert!(folder.run("export a.lua -o d.zip").ok().stderr.contains("at 1920x1080: too tall"));
+    assert_eq!(names_in(&folder, "d.zip"), ["a.lua", "adit.toml", "hi.png", "lo.png"]);
+}
+
+#[test]
+fn only_a_string_that_may_reach_require_names_a_module() {
+    let start = "demo { title = 'x', length = 0.1 } function frame() text('draft', 0, 0) end";
+    for (later, expected) in
+        [("", ""), ("pcall(require, 'part')", " part.lua"), ("require(NAME or 'part')", " draft.lua part.lua")]
+    {
+        let folder = Folder::with_script(&format!("{start} function later() {later} end"));
+        ["demo", "title", "frame", "draft", "part"].iter().for_each(|name| folder.write(&format!("{name}.lua"), ""));
+        folder.run("export a.lua -o d.zip").ok();
+        assert_eq!(names_in(&folder, "d.zip").join(" "), format!("a.lua adit.toml{expected}"));
+    }
+}
+
+#[test]
+fn an_included_folder_keeps_its_shape_beside_the_program() {
+    let folder = Folder::new();
+    folder.write("work/a.lua", "demo { length = 0.1 } function frame() image 'art/shot.png' end");
+    for name in ["work/art/shot.png", "work/shot.png", "work/outside/a.txt", "texts/de/a.txt", "texts/en/a.txt"] {
+        folder.write(name, png(1, 1, |_, _| name.len() as u32));
+    }
+    folder.write("windows", "MZ A demo made with adit. Format 1.");
+    let flags = "--include texts --include work/outside --include work/shot.png";
+    folder.run(&format!("export work/a.lua --exe --runtime windows {flags} --limit 64k -o d.zip")).ok();
+    assert_eq!(names_in(&folder, "d.zip").join(" "), "d.exe outside/a.txt shot.png texts/de/a.txt texts/en/a.txt");
+    folder.run("export work/a.lua --include shot.png -o d.zip").refused(&["current folder"]);
+}
+
+#[test]
+fn music_is_not_unpacked_past_the_memory_limit() {
+    let folder = Folder::new();
+    write_zip(&folder, &[("a.lua", b"demo { audio = 'm.wav' } function frame() end"), ("m.wav", &vec![0; 17 << 20])]);
+    folder.try_render("d.zip --memory 16").refused(&["unpacked", "16 MiB"]);
+}
+
+#[test]
 fn files_that_flags_name_go_along() {
     let folder = Folder::new();
     folder.write("work/a.lua", "function frame() effect 'counter' text(fft(20, 60) + beat() + track 'x', 0, 0) end");

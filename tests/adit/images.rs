@@ -281,3 +281,26 @@ fn a_saved_picture_is_shown_and_a_broken_one_leaves_the_last() {
     stage.save("p.png", png(1, 1, |_, _| 0x0000ff));
     stage.run_until("the new picture", |stage| stage.pixel(630, 200) == 0x0000ff);
 }
+
+#[test]
+fn render_does_not_write_over_a_picture_that_it_reads() {
+    let folder = Folder::with_script("function frame() blit(image 'f1.png') end");
+    let picture = png(1, 1, |_, _| 7);
+    folder.write("f1.png", &picture);
+    for flags in ["-o ./f1.png", "--to 0.1 -o f%d.png"] {
+        folder.run(&format!("render a.lua {flags}")).refused(&["f1.png", "reads this file"]);
+    }
+    assert!(std::fs::read(folder.path("f1.png")).unwrap() == picture && folder.names(".").len() == 2);
+}
+
+#[test]
+fn a_name_is_found_however_its_accents_are_written_and_a_near_one_is_suggested() {
+    let folder = Folder::new();
+    folder.write("gfx/e\u{301}te\u{301}.png", png(1, 1, |_, _| 7));
+    let with = |name: &str| {
+        folder.write("a.lua", format!("function frame() image '{name}' end"));
+        folder.try_render("a.lua")
+    };
+    with("gfx/Été.png").ok();
+    with("été.png").refused(&["did you mean 'gfx/été.png'?"]);
+}

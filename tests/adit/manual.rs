@@ -44,7 +44,8 @@ fn every_defined_name_exists_and_every_tunnel_field_checks_its_type() {
     let names = definitions.lines().filter_map(|line| line.trim_start_matches("function ").split_once(['(', '=']));
     let names: Vec<&str> = names.map(|(name, _)| name.trim()).filter(|name| !name.starts_with("--")).collect();
     assert!(names.len() > 50);
-    assert!(!printed(&format!("print({})", names.join(", "))).contains("nil"));
+    let aliases: String = names.iter().map(|name| format!("it = {name} print(it) ")).collect();
+    assert!(!printed(&aliases).contains("nil"));
 
     let class = definitions.split("\n\n").find(|block| block.starts_with("---@class (exact) Tunnel")).unwrap();
     for field in class.lines().filter_map(|line| line.strip_prefix("---@field ")?.split('?').next()) {

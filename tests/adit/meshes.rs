@@ -168,3 +168,18 @@ fn a_pose_that_looks_at_a_point_has_it_in_the_middle_and_stays_level() {
         assert_eq!(printed(&body), "80.000 45.000\ttrue");
     }
 }
+
+#[test]
+fn the_dialects_of_obj_give_the_same_triangle() {
+    let picture = |text: &str| seen(&with_mesh(text), "", "solid(mesh 'm.obj', { pose = pose { at = { 0, 0, 3 } } })");
+    let rest = "v 1 0 0\nv 0 1 0\n";
+    let plain = picture(&format!("v 0 0 0\n{rest}f 1 2 3"));
+    assert!(plain.count(|rgb| rgb != [0; 3]) > 50);
+    for dialect in [
+        format!("# C:\\models\\\nv 0 0 0\n{rest}f 1 2 3"),
+        format!("v 0 0 0 1 0 0\n{rest}vt 0.5\nf 1/1 2/1 3/1"),
+        format!("v 0 0 0\n{rest}vn -1.#IND00 -1.#IND00 0\nvn -nan(ind) 0 0\nf 1//1 2//2 3//1"),
+    ] {
+        assert_eq!(picture(&dialect), plain, "{dialect}");
+    }
+}

@@ -72,6 +72,10 @@ fn an_old_script_sees_what_it_would_in_bare_lua() {
         ("for k, v in pairs { @ = function() return 'mine' end } do _G[k] = _G[k] or v end print(@())", ""),
         ("setmetatable(_G, { __index = { @ = function() return 'mine' end } }) print(@())", ""),
         ("print(rawget(_G, '@'))", ""),
+        ("local function f(a, b) return b or a end print(f(1, @))", ""),
+        ("local settings = { it = @ } print(settings.it or 5)", ""),
+        ("print(#{ @ })", ""),
+        ("local function def(n, f) _G[n] = _G[n] or f end def('@', function() return 'mine' end) print(@())", ""),
     ] {
         let folder = folder_with(&names, main, module);
         let expected = in_bare_lua(&folder);
@@ -98,10 +102,9 @@ fn a_new_script_gets_every_new_name() {
         ("local function unused() return _G.@() end", ""),
         (&crowded, ""),
         ("pcall(@)", ""),
-        ("local @ = @", ""),
         ("local @ = @ local function unused() @() end", ""),
         ("alias = @", ""),
-        ("local list = { @ }", ""),
+        ("local list = { @ } local function unused() fract() end", ""),
         ("local function unused() @() end local @ = 1 @ = @ + 1 if @ then end", ""),
         ("local function unused(t) @() t.@ = t.@ or 1 for @ = 1, 2 do if @ then end end end", ""),
         ("local function unused() local f = @ f() end for _, other in ipairs {} do if other then end end", ""),

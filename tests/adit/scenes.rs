@@ -144,3 +144,11 @@ fn the_bar_comes_to_the_pointer_and_seeks() {
     stage.run(3);
     assert!(has_bar(&stage));
 }
+
+#[test]
+fn fades_count_towards_the_memory_and_a_scene_after_the_end_is_told_of() {
+    let folder = Folder::with_script("frame = scenes { { 0, function() frame(0) end, fade = 1 } }");
+    folder.run("render a.lua --memory 32 -o o.png").refused(&["a fade", "32 MiB"]);
+    let folder = Folder::with_script("demo { length = 5 } frame = scenes { { 0, cls }, { 8, cls, name = 'end' } }");
+    assert!(folder.try_render("a.lua").ok().stderr.contains("'end' starts at 8 s, but the demo ends at 5.0 s"));
+}

@@ -94,7 +94,9 @@ fn a_browser_sees_every_frame_of_a_loop_and_their_times() {
     for (name, flags, most) in [("apng", "", 0), ("webp", "", 0), ("webp", "--quality 90", 3)] {
         folder.run(&format!("render a.lua --to 1 --size 33x21 {flags} -o loop.{name}")).ok();
         let page = format!(
-            "<script type=module>
+            "<iframe></iframe><script type=module>
+             // The page is dumped once it has loaded, and an open document keeps it loading.
+             frames[0].document.open()
              const decoder = new ImageDecoder({{ data: new Uint8Array({:?}), type: 'image/{}' }})
              const context = new OffscreenCanvas(33, 21).getContext('2d')
              await decoder.tracks.ready
@@ -104,11 +106,12 @@ fn a_browser_sees_every_frame_of_a_loop_and_their_times() {
                context.drawImage(image, 0, 0)
                found.push([context.getImageData(32, 20, 1, 1).data[0], image.duration / 1000])
              }}
-             document.title = JSON.stringify(found)</script>",
+             document.title = JSON.stringify(found)
+             frames[0].document.close()</script>",
             fs::read(folder.path(&format!("loop.{name}"))).unwrap(),
             name.trim_start_matches('a')
         );
-        let dom = chromium(&folder, &page, "--dump-dom --virtual-time-budget=60000");
+        let dom = chromium(&folder, &page, "--dump-dom");
         let found: Vec<Value> =
             serde_json::from_str(dom.split("<title>").nth(1).unwrap().split('<').next().unwrap()).unwrap();
         assert!(found.len() == 61 && found[0] == true, "{name} {flags}: {found:?}");

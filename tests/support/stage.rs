@@ -144,7 +144,9 @@ impl Stage {
     #[track_caller]
     pub fn wait_for_text(&self, log: &str, skipped: usize, text: &str) {
         assert!(!text.is_empty(), "every log holds the empty text");
-        eventually(&format!("{text:?} on {log}"), || self.folder.read(log)[skipped..].contains(text).then_some(()));
+        eventually(&format!("{text:?} on {log}"), || {
+            self.folder.read(log).get(skipped..)?.contains(text).then_some(())
+        });
     }
 
     /// Saves as most editors do: a new file takes the old one's name.

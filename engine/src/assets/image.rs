@@ -26,6 +26,9 @@ const OTHER_FORMATS: [(usize, &[u8], &str); 8] = [
     (0, b"<", "SVG or a web page"),
 ];
 
+/// Takes the width, the height, and the bytes that each pixel needs while it is decoded.
+type Admit<'a> = &'a dyn Fn(usize, usize, usize) -> Result<Size, String>;
+
 /// As it is stored, with straight alpha.
 struct Decoded {
     size: Size,
@@ -34,15 +37,17 @@ struct Decoded {
 }
 
 pub(super) fn decode(bytes: &[u8], make_room: MakeRoom) -> Result<Picture, String> {
-    let admit = |width: usize, height: usize| {
+    let admit = |width: usize, height: usize, working_bytes_per_pixel: usize| {
         let limit = |_| format!("it has {width}x{height} pixels, and the limit is 1 to {} a side", Size::MAX_SIDE);
         let size = Size::new(width, height).map_err(limit)?;
-        make_room(Picture::bytes_for(size)).map(|()| size).map_err(|why| format!("a picture of {size} {why}"))
+        let room =
+            make_room(size.pixel_count() * working_bytes_per_pixel).and_then(|()| make_room(Picture::bytes_for(size)));
+        room.map(|()| size).map_err(|why| format!("a picture of {size} {why}"))
     };
     let Decoded { size, mut pixels, exif } = match bytes {
-        [0x89, b'P', b'N', b'G', ..] => png(bytes, admit)?,
-        [0xff, 0xd8, ..] => jpeg(bytes, admit)?,
-        [b'G', b'I', b'F', b'8', ..] => gif(bytes, admit)?,
+        [0x89, b'P', b'N', b'G', ..] => png(bytes, &admit)?,
+        [0xff, 0xd8, ..] => jpeg(bytes, &admit)?,
+        [b'G', b'I', b'F', b'8', ..] => gif(bytes, &admit)?,
         _ => {
             let is_there = |(offset, magic, _): &&(usize, &[u8], _)| {
                 bytes.get(*offset..).is_some_and(|rest| rest.starts_with(magic))
@@ -57,7 +62,7 @@ pub(super) fn decode(bytes: &[u8], make_room: MakeRoom) -> Result<Picture, Strin
     Ok(upright(size, pixels, exif.and_then(orientation).unwrap_or(1)))
 }
 
-fn png(bytes: &[u8], admit: impl Fn(usize, usize) -> Result<Size, String>) -> Result<Decoded, String> {
+fn png(bytes: &[u8], admit: Admit) -> Result<Decoded, String> {
     let explain = |error| match error {
         png::DecodingError::IoError(_) => CUT_OFF,
         png::DecodingError::LimitsExceeded => "the PNG holds more beside its picture than is read",
@@ -68,7 +73,7 @@ fn png(bytes: &[u8], admit: impl Fn(usize, usize) -> Result<Size, String>) -> Re
     decoder.set_ignore_text_chunk(true);
     decoder.set_ignore_iccp_chunk(true);
     let (width, height) = decoder.read_header_info().map_err(explain)?.size();
-    let size = admit(width as usize, height as usize)?;
+    let size = admit(width as usize, height as usize, 4)?;
     let mut reader = decoder.read_info().map_err(explain)?;
     let mut pixels = vec![0; size.pixel_count()];
     let levels: &mut [u8] = bytemuck::cast_slice_mut(&mut pixels);
@@ -82,19 +87,22 @@ fn png(bytes: &[u8], admit: impl Fn(usize, usize) -> Result<Size, String>) -> Re
     Ok(Decoded { size, pixels, exif: reader.info().exif_metadata.as_deref().map(Vec::from) })
 }
 
-fn jpeg(bytes: &[u8], admit: impl Fn(usize, usize) -> Result<Size, String>) -> Result<Decoded, String> {
+fn jpeg(bytes: &[u8], admit: Admit) -> Result<Decoded, String> {
     let explain = |error| match error {
         DecodeErrors::ExhaustedData | DecodeErrors::IoErrors(_) => CUT_OFF,
         DecodeErrors::Unsupported(_) => "this kind of JPEG is not read; save it as a baseline or progressive one",
-        _ => "the JPEG is damaged, or cut off",
+        _ => "the JPEG is damaged, or cut off, or of a rare kind",
     };
-    // The size is ours to refuse. Without strictness, a file that is half saved would give a half grey picture.
-    let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX).set_strict_mode(true);
-    let mut decoder =
-        JpegDecoder::new_with_options(ZCursor::new(bytes), options.jpeg_set_out_colorspace(ColorSpace::RGB));
+    // The size is ours to refuse.
+    let options = DecoderOptions::default().set_max_width(usize::MAX).set_max_height(usize::MAX);
+    let options = options.jpeg_set_out_colorspace(ColorSpace::RGB);
+    let mut decoder = JpegDecoder::new_with_options(ZCursor::new(bytes), options.set_strict_mode(false));
     decoder.decode_headers().map_err(explain)?;
     let (width, height) = decoder.output_dimensions().unwrap_or_default();
-    let size = admit(width, height)?;
+    let is_progressive = decoder.info().is_some_and(|info| info.sof.is_progressive());
+    let size = admit(width, height, if is_progressive { 13 } else { 8 })?;
+    // Without this, a file that is half saved would give a half grey picture. Its headers may have padding.
+    decoder.set_options(options.set_strict_mode(true));
     let levels = decoder.decode().map_err(explain)?;
     let pixels: Vec<Pixel> =
         levels.as_chunks().0.iter().map(|&[r, g, b]| Pixel::from_ne_bytes([r, g, b, u8::MAX])).collect();
@@ -104,7 +112,7 @@ fn jpeg(bytes: &[u8], admit: impl Fn(usize, usize) -> Result<Size, String>) -> R
     Ok(Decoded { size, pixels, exif: decoder.exif().cloned() })
 }
 
-fn gif(bytes: &[u8], admit: impl Fn(usize, usize) -> Result<Size, String>) -> Result<Decoded, String> {
+fn gif(bytes: &[u8], admit: Admit) -> Result<Decoded, String> {
     let damaged = "the GIF is damaged";
     let explain = |error| match error {
         gif::DecodingError::UnexpectedEof => CUT_OFF,
@@ -116,7 +124,7 @@ fn gif(bytes: &[u8], admit: impl Fn(usize, usize) -> Result<Size, String>) -> Re
     options.set_memory_limit(gif::MemoryLimit::Unlimited);
     options.check_frame_consistency(true);
     let mut decoder = options.read_info(bytes).map_err(explain)?;
-    let size = admit(decoder.width().into(), decoder.height().into())?;
+    let size = admit(decoder.width().into(), decoder.height().into(), 8)?;
     let frame = decoder.read_next_frame().map_err(explain)?.filter(|frame| frame.width > 0).ok_or(damaged)?;
     let mut pixels = vec![0; size.pixel_count()];
     let rows = pixels.chunks_exact_mut(size.width()).skip(frame.top.into());

@@ -65,7 +65,7 @@ impl Assets {
         self.bytes.set(self.bytes.get() - freed);
     }
 
-    /// `decode` asks for room once, before it allocates.
+    /// `decode` asks for room before it allocates. What it asks for last is what the asset keeps.
     fn load<T>(
         &self,
         shelf: &Shelf<T>,
@@ -97,8 +97,20 @@ fn drop_unused<T>(shelf: &Shelf<T>) -> usize {
     shelf.borrow_mut().extract_if(|_, (asset, _)| Arc::strong_count(asset) == 1).map(|(_, (_, bytes))| bytes).sum()
 }
 
+/// It suggests a neighbour with a like name, or the same file in a folder beside it or with an ending.
 fn missing(path: &Path, supply: &Supply) -> String {
-    let neighbours = path.parent().filter(|_| supply.folder.is_some()).map(|folder| supply.files.names_in(folder));
-    let hint = suggest(&path.file_name().unwrap_or_default().to_string_lossy(), neighbours.unwrap_or_default());
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let Some(folder) = path.parent().filter(|_| supply.folder.is_some()) else { return "no such file".into() };
+    let neighbours = supply.files.names_in(folder);
+    let meant = neighbours.iter().find_map(|neighbour| {
+        let inside = format!("{neighbour}/{name}");
+        let lacks_ending = Path::new(neighbour).file_stem().is_some_and(|stem| stem.eq_ignore_ascii_case(&*name));
+        let is_inside = || supply.files.is_file(&supply.files.find_in_any_case(folder, &inside));
+        if lacks_ending { Some(neighbour.clone()) } else { is_inside().then_some(inside) }
+    });
+    let hint = meant.map_or_else(
+        || suggest(&name, &neighbours),
+        |meant| format!("; did you mean '{}'?", printable(&meant, LONGEST_NAME)),
+    );
     format!("no such file{}", if hint.ends_with('?') { &hint } else { "" })
 }

@@ -15,7 +15,10 @@ const MAX_VECTORS: usize = 9 * MAX_TRIANGLES;
 pub(super) fn decode(bytes: &[u8], make_room: MakeRoom) -> Result<Mesh, String> {
     let text = source_text(bytes).map_err(|_| "this is not text; export the mesh as Wavefront OBJ")?;
     let (geometry, count) = geometry_lines(&text)?;
-    make_room(Mesh::bytes_for(count)).map_err(|why| format!("a mesh of {count} triangles {why}"))?;
+    let working = text.len() + 2 * geometry.len() + 2 * count * size_of::<[MeshCorner; 3]>() + Mesh::bytes_for(count);
+    make_room(working)
+        .and_then(|()| make_room(Mesh::bytes_for(count)))
+        .map_err(|why| format!("a mesh of {count} triangles {why}"))?;
 
     let mut unread = geometry.as_bytes();
     let options = tobj::LoadOptions { ignore_lines: true, ignore_points: true, ..Default::default() };
@@ -41,13 +44,24 @@ fn geometry_lines(text: &str) -> Result<(String, usize), String> {
     let mut geometry = String::new();
     let mut triangles = 0;
     let mut vectors = 0;
-    for (number, line) in (1..).zip(text.replace("\\\n", " ").lines()) {
-        let line = line.split('#').next().unwrap_or_default().trim();
+    let mut continued = String::new();
+    for (number, line) in (1..).zip(text.lines()) {
+        // Windows' programs print the normal of an empty face in these ways.
+        let is_unset = line.starts_with("vn") && ["1.#IND", "1.#QNAN", "nan("].iter().any(|nan| line.contains(nan));
+        let line = if is_unset { "vn 0 0 0" } else { line.split('#').next().unwrap_or_default().trim() };
+        if let Some(start) = line.strip_suffix('\\') {
+            continued.extend([start, " "]);
+            geometry.push('\n');
+            continue;
+        }
+        let line = &(std::mem::take(&mut continued) + line);
         let mut words = line.split_whitespace();
         match words.next() {
-            Some("v" | "vn" | "vt") => {
+            Some(kind @ ("v" | "vn" | "vt")) => {
                 vectors += 1;
-                geometry += line;
+                // A colour may follow, and a texture's second number is optional.
+                let numbers: Vec<&str> = words.chain((kind == "vt").then_some("0")).take(3).collect();
+                geometry.extend([kind, " ", &numbers.join(" ")]);
             }
             Some("f") => {
                 let corners = words.count();

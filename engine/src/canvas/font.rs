@@ -2,7 +2,7 @@
 //!
 //! Lengths are in ems, which are parts of the text's size.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -17,10 +17,9 @@ use vello_cpu::kurbo::{BezPath, Shape};
 use super::glyph::trace;
 use crate::geometry::{Affine, Rect, Vec2};
 
-/// Of laid-out lines, and of traced glyphs.
-const MOST_KEPT: usize = 2048;
-/// In bytes. A longer line is laid out each time.
-const LONGEST_KEPT_LINE: usize = 1024;
+const MOST_KEPT_OUTLINES: usize = 2048;
+/// The bytes of all lines that are kept laid out.
+const MOST_KEPT_TEXT: usize = 32 << 10;
 
 thread_local! {
     static BUILT_IN: Vec<Font> = [&UBUNTU_LIGHT[..], &HACK, &NOTO_EMOJI, &EMOJI_ICONS]
@@ -40,6 +39,7 @@ pub struct Font {
     pub(super) line_height: f64,
     outlines: RefCell<HashMap<u32, Rc<Outline>>>,
     lines: RefCell<HashMap<String, Rc<Line>>>,
+    kept_text: Cell<usize>,
 }
 
 /// With y down, from the glyph's place on the baseline.
@@ -87,6 +87,7 @@ impl Font {
             line_height: (ascent + descent.abs() + gap).max(1.0),
             outlines: RefCell::default(),
             lines: RefCell::default(),
+            kept_text: Cell::new(0),
         })
     }
 
@@ -112,9 +113,13 @@ impl Font {
             return line.clone();
         }
         let line = Rc::new(self.lay_out(text));
-        if text.len() <= LONGEST_KEPT_LINE {
-            keep(&mut self.lines.borrow_mut(), text.into(), line.clone());
+        let mut lines = self.lines.borrow_mut();
+        if self.kept_text.get() > MOST_KEPT_TEXT {
+            lines.clear();
+            self.kept_text.set(0);
         }
+        self.kept_text.update(|bytes| bytes + text.len());
+        lines.insert(text.into(), line.clone());
         line
     }
 
@@ -151,14 +156,11 @@ impl Font {
         let to_ems = Affine::scale_non_uniform(1.0 / self.units_per_em, -1.0 / self.units_per_em);
         let path = to_ems * self.tables().map(|font| trace(&font, GlyphId::new(id))).unwrap_or_default();
         let outline = Rc::new(Outline { bounds: path.bounding_box(), path });
-        keep(&mut self.outlines.borrow_mut(), id, outline.clone());
+        let mut outlines = self.outlines.borrow_mut();
+        if outlines.len() >= MOST_KEPT_OUTLINES {
+            outlines.clear();
+        }
+        outlines.insert(id, outline.clone());
         outline
     }
-}
-
-fn keep<K: Eq + std::hash::Hash, V>(cache: &mut HashMap<K, V>, key: K, value: V) {
-    if cache.len() >= MOST_KEPT {
-        cache.clear();
-    }
-    cache.insert(key, value);
 }

@@ -11,7 +11,7 @@ use crate::simd::widest;
 /// A level has this many bits below those of a pixel's. The sum of two levels still fits.
 pub(super) const FRACTION_BITS: u32 = 7;
 /// A Gaussian is cut off at this many standard deviations.
-const REACH: f64 = 3.0;
+const REACH: f64 = 3.25;
 /// In a plane's own pixels.
 pub(super) const WIDEST_DEVIATION: f64 = 4.0;
 const MOST_WEIGHTS: usize = (WIDEST_DEVIATION * REACH) as usize + 1;

@@ -163,6 +163,14 @@ impl Context {
             (self.report)(Report::Scenes(scenes.list.clone()));
         }
         let whole_length = self.timeline.demo.borrow().length.or(self.inputs.borrow().length);
+        if let (None, Some(length)) = (outer, whole_length)
+            && let Some(late) = scenes.list.iter().find(|scene| scene.start >= length)
+        {
+            let (name, start) = (&late.name, late.start);
+            self.warn(Error::new(format!(
+                "the scene '{name}' starts at {start} s, but the demo ends at {length:.1} s"
+            )));
+        }
         let drawn = scenes.draw(canvas, time, outer.map_or(whole_length, |cue| cue.length), |cue| {
             self.cue.set(Some(cue));
             draw(cue)

@@ -51,7 +51,8 @@ impl Space {
         let stretch = DVec3::new(scale.y * scale.z, scale.z * scale.x, scale.x * scale.y);
         let turn_normal = to_camera * self.place.axes * pose.axes * DMat3::from_diagonal(stretch);
         let sun = self.camera.sun.and_then(DVec3::try_normalize).map(|sun| to_camera * sun);
-        let texture = texture.map(|picture| Texture { picture, is_mirror });
+        let texture =
+            texture.filter(|_| is_mirror || mesh.has_texture_coordinates).map(|picture| Texture { picture, is_mirror });
         let material = Arc::new(Material::new(color, texture, sun, shine));
 
         let is_all_ahead = points.iter().all(|point| point.z >= self.camera.near);

@@ -12,7 +12,7 @@ use mlua::chunk::ChunkMode;
 use mlua::{Error as LuaError, Function, Lua, Result};
 
 use crate::explain::reword_limit;
-use crate::mentions::{calls_track, for_each_named, read_ahead};
+use crate::mentions::{calls_track, for_each_named, read_ahead, without_shebang};
 use crate::new_names;
 
 /// Lua cuts a chunk's name at 59 bytes.
@@ -100,13 +100,10 @@ impl Chunks {
         if bytes.starts_with(b"\x1b") {
             return refuse("this is bytecode, or starts with a terminal's colour code; only source text is run");
         }
-        let mut source = match source_text(bytes) {
-            Ok(source) => source,
+        let source = match source_text(bytes) {
+            Ok(source) => without_shebang(&source).to_owned(),
             Err(why) => return refuse(&why),
         };
-        if source.starts_with("#!") {
-            source.replace_range(..source.find('\n').unwrap_or(source.len()), "");
-        }
         if calls_track(&source) {
             self.context.timeline.expect_tracks();
         }

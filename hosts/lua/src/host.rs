@@ -16,7 +16,7 @@ use adit_plugin::Plugins;
 use mlua::{Function, Lua, Value};
 
 use crate::chunks::{Chunks, Frame};
-use crate::offscreen::{Canvases, Handle};
+use crate::offscreen::{Canvases, Handle, Reserved};
 use crate::watchdog::Watchdog;
 
 pub(crate) struct Host {
@@ -35,7 +35,7 @@ pub(crate) struct Host {
     /// The space whose `draw` is running.
     pub space: RefCell<Option<Space>>,
     /// The canvases that it uses as textures, as they were when it first did.
-    pub textures: RefCell<Vec<(Handle, Arc<Picture>)>>,
+    pub textures: RefCell<Vec<(Handle, Arc<Picture>, Reserved)>>,
     pub canvases: Rc<Canvases>,
     /// Room for a copy of the canvas, when that is drawn on itself.
     pub scratch: RefCell<Vec<Pixel>>,

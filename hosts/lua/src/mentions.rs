@@ -56,6 +56,11 @@ pub(crate) fn for_each_named(script: &Path, folder: &Path, context: &Context, vi
     }
 }
 
+/// Its line break stays, so that each line keeps its number.
+pub(crate) fn without_shebang(source: &str) -> &str {
+    if source.starts_with("#!") { &source[source.find('\n').unwrap_or(source.len())..] } else { source }
+}
+
 /// Whether the text looks like a call of `track`, which may not be made until a later scene.
 pub(crate) fn calls_track(source: &str) -> bool {
     let mut lines = source.lines().map(|line| line.split_once("--").map_or(line, |(code, _comment)| code));

@@ -7,11 +7,11 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::Path;
 
 use adit_engine::files::{FileRequest, FileSource, has_ending, path_inside, source_text};
-use adit_shade::string_constants;
+use adit_shade::{Literals, literals};
 use mlua::Lua;
 use mlua::chunk::ChunkMode;
 
-use crate::mentions::calls_track;
+use crate::mentions::{calls_track, without_shebang};
 
 /// Of the files that a script can open, besides Lua's. A string such as "white" names no file of that name.
 const ENDINGS: [&str; 19] = [
@@ -35,7 +35,7 @@ pub fn named_files(script: &Path, folder: &Path, opened: &[FileRequest], files: 
             continue;
         };
         named.calls_track |= calls_track(&source);
-        for relative in strings(&source).iter().flat_map(|text| paths_for(text)) {
+        for relative in paths_in(&source) {
             let is_lua = has_ending(relative.as_ref(), "lua");
             let request = FileRequest::Under { folder: folder.into(), relative: relative.clone() };
             if seen.insert(relative) && request.locate(files).is_ok() {
@@ -48,21 +48,15 @@ pub fn named_files(script: &Path, folder: &Path, opened: &[FileRequest], files: 
 }
 
 /// A file that does not compile has none.
-fn strings(source: &str) -> BTreeSet<String> {
-    let source = if source.starts_with("#!") { format!("--{source}") } else { source.into() };
+fn paths_in(source: &str) -> BTreeSet<String> {
     let lua = Lua::new();
-    let dump = lua.load(source).set_mode(ChunkMode::Text).into_function().map(|chunk| chunk.dump(false));
-    string_constants(&dump.unwrap_or_default()).into_iter().filter_map(|bytes| String::from_utf8(bytes).ok()).collect()
-}
-
-fn paths_for(text: &str) -> Vec<String> {
-    let is_asset = ENDINGS.iter().any(|ending| has_ending(text.as_ref(), ending));
-    let module = text.trim_start_matches("./").replace('.', "/");
-    let scripts = [
-        format!("{module}.lua"),
-        format!("{module}/init.lua"),
-        format!("shapeshifters/{text}.lua"),
-        format!("switchers/{text}.lua"),
-    ];
-    scripts.iter().map(String::as_str).chain(is_asset.then_some(text)).filter_map(path_inside).collect()
+    let chunk = lua.load(without_shebang(source)).set_mode(ChunkMode::Text).into_function();
+    let Literals { all, required, requires_others } = literals(&chunk.map(|it| it.dump(false)).unwrap_or_default());
+    let modules = if requires_others { &all } else { &required }.iter().flat_map(|name| {
+        let path = name.trim_start_matches("./").replace('.', "/");
+        [format!("{path}.lua"), format!("{path}/init.lua")]
+    });
+    let parts = all.iter().flat_map(|name| [format!("shapeshifters/{name}.lua"), format!("switchers/{name}.lua")]);
+    let assets = all.iter().filter(|text| ENDINGS.iter().any(|ending| has_ending(text.as_ref(), ending))).cloned();
+    modules.chain(parts).chain(assets).filter_map(|path| path_inside(&path)).collect()
 }

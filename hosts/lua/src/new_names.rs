@@ -10,6 +10,8 @@ use adit_shade::{Uses, global_uses};
 use mlua::chunk::ChunkMode;
 use mlua::{Function, Lua, Result, Value};
 
+use crate::mentions::without_shebang;
+
 /// The first release's functions, in two lists that never grow. Those that must be given a function are apart.
 const FIRST_FOR_FUNCTIONS: [&str; 7] = ["along", "bishop", "paint", "place", "shade", "space", "travel"];
 #[rustfmt::skip]
@@ -128,9 +130,8 @@ impl NewNames {
         if !self.names.iter().any(|name| source.contains(name.name)) {
             return;
         }
-        let source = if source.starts_with("#!") { format!("--{source}") } else { source.into() };
         // A file that does not compile will say so if it is ever loaded.
-        let Ok(chunk) = lua.load(source).set_mode(ChunkMode::Text).into_function() else { return };
+        let Ok(chunk) = lua.load(without_shebang(source)).set_mode(ChunkMode::Text).into_function() else { return };
         let Some(found) = global_uses(&chunk.dump(true), &self.all(), wants_data) else { return };
         for (name, _) in self.names.iter().zip(found.uses).filter(|(_, uses)| uses.assigned_at.is_some()) {
             name.is_assigned_ahead.set(true);
@@ -158,7 +159,8 @@ impl NewNames {
     fn is_wanted(&self, name: &NewName) -> bool {
         let shows_a_new_script = |other: &NewName| self.is_surely_wanted(other) && !other.is_assigned_ahead.get();
         if self.is_doubtful(name) && !name.is_assigned_ahead.get() {
-            !name.uses.get().is_tested || self.names.iter().any(shows_a_new_script)
+            let Uses { is_taken, is_tested, .. } = name.uses.get();
+            is_taken && !is_tested || self.names.iter().any(shows_a_new_script)
         } else {
             self.is_surely_wanted(name)
         }

@@ -9,7 +9,7 @@ use adit_engine::canvas::{Canvas, Picture};
 use adit_engine::color::Pixel;
 use adit_engine::effect::Context;
 use adit_engine::geometry::Size;
-use mlua::{Lua, MetaMethod, UserData, UserDataFields, UserDataMethods};
+use mlua::{Lua, MetaMethod, UserData, UserDataFields, UserDataMethods, Value};
 
 /// Lua sees only a small handle, so a collection is forced after this many bytes of new canvases.
 const COLLECT_AFTER: usize = 64 << 20;
@@ -32,6 +32,18 @@ impl Drop for Slot {
     }
 }
 
+/// Memory that Lua has to do without, until this is dropped.
+pub(crate) struct Reserved {
+    pub bytes: usize,
+    bytes_in_use: Rc<Cell<usize>>,
+}
+
+impl Drop for Reserved {
+    fn drop(&mut self) {
+        self.bytes_in_use.set(self.bytes_in_use.get() - self.bytes);
+    }
+}
+
 /// What Lua holds.
 #[derive(Clone)]
 pub(crate) struct Handle {
@@ -41,11 +53,15 @@ pub(crate) struct Handle {
 
 impl UserData for Handle {
     fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
+        fields.add_meta_field(MetaMethod::Type, "canvas");
         fields.add_field_method_get("w", |_, handle| Ok(handle.size().width()));
         fields.add_field_method_get("h", |_, handle| Ok(handle.size().height()));
     }
 
     fn add_methods<M: UserDataMethods<Self>>(methods: &mut M) {
+        methods.add_meta_method(MetaMethod::Index, |_, _, _: Value| {
+            Err::<(), _>(mlua::Error::runtime("a canvas has only the fields w and h"))
+        });
         methods.add_meta_method(MetaMethod::ToString, |_, handle, ()| Ok(format!("canvas {}", handle.size())));
     }
 }
@@ -116,6 +132,14 @@ impl Canvases {
         self.limit_lua(lua, self.fixed_size()).map(|()| asset)
     }
 
+    /// For copies that go without Lua's collector, and so give it no cause to run.
+    pub fn reserve(&self, lua: &Lua, bytes: usize) -> Result<Reserved, String> {
+        self.check_room(lua, bytes, false)?;
+        self.bytes_in_use.set(self.bytes_in_use.get() + bytes);
+        let reserved = Reserved { bytes, bytes_in_use: self.bytes_in_use.clone() };
+        self.limit_lua(lua, self.fixed_size()).map(|()| reserved)
+    }
+
     fn fixed_size(&self) -> Option<Size> {
         self.with(&self.screen, |screen| screen.is_fixed().then(|| screen.size()))
     }
@@ -127,9 +151,13 @@ impl Canvases {
     }
 
     fn make_room(&self, lua: &Lua, bytes: usize) -> Result<(), String> {
-        let fits = || self.left_beside(self.fixed_size()).is_ok_and(|left| left > lua.used_memory() + bytes);
         self.uncollected.set(self.uncollected.get() + bytes);
-        if self.uncollected.get() > COLLECT_AFTER || !fits() {
+        self.check_room(lua, bytes, self.uncollected.get() > COLLECT_AFTER)
+    }
+
+    fn check_room(&self, lua: &Lua, bytes: usize, must_collect: bool) -> Result<(), String> {
+        let fits = || self.left_beside(self.fixed_size()).is_ok_and(|left| left > lua.used_memory() + bytes);
+        if must_collect || !fits() {
             self.uncollected.set(0);
             lua.gc_collect().map_err(|error| error.to_string())?;
         }

@@ -17,6 +17,8 @@ use audio::AudioLoop;
 
 /// The owner of `state` in [`SavedState`]. No plugin's effect can have this name.
 const STATE: &str = "";
+/// A level of sound that no mix reaches by mistake.
+const FAR_TOO_LOUD: f32 = 32.0;
 
 struct Script {
     /// Never closed: that would run finalisers, which may not end, before an error is told.
@@ -94,6 +96,7 @@ impl Script {
         let misspelt = globals.iter().find(|name| is_alike(name) && !is_ours(name));
         let hint = match misspelt.or(globals.iter().find(|name| *name == "TIC")) {
             Some(name) => format!("should '{name}' be 'frame'?"),
+            None if globals.iter().any(|name| name == "scenes") => "write `frame = scenes { ... }`".into(),
             None => "a script needs a global `function frame(time, dt)`".into(),
         };
         Err(Error::new(format!("there is no frame function: {hint}")).in_file(&self.name))
@@ -122,6 +125,10 @@ impl Effect for Script {
                     format!("audio at {time:.3} s: it must return one or two numbers from -1 to 1, not {found}");
                 self.host.chunks.locate(Error::new(message), [Frame::of(&audio_loop.function)])
             })?;
+        }
+        if samples.as_flattened().iter().any(|level| level.abs() > FAR_TOO_LOUD) {
+            let message = "audio: it is far outside -1 to 1, and so is cut off; for a bytebeat, return byte / 128 - 1";
+            self.host.context.warn(self.host.chunks.locate(Error::new(message), [Frame::of(&audio_loop.function)]));
         }
         Ok(())
     }

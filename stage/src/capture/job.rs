@@ -65,7 +65,7 @@ impl Job {
         self.time(frames.start)..self.time(frames.end.saturating_sub(1)) + 1.0 / self.fps
     }
 
-    fn inputs(&self, frame: u64) -> Inputs {
+    pub(super) fn inputs(&self, frame: u64) -> Inputs {
         let knob_values = self.launch.knob_values_with(&self.knob_values);
         Inputs::unattended(self.time(frame), 1.0 / self.fps, self.size, knob_values)
     }

@@ -1,8 +1,10 @@
 //! Where frames go. They are written in a hidden folder beside their place, and moved there once
 //! all are whole.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::io;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
@@ -79,6 +81,19 @@ impl Output {
 
     pub(super) fn write_error(&self, error: io::Error) -> Error {
         Error::new(format!("cannot write: {error}")).in_file(self.path.display())
+    }
+
+    /// Fails if the file of one of these frames is among the inputs.
+    pub(super) fn spare(&self, inputs: impl Iterator<Item = PathBuf>, frames: Range<u64>) -> Result<(), Error> {
+        let inputs: HashSet<PathBuf> = inputs.filter_map(|path| path.canonicalize().ok()).collect();
+        let count = if matches!(self.format, Format::Numbered { .. }) { usize::MAX } else { 1 };
+        let mut files = frames.take(count).map(|frame| self.file(frame));
+        match files.find(|file| file.canonicalize().is_ok_and(|real| inputs.contains(&real))) {
+            Some(file) => {
+                Err(Error::new("the effect reads this file; give the output another name").in_file(file.display()))
+            }
+            None => Ok(()),
+        }
     }
 
     fn file(&self, frame: u64) -> PathBuf {

@@ -13,6 +13,7 @@ use super::encode::write_png;
 use super::job::{Job, LoadedJob, Observer, Span};
 use super::output::{Format, Output, Staging};
 use super::video::{self, Container, Video};
+use crate::disk::Disk;
 
 pub struct Rendered {
     pub files: Vec<PathBuf>,
@@ -58,6 +59,7 @@ pub fn render(job: &Job, output: &Output, observer: &mut dyn Observer) -> Result
             writer.add(pixels, frame, frame - loaded.kept.start).map_err(cannot_write)?;
         }
     }
+    output.spare(loaded.runner.files_read.keys().map(|request| request.path(&Disk)), loaded.kept.clone())?;
     Ok(Rendered { files: writer.finish().map_err(cannot_write)?, frames: loaded.kept.end - loaded.kept.start })
 }
 

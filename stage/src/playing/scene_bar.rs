@@ -19,10 +19,12 @@ const CURRENT: u32 = 0x3b5dc9;
 #[derive(Default)]
 pub(super) struct SceneBar {
     pub is_shown: bool,
+    /// The pointer would call it up, so a click in its place counts even before it shows.
+    pub can_be_called: bool,
     pointer: Option<[f64; 2]>,
     called_up: Option<Instant>,
     is_dragging: bool,
-    /// As it was last drawn, in pixels.
+    /// Its place, in pixels.
     left: f64,
     top: f64,
     width: f64,
@@ -46,6 +48,7 @@ impl SceneBar {
         }
         let is_called_up = self.called_up.is_some_and(|time| now < time + LINGER);
         let has_scenes = !effect.scenes().is_empty();
+        self.can_be_called = has_scenes;
         self.is_shown = is_asked_for && effect.length.is_some() || (is_asked_for || is_called_up) && has_scenes;
     }
 
@@ -53,13 +56,18 @@ impl SceneBar {
     pub fn take(&mut self, input: Input, effect: &mut LiveEffect) -> bool {
         let x = match input {
             Input::Click { button, at: [x, y], .. } => {
-                self.is_dragging = self.is_shown && self.width > 0.0 && button == Button::Left && y >= self.top;
+                self.is_dragging = (self.is_shown || self.can_be_called)
+                    && self.width >= 2.0
+                    && button == Button::Left
+                    && y >= self.top;
                 x
             }
             Input::Drag([x, _]) => x,
             _ => return false,
         };
         if self.is_dragging {
+            // It counts as a move.
+            self.pointer = None;
             // The very end would be the start again.
             effect.seek_to((x - self.left).clamp(0.0, self.width - 1.0) / self.width * self.seconds);
         }
@@ -73,14 +81,14 @@ impl SceneBar {
         let left = (clock.len() + 2) * margin;
         let width = target.size.width().saturating_sub(left + margin);
         let height = line + 2 * margin;
-        if !self.is_shown || width < 2 {
-            return 0;
-        }
         let top = target.size.height().saturating_sub(height);
         let scenes = effect.scenes();
         let last_start = scenes.last().map_or(0.0, |scene| scene.start.max(0.0));
         self.seconds = effect.length.unwrap_or(last_start + ENDLESS_SCENE);
         [self.left, self.top, self.width] = [left, top, width].map(|pixels| pixels as f64);
+        if !self.is_shown || width < 2 {
+            return 0;
+        }
         let column = |time: f64| left + ((time / self.seconds).clamp(0.0, 1.0) * width as f64) as usize;
 
         target.shade([0, top], [target.size.width(), height]);

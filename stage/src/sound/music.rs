@@ -46,7 +46,7 @@ impl Music {
                 if Disk.entry_type(path).is_some() { "it is not a file" } else { "no such file" }.into(),
             ));
         }
-        let mut opened = Disk.open_file(path).map_err(|error| in_file(error.to_string()))?;
+        let mut opened = Disk.open_file(path, &launch.limits).map_err(|error| in_file(error.to_string()))?;
         if let Some(module) = read_module(&mut opened, &launch.limits).map_err(|error| in_file(error.to_string()))? {
             let (runner, score) = Runner::load_module(launch, path.display().to_string(), module, live)?;
             room_beside(score.seconds(), &launch.limits).map_err(in_file)?;

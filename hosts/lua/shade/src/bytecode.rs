@@ -67,16 +67,6 @@ pub(crate) struct Prototype {
 /// Gives a string constant its number.
 type Strings<'a> = &'a mut dyn FnMut(&[u8]) -> Option<Object>;
 
-/// Those of a chunk and of every function in it.
-pub fn string_constants(dump: &[u8]) -> Vec<Vec<u8>> {
-    let mut strings = Vec::new();
-    read(dump, &mut |text| {
-        strings.push(text.into());
-        Some(0)
-    });
-    strings
-}
-
 pub(crate) fn read<'a>(dump: &'a [u8], strings: Strings<'a>) -> Option<Rc<Prototype>> {
     Reader { bytes: dump.get(HEADER_BYTES..)?, strings }.function("".into(), DEEPEST)
 }

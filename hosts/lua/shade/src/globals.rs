@@ -20,7 +20,9 @@ pub struct Uses {
     pub is_data: bool,
     /// The line of an assignment. `font = font "a.ttf"` is none, since `font` must have been there.
     pub assigned_at: Option<usize>,
-    /// Some table is given a function under this name.
+    /// Another global is set to it, or it is what `pcall` is to call.
+    pub is_taken: bool,
+    /// A function is put in some table under this name, or is passed together with the name.
     pub is_method: bool,
 }
 
@@ -32,6 +34,7 @@ impl Uses {
             is_called: self.is_called || later.is_called,
             is_tested: self.is_tested || later.is_tested,
             is_data: self.is_data || later.is_data,
+            is_taken: self.is_taken || later.is_taken,
             assigned_at: self.assigned_at.or(later.assigned_at),
             is_method: self.is_method || later.is_method,
         }
@@ -54,6 +57,7 @@ pub fn global_uses(dump: &[u8], names: &[&str], wants_data: fn(&[u8]) -> bool) -
             _ if let Some(name) = names.iter().position(|name| name.as_bytes() == text) => Held::Key(name),
             b"_G" => Held::KeyOfGlobals,
             b"type" => Held::KeyOfType,
+            b"pcall" | b"xpcall" => Held::KeyOfCaller,
             _ if wants_data(text) => Held::KeyOfDataFunction,
             _ => return Some(0),
         });
@@ -75,11 +79,13 @@ enum Held {
     ResultOf(usize),
     TableWith(usize),
     Type,
+    Caller,
     DataFunction,
     // Constant strings.
     Key(usize),
     KeyOfGlobals,
     KeyOfType,
+    KeyOfCaller,
     KeyOfDataFunction,
     OtherKey,
 }
@@ -138,6 +144,7 @@ impl Scan {
                 registers.join(&arriving);
             }
             let held = |scan: &Self, source| scan.held(&registers, upvalues, source);
+            let follows_function = place > 0 && matches!(function.code[place - 1], I::Closure { .. });
             match instruction {
                 I::Copy { to, from, .. } => registers.set(to, held(self, from)),
                 I::Get { to, table, key } => {
@@ -146,9 +153,8 @@ impl Scan {
                 }
                 I::Set { table, key, value } => {
                     let values = held(self, value);
-                    let is_function = place > 0 && matches!(function.code[place - 1], I::Closure { .. });
                     let line = function.lines.get(place).copied().unwrap_or(0);
-                    self.set(&held(self, table), &held(self, key), &values, is_function, line);
+                    self.set(&held(self, table), &held(self, key), &values, follows_function, line);
                     if let Source::Register(table) = table {
                         values.into_iter().filter_map(in_a_table).for_each(|held| registers.add(table, held));
                     }
@@ -185,7 +191,11 @@ impl Scan {
                 I::Call { at, arguments, .. } => {
                     let last = arguments.map_or(usize::MAX, |count| at + count);
                     let arguments = registers.within(|register| register > at && register <= last);
-                    let results = self.call(&held(self, Source::Register(at)), &arguments);
+                    let callees = held(self, Source::Register(at));
+                    if callees.contains(&Held::Caller) {
+                        self.take(&held(self, Source::Register(at + 1)));
+                    }
+                    let results = self.call(&callees, &arguments, follows_function);
                     registers.clear(|register| register >= at);
                     registers.set(at, results);
                 }
@@ -228,6 +238,7 @@ impl Scan {
             }
             Held::KeyOfGlobals => Some(Held::Globals),
             Held::KeyOfType => Some(Held::Type),
+            Held::KeyOfCaller => Some(Held::Caller),
             Held::KeyOfDataFunction => Some(Held::DataFunction),
             _ => None,
         };
@@ -238,6 +249,9 @@ impl Scan {
         self.use_as_data(tables);
         let is_global = tables.contains(&Held::Globals);
         self.found.handles_globals |= is_global && keys.is_empty();
+        if is_global {
+            self.take(values);
+        }
         for &key in keys {
             let Held::Key(name) = key else { continue };
             let uses = &mut self.found.uses[name];
@@ -249,7 +263,7 @@ impl Scan {
     }
 
     /// Returns what its first result may be.
-    fn call(&mut self, callees: &[Held], arguments: &[Held]) -> Vec<Held> {
+    fn call(&mut self, callees: &[Held], arguments: &[Held], has_function: bool) -> Vec<Held> {
         let mut results = Vec::new();
         for &callee in callees {
             if let Held::Global(name) = callee {
@@ -264,6 +278,7 @@ impl Scan {
                     self.found.uses[name].is_data = true;
                     results.extend((is_type && argument == Held::Global(name)).then_some(Held::TypeOf(name)));
                 }
+                Held::Key(name) => self.found.uses[name].is_method |= has_function,
                 // As in `local _ENV = setmetatable({}, { __index = _G })`.
                 Held::Globals => {
                     self.found.handles_globals = true;
@@ -279,6 +294,14 @@ impl Scan {
         for &held in values {
             if let Held::Global(name) | Held::TypeOf(name) = held {
                 self.found.uses[name].is_tested = true;
+            }
+        }
+    }
+
+    fn take(&mut self, values: &[Held]) {
+        for &held in values {
+            if let Held::Global(name) = held {
+                self.found.uses[name].is_taken = true;
             }
         }
     }

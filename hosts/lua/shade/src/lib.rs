@@ -11,7 +11,7 @@
 //! Where a step cannot be sure of Lua's answer, it leaves that pixel to Lua, and an `error` says why.
 //! `single_results` watches for a fraction that is returned as a colour.
 //!
-//! `globals` reads the same bytecode for another end: to tell how a chunk uses certain globals.
+//! `globals` and `literals` read the same bytecode, to tell how a chunk uses certain globals and what strings it holds.
 
 mod arithmetic;
 mod bytecode;
@@ -20,6 +20,7 @@ mod execute;
 mod globals;
 mod intrinsics;
 mod listing;
+mod literals;
 mod machine;
 mod maths;
 mod mixtures;
@@ -36,9 +37,10 @@ mod values;
 
 use std::ops::Range;
 
-pub use bytecode::{is_bytecode, string_constants};
+pub use bytecode::is_bytecode;
 pub use error::Error;
 pub use globals::{GlobalUses, Uses, global_uses};
+pub use literals::{Literals, literals};
 pub use machine::{Column, LANES, Machine, Pictures};
 pub use schedule::Program;
 pub use script::{Callee, Intrinsic, Known, Object, Script};

@@ -125,6 +125,9 @@ pub(super) fn expected<T>(what: &str, value: &Value) -> Parsed<T> {
         Value::Integer(value) => value.to_string(),
         Value::Number(value) => format!("{value:?}"),
         Value::String(text) => format!("the string {}", quoted(&text.to_string_lossy())),
+        Value::UserData(data) if let Ok(name) = data.metatable().and_then(|it| it.get::<String>("__name")) => {
+            format!("a {name}")
+        }
         other => format!("a {}", other.type_name()),
     };
     Err(format!("must be {what}, not {found}"))

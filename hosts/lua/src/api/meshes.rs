@@ -5,7 +5,7 @@ use std::sync::Arc;
 use adit_engine::canvas::Picture;
 use adit_engine::space::{Mesh, Solid};
 use glam::DVec3;
-use mlua::{MultiValue, Result, UserData, UserDataFields, Value};
+use mlua::{MetaMethod, MultiValue, Result, UserData, UserDataFields, Value};
 
 use super::call::{Call, Parsed, boolean, expected, number, string};
 use super::canvases::handle;
@@ -45,7 +45,12 @@ pub(super) const SOLID: Class = Class {
         Field::whole("pose", "Pose", "the origin", "Where the mesh is, and how it is turned."),
         Field::whole("scale", "number|Vector", "1", "How much to enlarge it, in all or along each of its axes."),
         Field::whole("color", "Color", "white", "Its colour, which also tints the texture."),
-        Field::whole("texture", "Canvas", "none", "A picture, which the file's texture coordinates lay on the mesh."),
+        Field::whole(
+            "texture",
+            "Canvas",
+            "none",
+            "A picture, which the file's texture coordinates lay on the mesh. Its transparent parts are holes.",
+        ),
         Field::whole(
             "mirror",
             "boolean",
@@ -67,6 +72,7 @@ struct MeshHandle(Arc<Mesh>);
 
 impl UserData for MeshHandle {
     fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
+        fields.add_meta_field(MetaMethod::Type, "mesh");
         fields.add_field_method_get("triangles", |_, mesh| Ok(mesh.0.triangle_count()));
         fields.add_field_method_get("min", |_, mesh| Ok(mesh.0.bounds[0].to_array()));
         fields.add_field_method_get("max", |_, mesh| Ok(mesh.0.bounds[1].to_array()));
@@ -102,11 +108,14 @@ fn solid(call: &Call) -> Result<MultiValue> {
 /// A space copies each canvas once, however many solids wear it.
 fn texture(call: &Call, canvas: Handle) -> Result<Arc<Picture>> {
     canvas.refresh(call.lua).map_err(|why| call.error(why))?;
-    let mut textures = call.host.textures.borrow_mut();
-    if let Some((_, picture)) = textures.iter().find(|(known, _)| known.is_same(&canvas)) {
+    let textures = &call.host.textures;
+    if let Some((_, picture, _)) = textures.borrow().iter().find(|(known, ..)| known.is_same(&canvas)) {
         return Ok(picture.clone());
     }
     let picture = canvas.with(|canvas| canvas.to_picture());
-    textures.extend(call.host.space.borrow().is_some().then(|| (canvas, picture.clone())));
+    // An image that has not been painted on is shared, and costs nothing more.
+    let bytes = if Arc::strong_count(&picture) == 1 { Picture::bytes_for(picture.size()) } else { 0 };
+    let reserved = call.host.canvases.reserve(call.lua, bytes).map_err(|why| call.error(format!("a texture {why}")))?;
+    textures.borrow_mut().extend(call.host.space.borrow().is_some().then(|| (canvas, picture.clone(), reserved)));
     Ok(picture)
 }

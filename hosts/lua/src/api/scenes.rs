@@ -1,8 +1,10 @@
 //! `scenes`, which makes one frame function of several.
 
+use std::cell::Cell;
 use std::path::Path;
 use std::rc::Rc;
 
+use adit_engine::color::Pixel;
 use adit_engine::error::{Error, printable, suggest};
 use adit_engine::scenes::{MAX_SCENES, Scene, Scenes};
 use mlua::{Function, MultiValue, Result, Table, Value};
@@ -10,6 +12,7 @@ use mlua::{Function, MultiValue, Result, Table, Value};
 use super::call::{Call, function, number, quoted, string, table};
 use super::{Declaration, Section};
 use crate::chunks::Frame;
+use crate::offscreen::Reserved;
 
 const FIELDS: [&str; 2] = ["fade", "name"];
 const LONGEST_NAME: usize = 40;
@@ -22,7 +25,7 @@ pub(super) const SECTION: Section = Section {
         parameters: "list: Scene[]",
         returns: "frame: function",
         help: "Makes a `frame` function that plays scenes in turn: `frame = scenes { { 0, intro }, { 9.6, ride, fade \
-               = 1 } }`. Each scene starts on black. It gets `time` from its own start, `dt`, and `progress`, which \
+               = 1 } }`. Each scene starts on black, and the first fades in from it. It gets `time` from its own start, `dt`, and `progress`, which \
                runs from 0 to 1 until the next scene starts or the demo ends.",
         call: scenes,
     }],
@@ -40,15 +43,23 @@ fn scenes(call: &Call) -> Result<MultiValue> {
     }
     let scenes = Scenes::new(list).map_err(|why| call.error(why))?;
     let context = Rc::clone(&call.host.context);
-    let frame = call.lua.create_function(move |_, (functions, time, dt): (Table, Option<f64>, Option<f64>)| {
+    let canvases = Rc::clone(&call.host.canvases);
+    let fade_memory = Cell::new(None::<Reserved>);
+    let frame = call.lua.create_function(move |lua, (functions, time, dt): (Table, Option<f64>, Option<f64>)| {
         let time = time.unwrap_or(context.inputs.borrow().time);
         let dt = dt.unwrap_or(context.inputs.borrow().dt);
-        context.draw_scenes(
+        let bytes = 2 * context.canvas.borrow().size().pixel_count() * size_of::<Pixel>();
+        let kept = fade_memory.take().filter(|reserved| reserved.bytes == bytes);
+        let reserved = scenes.faded_in(time).map(|_| kept.map_or_else(|| canvases.reserve(lua, bytes), Ok));
+        let reserved = reserved.transpose().map_err(|why| mlua::Error::runtime(format!("scenes: a fade {why}")))?;
+        let drawn = context.draw_scenes(
             &scenes,
             || context.canvas.borrow_mut(),
             time,
             |cue| functions.raw_get::<Function>(cue.index + 1)?.call((cue.time, dt, cue.progress())),
-        )
+        );
+        fade_memory.set(reserved);
+        drawn
     })?;
     call.reply(frame.bind(functions)?)
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use adit_engine::canvas::{Align, Font, Text};
 use adit_engine::color::Color;
 use adit_engine::geometry::Point;
-use mlua::{MultiValue, Result, UserData, Value};
+use mlua::{MetaMethod, MultiValue, Result, UserData, UserDataFields, Value};
 
 use super::call::{Call, choice, expected, number, string};
 use super::{Declaration, Section};
@@ -59,7 +59,11 @@ pub(super) const SECTION: Section = Section {
 
 struct FontHandle(Arc<Font>);
 
-impl UserData for FontHandle {}
+impl UserData for FontHandle {
+    fn add_fields<F: UserDataFields<Self>>(fields: &mut F) {
+        fields.add_meta_field(MetaMethod::Type, "font");
+    }
+}
 
 fn font(value: &Value) -> Option<Arc<Font>> {
     Some(value.as_userdata()?.borrow::<FontHandle>().ok()?.0.clone())
@@ -88,6 +92,9 @@ fn text(call: &Call) -> Result<MultiValue> {
     // Scripts from before there were fonts may pass anything here.
     let font = call.arguments.get(6).and_then(font);
     let font = font.as_deref();
+    if font.is_none() && call.arguments.get(6).is_some_and(Value::is_string) {
+        call.host.warn(call.lua, "text: the font is ignored, since it is a string; pass font(path)");
+    }
 
     let mut width = 0.0;
     let mut missing = None;
@@ -100,7 +107,9 @@ fn text(call: &Call) -> Result<MultiValue> {
         Some(char::REPLACEMENT_CHARACTER) => {
             call.host.warn(call.lua, "text: this is not UTF-8; save the script as UTF-8")
         }
-        Some(character) => call.host.warn(call.lua, format!("text: the font has no {character:?}")),
+        Some(character) => {
+            call.host.warn(call.lua, format!("text: the font has no {character:?} (U+{:04X})", u32::from(character)))
+        }
         None => {}
     }
     call.reply(whole_if_it_is(width))

@@ -110,8 +110,9 @@ impl Show {
             self.clock.now(),
         );
         // The editor's status line has that place.
-        self.scene_bar.is_shown &=
-            !self.is_bare && self.editor_session.as_ref().is_none_or(|session| session.is_hidden);
+        let has_room = !self.is_bare && self.editor_session.as_ref().is_none_or(|session| session.is_hidden);
+        self.scene_bar.is_shown &= has_room;
+        self.scene_bar.can_be_called &= has_room;
         if self.scene_bar.is_shown != was_shown {
             self.view.input_count += 1;
             self.show_pointer();

@@ -126,7 +126,7 @@ fn an_included_folder_keeps_its_shape_beside_the_program() {
     for name in ["work/art/shot.png", "work/shot.png", "work/outside/a.txt", "texts/de/a.txt", "texts/en/a.txt"] {
         folder.write(name, png(1, 1, |_, _| name.len() as u32));
     }
-    folder.write("windows", "MZ A demo made with adit. Format 1.");
+    folder.write("windows", "MZ A demo made with adit. Format 1. and more");
     let flags = "--include texts --include work/outside --include work/shot.png";
     folder.run(&format!("export work/a.lua --exe --runtime windows {flags} --limit 64k -o d.zip")).ok();
     assert_eq!(names_in(&folder, "d.zip").join(" "), "d.exe outside/a.txt shot.png texts/de/a.txt texts/en/a.txt");
@@ -294,7 +294,8 @@ fn a_program_fills_the_screen_with_nothing_over_it_and_esc_quits() {
         assert_eq!(stage.area(0, 0, size).count(|rgb| rgb != [0, 0, 255]), 0);
         stage.tap("9");
         assert!(stage.adit.0.wait().unwrap().success());
-        assert_eq!(stage.folder.names("."), ["demo", "stderr", "stdout"]);
+        assert_eq!(stage.folder.names("."), ["demo", "stderr", "stdout", "tmp"]);
+        assert!(stage.folder.names("tmp").is_empty());
     }
 }
 

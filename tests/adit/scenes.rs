@@ -130,7 +130,7 @@ fn the_bar_comes_to_the_pointer_and_seeks() {
     };
     let at = |at| Input::Click { button: Button::Left, at, shift: false };
     stage.run(1);
-    assert!(!has_bar(&stage) && click(&mut stage, at([400.0, 470.0])) < 5);
+    assert!(!has_bar(&stage) && click(&mut stage, at([400.0, 400.0])) < 5);
     stage.change_input(|user| user.mouse.at = Some([400.0, 470.0]));
     stage.run(3);
     assert!(has_bar(&stage));
@@ -138,6 +138,10 @@ fn the_bar_comes_to_the_pointer_and_seeks() {
     assert!(click(&mut stage, at([344.5, 470.0])).abs_diff(300) <= 2);
     assert!(click(&mut stage, Input::Drag([200.0, 100.0])).abs_diff(150) <= 2);
     assert!(click(&mut stage, at([600.0, 100.0])) < 160 && click(&mut stage, Input::Drag([500.0, 470.0])) < 160);
+    stage.run(130);
+    assert!(!has_bar(&stage));
+    // It has hidden under the resting pointer.
+    assert!(click(&mut stage, at([344.5, 470.0])).abs_diff(300) <= 2);
     stage.run(130);
     assert!(!has_bar(&stage));
     stage.press(Key::F2);

@@ -18,9 +18,12 @@ const GLOW: [Gaussian; 3] = [
 ];
 /// A glow is worked out on no more pixels than this, unless they would be over four times as large.
 const GLOW_PIXELS: usize = 480 * 270;
+/// In a plane's own pixels. A glow goes on to a smaller plane sooner than a blur does, since its faults show less.
+const WIDEST_GLOW: f64 = 4.0;
 const STRONGEST: f64 = 100.0;
-/// Added before levels are rounded down, in 32nds of a level, so that a faint glow shows no bands.
-const DITHER: [[u16; 2]; 2] = [[4, 20], [28, 12]];
+/// Added before levels are rounded down, in 32nds of a level, so that a faint glow shows no bands. It stays
+/// clear of 0 and 32 by more than the sums round, so that an even colour is kept.
+const DITHER: [[u16; 2]; 2] = [[7, 19], [25, 13]];
 const BAND_ROWS: usize = 32;
 
 #[derive(Clone, Copy)]
@@ -50,7 +53,12 @@ impl Canvas {
         if radius > 0.0 && !self.clip_area.is_empty() {
             let halvings = u32::from(radius >= 3.0) + u32::from(radius >= 8.0);
             let plane = self.gather(halvings, None);
-            let blurred = spread(&plane, halvings, &[Gaussian { deviation: radius.min(LARGEST_RADIUS), share: 1.0 }]);
+            let blurred = spread(
+                &plane,
+                halvings,
+                &[Gaussian { deviation: radius.min(LARGEST_RADIUS), share: 1.0 }],
+                WIDEST_DEVIATION,
+            );
             self.scatter(&blurred, halvings, 1.0, |_, blurred| blurred);
         }
     }
@@ -62,7 +70,12 @@ impl Canvas {
         let radius = radius.unwrap_or(self.size.height() as f64 / 20.0).clamp(0.0, LARGEST_RADIUS);
         let halvings = [1, 4].into_iter().filter(|times| self.size.pixel_count() > times * GLOW_PIXELS).count() as u32;
         let plane = self.gather(halvings, Some((threshold * 255.0).min(254.0) as u8));
-        let glow = spread(&plane, halvings, &GLOW.map(|part| Gaussian { deviation: part.deviation * radius, ..part }));
+        let glow = spread(
+            &plane,
+            halvings,
+            &GLOW.map(|part| Gaussian { deviation: part.deviation * radius, ..part }),
+            WIDEST_GLOW,
+        );
         self.scatter(&glow, halvings, strength.min(STRONGEST), screen);
     }
 
@@ -165,14 +178,14 @@ fn excess<S: Simd>(pixels: u32x16<S>, floor: u8) -> Wide<S> {
 }
 
 /// The sum of Gaussians of a plane that has been halved so many times. There is at least one, and the narrowest is first.
-fn spread(plane: &Plane, halvings: u32, gaussians: &[Gaussian]) -> Plane {
+fn spread(plane: &Plane, halvings: u32, gaussians: &[Gaussian], widest: f64) -> Plane {
     let side = f64::from(1 << halvings);
-    let (here, wider) = gaussians.split_at(gaussians.partition_point(|it| it.deviation < WIDEST_DEVIATION * side));
+    let (here, wider) = gaussians.split_at(gaussians.partition_point(|it| it.deviation < widest * side));
     // Halving and doubling blur too.
     let remaining = |deviation: f64| (deviation.powi(2) - (side * side - 1.0) / 3.0).max(0.0).sqrt() / side;
     let narrow = here.iter().map(|it| plane.smoothed(remaining(it.deviation), it.share));
-    let wide =
-        (!wider.is_empty()).then(|| spread(&plane.halved(), halvings + 1, wider).doubled(plane.width, plane.height));
+    let wide = (!wider.is_empty())
+        .then(|| spread(&plane.halved(), halvings + 1, wider, widest).doubled(plane.width, plane.height));
     narrow.chain(wide).reduce(|sum, next| sum.plus(&next)).unwrap_or_else(|| plane.smoothed(0.0, 0.0))
 }
 

@@ -13,7 +13,7 @@ pub(super) const FRACTION_BITS: u32 = 7;
 /// A Gaussian is cut off at this many standard deviations.
 const REACH: f64 = 3.25;
 /// In a plane's own pixels.
-pub(super) const WIDEST_DEVIATION: f64 = 4.0;
+pub(super) const WIDEST_DEVIATION: f64 = 6.0;
 const MOST_WEIGHTS: usize = (WIDEST_DEVIATION * REACH) as usize + 1;
 /// The levels that are summed in registers.
 const BLOCK: usize = 64;

@@ -77,6 +77,8 @@ fn an_even_colour_stays_and_so_does_all_outside_the_clip() {
         assert_eq!(drawn(&body), drawn("cls(0xff8001)"), "{radius}");
         assert_eq!(drawn(&format!("cls(0x404040) bloom {{ radius = {radius} }}")), drawn("cls(0x404040)"), "{radius}");
     }
+    let sweep = "cls(0xff8001) for step = 1, 1000 do blur(step / 10) end";
+    assert_eq!(drawn(sweep), drawn("cls(0xff8001)"));
     for clip in ["31, 21, 1, 1", "31, 21, 3, 50", "31, 21, 50, 2", "31, 21, 0, 0"] {
         let body = format!("cls 'white' clip({clip}) cls 'navy'");
         assert_eq!(drawn(&format!("{body} blur(1) blur(3) blur(30) bloom {{}}")), drawn(&body), "{clip}");

@@ -14,7 +14,7 @@ pub(super) const FRACTION_BITS: u32 = 7;
 const REACH: f64 = 3.25;
 /// In a plane's own pixels.
 pub(super) const WIDEST_DEVIATION: f64 = 6.0;
-const MOST_WEIGHTS: usize = (WIDEST_DEVIATION * REACH) as usize + 1;
+const MOST_WEIGHTS: usize = (WIDEST_DEVIATION * REACH).ceil() as usize + 1;
 /// The levels that are summed in registers.
 const BLOCK: usize = 64;
 /// Fewer rows than this are not worth handing to another thread.

@@ -60,6 +60,7 @@ pub fn status(agrees: anyhow::Result<bool>, json: bool) -> ExitCode {
         Err(error) => error,
     };
     remark(format!("error: {error:#}"));
+    adit_system::alert(&format!("{error:#}"));
     if json {
         let Error { message, file, line, .. } =
             error.downcast_ref().cloned().unwrap_or_else(|| Error::new(format!("{error:#}")));

@@ -145,7 +145,10 @@ impl FileRequest {
 
 /// Whether a name can be a part of a path without leaving its folder.
 pub fn is_plain_name(name: &str) -> bool {
-    (1..=LONGEST_NAME).contains(&name.len()) && !name.starts_with('.') && !name.contains(['/', '\\', ':', '\0'])
+    (1..=LONGEST_NAME).contains(&name.len())
+        && !name.starts_with('.')
+        && !name.contains(['/', '\\', ':', '\0'])
+        && !adit_system::is_reserved(name)
 }
 
 /// A path as an effect wrote it, with plain slashes, unless it could lead out of the effect's folder.

@@ -12,7 +12,6 @@ pub mod effect;
 pub mod error;
 pub mod files;
 pub mod geometry;
-pub mod memory_file;
 pub mod scenes;
 pub mod simd;
 pub mod space;

@@ -39,6 +39,18 @@ impl Runtime {
     pub fn is_for_windows(&self) -> bool {
         self.0.starts_with(b"MZ")
     }
+
+    /// Marks a program for Windows as one that has a window, for which no console is opened.
+    fn forgo_console(&mut self) -> Option<()> {
+        const PLACE_OF_HEADER: usize = 0x3c;
+        const SUBSYSTEM: usize = 0x5c;
+        const WINDOWED: u8 = 2;
+        let place = self.0.get(PLACE_OF_HEADER..).filter(|_| self.is_for_windows())?.first_chunk()?;
+        let place = u32::from_le_bytes(*place) as usize;
+        let header = self.0.get_mut(place..).filter(|header| header.starts_with(b"PE\0\0"))?;
+        *header.get_mut(SUBSYSTEM)? = WINDOWED;
+        Some(())
+    }
 }
 
 pub fn holds_demo(program: &Path) -> bool {
@@ -53,7 +65,8 @@ pub fn write_zip(entries: &Entries, program: Option<&str>) -> io::Result<Vec<u8>
     append_zip(Vec::new(), entries, program)
 }
 
-pub fn write_program(runtime: Runtime, entries: &Entries) -> io::Result<Vec<u8>> {
+pub fn write_program(mut runtime: Runtime, entries: &Entries) -> io::Result<Vec<u8>> {
+    runtime.forgo_console();
     append_zip(runtime.0, entries, None)
 }
 

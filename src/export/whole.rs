@@ -1,11 +1,11 @@
 //! A demo with all its files, as a zip or as a program.
 
-use std::fs::File;
-use std::io::{self, Write};
+use std::io::Write;
 
 use adit_engine::files::{has_ending, path_inside};
 use adit_engine::geometry::Size;
 use adit_stage::{Span, write_whole};
+use adit_system::allow_running;
 use anyhow::{Context, Result, bail};
 use serde_json::json;
 
@@ -89,17 +89,4 @@ impl Export {
         }
         Ok(fits)
     }
-}
-
-/// For whoever may read it.
-#[cfg(unix)]
-fn allow_running(file: &File) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    let mode = file.metadata()?.permissions().mode();
-    file.set_permissions(PermissionsExt::from_mode(mode | (mode & 0o444) >> 2))
-}
-
-#[cfg(not(unix))]
-fn allow_running(_: &File) -> io::Result<()> {
-    Ok(())
 }

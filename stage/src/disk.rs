@@ -2,16 +2,16 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
-use std::io::{self, Cursor, Read, Seek};
+use std::io::{self, Cursor, Read};
 use std::path::{Component, Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::SystemTime;
 
 use adit_engine::effect::Limits;
 use adit_engine::files::{EntryType, FileSource, has_ending};
-use adit_engine::memory_file::MemoryFile;
 
 use crate::archive::Archive;
+use crate::opened::Opened;
 
 pub struct Disk;
 
@@ -29,16 +29,16 @@ impl Disk {
     }
 
     /// For a reader that seeks. A file in a zip is unpacked into memory, which `limits` must allow.
-    pub(crate) fn open_file(&self, path: &Path, limits: &Limits) -> io::Result<File> {
+    pub(crate) fn open_file(&self, path: &Path, limits: &Limits) -> io::Result<Opened> {
         let Some(Inside { archive, name, .. }) = inside(path).filter(|it| !it.name.is_empty()) else {
-            return File::open(path);
+            return File::open(path).map(Opened::OnDisk);
         };
         if archive.length(&name) > Some(limits.memory as u64) {
             return Err(io::Error::other(format!("unpacked, it has {}", limits.out_of_memory())));
         }
-        let mut file = MemoryFile::new()?.file;
-        archive.unpack(&name, &mut file)?;
-        file.rewind().map(|()| file)
+        let mut bytes = Vec::new();
+        archive.unpack(&name, &mut bytes)?;
+        Ok(Opened::Unpacked(Cursor::new(bytes).into()))
     }
 }
 

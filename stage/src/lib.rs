@@ -15,6 +15,7 @@ mod disk;
 mod editor;
 mod encoding;
 mod knob_file;
+mod opened;
 mod playing;
 mod rocket_link;
 mod runner;

@@ -8,6 +8,9 @@ use crate::disk::or_here;
 
 /// The file that writing to `name` replaces, if it may.
 pub(crate) fn destination(name: &Path) -> io::Result<PathBuf> {
+    if name.file_name().is_some_and(|name| adit_system::is_reserved(&name.to_string_lossy())) {
+        return Err(io::Error::other("Windows allows no file of that name"));
+    }
     match fs::metadata(name) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(name.into()),
         Err(error) => Err(error),

@@ -1,7 +1,6 @@
 //! Dweets against a real browser.
 
 use std::fs;
-use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::process::Command;
 
@@ -26,7 +25,7 @@ pub fn chromium(folder: &Folder, page: &str, flag: &str) -> String {
     // The window is taller than the page, as some of it goes to the browser's own bars.
     command
         .args("--disable-component-update --disable-sync --user-data-dir=profile --window-size=1920,1400".split(' '));
-    command.args((fs::metadata(folder.path("page.html")).unwrap().uid() == 0).then_some("--no-sandbox"));
+    command.args((folder.tool("id", "-u") == b"0\n").then_some("--no-sandbox"));
     let output = command
         .args(flag.split(' '))
         .arg("page.html")

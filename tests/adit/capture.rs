@@ -1,9 +1,7 @@
 use std::fs::File;
-use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
-use crate::support::stage::eventually;
 use crate::support::{Folder, Image, channels};
 
 /// Red is how many frames have run, and green the time in sixtieths.
@@ -99,6 +97,10 @@ fn a_late_failure_leaves_nothing_and_harms_nothing() {
 #[cfg(unix)]
 #[test]
 fn an_interrupt_leaves_nothing() {
+    use std::process::{Command, Stdio};
+
+    use crate::support::stage::eventually;
+
     let folder = Folder::with_script("function frame(time) while time > 0.1 do end end");
     let mut adit =
         folder.command("render a.lua --size 8x8 --timeout 60 -o %d.png").stderr(Stdio::null()).spawn().unwrap();

@@ -20,7 +20,7 @@ fn render_uses_saved_knobs_until_a_flag_or_a_new_default_overrides_them() {
     folder.write("a.lua", COLOR.replace("10, 0", "17, 0"));
     assert_eq!(folder.render("a.lua").pixels[0], 0x110007);
     for (text, words) in
-        [("version = 2", "later adit"), ("[knobs]\nred = [", "a.knobs.toml:2"), ("knobs.red = []", "'red'")]
+        [("version = 3", "later adit"), ("[knobs]\nred = [", "a.knobs.toml:2"), ("knobs.red = []", "'red'")]
     {
         folder.write("a.knobs.toml", text);
         folder.try_render("a.lua").refused(&[words]);

@@ -1,5 +1,6 @@
 //! The real binary, end to end.
 
+#[cfg_attr(not(unix), allow(dead_code))]
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -24,6 +25,7 @@ mod keyboard;
 mod knobs;
 mod language;
 mod light;
+#[cfg(unix)]
 mod live;
 mod manual;
 mod meshes;
@@ -31,6 +33,7 @@ mod modules;
 mod music;
 mod new_names;
 mod osc;
+#[cfg(unix)]
 mod overwriting;
 mod packing;
 mod plugins;
@@ -48,6 +51,7 @@ mod space;
 mod synth;
 mod transform;
 mod tunnel;
+#[cfg(unix)]
 mod unkept_text;
 mod video;
 mod window;

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use crate::support::assets::{FONT, SQUARE, png};
 use crate::support::sound::{tone, wav};
-use crate::support::{ADIT, Folder, drawn, plugin};
+use crate::support::{ADIT, BAD_ACCESS, Folder, drawn, plugin};
 
 fn with_plugin(name: &str) -> Folder {
     let folder = Folder::new();
@@ -230,8 +230,8 @@ fn a_plugin_with_no_effect_serves_only_scripts() {
 fn a_plugin_s_fault_is_one_more_error() {
     for (name, words) in [
         ("panics", &["panics.rs:", "panicked: on purpose"][..]),
-        ("aborts", &["p.so: crashed", "SIGABRT"]),
-        ("segfaults", &["p.so: crashed", "SIGSEGV"]),
+        ("aborts", &["p.so: crashed", if cfg!(windows) { "abort" } else { "SIGABRT" }]),
+        ("segfaults", &["p.so: crashed", BAD_ACCESS]),
         ("hangs", &["p.so: ran past the time limit"]),
     ] {
         with_plugin(name).try_render("p.so --timeout 0.4").refused(words);

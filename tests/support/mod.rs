@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 pub const ADIT: &str = env!("CARGO_BIN_EXE_adit");
+/// What adit calls the crash of a plugin that reads where it may not.
+pub const BAD_ACCESS: &str = if cfg!(windows) { "access violation" } else { "SIGSEGV" };
 
 #[derive(Clone, PartialEq)]
 pub struct Image {
@@ -124,6 +126,9 @@ impl Folder {
         command.current_dir(self.0.path()).env_remove("DISPLAY").env("XDG_DATA_HOME", self.path("data"));
         command.env("PULSE_SERVER", format!("unix:{}", self.path("sound-socket").display()));
         command.env("ALSA_CONFIG_PATH", "/dev/null");
+        if !cfg!(target_os = "linux") {
+            command.env("ADIT_WINDOW", "off");
+        }
         command
     }
 

@@ -1,23 +1,21 @@
 //! Memory for pixels.
-#![allow(unsafe_code)]
 
-use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use memmap2::MmapMut;
+use adit_system::{SharedMemory, View};
 
 use crate::color::Pixel;
 
 pub enum Store {
     Own(Vec<Pixel>),
-    /// A file that another process reads, and never shrinks.
-    Shared(File, Option<MmapMut>),
+    /// Another process reads it.
+    Shared(SharedMemory, Option<View>),
 }
 
 impl Store {
     pub fn shared(path: &Path) -> io::Result<Self> {
-        Ok(Self::Shared(File::options().read(true).write(true).open(path)?, None))
+        Ok(Self::Shared(SharedMemory::open(path)?, None))
     }
 
     /// Makes room for at least `count` pixels, and keeps those that are there.
@@ -25,11 +23,7 @@ impl Store {
         let is_short = count > self.pixels().len();
         match self {
             Self::Own(pixels) if is_short => pixels.resize(count, 0),
-            Self::Shared(file, map) if is_short => {
-                file.set_len(file.metadata()?.len().max((count * size_of::<Pixel>()) as u64))?;
-                // SAFETY: the file never shrinks, and only this process writes to it from here on.
-                *map = Some(unsafe { MmapMut::map_mut(&*file) }?);
-            }
+            Self::Shared(memory, view) if is_short => *view = Some(memory.view(count * size_of::<Pixel>())?),
             _ => {}
         }
         Ok(())

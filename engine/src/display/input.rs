@@ -4,6 +4,25 @@ pub use minifb::Key;
 
 use crate::effect::Keys;
 
+#[cfg_attr(target_os = "macos", allow(dead_code))]
+pub(super) const FUNCTION_KEYS: [Key; 12] = {
+    use Key::*;
+    [F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12]
+};
+
+/// The key of a small letter, a digit or a space.
+pub(super) fn key_for(character: u8) -> Option<Key> {
+    use Key::*;
+    const LETTERS: [Key; 26] = [A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z];
+    const DIGITS: [Key; 10] = [Key0, Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9];
+    match character {
+        b'a'..=b'z' => Some(LETTERS[usize::from(character - b'a')]),
+        b'0'..=b'9' => Some(DIGITS[usize::from(character - b'0')]),
+        b' ' => Some(Space),
+        _ => None,
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Press {
     pub key: Key,
@@ -83,7 +102,7 @@ impl Keyboard {
         if self.modifiers().ctrl { 0 } else { self.down.iter().fold(0, |held, &(_, key)| held | bit(key)) }
     }
 
-    /// On some systems AltGr, which types brackets, comes as Ctrl with Alt.
+    /// On some systems AltGr, which types brackets, comes as Ctrl with Alt. A Mac's Cmd comes as Ctrl.
     pub fn modifiers(&self) -> Modifiers {
         Modifiers {
             ctrl: self.has([Key::LeftCtrl, Key::RightCtrl]) && !self.has([Key::LeftAlt, Key::RightAlt]),

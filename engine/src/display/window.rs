@@ -1,14 +1,10 @@
 //! The minifb window.
 
-use std::cell::RefCell;
-use std::rc::Rc;
-
-use minifb::{MouseButton, MouseMode, ScaleMode, WindowOptions};
+use minifb::{MouseButton, MouseMode, WindowOptions};
 
 use super::input::{Keyboard, Modifiers};
-#[cfg(target_os = "linux")]
-use super::x11::{Connection, KeyReader, Server, loss};
-use super::{Button, Display, Input, UserInput, WindowBuffer};
+use super::native::{Action, Native};
+use super::{Button, Display, Input, System, UserInput, WindowBuffer};
 use crate::color::Pixel;
 use crate::effect::Mouse;
 use crate::error::Error;
@@ -19,72 +15,39 @@ const BUTTONS: [(Button, MouseButton); 3] =
 
 pub struct Window {
     window: minifb::Window,
-    #[cfg(target_os = "linux")]
-    server: Option<Server>,
-    #[cfg(target_os = "linux")]
-    key_reader: KeyReader,
-    /// For minifb's own call, once there turns out to be no shared memory.
+    system: System,
+    /// For minifb's own call, once the system turns out to have no quicker one.
     pixels: Option<Vec<u32>>,
-    keyboard: Rc<RefCell<Keyboard>>,
+    keyboard: Keyboard,
     mouse: Mouse,
     was_active: bool,
+    shows_pointer: bool,
     /// The size to go back to, while it fills the screen.
     windowed: Option<Size>,
 }
 
-/// Polling would lose a quick tap.
-#[cfg(not(target_os = "linux"))]
-struct Listener(Rc<RefCell<Keyboard>>);
-
-#[cfg(not(target_os = "linux"))]
-impl minifb::InputCallback for Listener {
-    fn add_char(&mut self, code: u32) {
-        let (mut keyboard, Some(character)) = (self.0.borrow_mut(), char::from_u32(code)) else { return };
-        if keyboard.modifiers().ctrl {
-            keyboard.inputs.push(Input::Chord(character))
-        } else {
-            keyboard.type_character(character)
-        }
-    }
-
-    fn set_key_state(&mut self, key: super::Key, is_down: bool) {
-        let mut keyboard = self.0.borrow_mut();
-        let modifiers = keyboard.modifiers();
-        if is_down { keyboard.press(key as u32, key, modifiers) } else { keyboard.release(key as u32) }
-    }
-}
-
-#[cfg(target_os = "linux")]
-fn lost_display() -> Error {
-    Error::new("the display was lost")
-}
-
 impl Window {
-    /// Call it before any other thread is started.
+    /// Call it on the main thread, before any other is started.
     pub fn open(size: Size) -> Result<Self, Error> {
-        let cannot_open = |why: String| Error::new(format!("cannot open a window: {why}"));
-        #[cfg(target_os = "linux")]
-        let connection = Connection::open().map_err(cannot_open)?;
-        let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
-        let mut window = minifb::Window::new("adit", size.width(), size.height(), options).map_err(|error| {
-            cannot_open(if let minifb::Error::WindowCreate(why) = error { why } else { error.to_string() })
-        })?;
-        let keyboard = Rc::<RefCell<Keyboard>>::default();
-        #[cfg(target_os = "linux")]
-        let key_reader = KeyReader::new(connection, &window).map_err(cannot_open)?;
-        #[cfg(not(target_os = "linux"))]
-        window.set_input_callback(Box::new(Listener(keyboard.clone())));
+        if std::env::var_os("ADIT_WINDOW").is_some_and(|setting| setting == "off") {
+            return Err(Error::new("cannot open a window: ADIT_WINDOW is off"));
+        }
+        let make = |scale_mode| {
+            let options = WindowOptions { resize: true, scale_mode, ..WindowOptions::default() };
+            minifb::Window::new("adit", size.width(), size.height(), options)
+                .map_err(|error| if let minifb::Error::WindowCreate(why) = error { why } else { error.to_string() })
+        };
+        let (mut window, system) =
+            System::open(size, make).map_err(|why| Error::new(format!("cannot open a window: {why}")))?;
         window.set_target_fps(0);
         Ok(Self {
-            #[cfg(target_os = "linux")]
-            server: Server::connect(&window).ok(),
-            #[cfg(target_os = "linux")]
-            key_reader,
             window,
+            system,
             pixels: None,
-            keyboard,
+            keyboard: Keyboard::default(),
             mouse: Mouse::default(),
             was_active: false,
+            shows_pointer: true,
             windowed: None,
         })
     }
@@ -100,37 +63,27 @@ impl Window {
     }
 
     fn gather(&mut self) -> Result<(), Error> {
-        #[cfg(target_os = "linux")]
-        {
-            self.key_reader.read(&mut self.keyboard.borrow_mut());
-            if loss::has_happened() {
-                return Err(lost_display());
-            }
-        }
-        let is_active = self.window.is_active();
+        self.system.read_keys(&mut self.keyboard)?;
+        let is_active = self.system.is_active(&mut self.window);
         // Another window will get the releases.
         if std::mem::replace(&mut self.was_active, is_active) && !is_active {
-            self.keyboard.borrow_mut().release_all();
+            self.keyboard.release_all();
         }
         self.gather_buttons();
         let mode = if self.mouse.buttons[0] { MouseMode::Clamp } else { MouseMode::Discard };
         if let Some((x, y)) = self.window.get_unscaled_mouse_pos(mode) {
-            self.point([x.into(), y.into()]);
+            self.point([x, y].map(|units| f64::from(units) * self.system.scale()));
         }
         Ok(())
     }
 
     fn gather_buttons(&mut self) {
-        #[cfg(target_os = "linux")]
-        if let Some(events) = self.server.as_mut().map(Server::take_buttons) {
-            for (number, is_down, at) in events {
+        if let Some(events) = self.system.take_mouse_events() {
+            for (action, at) in events {
                 self.point(at);
-                match number {
-                    1..=3 => self.button(number as usize - 1, is_down),
-                    4..=7 if is_down => {
-                        self.wheel([[0.0, 1.0], [0.0, -1.0], [1.0, 0.0], [-1.0, 0.0]][number as usize - 4])
-                    }
-                    _ => {}
+                match action {
+                    Action::Button { index, is_down } => self.button(index, is_down),
+                    Action::Wheel(steps) => self.wheel(steps),
                 }
             }
             return;
@@ -145,23 +98,22 @@ impl Window {
 
     fn point(&mut self, at: [f64; 2]) {
         if self.mouse.at.replace(at) != Some(at) && self.mouse.buttons[0] {
-            self.keyboard.borrow_mut().inputs.push(Input::Drag(at));
+            self.keyboard.inputs.push(Input::Drag(at));
         }
     }
 
     fn button(&mut self, index: usize, is_down: bool) {
-        let mut keyboard = self.keyboard.borrow_mut();
+        let keyboard = &mut self.keyboard;
         let button = BUTTONS[index].0;
         if !std::mem::replace(&mut self.mouse.buttons[index], is_down) && is_down {
-            #[cfg(target_os = "linux")]
-            self.key_reader.end_accent(&mut keyboard);
+            self.system.end_accent(keyboard);
             let shift = keyboard.modifiers().shift;
             keyboard.inputs.extend(self.mouse.at.map(|at| Input::Click { button, at, shift }));
         }
     }
 
     fn wheel(&mut self, [across, steps]: [f64; 2]) {
-        let mut keyboard = self.keyboard.borrow_mut();
+        let keyboard = &mut self.keyboard;
         let Modifiers { ctrl, shift } = keyboard.modifiers();
         keyboard.inputs.push(Input::Wheel { steps, ctrl, shift });
         self.mouse.scroll = [self.mouse.scroll[0] + across, self.mouse.scroll[1] + steps];
@@ -170,8 +122,7 @@ impl Window {
 
 impl Display for Window {
     fn size(&self) -> Size {
-        let (width, height) = self.window.get_size();
-        Size::clamped(width, height)
+        self.system.size(&self.window)
     }
 
     fn set_title(&mut self, effect: &str) {
@@ -179,28 +130,24 @@ impl Display for Window {
     }
 
     fn toggle_fullscreen(&mut self) -> Result<(), Error> {
-        #[cfg(target_os = "linux")]
-        if let Some(server) = &self.server {
-            server.set_fullscreen(self.windowed).map_err(|error| Error::new(format!("no fullscreen: {error}")))?;
-            self.windowed = if self.windowed.is_some() { None } else { Some(self.size()) };
-            return Ok(());
-        }
-        Err(Error::new("no fullscreen: it needs X11; use the window's own button"))
+        self.system.set_fullscreen(self.windowed).map_err(|why| Error::new(format!("no fullscreen: {why}")))?;
+        self.windowed = if self.windowed.is_some() { None } else { Some(self.size()) };
+        Ok(())
     }
 
     fn show_pointer(&mut self, is_needed: bool) {
-        self.window.set_cursor_visibility(is_needed || self.windowed.is_none());
+        let is_shown = is_needed || self.windowed.is_none();
+        // Windows and macOS count the calls.
+        if std::mem::replace(&mut self.shows_pointer, is_shown) != is_shown {
+            self.window.set_cursor_visibility(is_shown);
+        }
     }
 
     fn present(&mut self, draw: &mut dyn FnMut(&mut WindowBuffer)) -> Result<(), Error> {
-        #[cfg(target_os = "linux")]
-        if let (size, None, Some(server)) = (self.size(), &self.pixels, &mut self.server)
-            && let Ok(pixels) = server.lend(size)
-        {
-            draw(&mut WindowBuffer { pixels, size });
-            return server.show(size).map_err(|_| lost_display());
-        }
         if self.pixels.is_none() {
+            if let Some(shown) = self.system.present(self.size(), draw) {
+                return shown;
+            }
             // A lost display has no shared memory either.
             self.update()?;
         }
@@ -214,7 +161,7 @@ impl Display for Window {
 
     fn take_input(&mut self) -> Result<UserInput, Error> {
         self.update()?;
-        let mut keyboard = self.keyboard.borrow_mut();
+        let keyboard = &mut self.keyboard;
         keyboard.inputs.extend((!self.window.is_open()).then_some(Input::Close));
         let mouse = Mouse { scroll: std::mem::take(&mut self.mouse.scroll), ..self.mouse };
         Ok(UserInput { events: std::mem::take(&mut keyboard.inputs), held_keys: keyboard.held(), mouse })

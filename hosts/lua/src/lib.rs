@@ -11,7 +11,6 @@ mod api;
 mod chunks;
 mod explain;
 mod host;
-mod interrupt;
 mod kind;
 mod manual;
 mod mentions;

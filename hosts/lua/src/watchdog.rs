@@ -3,21 +3,21 @@
 //! A hook that is always installed would slow Lua by half. So a thread has one installed only once the
 //! frame is late. The hook never returns, which leaves `pcall` nothing to swallow.
 //!
-//! `lua_sethook` walks the list of calls, which Lua's thread may be changing. Lua allows it in a signal's handler, when
-//! that thread stands still, and not from another thread. So the watching thread only sends an `interrupt`.
+//! `lua_sethook` walks the list of calls, which Lua's thread may be changing. Lua allows it only while that thread
+//! stands still, as it does for an [`Interrupt`].
 #![allow(unsafe_code)]
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::ffi::CStr;
-use std::sync::atomic::{Ordering, compiler_fence};
+use std::sync::atomic::{AtomicPtr, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use adit_engine::effect::Limits;
+use adit_system::Interrupt;
 use mlua::{Thread, ffi};
 
 use crate::chunks::Frame;
-use crate::interrupt::Interrupt;
 
 const RETRY: Duration = Duration::from_millis(2);
 const IDLE: Duration = Duration::from_millis(50);
@@ -28,7 +28,7 @@ type Report = Box<dyn Fn(Vec<Frame>)>;
 thread_local! {
     static REPORT: RefCell<Option<Report>> = const { RefCell::new(None) };
     /// The running coroutine.
-    static RUNNING: Cell<*mut ffi::lua_State> = const { Cell::new(std::ptr::null_mut()) };
+    static RUNNING: AtomicPtr<ffi::lua_State> = const { AtomicPtr::new(std::ptr::null_mut()) };
 }
 
 struct Watch {
@@ -54,14 +54,15 @@ impl Drop for Armed<'_> {
 
 impl Drop for Watchdog {
     fn drop(&mut self) {
-        RUNNING.set(std::ptr::null_mut());
+        RUNNING.with(|running| running.store(std::ptr::null_mut(), Ordering::SeqCst));
     }
 }
 
 impl Watchdog {
     /// On the thread that runs Lua.
     pub fn start(timeout: Duration) -> Self {
-        let watch = Arc::new(Mutex::new(Watch { deadline: None, interrupt: Interrupt::of_this_thread(set_hook) }));
+        let interrupt = Interrupt::of_this_thread(set_hook, RUNNING.with(|running| std::ptr::from_ref(running).cast()));
+        let watch = Arc::new(Mutex::new(Watch { deadline: None, interrupt }));
         let watched = watch.clone();
         std::thread::spawn(move || {
             loop {
@@ -87,9 +88,8 @@ impl Watchdog {
 
     /// Each coroutine has a hook of its own, so the watchdog must know which one runs.
     pub fn follow(&self, thread: Thread) {
-        RUNNING.set(thread.state());
         // The handler must see the new coroutine before the old one can be collected.
-        compiler_fence(Ordering::SeqCst);
+        RUNNING.with(|running| running.store(thread.state(), Ordering::SeqCst));
         self.running.replace(Some(thread));
     }
 }
@@ -114,10 +114,15 @@ fn hook_if_late(watch: &Mutex<Watch>) -> Option<Duration> {
     Some(left.max(RETRY))
 }
 
-extern "C" fn set_hook(_signal: std::ffi::c_int) {
-    if !RUNNING.get().is_null() {
-        // SAFETY: `follow` keeps this coroutine alive, and this is a signal's handler on its own thread.
-        unsafe { ffi::lua_sethook(RUNNING.get(), Some(hook), ffi::LUA_MASKCOUNT, 1) };
+/// # Safety
+/// `running` is the `RUNNING` of a thread that stands still.
+unsafe fn set_hook(running: *const ()) {
+    // SAFETY: the caller says so, and `follow` keeps the coroutine alive.
+    unsafe {
+        let state = (*running.cast::<AtomicPtr<ffi::lua_State>>()).load(Ordering::SeqCst);
+        if !state.is_null() {
+            ffi::lua_sethook(state, Some(hook), ffi::LUA_MASKCOUNT, 1);
+        }
     }
 }
 

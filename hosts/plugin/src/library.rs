@@ -2,15 +2,12 @@
 
 use std::cell::RefCell;
 use std::collections::HashMap;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use adit_engine::effect::Context;
 use adit_engine::error::Error;
 use adit_engine::files::FileRequest;
-use adit_engine::memory_file::MemoryFile;
 use adit_sdk::abi;
-use libloading::Library;
 
 use crate::catalog::Catalog;
 
@@ -41,14 +38,8 @@ fn open(path: &Path, context: &Context) -> Result<abi::Entry, Error> {
     object::File::parse(&*bytes)
         .map_err(|error| in_library(format!("this is cut off, or is not a library ({error})")))?;
 
-    let copy = MemoryFile::new().and_then(|mut copy| copy.file.write_all(&bytes).map(|()| copy));
-    // While it stays open, no other copy can get its path, by which the loader knows it.
-    let copy = Box::leak(Box::new(copy.map_err(|error| in_library(format!("cannot copy it: {error}")))?));
     // SAFETY: a plugin is trusted code that the command line names, and a crash ends only this runner.
-    let library = unsafe { Library::new(&copy.path) }.map_err(|error| {
-        let why = std::error::Error::source(&error).map_or(error.to_string(), ToString::to_string);
-        in_library(format!("cannot load it: {}", why.replace(&format!("{}: ", copy.path.display()), "")))
-    })?;
+    let library = unsafe { adit_system::load_library(&bytes) }.map_err(in_library)?;
     // SAFETY: the symbol is only an address so far.
     let entry = unsafe { Box::leak(Box::new(library)).get::<*const abi::Entry>("adit_plugin") }.map_err(|_| {
         in_library("this library has no entry point: a plugin exports `adit_plugin`, by adit_sdk::export!".into())

@@ -84,9 +84,7 @@ impl Video {
             .args([arguments, container.arguments(quality)].iter().flat_map(|part| part.split_whitespace()))
             .arg(name);
         command.current_dir(folder).stdin(Stdio::piped()).stdout(Stdio::null()).stderr(File::create(folder.join(LOG))?);
-        // Ctrl+C is for adit, which would otherwise see ffmpeg fail first.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        adit_system::process::keep_from_ctrl_c(&mut command);
         Ok(Self { ffmpeg: command.spawn()?, folder: folder.into() })
     }
 

@@ -1,8 +1,9 @@
 //! The folder in which a file's unsaved text and its versions are kept.
 
+use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::io;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, Path, PathBuf, Prefix};
 
 use adit_engine::files::FileSource;
 use serde::{Deserialize, Serialize};
@@ -32,6 +33,21 @@ pub(super) struct Backups {
     pub folder: PathBuf,
 }
 
+/// A drive, or a server and its share, become plain folders.
+fn folders_for(part: Component) -> Vec<OsString> {
+    match part {
+        Component::Normal(name) => vec![name.into()],
+        Component::Prefix(prefix) => match prefix.kind() {
+            Prefix::Disk(letter) | Prefix::VerbatimDisk(letter) => vec![char::from(letter).to_string().into()],
+            Prefix::UNC(server, share) | Prefix::VerbatimUNC(server, share) => {
+                vec!["UNC".into(), server.into(), share.into()]
+            }
+            Prefix::Verbatim(device) | Prefix::DeviceNS(device) => vec![device.into()],
+        },
+        _ => Vec::new(),
+    }
+}
+
 impl Backups {
     /// Under the user's data folder, at the file's own whole path.
     pub fn of(file: &Path) -> io::Result<Self> {
@@ -40,7 +56,7 @@ impl Backups {
             .ancestors()
             .find_map(|known| Some(or_here(known).canonicalize().ok()?.join(absolute.strip_prefix(known).ok()?)));
         let real = real.unwrap_or(absolute);
-        let parts = real.components().filter(|part| matches!(part, Component::Normal(_)));
+        let parts = real.components().flat_map(folders_for);
         let data = dirs::data_local_dir().ok_or(io::Error::other("there is no home folder"))?;
         Ok(Self { folder: data.join("adit").join("live").join(parts.collect::<PathBuf>()) })
     }

@@ -5,13 +5,13 @@ use adit_engine::error::Error;
 use adit_engine::files::source_text;
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike};
 
-use super::{VERSION, parse};
+use super::{Bindings, parse};
 use crate::encoding::decode;
 
 const HEADING: &str = "# If you change a knob's default in the script, its saved value is ignored.";
 
-pub(super) fn edited(bytes: &[u8], knob_values: &KnobValues) -> Result<Vec<u8>, Error> {
-    let saved = parse(bytes)?;
+pub(super) fn edited(bytes: &[u8], knob_values: &KnobValues, bindings: &Bindings) -> Result<Vec<u8>, Error> {
+    let (saved, saved_bindings) = parse(bytes)?;
     let (old_text, form) = decode(bytes);
     if form.is_damaged {
         return Err(Error::new("it is not clean UTF-8, so it is never overwritten; save it as UTF-8, and try again"));
@@ -25,6 +25,7 @@ pub(super) fn edited(bytes: &[u8], knob_values: &KnobValues) -> Result<Vec<u8>, 
             set(&mut document["knobs"][name], knob_value);
         }
     }
+    super::bindings::set(&mut document, &saved_bindings, bindings);
     let line_end = ["\r\n", "\r"].into_iter().find(|end| old_text.contains(end)).unwrap_or("\n");
     Ok(form.encode(&document.to_string().replace('\n', line_end)))
 }
@@ -37,7 +38,7 @@ fn with_knobs_table(text: &str) -> Result<DocumentMut, Error> {
     }
     // It is added as text, so that the file's comments stay above it.
     let start = if text.trim().is_empty() { HEADING } else { text.trim_end() };
-    let version = if document.contains_key("version") { String::new() } else { format!("version = {VERSION}\n") };
+    let version = if document.contains_key("version") { "" } else { "version = 1\n" };
     parse(&format!("{start}\n{version}\n[knobs]\n"))
 }
 
@@ -78,7 +79,7 @@ fn set_field(fields: &mut dyn TableLike, name: &str, value: toml_edit::Value) {
 }
 
 /// Keeps the spaces and the comment around the old value.
-fn replace(item: &mut Item, mut value: toml_edit::Value) {
+pub(super) fn replace(item: &mut Item, mut value: toml_edit::Value) {
     if let Some(old) = item.as_value() {
         *value.decor_mut() = old.decor().clone();
     }
@@ -88,12 +89,14 @@ fn replace(item: &mut Item, mut value: toml_edit::Value) {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::knob_file::Binding;
 
     /// Sets `speed`, whose default is 4.
     fn with_speed(bytes: impl AsRef<[u8]>, value: &str) -> Result<Vec<u8>, Error> {
         edited(
             bytes.as_ref(),
             &KnobValues::from([("speed".into(), KnobValue { value: value.into(), default: Some(4.0) })]),
+            &Bindings::new(),
         )
     }
 
@@ -124,7 +127,7 @@ mod tests {
         becomes("# mine", "6", &format!("# mine\nversion = 1\n\n[knobs]\n{entry}"));
         becomes("[knobs]\nzoom = 2 # near", "6", &format!("[knobs]\nzoom = 2 # near\n{entry}"));
         for before in ["version = 1", "knobs.zoom = 2", "knobs = { zoom = 2 }", "[knobs.zoom]\nvalue = 2"] {
-            let knob_values = parse(&with_speed(before, "6").unwrap()).unwrap();
+            let knob_values = parse(&with_speed(before, "6").unwrap()).unwrap().0;
             assert_eq!(knob_values["speed"], KnobValue { value: "6".into(), default: Some(4.0) }, "{before}");
             assert_eq!(knob_values.contains_key("zoom"), before.contains("zoom"));
         }
@@ -135,6 +138,22 @@ mod tests {
         becomes("[knobs]\nspeed = 5\nzoom = 2\n", "4", "[knobs]\nzoom = 2\n");
         becomes("[knobs]\nzoom = 2\n", "4", "[knobs]\nzoom = 2\n");
         becomes("[knobs]\n# why\nspeed = 5\n", "4", "[knobs]\n# why\nspeed = { value = 4.0, default = 4.0 }\n");
+    }
+
+    #[test]
+    fn a_binding_makes_it_version_2_and_keeps_the_rest() {
+        let binding = Some(Binding { channel: 3, control: 6, nrpn: Some(130), rpn: None });
+        let with =
+            |before: &[u8], binding| edited(before, &KnobValues::new(), &[("a b".into(), binding)].into()).unwrap();
+        let old = b"version = 1 # mine\n\n[knobs]\nzoom = 2\n";
+        assert_eq!(with(old, None), old);
+        let new = with(old, binding);
+        let expected =
+            "version = 2 # mine\n\n[knobs]\nzoom = 2\n\n[midi]\n\"a b\" = { channel = 3, control = 6, nrpn = 130 }\n";
+        assert_eq!(String::from_utf8_lossy(&new), expected);
+        assert_eq!(parse(&new).unwrap().1["a b"], binding);
+        assert!(parse(&with(&new, None)).unwrap().1.is_empty());
+        assert!(parse(b"midi.a = { channel = 0, control = 1 }").unwrap_err().message.contains("from 1 to 16"));
     }
 
     #[test]

@@ -27,7 +27,6 @@ mod rocket_sync;
 mod scene_bar;
 mod screen;
 mod show;
-mod signals;
 mod size_estimator;
 mod soundtrack;
 mod synth;

@@ -19,9 +19,7 @@ impl SizeEstimator {
         let (texts, waiting) = mpsc::channel::<String>();
         let (done, sizes) = mpsc::channel();
         thread::spawn(move || {
-            // On Linux this is the thread's own priority, and that of the threads that it starts.
-            #[cfg(target_os = "linux")]
-            rustix::process::nice(19).ok();
+            adit_system::idle_this_thread();
             waiting.iter().try_for_each(|text| done.send(estimate(&waiting.try_iter().last().unwrap_or(text))))
         });
         Self { texts, sizes, limit, bytes: None }

@@ -274,15 +274,14 @@ impl Runner {
     fn crash(&mut self) -> Error {
         // Killing a process that is already on its way out keeps its status.
         let status = self.child.as_mut().and_then(|child| child.kill().and_then(|()| child.wait()).ok());
-        let crashed = status.map_or("crashed".into(), |status| format!("crashed ({status})"));
+        let crashed =
+            status.map_or("crashed".into(), |status| format!("crashed ({})", adit_system::process::describe(status)));
         self.error(self.crash_message.clone().unwrap_or(crashed))
     }
 
     /// The most memory that the process has held, in bytes, where the system tells.
     pub fn peak_memory(&self) -> Option<usize> {
-        let status = std::fs::read_to_string(format!("/proc/{}/status", self.child.as_ref()?.id())).ok()?;
-        let kibibytes = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"))?;
-        Some(kibibytes.trim().parse::<usize>().ok()? << 10)
+        adit_system::peak_memory(self.child.as_ref()?)
     }
 }
 
@@ -290,8 +289,7 @@ impl Drop for Runner {
     fn drop(&mut self) {
         if let Some(mut child) = self.child.take() {
             child.kill().ok();
-            // Freeing a large process takes longer than a frame.
-            thread::spawn(move || child.wait());
+            adit_system::process::clear_away(child);
         }
     }
 }

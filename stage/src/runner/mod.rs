@@ -13,7 +13,6 @@ mod launch;
 mod module;
 mod process;
 mod protocol;
-mod restrict;
 mod serve;
 mod shared;
 mod sound_handle;

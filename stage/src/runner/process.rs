@@ -1,13 +1,13 @@
 //! Starts a runner's process, and a thread that reads its replies.
 
 use std::io::{self, BufReader};
-#[cfg(unix)]
-use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdin, Command, Stdio};
 use std::sync::LazyLock;
 use std::sync::mpsc::{self, Receiver};
 use std::thread;
+
+use adit_system::process::{keep_from_ctrl_c, this_program};
 
 use super::protocol::{self, Reply};
 
@@ -16,21 +16,14 @@ pub(super) const QUEUE: usize = 256;
 
 /// Asked once, since the answer changes if the binary is replaced.
 static PROGRAM: LazyLock<io::Result<PathBuf>> = LazyLock::new(std::env::current_exe);
-/// On Linux, the binary that is running, even once its file has been removed or replaced.
-const RUNNING_BINARY: &str = "/proc/self/exe";
 
 /// Each reply unparks the calling thread.
 pub(super) fn spawn(other_program: Option<&Path>) -> io::Result<(Child, ChildStdin, Receiver<Reply>)> {
-    let program = match other_program {
-        Some(program) => program,
-        None => PROGRAM.as_ref().map_err(io::Error::kind)?,
+    let mut command = match other_program {
+        Some(program) => Command::new(program),
+        None => this_program(PROGRAM.as_ref().map_err(io::Error::kind)?),
     };
-    let is_running_binary = cfg!(target_os = "linux") && other_program.is_none();
-    let mut command = Command::new(if is_running_binary { Path::new(RUNNING_BINARY) } else { program });
-    command.arg("runner").stdin(Stdio::piped()).stdout(Stdio::piped());
-    // Ctrl+C is for the stage, which would otherwise see a crash first.
-    #[cfg(unix)]
-    command.process_group(0).arg0(program);
+    keep_from_ctrl_c(command.arg("runner").stdin(Stdio::piped()).stdout(Stdio::piped()));
     let mut child = command.spawn()?;
     let (requests, pipe) = child.stdin.take().zip(child.stdout.take()).ok_or(io::ErrorKind::BrokenPipe)?;
 

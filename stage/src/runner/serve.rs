@@ -1,7 +1,8 @@
 //! The runner's process: loads one effect, and draws a frame or makes sound for each request. Or it plays a module.
 
 use std::convert::Infallible;
-use std::io::{self, BufReader, Write};
+use std::fs::File;
+use std::io::{self, BufReader};
 use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver};
 use std::sync::{Mutex, OnceLock, PoisonError};
@@ -11,21 +12,18 @@ use std::{process, thread};
 use adit_engine::canvas::{Canvas, Store};
 use adit_engine::effect::{Builtins, Context, Effect, Kind, SOUND_RATE, SavedState, Setup, Spec};
 use adit_engine::error::Error;
+use adit_system::process::{become_runner, end_at_once, give_way_to_frames, limit_memory};
 
 use super::module::{ModuleFile, ModulePlayer};
 use super::protocol::{self, BLOCK, Block, FrameRequest, Reply, Request, Role, Start};
-use super::restrict;
 use crate::disk::Disk;
 
 /// Gathering a large state may take one part in this many of the time.
 const SAVING_SHARE: u32 = 10;
 
-static REPLIES: OnceLock<Mutex<Box<dyn Write + Send>>> = OnceLock::new();
+static REPLIES: OnceLock<Mutex<File>> = OnceLock::new();
 
 pub fn serve(kinds: &[&Kind], builtins: Builtins) -> ! {
-    // Started through /proc, it would be listed as "exe".
-    #[cfg(target_os = "linux")]
-    std::fs::write("/proc/self/comm", "adit").ok();
     let Err(error) = run(kinds, builtins);
     exit_with(error)
 }
@@ -43,7 +41,7 @@ fn exit_with(error: Error) -> ! {
 }
 
 fn run(kinds: &[&Kind], builtins: Builtins) -> Result<Infallible, Error> {
-    let pipe = private_stdout().map_err(Error::new)?;
+    let pipe = become_runner().map_err(Error::new)?;
     REPLIES.get_or_init(|| Mutex::new(pipe));
     let mut stdin = BufReader::new(io::stdin());
     let start: Start = protocol::receive(&mut stdin).map_err(Error::new)?;
@@ -52,17 +50,14 @@ fn run(kinds: &[&Kind], builtins: Builtins) -> Result<Infallible, Error> {
     let (sender, requests) = mpsc::channel::<Request>();
     thread::spawn(move || {
         while protocol::receive(&mut stdin).is_ok_and(|request| sender.send(request).is_ok()) {}
-        // `exit` would wait for a library that is stuck in its constructor.
-        #[cfg(unix)]
-        rustix::process::kill_process(rustix::process::getpid(), rustix::process::Signal::KILL).ok();
-        process::exit(0);
+        end_at_once()
     });
 
     if start.live && !matches!(start.role, Role::Picture) {
-        restrict::give_way_to_frames();
+        give_way_to_frames();
     }
     if let Role::Module(file) = start.role {
-        restrict::limit_memory(start.limits.memory);
+        limit_memory(start.limits.memory);
         return play_module(file, start.spec.name, &requests);
     }
 
@@ -168,18 +163,4 @@ fn load(kinds: &[&Kind], spec: &Spec, context: &Rc<Context>, saved: &SavedState)
 fn canvas(start: &Start) -> io::Result<Canvas> {
     let store = |slot: usize| Store::shared(&start.slots[slot]);
     Canvas::in_stores([store(0)?, store(1)?], start.inputs.size, start.picture)
-}
-
-/// Takes the pipe to the stage for replies, so that whatever else is printed goes to stderr.
-#[cfg(unix)]
-fn private_stdout() -> io::Result<Box<dyn Write + Send>> {
-    use std::os::fd::AsFd;
-    let pipe = io::stdout().as_fd().try_clone_to_owned()?;
-    rustix::stdio::dup2_stdout(io::stderr())?;
-    Ok(Box::new(std::fs::File::from(pipe)))
-}
-
-#[cfg(not(unix))]
-fn private_stdout() -> io::Result<Box<dyn Write + Send>> {
-    Ok(Box::new(io::stdout()))
 }

@@ -2,27 +2,25 @@
 //!
 //! The stage makes two slots for each runner. The runner writes only between a request and its reply, and never to the
 //! slot of its last frame. So before each request, a picture that is still in the other slot is copied out of it.
-#![allow(unsafe_code)]
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 use std::sync::{Arc, PoisonError, RwLock, Weak};
 
 use adit_engine::canvas::{Finished, scale};
 use adit_engine::color::Pixel;
 use adit_engine::geometry::Size;
-use adit_engine::memory_file::MemoryFile;
-use memmap2::Mmap;
+use adit_system::{SharedMemory, View};
 
 enum Storage {
-    Shared(Arc<Mmap>),
+    Shared(Arc<View>),
     Own(Vec<Pixel>),
 }
 
 impl Storage {
     fn pixels(&self) -> &[Pixel] {
         match self {
-            Self::Shared(map) => bytemuck::cast_slice(&map[..map.len() - map.len() % size_of::<Pixel>()]),
+            Self::Shared(map) => bytemuck::cast_slice(map),
             Self::Own(pixels) => pixels,
         }
     }
@@ -53,26 +51,26 @@ impl Picture {
 }
 
 struct Slot {
-    memory: MemoryFile,
-    map: Option<Arc<Mmap>>,
+    memory: SharedMemory,
+    map: Option<Arc<View>>,
     /// What all the pictures in this slot share.
     lent: Weak<RwLock<Storage>>,
 }
 
 impl Slot {
     fn new() -> io::Result<Self> {
-        Ok(Self { memory: MemoryFile::new()?, map: None, lent: Weak::new() })
+        Ok(Self { memory: SharedMemory::new()?, map: None, lent: Weak::new() })
     }
 
     fn picture(&mut self, size: Size) -> io::Result<Picture> {
-        let fits = |map: &Arc<Mmap>| map.len() >= size.pixel_count() * size_of::<Pixel>();
-        if !self.map.as_ref().is_some_and(fits) {
-            self.release();
-            // SAFETY: the file never shrinks, and any bytes are valid pixels. They are read only through a `Picture`,
-            // and `release` has moved each of those away before the runner may write here again.
-            self.map = Some(Arc::new(unsafe { Mmap::map(&self.memory.file) }?));
-        }
-        let map = self.map.clone().filter(fits).ok_or(io::ErrorKind::UnexpectedEof)?;
+        let bytes = size.pixel_count() * size_of::<Pixel>();
+        let map = match self.map.clone().filter(|map| map.len() >= bytes) {
+            Some(map) => map,
+            None => {
+                self.release();
+                self.map.insert(self.memory.view(bytes)?.into()).clone()
+            }
+        };
         // A frame that draws nothing stays in the slot of the last.
         let storage = self.lent.upgrade().unwrap_or_else(|| Arc::new(RwLock::new(Storage::Shared(map))));
         self.lent = Arc::downgrade(&storage);
@@ -98,15 +96,16 @@ pub(super) struct Slots {
 impl Slots {
     /// The picture to carry on from goes in the second.
     pub fn new(picture: Option<&Picture>) -> io::Result<Self> {
-        let mut slots = [Slot::new()?, Slot::new()?];
+        let slots = [Slot::new()?, Slot::new()?];
         if let Some(picture) = picture {
-            picture.with_pixels(|pixels| slots[1].memory.file.write_all(bytemuck::cast_slice(pixels)))?;
+            let mut view = slots[1].memory.view(picture.size.pixel_count() * size_of::<Pixel>())?;
+            picture.with_pixels(|pixels| view.copy_from_slice(bytemuck::cast_slice(pixels)));
         }
         Ok(Self { slots, shown: 1 })
     }
 
     pub fn paths(&self) -> [PathBuf; 2] {
-        self.slots.each_ref().map(|slot| slot.memory.path.clone())
+        self.slots.each_ref().map(|slot| slot.memory.name().into())
     }
 
     pub fn picture(&mut self, finished: Finished) -> io::Result<Picture> {

@@ -1,26 +1,19 @@
 //! Keeps a sound device open. Any call to one may hang, so the stage makes none.
 
+use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::mpsc::{self, Receiver, Sender};
 use std::sync::{Arc, Weak};
 use std::thread;
 use std::time::Duration;
 
-use maudio::backend::Backend;
-use maudio::context::{Context, ContextBuilder, ContextOps};
+use super::miniaudio::{Context, Device};
 
-/// How often a device calls back.
-pub(super) const PERIOD_MILLISECONDS: u32 = 10;
 /// A device that has not called back for this long is lost.
 const SILENCE: Duration = Duration::from_millis(2500);
 const WATCHING: Duration = Duration::from_millis(50);
 const FIRST_RETRY: Duration = Duration::from_millis(250);
 const LAST_RETRY: Duration = Duration::from_secs(16);
-/// Without miniaudio's null backend, which would hide that there is no device.
-const BACKENDS: [Backend; 7] = {
-    use Backend::*;
-    [Wasapi, DSound, CoreAudio, PulseAudio, Alsa, Sndio, Oss]
-};
 
 /// Counts a device's calls.
 pub(super) type Pulse = Arc<AtomicU64>;
@@ -34,7 +27,7 @@ pub(super) struct Connection {
 
 impl Connection {
     /// `open` gives a running device, and is called again whenever that is lost.
-    pub fn keep<Device>(open: impl Fn(&Context, Pulse) -> Result<Device, String> + Send + Sync + 'static) -> Self {
+    pub fn keep(open: impl Fn(Rc<Context>, Pulse) -> Result<Device, String> + Send + Sync + 'static) -> Self {
         let (sender, changes) = mpsc::channel();
         let life = Arc::new(());
         let open = Arc::new(open);
@@ -47,7 +40,7 @@ impl Connection {
                 let (hold, held) = mpsc::channel::<()>();
                 let open = open.clone();
                 let beating = pulse.clone();
-                thread::spawn(move || match context().and_then(|context| Ok((open(&context, beating)?, context))) {
+                thread::spawn(move || match Context::open().and_then(|context| open(context, beating)) {
                     Ok(_device) => drop(held.recv()),
                     Err(why) => drop(done.send(why)),
                 });
@@ -87,13 +80,7 @@ fn watch(pulse: &Pulse, ended: &Receiver<String>, alive: &Weak<()>, changes: &Se
     "the device has stopped".into()
 }
 
-fn context() -> Result<Context, String> {
-    super::alsa::silence_messages();
-    ContextBuilder::new().preferred_backends(BACKENDS).build().map_err(|_| "there is no sound system".into())
-}
-
 /// The inputs that `--listen` can name.
 pub fn input_names() -> Result<Vec<String>, String> {
-    let devices = context()?.get_devices().map_err(|error| error.to_string())?;
-    Ok(devices.capture().map(|(_, device)| device.device_name().into()).collect())
+    Ok(Context::open()?.inputs().into_iter().map(|(name, _)| name).collect())
 }

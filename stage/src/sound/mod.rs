@@ -3,7 +3,6 @@
 //!
 //! On the stage, a [`Player`] sends music to a `device`, and a [`Listener`] hears an input.
 
-pub(crate) mod alsa;
 mod analyser;
 mod analysis;
 mod blocks;
@@ -12,6 +11,7 @@ mod feed;
 mod file;
 mod fourier;
 mod listener;
+mod miniaudio;
 mod music;
 mod player;
 

@@ -16,6 +16,7 @@ use super::blocks::Blocks;
 use super::feed::Feed;
 use super::file;
 use crate::disk::Disk;
+use crate::opened::Opened;
 use crate::runner::{BLOCK, Launch, ModuleFile, ModuleFormat, Runner};
 
 const LARGEST_MODULE: u64 = 64 << 20;
@@ -46,8 +47,8 @@ impl Music {
                 if Disk.entry_type(path).is_some() { "it is not a file" } else { "no such file" }.into(),
             ));
         }
-        let mut opened = Disk.open_file(path, &launch.limits).map_err(|error| in_file(error.to_string()))?;
-        if let Some(module) = read_module(&mut opened, &launch.limits).map_err(|error| in_file(error.to_string()))? {
+        let opened = Disk.open_file(path, &launch.limits).map_err(|error| in_file(error.to_string()))?;
+        if let Some(module) = read_module(&opened, &launch.limits).map_err(|error| in_file(error.to_string()))? {
             let (runner, score) = Runner::load_module(launch, path.display().to_string(), module, live)?;
             room_beside(score.seconds(), &launch.limits).map_err(in_file)?;
             let (music, feed) = Self::fed_by(runner, score.seconds());
@@ -110,11 +111,11 @@ impl Music {
 }
 
 /// Nothing, if it is not a module.
-fn read_module(file: &mut File, limits: &Limits) -> io::Result<Option<ModuleFile>> {
+fn read_module(mut file: &Opened, limits: &Limits) -> io::Result<Option<ModuleFile>> {
     let mut bytes = Vec::new();
-    Read::take(&*file, ModuleFormat::HEAD as u64).read_to_end(&mut bytes)?;
+    file.take(ModuleFormat::HEAD as u64).read_to_end(&mut bytes)?;
     let Some(format) = ModuleFormat::of(&bytes) else { return file.rewind().map(|()| None) };
-    let size = file.metadata()?.len();
+    let size = file.length()?;
     if size > LARGEST_MODULE {
         return Err(io::Error::other(format!("a module is limited to {} MiB", LARGEST_MODULE >> 20)));
     }

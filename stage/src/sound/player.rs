@@ -4,11 +4,9 @@ use std::sync::atomic::Ordering;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use maudio::audio::sample_rate::SampleRate;
-use maudio::device::device_builder::{DeviceBuilder, DeviceBuilderOps};
-
 use super::Music;
-use super::device::{Connection, PERIOD_MILLISECONDS};
+use super::device::Connection;
+use super::miniaudio::PERIOD_MILLISECONDS;
 
 /// What is sent to the device is heard this many periods later.
 const LATENCY_PERIODS: f64 = 3.0;
@@ -35,15 +33,12 @@ impl Player {
         let rate = music.rate.into();
         let shared = needle.clone();
         let connection = Connection::keep(move |context, pulse| {
-            let (music, needle, rate) = (music.clone(), shared.clone(), SampleRate::Custom(music.rate));
-            let mut builder = DeviceBuilder::playback().i16();
-            builder.context(context).playback_channels(2).sample_rate(rate).period_size_millis(PERIOD_MILLISECONDS);
-            let device = builder.with_callback(move |_, output| {
+            let (music, needle) = (music.clone(), shared.clone());
+            let device = context.play(music.rate, move |output| {
                 pulse.fetch_add(1, Ordering::Relaxed);
                 send(&music, &mut lock(&needle), output);
             });
-            let started = device.and_then(|mut device| device.device_start().map(|()| device));
-            started.map_err(|_| "no device will play".to_owned())
+            device.ok_or_else(|| "no device will play".into())
         });
         Self { needle, rate, connection }
     }
@@ -70,11 +65,11 @@ fn lock(needle: &Mutex<Needle>) -> MutexGuard<'_, Needle> {
     needle.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn send(music: &Music, needle: &mut Needle, output: &mut [i16]) {
-    output.fill(0);
+fn send(music: &Music, needle: &mut Needle, output: &mut [[i16; 2]]) {
+    output.fill([0; 2]);
     if let Some(sample) = &mut needle.sample {
-        music.copy(*sample as u64, output.as_chunks_mut().0);
-        *sample = sample.saturating_add(output.len() / 2);
+        music.copy(*sample as u64, output);
+        *sample = sample.saturating_add(output.len());
         needle.moved = Some(Instant::now());
     }
 }

@@ -9,10 +9,8 @@ use x11_dl::keysym::*;
 use x11_dl::xlib::{Mod5Mask, ShiftMask};
 
 use crate::display::Key::{self, *};
+use crate::display::input::{FUNCTION_KEYS, key_for};
 
-const LETTERS: [Key; 26] = [A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z];
-const DIGITS: [Key; 10] = [Key0, Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9];
-const FUNCTION_KEYS: [Key; 12] = [F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12];
 const MODIFIERS: [(u32, Key); 6] = [
     (XK_Control_L, LeftCtrl),
     (XK_Control_R, RightCtrl),
@@ -97,10 +95,7 @@ impl Name {
     pub fn key(self) -> Option<Key> {
         match self {
             Self::Modifier(key) | Self::Function(key) => Some(key),
-            Self::Character(letter @ b'a'..=b'z') => Some(LETTERS[usize::from(letter - b'a')]),
-            Self::Character(digit @ b'0'..=b'9') => Some(DIGITS[usize::from(digit - b'0')]),
-            Self::Character(b' ') => Some(Space),
-            Self::Character(_) => None,
+            Self::Character(character) => key_for(character),
         }
     }
 }

@@ -14,7 +14,6 @@ use x11rb::protocol::xproto::{
 use x11rb::rust_connection::RustConnection;
 
 use crate::geometry::Size;
-use crate::memory_file::MemoryFile;
 
 type Result<T> = std::result::Result<T, Box<dyn Error>>;
 
@@ -91,7 +90,7 @@ impl Server {
     }
 
     fn share(&self, bytes: usize) -> Result<Segment> {
-        let file = MemoryFile::new()?.file;
+        let file = std::fs::File::from(rustix::fs::memfd_create("adit", rustix::fs::MemfdFlags::CLOEXEC)?);
         let id = self.connection.generate_id()?;
         file.set_len(bytes as u64)?;
         // SAFETY: only this process and the server have the file, and the server only reads it.

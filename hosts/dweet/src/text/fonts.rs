@@ -15,7 +15,7 @@ const SANS: &[&str] = &["arial", "liberation sans", "helvetica", "dejavu sans"];
 const MONOSPACE: &[&str] = &["dejavu sans mono", "menlo", "consolas", "hack"];
 const COURIER: &[&str] = &["courier new", "liberation mono", "hack"];
 const SYMBOLS: &[&str] = &["dejavu sans", "dejavu serif", "segoe ui symbol", "apple symbols"];
-const EMOJI: &[&str] = &["noto color emoji", "apple color emoji", "noto emoji"];
+const EMOJI: &[&str] = &["noto color emoji", "apple color emoji", "segoe ui emoji", "noto emoji"];
 const LAST_RESORT: &[&str] = &["ubuntu"];
 static BUILT_IN: [&[u8]; 3] = [&adit_fonts::UBUNTU_LIGHT, &adit_fonts::HACK, &adit_fonts::NOTO_EMOJI];
 

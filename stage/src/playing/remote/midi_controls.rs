@@ -7,6 +7,8 @@
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
 
+use crate::knob_file::Binding;
+
 const CONTROL_CHANGE: u8 = 0xb0;
 /// From here on, the numbers are messages such as "all notes off".
 const FIRST_MODE: u8 = 120;
@@ -31,6 +33,26 @@ pub(super) struct Control {
 pub(super) struct Parameter {
     is_registered: bool,
     halves: [u8; 2],
+}
+
+impl From<Control> for Binding {
+    fn from(Control { channel, number, parameter }: Control) -> Self {
+        let of_kind = |is_registered| {
+            let [fine, coarse] = parameter.filter(|it| it.is_registered == is_registered)?.halves.map(u16::from);
+            Some(coarse << 7 | fine)
+        };
+        Self { channel: channel + 1, control: number, nrpn: of_kind(false), rpn: of_kind(true) }
+    }
+}
+
+impl From<Binding> for Control {
+    fn from(Binding { channel, control, nrpn, rpn }: Binding) -> Self {
+        let parameter = |number: u16| Parameter {
+            is_registered: rpn.is_some(),
+            halves: [number as u8 & HIGHEST, (number >> 7) as u8],
+        };
+        Self { channel: channel - 1, number: control, parameter: nrpn.or(rpn).map(parameter) }
+    }
 }
 
 #[derive(Debug, PartialEq)]
@@ -139,6 +161,15 @@ impl Channel {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_control_is_saved_by_the_numbers_that_a_controller_shows() {
+        let mut controls = Controls::default();
+        let moves = [[99, 1], [98, 2], [6, 0]].map(|[number, value]| controls.handle(0, &[0xb2, number, value]));
+        let control = moves[2].as_ref().unwrap().control;
+        let saved = Binding { channel: 3, control: 6, nrpn: Some(130), rpn: None };
+        assert_eq!((control.into(), saved.into()), (saved, control));
+    }
 
     #[test]
     fn only_control_changes_count() {

@@ -18,6 +18,7 @@ use adit_engine::error::{Error, printable, suggest};
 use super::ExternalInputs;
 use super::live_effect::LiveEffect;
 use super::log::Log;
+use crate::knob_file::{Bindings, read_bindings};
 pub use midi::controller_names;
 use midi_controls::{Control, Move};
 use signal::{Setting, Signal};
@@ -30,19 +31,37 @@ pub(super) struct Remote {
     signals: Receiver<Signal>,
     /// Each control's knob.
     bindings: BTreeMap<Control, String>,
+    has_midi: bool,
     warnings: HashSet<String>,
 }
 
 impl Remote {
-    pub fn open(external_inputs: &ExternalInputs, log: &mut Log) -> Result<Self, Error> {
+    pub fn open(external_inputs: &ExternalInputs, effects: &[LiveEffect], log: &mut Log) -> Result<Self, Error> {
         let (sender, signals) = mpsc::sync_channel(QUEUE);
         if let Some(address) = external_inputs.osc {
             let bound = osc::listen(address, sender.clone());
             let bound = bound.map_err(|error| Error::new(format!("cannot listen for OSC at {address}: {error}")))?;
             log.terminal_only(format!("listening for OSC at {bound}"));
         }
-        external_inputs.midi.clone().map(|name| midi::listen(name, sender)).transpose().map_err(Error::new)?;
-        Ok(Self { signals, bindings: BTreeMap::new(), warnings: HashSet::new() })
+        if let Some(name) = external_inputs.midi.clone() {
+            midi::listen(name, sender);
+        }
+        let mut bindings = BTreeMap::new();
+        // Where two effects disagree, the first has its way.
+        for effect in effects.iter().rev().filter(|_| external_inputs.midi.is_some()) {
+            for (name, binding) in read_bindings(&effect.knob_values_to_save().0)? {
+                bindings.retain(|_, taken| *taken != name);
+                bindings.extend(binding.map(|binding| (binding.into(), name)));
+            }
+        }
+        Ok(Self { signals, bindings, has_midi: external_inputs.midi.is_some(), warnings: HashSet::new() })
+    }
+
+    /// With no controller there are none, so that those in the file stay.
+    pub fn bindings_to_save(&self, knobs: &[Knob]) -> Bindings {
+        let binding =
+            |knob: &Knob| self.bindings.iter().find(|(_, name)| **name == knob.name).map(|(&it, _)| it.into());
+        knobs.iter().filter(|_| self.has_midi).map(|knob| (knob.name.clone(), binding(knob))).collect()
     }
 
     /// A control that is new takes the `chosen` knob, or else the first that has none.

@@ -85,8 +85,9 @@ impl Show {
             Command::Knobs => self.knobs.is_open ^= true,
             Command::SaveKnobs => {
                 let (path, knob_values) = effect.knob_values_to_save();
+                let bindings = self.remote.bindings_to_save(effect.knobs());
                 self.background_writes
-                    .start(move || write_knobs(&path, &knob_values).map(|()| path.display().to_string()));
+                    .start(move || write_knobs(&path, &knob_values, &bindings).map(|()| path.display().to_string()));
             }
             Command::Fullscreen => self.display.toggle_fullscreen().unwrap_or_else(|error| self.log.warning(&error)),
             Command::Screenshot => {

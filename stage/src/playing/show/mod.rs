@@ -11,7 +11,9 @@ use adit_engine::display::Display;
 use adit_engine::effect::Inputs;
 use adit_engine::error::Error;
 use adit_engine::geometry::Size;
+use adit_system::signals;
 
+use super::StageOptions;
 use super::background_writes::BackgroundWrites;
 use super::commands::Command;
 use super::editor_session::EditorSession;
@@ -24,7 +26,6 @@ use super::rocket_sync::RocketSync;
 use super::scene_bar::SceneBar;
 use super::soundtrack::Soundtrack;
 use super::tapping::Taps;
-use super::{StageOptions, signals};
 use crate::clock::Clock;
 use view::View;
 
@@ -110,7 +111,7 @@ impl Show {
         effects.iter_mut().for_each(|effect| effect.plays_once = once);
         effects[0].seek_to(from);
         let mut show = Self {
-            remote: Remote::open(&external_inputs, &mut log)?,
+            remote: Remote::open(&external_inputs, &effects, &mut log)?,
             meter: Meter::new(&effects[0], clock.now()),
             last_tick: clock.now(),
             soundtrack: Soundtrack::new(external_inputs.listen, clock.clone()),

@@ -1,15 +1,16 @@
 //! Looks at any place of a file, without holding all of it.
 
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
+
+use crate::opened::Opened;
 
 const WINDOW: usize = 1 << 17;
 /// A search sees whole whatever is no longer than this.
 const LONGEST_PATTERN: usize = 16;
 
 pub(super) struct Bytes<'a> {
-    pub file: &'a File,
+    pub file: &'a Opened,
     pub length: u64,
     window: Vec<u8>,
     window_start: u64,
@@ -18,8 +19,8 @@ pub(super) struct Bytes<'a> {
 }
 
 impl<'a> Bytes<'a> {
-    pub fn new(file: &'a File) -> io::Result<Self> {
-        Ok(Self { file, length: file.metadata()?.len(), window: Vec::new(), window_start: 0, error: None })
+    pub fn new(file: &'a Opened) -> io::Result<Self> {
+        Ok(Self { file, length: file.length()?, window: Vec::new(), window_start: 0, error: None })
     }
 
     /// Fewer than `count` at the end of the file.

@@ -1,12 +1,12 @@
 //! Decodes the parts that the survey found, and puts each packet at its time.
 
-use std::fs::File;
 use std::ops::Range;
 
 use super::flaws::Flaws;
 use super::stream::Stream;
 use super::survey::Survey;
 use super::{DecodeError, Part};
+use crate::opened::Opened;
 
 pub(in crate::sound) const FULL_SCALE: f32 = 32768.0;
 
@@ -22,7 +22,10 @@ const SPARE_SAMPLES: usize = 1 << 17;
 
 type Samples = Vec<[i16; 2]>;
 
-pub(super) fn all(file: &File, Survey { parts, rate, length, mut flaws, .. }: Survey) -> Result<Decoded, DecodeError> {
+pub(super) fn all(
+    file: &Opened,
+    Survey { parts, rate, length, mut flaws, .. }: Survey,
+) -> Result<Decoded, DecodeError> {
     let mut samples = room_for(length)?;
     for part in &parts {
         let start = samples.len() as f64 / f64::from(rate);
@@ -48,7 +51,7 @@ fn room_for(length: u64) -> Result<Samples, DecodeError> {
 }
 
 /// Returns the stretches that would not decode, counted as the part's gaps are.
-fn append(file: &File, part: &Part, samples: &mut Samples) -> Result<Vec<Range<u64>>, DecodeError> {
+fn append(file: &Opened, part: &Part, samples: &mut Samples) -> Result<Vec<Range<u64>>, DecodeError> {
     let mut stream = Stream::open(file, part.format, &part.ranges)?;
     let mut decoder = stream.decoder()?;
     let mut gaps = part.gaps.iter().peekable();

@@ -20,14 +20,13 @@ mod tags;
 mod tests;
 mod wav;
 
-use std::fs::File;
-
+use crate::opened::Opened;
 pub(super) use decode::{Decoded, FULL_SCALE};
 pub(super) use error::DecodeError;
 use error::{BOLDEST_PROMISE, MOST_BYTES, MOST_PARTS, MOST_SAMPLES, RATES};
 use part::{Ending, Format, Gap, Part};
 
-pub(super) fn read(file: &File) -> Result<Decoded, DecodeError> {
+pub(super) fn read(file: &Opened) -> Result<Decoded, DecodeError> {
     // The readers panic on some damaged headers.
     let decoded = std::panic::catch_unwind(|| decode::all(file, survey::all(file)?));
     decoded.unwrap_or_else(|_| Err(DecodeError::Unreadable("its reader failed".into())))

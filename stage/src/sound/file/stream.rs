@@ -1,7 +1,6 @@
 //! Symphonia's readers, on chosen ranges of a file.
 
 use std::collections::VecDeque;
-use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::ops::Range;
 
@@ -12,6 +11,7 @@ use symphonia::core::packet::Packet;
 use symphonia::default::formats::{FlacReader, MpaReader, OggReader, WavReader};
 
 use super::{DecodeError, Format, MOST_SAMPLES, RATES};
+use crate::opened::Opened;
 
 /// No codec has packets this short, but for the odd one.
 const SHORTEST_PACKET: u64 = 16;
@@ -31,7 +31,7 @@ pub(super) struct Placement {
 }
 
 impl<'a> Stream<'a> {
-    pub fn open(file: &'a File, format: Format, ranges: &[Range<u64>]) -> Result<Self, DecodeError> {
+    pub fn open(file: &'a Opened, format: Format, ranges: &[Range<u64>]) -> Result<Self, DecodeError> {
         let source = ReadOnlySource::new(Ranges { file, unread: ranges.iter().cloned().collect() });
         let source = MediaSourceStream::new(Box::new(source), Default::default());
         let reader: Box<dyn FormatReader> = match format {
@@ -75,7 +75,7 @@ impl<'a> Stream<'a> {
 }
 
 struct Ranges<'a> {
-    file: &'a File,
+    file: &'a Opened,
     unread: VecDeque<Range<u64>>,
 }
 

@@ -1,6 +1,5 @@
 //! Divides a file into its parts, and adds up their lengths.
 
-use std::fs::File;
 use std::ops::Range;
 
 use memchr::memmem;
@@ -9,6 +8,7 @@ use super::bytes::Bytes;
 use super::flaws::Flaws;
 use super::stream::Stream;
 use super::{DecodeError, Ending, MOST_BYTES, MOST_PARTS, MOST_SAMPLES, Part, flac, mp3, ogg, tags, wav};
+use crate::opened::Opened;
 
 /// Fewer unknown bytes than this are padding, or a tag of a rare kind.
 const HARMLESS_BYTES: u64 = 4096;
@@ -35,7 +35,7 @@ pub(super) struct Survey {
     tried: usize,
 }
 
-pub(super) fn all(file: &File) -> Result<Survey, DecodeError> {
+pub(super) fn all(file: &Opened) -> Result<Survey, DecodeError> {
     let bytes = &mut Bytes::new(file)?;
     if bytes.length > MOST_BYTES {
         return Err(DecodeError::TooLarge);
@@ -100,7 +100,7 @@ impl Survey {
         Ok(())
     }
 
-    fn add(&mut self, file: &File, part: Result<Part, DecodeError>) -> Result<(), DecodeError> {
+    fn add(&mut self, file: &Opened, part: Result<Part, DecodeError>) -> Result<(), DecodeError> {
         self.tried += 1;
         if self.tried > MOST_PARTS {
             return Err(DecodeError::TooLarge);

@@ -1,11 +1,12 @@
 //! Files that ffmpeg made, whole and spoilt, against ffmpeg's decoding of the whole ones.
 
-use std::io::Write;
+use std::io::{Cursor, Write};
 use std::process::Command;
 
 use tempfile::NamedTempFile;
 
 use super::{DecodeError, read};
+use crate::opened::Opened;
 
 const RATE: usize = 44_100;
 /// A rising tone, so that no stretch is like another. Its noise swells and fades, which varies the bitrate.
@@ -49,7 +50,7 @@ fn on_disk(bytes: &[u8]) -> NamedTempFile {
 
 /// The samples and the warning.
 fn decode(bytes: &[u8]) -> (Samples, String) {
-    let decoded = read(on_disk(bytes).as_file()).unwrap();
+    let decoded = read(&Opened::OnDisk(on_disk(bytes).into_file())).unwrap();
     (decoded.samples, decoded.flaws.summary().unwrap_or_default())
 }
 
@@ -196,6 +197,6 @@ fn music_that_is_too_long_is_refused_by_the_survey() {
     let joined =
         [FLAC, OGG, "-b:a 32k -f mp3", "-b:a 32k -write_xing 0 -f mp3"].map(|format| minute(format).repeat(94));
     for bytes in joined.into_iter().chain([uncounted]) {
-        assert!(matches!(super::survey::all(on_disk(&bytes).as_file()), Err(DecodeError::TooLong)));
+        assert!(matches!(super::survey::all(&Opened::Unpacked(Cursor::new(bytes).into())), Err(DecodeError::TooLong)));
     }
 }

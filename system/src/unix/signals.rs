@@ -2,7 +2,6 @@
 //! effect.
 //!
 //! The ctrlc crate cannot tell which signal came, and would undo `nohup`.
-#![allow(unsafe_code)]
 
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicI32, Ordering};
@@ -11,12 +10,11 @@ const NONE: c_int = 0;
 
 static HELD: AtomicI32 = AtomicI32::new(NONE);
 
-pub(super) fn is_pending() -> bool {
+pub fn is_pending() -> bool {
     HELD.load(Ordering::Relaxed) != NONE
 }
 
-#[cfg(unix)]
-pub(super) fn hold() {
+pub fn hold() {
     /// After this, an alarm ends a stage that is stuck. A second signal cannot mean that: `timeout` sends two.
     const GRACE_SECONDS: u32 = 10;
 
@@ -38,8 +36,7 @@ pub(super) fn hold() {
 }
 
 /// Ends the process, if a signal has come.
-#[cfg(unix)]
-pub(super) fn release() {
+pub fn release() {
     let signal = HELD.load(Ordering::Relaxed);
     if signal != NONE {
         // SAFETY: neither call touches our memory.
@@ -49,9 +46,3 @@ pub(super) fn release() {
         }
     }
 }
-
-#[cfg(not(unix))]
-pub(super) fn hold() {}
-
-#[cfg(not(unix))]
-pub(super) fn release() {}

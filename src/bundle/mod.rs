@@ -1,8 +1,10 @@
 //! A demo that is handed in: a zip of its files, by itself or at the end of a copy of adit.
 //!
 //! `collect` finds the files, `pack` writes them with a `manifest`, and a [`Bundle`] is such a zip when it is played.
+//! A program for macOS is a `mach_o`, which is signed anew.
 
 mod collect;
+mod mach_o;
 mod manifest;
 mod pack;
 

@@ -8,10 +8,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
 use zip::write::SimpleFileOptions;
-use zip::{CompressionMethod, ZipWriter};
+use zip::{CompressionMethod, System, ZipWriter};
 
-/// The zip's comment, and so the last bytes of a program that holds a demo. An adit that can play one has this text
-/// in it.
+use super::mach_o::{ALIGNMENT, Layout};
+
+/// The zip's comment, and so the last bytes of a program that holds a demo, but for a signature. An adit that can play
+/// one has this text in it.
 const MARK: &str = "A demo made with adit. Format 1.";
 
 /// Each file's bytes, by its path in the zip.
@@ -28,7 +30,7 @@ impl Runtime {
             bail!("{}: no such file", path.display());
         }
         let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
-        if bytes.ends_with(MARK.as_bytes()) {
+        if holds_demo(&path) {
             bail!("{}: this is a demo already; name a plain adit", path.display());
         } else if memchr::memmem::find(&bytes, MARK.as_bytes()).is_none() {
             bail!("{}: this is not an adit that can carry a demo", path.display());
@@ -54,10 +56,18 @@ impl Runtime {
 }
 
 pub fn holds_demo(program: &Path) -> bool {
-    let mut end = [0; MARK.len()];
-    let read = File::open(program)
-        .and_then(|mut file| file.seek(SeekFrom::End(-(MARK.len() as i64))).and_then(|_| file.read_exact(&mut end)));
-    read.is_ok() && end == MARK.as_bytes()
+    /// Enough for any program's load commands.
+    const START: u64 = 32 << 10;
+    let last_bytes = || -> io::Result<Vec<u8>> {
+        let mut file = File::open(program)?;
+        let mut start = Vec::new();
+        (&file).take(START).read_to_end(&mut start)?;
+        let end = Layout::of(&start).map_or(file.metadata()?.len(), |layout| layout.signed_length as u64);
+        let mut bytes = vec![0; MARK.len() + ALIGNMENT];
+        file.seek(SeekFrom::Start(end.saturating_sub(bytes.len() as u64)))?;
+        file.read_exact(&mut bytes).map(|()| bytes)
+    };
+    last_bytes().is_ok_and(|bytes| String::from_utf8_lossy(&bytes).trim_end_matches('\0').ends_with(MARK))
 }
 
 /// The entry that `program` names may be run, once it is unpacked.
@@ -67,7 +77,9 @@ pub fn write_zip(entries: &Entries, program: Option<&str>) -> io::Result<Vec<u8>
 
 pub fn write_program(mut runtime: Runtime, entries: &Entries) -> io::Result<Vec<u8>> {
     runtime.forgo_console();
-    append_zip(runtime.0, entries, None)
+    let Some(layout) = Layout::of(&runtime.0) else { return append_zip(runtime.0, entries, None) };
+    runtime.0.truncate(layout.signed_length);
+    layout.sign(append_zip(runtime.0, entries, None)?)
 }
 
 fn append_zip(before: Vec<u8>, entries: &Entries, program: Option<&str>) -> io::Result<Vec<u8>> {
@@ -75,6 +87,7 @@ fn append_zip(before: Vec<u8>, entries: &Entries, program: Option<&str>) -> io::
     target.seek(SeekFrom::End(0))?;
     let mut zip = ZipWriter::new(target);
     let options = SimpleFileOptions::DEFAULT.compression_method(CompressionMethod::Deflated).compression_level(Some(9));
+    let options = options.system(System::Unix);
     for (name, bytes) in entries {
         zip.start_file(name, options.unix_permissions(if program == Some(name) { 0o755 } else { 0o644 }))?;
         zip.write_all(bytes)?;

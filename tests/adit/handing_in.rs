@@ -316,3 +316,38 @@ fn a_program_quits_at_its_end_or_if_it_cannot_start() {
     assert_eq!(run("assert(W < 999) function frame() end").0, Some(2));
     assert_eq!(run("demo { length = 1 } function frame(time) assert(time < 0.2) end").0, Some(2));
 }
+
+#[test]
+#[ignore = "needs LLVM's assembler, linker and objdump"]
+fn a_program_for_macos_is_signed_as_its_linker_would_sign_it() {
+    use sha2::{Digest, Sha256};
+    let folder = with_demo();
+    folder.write("a.s", ".globl _main\n_main: ret\n.asciz \"A demo made with adit. Format 1.\"");
+    folder.tool("llvm-mc", "-triple arm64-apple-macos -filetype obj a.s -o a.o");
+    folder.tool("lld", "-flavor darwin -arch arm64 -platform_version macos 11 11 a.o -o runtime");
+    folder.run("export work/demo.lua --exe --runtime runtime -o demo.app").ok();
+    folder.run("export work/demo.lua --exe --runtime demo.app -o other").refused(&["a demo already"]);
+
+    // What is checked of the linker's signature shows that this reads one rightly.
+    let settings = ["runtime", "demo.app"].map(|name| {
+        let program = fs::read(folder.path(name)).unwrap();
+        let commands =
+            String::from_utf8(folder.tool("llvm-objdump", &format!("--macho --private-headers {name}"))).unwrap();
+        let number = |command: &str, field: &str| -> usize {
+            let mut words = commands.split(command).nth(1).unwrap().split_whitespace();
+            words.find(|word| *word == field).and(words.next()).unwrap().parse().unwrap()
+        };
+        let (code, signature) = program.split_at(number("LC_CODE_SIGNATURE", "dataoff"));
+        assert_eq!(signature.len(), number("LC_CODE_SIGNATURE", "datasize"));
+        assert_eq!(number("__LINKEDIT", "fileoff") + number("__LINKEDIT", "filesize"), program.len());
+        let word = |bytes: &[u8], place: usize| u32::from_be_bytes(bytes[place..][..4].try_into().unwrap()) as usize;
+        let directory = &signature[word(signature, 16)..];
+        let hashes: Vec<u8> = code.chunks(4096).flat_map(Sha256::digest).collect();
+        assert!(directory[word(directory, 16)..] == hashes, "{name}");
+        assert_eq!([4, 28, 32].map(|place| word(directory, place)), [directory.len(), hashes.len() / 32, code.len()]);
+        [&signature[..4], &signature[8..16], &directory[..4], &directory[8..16], &directory[36..88]].concat()
+    });
+    assert_eq!(settings[0], settings[1]);
+    fs::rename(folder.path("demo.app"), folder.path("demo.zip")).unwrap();
+    assert_eq!(folder.render("demo.zip --at 2"), folder.render("work/demo.lua --at 2"));
+}

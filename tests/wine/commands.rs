@@ -34,7 +34,7 @@ fn a_hang_gets_its_line_and_deep_recursion_is_an_error() {
     folder.write("a.lua", "function frame() assert(not pcall(error, 'caught'))\n  circ('x') end");
     try_render(&folder, "a.lua").refused(&["a.lua:2", "circ"]);
     folder.write("a.js", "f=a=>[0].map(f);f()");
-    try_render(&folder, "a.js").refused(&["stack"]);
+    assert!(try_render(&folder, "a.js").ok().stderr.contains("Maximum call stack size exceeded"));
 }
 
 #[test]

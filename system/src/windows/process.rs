@@ -11,7 +11,10 @@ use windows_sys::Win32::Foundation::{
     STATUS_ACCESS_VIOLATION, STATUS_ILLEGAL_INSTRUCTION, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
 };
 use windows_sys::Win32::System::Console::{STD_ERROR_HANDLE, STD_OUTPUT_HANDLE, SetStdHandle};
-use windows_sys::Win32::System::Diagnostics::Debug::{SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode};
+use windows_sys::Win32::System::Diagnostics::Debug::{
+    EXCEPTION_EXECUTE_HANDLER, EXCEPTION_POINTERS, SEM_FAILCRITICALERRORS, SEM_NOGPFAULTERRORBOX, SetErrorMode,
+    SetUnhandledExceptionFilter,
+};
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_PROCESS_MEMORY, JOBOBJECT_EXTENDED_LIMIT_INFORMATION,
     JobObjectExtendedLimitInformation, SetInformationJobObject,
@@ -33,10 +36,15 @@ pub fn keep_from_ctrl_c(command: &mut Command) {
 
 /// Returns the pipe to the parent. Whatever is printed from here on goes to stderr, and a crash opens no dialog.
 pub fn become_runner() -> io::Result<File> {
+    /// The process ends at once, and waits for no debugger.
+    extern "system" fn on_crash(_: *const EXCEPTION_POINTERS) -> i32 {
+        EXCEPTION_EXECUTE_HANDLER
+    }
     let pipe = io::stdout().as_handle().try_clone_to_owned()?;
     // SAFETY: none of these touches our memory. C's stdout keeps a handle of its own, and so is changed apart.
     unsafe {
         SetErrorMode(SEM_FAILCRITICALERRORS | SEM_NOGPFAULTERRORBOX);
+        SetUnhandledExceptionFilter(Some(on_crash));
         let nowhere = || libc::open(c"NUL".as_ptr(), libc::O_WRONLY);
         libc::dup2(if io::stderr().as_raw_handle().is_null() { nowhere() } else { 2 }, 1);
         SetStdHandle(STD_OUTPUT_HANDLE, io::stderr().as_raw_handle());

@@ -48,7 +48,9 @@ impl Native for System {
             // Otherwise a wait ends only every 15.6 ms.
             timeBeginPeriod(1);
         }
-        let made = make(ScaleMode::UpperLeft)?;
+        let mut made = make(ScaleMode::UpperLeft)?;
+        // Until its first update, minifb misses any change of size.
+        made.update();
         let window = made.get_window_handle();
         // SAFETY: the window is this thread's, and what comes back is its earlier procedure.
         MINIFB.set(unsafe {

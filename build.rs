@@ -9,7 +9,7 @@ fn main() {
     let target = |part: &str| std::env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
     match (target("OS").as_str(), target("ENV").as_str()) {
         ("windows", "msvc") => println!("cargo::rustc-link-arg=/STACK:{STACK}"),
-        // MinGW's table of symbols would be a quarter of each exported demo.
+        // MinGW's table of symbols would go into each exported demo.
         ("windows", _) => println!("cargo::rustc-link-arg=-Wl,--stack,{STACK},--strip-all"),
         _ => {}
     }

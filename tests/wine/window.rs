@@ -73,8 +73,10 @@ fn live_types_by_the_layout_and_shares_the_clipboard() {
     // Ctrl with the key that is Z in German, and Y on a US keyboard.
     stage.tap("37+29");
     stage.wait_for_pixel(630, 380, 200);
-    // Ctrl+End, then "--", ö, and { by AltGr.
-    stage.tap("37+115 61 61 47 108+16 37+39");
+    // Ctrl+End, then "--", ö, and { by AltGr. Wine needs that still held when the key is read.
+    stage.tap("37+115 61 61 47");
+    stage.xdotool("sleep 0.5 keydown 108 key 16 sleep 0.5 keyup 108");
+    stage.tap("37+39");
     eventually("the save", || (stage.folder.read("a.lua") == format!("{BLUE}--ö{{")).then_some(()));
     assert!(in_prefix("a.lua").iter().any(|path| path.contains("/adit/live/Z/")), "{:?}", in_prefix("adit"));
 }

@@ -61,7 +61,9 @@ impl New {
             Some(format) if !has_ending(&path, format.ending) => path.with_added_extension(format.ending),
             _ => path,
         };
-        if path.symlink_metadata().is_ok() {
+        if adit_system::is_reserved(&name.to_string_lossy()) {
+            bail!("{}: Windows allows no file of that name", path.display());
+        } else if path.symlink_metadata().is_ok() {
             bail!("{} already exists", path.display());
         }
         let written = match format {
@@ -74,7 +76,8 @@ impl New {
         }
         written.with_context(|| format!("cannot write {}", path.display()))?;
         let effect = if self.demo { path.join(DEMO[0].0) } else { path.clone() };
-        let [path, effect] = [path.display(), effect.display()];
+        let [path, effect] = [&path, &effect].map(|path| path.display().to_string());
+        let effect = if effect.contains(' ') { format!("\"{effect}\"") } else { effect };
         report::remark(format!("wrote {path}; `adit play {effect}` shows it, and reloads it when you save"));
         Ok(())
     }

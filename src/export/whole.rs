@@ -20,14 +20,18 @@ const USUAL_SCREEN: [usize; 2] = [1920, 1080];
 
 impl Export {
     /// Whether it fits.
-    pub(super) fn write_whole_demo(self) -> Result<bool> {
+    pub(super) fn write_whole_demo(mut self) -> Result<bool> {
         if has_ending(&self.script, "zip") {
             bail!("{}: unpack the zip, and export its script", self.script.display());
+        }
+        let runtime = self.exe.then(|| Runtime::read(self.runtime.as_deref())).transpose()?;
+        let has_right_ending = ["exe", "zip"].iter().any(|ending| has_ending(&self.output, ending));
+        if runtime.as_ref().is_some_and(Runtime::is_for_windows) && !has_right_ending {
+            self.output.add_extension("exe");
         }
         let itself = std::env::current_exe()?;
         let named = self.options.files().chain(&self.include).chain(&self.runtime).chain([&self.script, &itself]);
         refuse_to_overwrite(&self.output, named)?;
-        let runtime = self.exe.then(|| Runtime::read(self.runtime.as_deref())).transpose()?;
         let mut job = self.options.job(&self.script, Span::Range { from: 0.0, to: self.to, preroll: true }, FPS)?;
         job.size = self.options.size.unwrap_or(Size::clamped(TRIAL_SIZE[0], TRIAL_SIZE[1]));
         let screen = self.options.size.is_none().then(|| Size::clamped(USUAL_SCREEN[0], USUAL_SCREEN[1]));

@@ -259,6 +259,8 @@ fn a_program_is_adit_with_the_zip_behind_it_and_has_flags_of_its_own() {
     folder.write("windows", "MZ A demo made with adit. Format 1. and more");
     folder.run("export work/demo.lua --exe --runtime windows --include work/notes.txt -o compo.zip").ok();
     assert_eq!(names_in(&folder, "compo.zip"), ["compo.exe", "notes.txt"]);
+    folder.run("export work/demo.lua --exe --runtime windows -o mine").ok();
+    assert!(folder.path("mine.exe").is_file());
 }
 
 /// A folder that holds nothing but the program of this script.

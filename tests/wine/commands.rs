@@ -74,7 +74,9 @@ fn paths_stay_in_the_folder_and_name_no_device() {
         folder.write("my demo/a.lua", format!("image [[{path}]]"));
         try_render(&folder, r"my~demo\a.lua").refused(&["not a path under"]);
     }
-    run(&folder, "render light-tunnel -o nul.png").refused(&["no file of that name"]);
+    for command in ["render light-tunnel -o nul.png", "new aux.lua"] {
+        run(&folder, command).refused(&["no file of that name"]);
+    }
 }
 
 #[test]

@@ -68,7 +68,7 @@ impl Soundtrack {
         for (what, change) in [("sound", playing), ("sound input", self.listener.as_mut().and_then(Listener::change))] {
             match change {
                 Some(Ok(())) => log.notice(format!("the {what} is back")),
-                Some(Err(why)) => log.warning(&Error::new(format!("no {what}, so the show goes on without: {why}"))),
+                Some(Err(why)) => log.warning(&Error::new(format!("no {what}, so the show goes on without it: {why}"))),
                 None => {}
             }
         }

@@ -41,7 +41,10 @@ pub(super) fn listen(name: String, signals: SyncSender<Signal>) {
                 }
                 Err(why) => why,
             };
-            if signals.send(Signal::Error(format!("no MIDI controller, so the show goes on without: {why}"))).is_err() {
+            if signals
+                .send(Signal::Error(format!("no MIDI controller, so the show goes on without one: {why}")))
+                .is_err()
+            {
                 return;
             }
             thread::sleep(POLL);

@@ -166,8 +166,8 @@ impl Show {
         if self.is_over {
             return Ok(false);
         }
-        if self.is_bare && self.effects[self.current].error().is_some() {
-            return Err(Error::new("the demo cannot go on"));
+        if let Some(error) = self.effects[self.current].error().filter(|_| self.is_bare) {
+            return Err(Error { message: format!("the demo cannot go on: {}", error.message), ..error.clone() });
         }
         self.poll_outside(seconds);
         for effect in &mut self.effects {

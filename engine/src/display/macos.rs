@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, Receiver, Sender};
 use minifb::ScaleMode;
 use objc2::runtime::AnyObject;
 use objc2::{MainThreadMarker, class, msg_send};
-use objc2_foundation::{NSRect, NSSize};
+use objc2_foundation::{NSPoint, NSRect, NSSize};
 
 use super::input::{Keyboard, key_for};
 use super::native::{MouseEvent, Native};
@@ -117,6 +117,20 @@ impl Native for System {
         Size::clamped((content.size.width * self.scale()) as usize, (content.size.height * self.scale()) as usize)
     }
 
+    /// minifb's leaves room for a title bar, even on a full screen.
+    fn pointer(&self, window: &minifb::Window, is_dragging: bool) -> Option<[f64; 2]> {
+        // SAFETY: as in `open`.
+        let from_bottom: NSPoint = unsafe { msg_send![self.window, mouseLocationOutsideOfEventStream] };
+        let size = self.size(window);
+        let [width, height] = [size.width(), size.height()].map(|pixels| pixels as f64);
+        let at = [from_bottom.x * self.scale(), height - from_bottom.y * self.scale()];
+        let inside = [at[0].clamp(0.0, width - 1.0), at[1].clamp(0.0, height - 1.0)];
+        (is_dragging || inside == at).then_some(inside)
+    }
+}
+
+impl System {
+    /// The pixels in a point.
     fn scale(&self) -> f64 {
         // SAFETY: as in `open`.
         unsafe { msg_send![self.window, backingScaleFactor] }

@@ -50,8 +50,9 @@ pub(super) trait Native: Sized {
         Size::clamped(width, height)
     }
 
-    /// The pixels in one unit of minifb's pointer.
-    fn scale(&self) -> f64 {
-        1.0
+    /// In pixels. Outside the window it has no place, unless it drags.
+    fn pointer(&self, window: &minifb::Window, is_dragging: bool) -> Option<[f64; 2]> {
+        let mode = if is_dragging { minifb::MouseMode::Clamp } else { minifb::MouseMode::Discard };
+        window.get_unscaled_mouse_pos(mode).map(|(x, y)| [x.into(), y.into()])
     }
 }

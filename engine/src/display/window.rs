@@ -1,6 +1,6 @@
 //! The minifb window.
 
-use minifb::{MouseButton, MouseMode, WindowOptions};
+use minifb::{MouseButton, WindowOptions};
 
 use super::input::{Keyboard, Modifiers};
 use super::native::{Action, Native};
@@ -70,9 +70,8 @@ impl Window {
             self.keyboard.release_all();
         }
         self.gather_buttons();
-        let mode = if self.mouse.buttons[0] { MouseMode::Clamp } else { MouseMode::Discard };
-        if let Some((x, y)) = self.window.get_unscaled_mouse_pos(mode) {
-            self.point([x, y].map(|units| f64::from(units) * self.system.scale()));
+        if let Some(at) = self.system.pointer(&self.window, self.mouse.buttons[0]) {
+            self.point(at);
         }
         Ok(())
     }

@@ -4,8 +4,8 @@
 //! They speak the `protocol` over pipes, and pass pictures through `shared` memory. `knob_checks` finds the knobs
 //! that the user set and the effect does not have.
 //!
-//! Sound is made in runners too: an effect's audio function has one of its own, and so has a `module`. They `restrict`
-//! themselves, and `sound_handle` is the stage's end.
+//! Sound is made in runners too: an effect's audio function has one of its own, and so has a `module`. The stage's end
+//! of those is `sound_handle`.
 
 mod handle;
 mod knob_checks;

@@ -60,6 +60,9 @@ fn a_thousand_reloads_leave_nothing_behind() {
             stage.save("a.lua", script(version));
             stage.wait_for_pixel(PROBE.0, PROBE.1, version);
         }
+        // A runner's second picture is mapped only with its second frame, so count after a few.
+        stage.save("a.lua", good(1));
+        moves(&stage, 1);
         eventually("one runner", || (stage.runners().len() == 1).then_some(()));
     };
     let counts = || {

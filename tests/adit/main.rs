@@ -54,5 +54,6 @@ mod tunnel;
 #[cfg(unix)]
 mod unkept_text;
 mod video;
+mod wayland;
 mod window;
 mod words;

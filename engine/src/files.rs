@@ -62,15 +62,18 @@ pub trait FileSource: Sync {
     fn find_in_any_case(&self, folder: &Path, relative: &str) -> PathBuf {
         let mut path = folder.to_owned();
         for name in relative.split('/') {
-            if self.entry_type(&path.join(name)).is_some() {
+            // A disk that ignores case has the file by both spellings. Only its list then tells the real one.
+            let other_case = if name.to_uppercase() == name { name.to_lowercase() } else { name.to_uppercase() };
+            let exists = |name: &str| self.entry_type(&path.join(name)).is_some();
+            if exists(name) && !exists(&other_case) {
                 path.push(name);
                 continue;
             }
             // A Mac may write an accent apart from its letter.
             let folded = |name: &str| name.to_lowercase().nfd().collect::<String>();
             let wanted = folded(name);
-            let alike = self.names_in(&path).into_iter().filter(|entry| folded(entry) == wanted).min();
-            path.push(alike.as_deref().unwrap_or(name));
+            let alike = self.names_in(&path).into_iter().filter(|entry| folded(entry) == wanted);
+            path.push(alike.min_by_key(|entry| (entry != name, entry.clone())).as_deref().unwrap_or(name));
         }
         path
     }

@@ -134,3 +134,10 @@ fn a_slow_reader_of_print_does_not_use_up_the_time_limit() {
     let output = adit.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stdout.len() + 1), (Some(0), 3000 * 201));
 }
+
+#[test]
+fn a_file_runs_once_in_whatever_letter_case_it_is_required() {
+    let folder = Folder::with_script("require 'lib' require 'Lib' require 'LIB' function frame() end");
+    folder.write("Lib.lua", "print 'ran'");
+    assert_eq!(folder.try_render("a.lua").ok().stdout, "ran\n");
+}

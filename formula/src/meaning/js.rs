@@ -33,8 +33,8 @@ pub(super) fn apply(op: Op, a: Value, b: Value) -> Value {
         Op::Ushr => (int32(a) as u32).wrapping_shr(int32(b) as u32).into(),
         Op::Imul => int32(a).wrapping_mul(int32(b)).into(),
         Op::Clz32 => int32(a).leading_zeros().into(),
-        Op::Round if a.round() - a == -0.5 => (a + 0.5).copysign(a),
-        Op::Round => a.round(),
+        // Not by `round`: MinGW's takes 0.49999999999999994 up.
+        Op::Round => (a.floor() + if a - a.floor() >= 0.5 { 1.0 } else { 0.0 }).copysign(a),
         Op::Sign if a == 0.0 => a,
         Op::Sign => a.signum(),
         Op::Min | Op::Max if a.is_nan() || b.is_nan() => f64::NAN,

@@ -72,13 +72,20 @@ fn reword(message: &str, lua: &Lua) -> String {
             let libraries = LIBRARIES.iter().filter_map(|&library| lua.globals().raw_get(library).ok());
             guess(name, libraries.flat_map(|library| names_in(&library)).filter(|known| known != name).collect())
         }
-        _ if message.starts_with("table: 0x") => return "error() was given a table in place of a message".into(),
+        _ if message.strip_prefix("table: ").is_some_and(is_address) => {
+            return "error() was given a table in place of a message".into();
+        }
         _ if message.contains(" near '<\\") => Some(
             "; only strings and comments may hold non-ASCII characters, such as curly quotes or no-break spaces".into(),
         ),
         _ => None,
     };
     format!("{message}{}", hint.unwrap_or_default())
+}
+
+/// As C prints a pointer, which is without `0x` on Windows.
+fn is_address(text: &str) -> bool {
+    u64::from_str_radix(text.trim_start_matches("0x"), 16).is_ok()
 }
 
 /// The global that could not be called, or a local that may be a copy of one.

@@ -4,6 +4,15 @@
 #define luai_makeseed(L) 0x61646974u
 #define l_randomizePivot() 0x9e3779b9u
 
+/* Lua takes Windows for C89, and so would find log(x, 2) by a division that rounds otherwise. */
+#ifdef _WIN32
+#define LUA_LIB
+#include "lprefix.h"
+#include "luaconf.h"
+#undef LUA_LIB
+#undef LUA_USE_C89
+#endif
+
 /* What api/quick.rs relies on. */
 #define ADIT_LAYOUT_HOLDS \
   (LUA_VNUMINT == 3 && LUA_VNUMFLT == 19 && \

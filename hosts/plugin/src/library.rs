@@ -8,6 +8,7 @@ use adit_engine::effect::Context;
 use adit_engine::error::Error;
 use adit_engine::files::FileRequest;
 use adit_sdk::abi;
+use object::{Object, ObjectSection};
 
 use crate::catalog::Catalog;
 
@@ -36,6 +37,7 @@ fn open(path: &Path, context: &Context) -> Result<abi::Entry, Error> {
     let bytes = bytes.ok_or_else(|| in_library("no such file".into()))?;
     // The system's loader would crash on a file that ends early.
     object::File::parse(&*bytes)
+        .and_then(|file| file.sections().try_for_each(|section| section.data().map(drop)))
         .map_err(|error| in_library(format!("this is cut off, or is not a library ({error})")))?;
 
     // SAFETY: a plugin is trusted code that the command line names, and a crash ends only this runner.

@@ -57,6 +57,7 @@ pub fn is_reserved(name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or_default().trim_end().to_lowercase();
     let is_port = |rest: &str| rest.chars().count() == 1 && "0123456789¹²³".contains(rest);
     name.ends_with(['.', ' '])
+        || name.contains(|c| c < ' ' || "\"<>|?*".contains(c))
         || ["con", "prn", "aux", "nul", "conin$", "conout$"].contains(&stem.as_str())
         || stem.strip_prefix("com").or(stem.strip_prefix("lpt")).is_some_and(is_port)
 }

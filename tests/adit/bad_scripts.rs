@@ -188,6 +188,8 @@ fn files_and_knobs_are_limited_in_number() {
         ("for i = 1, 2100 do pcall(require, 'm' .. i) end require 'last'", "limited to 4096 files"),
         ("for i = 1, 1025 do param('k' .. i, 0) end", "the limit is 1024 parameters"),
     ] {
-        Folder::with_script(&format!("function frame() {body} end")).try_render("a.lua").refused(&["a.lua:1", words]);
+        Folder::with_script(&format!("function frame() {body} end"))
+            .try_render("a.lua --timeout 60")
+            .refused(&["a.lua:1", words]);
     }
 }

@@ -2,7 +2,7 @@ use std::fs::File;
 
 use serde_json::{Value, json};
 
-use crate::support::{Folder, Image, channels};
+use crate::support::{Folder, Image, channels, with_slashes};
 
 /// Red is how many frames have run, and green the time in sixtieths.
 const COUNTER: &str = "local n = 0 function frame(time) n = n + 1 cls(n << 16 | floor(time * 60 + 0.5) << 8) end";
@@ -38,7 +38,8 @@ fn a_range_runs_earlier_frames_unseen_and_excludes_its_end() {
     assert_eq!(folder.names("new/frames"), ["00006.png", "00007.png", "00008.png"]);
     assert_eq!(Image::open(&folder.path("new/frames/00006.png")).at(0, 0), 0x070600);
     let report: Value = serde_json::from_str(&report).unwrap();
-    assert_eq!((&report["frames"], &report["files"][0]), (&json!(3), &json!("new/frames/00006.png")));
+    assert_eq!(report["frames"], json!(3));
+    assert_eq!(with_slashes(report["files"][0].as_str().unwrap()), "new/frames/00006.png");
 
     folder.run("render a.lua --size 4x4 --from 0.1 --to 0.15 --no-preroll -o f%d.png").ok();
     assert_eq!(Image::open(&folder.path("f6.png")).at(0, 0), 0x010600);

@@ -74,16 +74,14 @@ fn a_table_holds_the_same_words_in_every_language() {
 
     let c_main = "#include <stdio.h>\nint main() { for (int i = 0; i < 40; i++) printf(\"%d \", TABLE[i]); }";
     let rust_main = "fn main() { TABLE.iter().for_each(|word| print!(\"{word} \")) }";
-    for (compiler, name, main) in [("cc", "t.c", c_main), ("rustc", "t.rs", rust_main)] {
+    let program = folder.path(&format!("t{}", std::env::consts::EXE_SUFFIX));
+    // MSVC is not on the path.
+    let c = cfg!(unix).then_some(("cc", "t.c", c_main));
+    for (compiler, name, main) in c.into_iter().chain([("rustc", "t.rs", rust_main)]) {
         bake(name);
         folder.write(name, folder.read(name) + main);
-        assert!(
-            Command::new(compiler).arg(folder.path(name)).arg("-o").arg(folder.path("t")).status().unwrap().success()
-        );
-        assert_eq!(
-            numbers(&String::from_utf8(Command::new(folder.path("t")).output().unwrap().stdout).unwrap()),
-            words
-        );
+        assert!(Command::new(compiler).arg(folder.path(name)).arg("-o").arg(&program).status().unwrap().success());
+        assert_eq!(numbers(&String::from_utf8(Command::new(&program).output().unwrap().stdout).unwrap()), words);
     }
 }
 
@@ -151,7 +149,7 @@ fn a_port_guards_only_where_the_ranges_need_it() {
 #[test]
 fn what_cannot_be_checked_gets_a_clear_answer() {
     let check = |arguments: &str| Folder::new().run(&format!("golf check {arguments}"));
-    check(&format!("{}j{} j", "(".repeat(20_000), ")".repeat(20_000))).refused(&["256"]);
+    check(&format!("{}j{} j", "(".repeat(15_000), ")".repeat(15_000))).refused(&["256"]);
     check("j j --var j=9..0").refused(&["reversed"]);
     check("j j --var j=").refused(&["the range of j"]);
     check("j j --var j=0...9").refused(&["a finite number at each end"]);

@@ -95,6 +95,8 @@ fn a_table_and_a_rounding_difference_say_what_hangs_on_a_last_bit() {
         "{said}"
     );
     assert!(!folder.run("golf table (i**3)**(1/3) --var i=0..9").ok().stderr.contains("warning"));
+    // MinGW's pow takes the square root itself.
     let said = folder.run("golf check t**.5 Math.sqrt(t)").stdout;
-    assert!(said.contains("but that depends on the last bit of **"), "{said}");
+    let is_mingw = cfg!(all(windows, target_env = "gnu"));
+    assert!(said.contains(if is_mingw { "no difference" } else { "but that depends on the last bit of **" }), "{said}");
 }

@@ -1,5 +1,6 @@
 //! `export` to a zip and to a program, and playing those.
 
+use std::env::consts::EXE_SUFFIX;
 use std::fs::{self, File};
 use std::io::Write;
 
@@ -171,7 +172,8 @@ fn every_built_in_can_be_handed_in() {
 #[test]
 fn nothing_is_written_for_a_demo_that_fails_and_no_input_is_written_over() {
     let folder = with_demo();
-    for input in ["work/art/2.png", "work/demo.lua", ADIT] {
+    // On Windows, any other name would get that ending.
+    for input in ["work/art/2.png", "work/demo.lua", ADIT].iter().filter(|input| input.ends_with(EXE_SUFFIX)) {
         folder.run(&format!("export work/demo.lua --exe -o {}", input.replace(' ', "~"))).refused(&["would overwrite"]);
     }
     folder.run("export work/demo.lua -o demo").refused(&["--exe"]);
@@ -249,11 +251,15 @@ fn the_new_demo_plays_through_and_can_be_handed_in() {
 fn a_program_is_adit_with_the_zip_behind_it_and_has_flags_of_its_own() {
     let folder = with_demo();
     folder.run("export work/demo.lua --exe -o demo").ok();
-    assert!(fs::read(folder.path("demo")).unwrap().starts_with(&fs::read(ADIT).unwrap()));
-    assert!(names_in(&folder, "demo").contains(&"art/2.png".into()));
-    let help = String::from_utf8(folder.tool(folder.path("demo").to_str().unwrap(), "--help")).unwrap();
+    let demo = format!("demo{EXE_SUFFIX}");
+    // The other systems have a header changed.
+    if cfg!(target_os = "linux") {
+        assert!(fs::read(folder.path(&demo)).unwrap().starts_with(&fs::read(ADIT).unwrap()));
+    }
+    assert!(names_in(&folder, &demo).contains(&"art/2.png".into()));
+    let help = String::from_utf8(folder.tool(folder.path(&demo).to_str().unwrap(), "--help")).unwrap();
     assert!(help.contains("--windowed") && !help.contains("render"));
-    folder.run("export work/demo.lua --exe --runtime demo -o other").refused(&["a demo already"]);
+    folder.run(&format!("export work/demo.lua --exe --runtime {demo} -o other")).refused(&["a demo already"]);
 
     // It stands in for adit.exe.
     folder.write("windows", "MZ A demo made with adit. Format 1. and more");

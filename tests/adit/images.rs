@@ -261,6 +261,7 @@ fn files_stay_under_the_script_s_folder() {
         for (path, cause) in [
             ("../secret.png", "under the script's folder"),
             (&absolute, "under the script's folder"),
+            #[cfg(unix)]
             ("link.png", "outside"),
         ] {
             folder.write("demo/a.lua", format!("function frame() {reader} [[{path}]] end"));

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use crate::support::assets::{FONT, SQUARE, png};
 use crate::support::sound::{tone, wav};
-use crate::support::{ADIT, BAD_ACCESS, Folder, drawn, plugin};
+use crate::support::{ABORT, ADIT, BAD_ACCESS, Folder, drawn, plugin};
 
 fn with_plugin(name: &str) -> Folder {
     let folder = Folder::new();
@@ -208,7 +208,10 @@ fn a_library_that_cannot_be_used_is_refused_by_name() {
         (plugin("short_entry"), "entry point is not valid"),
         (b"text".to_vec(), "not a library"),
     ];
-    cases.extend([0, 64, 5000, whole.len() / 2, whole.len() - 1].map(|length| (whole[..length].to_vec(), "cut off")));
+    // Only ELF has a table that it needs at its very end.
+    let lengths =
+        [0, 64, 5000, whole.len() / 2].into_iter().chain(cfg!(target_os = "linux").then_some(whole.len() - 1));
+    cases.extend(lengths.map(|length| (whole[..length].to_vec(), "cut off")));
     for (bytes, message) in cases {
         let folder = Folder::with_script("function frame() end");
         folder.write("bad.so", bytes);
@@ -230,7 +233,7 @@ fn a_plugin_with_no_effect_serves_only_scripts() {
 fn a_plugin_s_fault_is_one_more_error() {
     for (name, words) in [
         ("panics", &["panics.rs:", "panicked: on purpose"][..]),
-        ("aborts", &["p.so: crashed", if cfg!(windows) { "abort" } else { "SIGABRT" }]),
+        ("aborts", &["p.so: crashed", ABORT]),
         ("segfaults", &["p.so: crashed", BAD_ACCESS]),
         ("hangs", &["p.so: ran past the time limit"]),
     ] {
@@ -245,12 +248,13 @@ fn a_plugin_s_fault_is_one_more_error() {
 fn a_new_plugin_builds_by_itself_and_shows_rustc_s_errors() {
     let folder = Folder::new();
     folder.write("Cargo.toml", "[workspace]");
-    folder.run("new 3D~\"é\"~swirl --plugin").ok();
-    let name = "3D~\"é\"~swirl";
+    let written = if cfg!(windows) { "3D 'é' swirl" } else { "3D \"é\" swirl" };
+    let name = &written.replace(' ', "~");
+    folder.run(&format!("new {name} --plugin")).ok();
     assert_ne!(folder.render(&format!("{name} --at 1")), folder.render(&format!("{name} --at 1 --param speed=9")));
-    assert!(folder.path("3D \"é\" swirl/target/release").is_dir());
+    assert!(folder.path(&format!("{written}/target/release")).is_dir());
 
-    let file = "3D \"é\" swirl/src/lib.rs";
+    let file = &format!("{written}/src/lib.rs");
     let source = folder.read(file);
     let line = source.lines().position(|line| line.contains("frame.dt()")).unwrap() + 1;
     folder.write(file, source.replace("frame.dt()", "frame.dtt()"));

@@ -8,7 +8,7 @@ use adit_engine::effect::{Keys, KnobValue};
 use adit_stage::FRAME;
 
 use crate::support::headless::{Headless, TIME_LIMIT};
-use crate::support::{BAD_ACCESS, Folder, plugin};
+use crate::support::{ABORT, BAD_ACCESS, Folder, plugin};
 
 /// Clear of the stage's own text.
 pub const PROBE: (usize, usize) = (635, 200);
@@ -268,7 +268,7 @@ fn no_plugin_stops_the_picture() {
     let mut stage = play_with_knob(folder, "p.so", "version", "1");
     for (bytes, message) in [
         (plugin("panics"), "panicked: on purpose"),
-        (plugin("aborts"), "SIGABRT"),
+        (plugin("aborts"), ABORT),
         (plugin("segfaults"), BAD_ACCESS),
         (plugin("hangs"), LATE),
         (whole[..whole.len() / 2].into(), "cut off"),

@@ -148,6 +148,8 @@ fn a_refusal_names_its_real_cause() {
         ("lua:x*x", Language::Js, "x=2147483644..2147483652", "64-bit integers"),
         ("lua:x*x*x+.5", Language::Js, "x=3000000..3000099", "64-bit integers"),
         ("lua:-x>>1", Language::Js, "x=1..9", "64-bit integers"),
+        // That of Windows is the root of the sum, so there it can be ported.
+        #[cfg(unix)]
         ("Math.hypot(x,27)", Language::Lua, "x=0..999", "no hypot"),
         ("lua:1//x", Language::Js, "x=0..9", "at x=0: attempt to divide by zero"),
     ] {

@@ -13,6 +13,7 @@ use std::process::Command;
 pub const ADIT: &str = env!("CARGO_BIN_EXE_adit");
 /// What adit calls the crash of a plugin that reads where it may not.
 pub const BAD_ACCESS: &str = if cfg!(windows) { "access violation" } else { "SIGSEGV" };
+pub const ABORT: &str = if cfg!(windows) { "abort" } else { "SIGABRT" };
 
 #[derive(Clone, PartialEq)]
 pub struct Image {
@@ -77,8 +78,14 @@ impl Outcome {
     pub fn refused(self, words: &[&str]) {
         assert_eq!(self.status, Some(2), "expected {words:?}: {self:?}");
         assert_eq!(self.stderr.lines().filter(|line| line.starts_with("error: ")).count(), 1, "{}", self.stderr);
-        assert!(words.iter().all(|word| self.stderr.contains(word)), "expected {words:?} in: {}", self.stderr);
+        let is_said = |word: &&str| with_slashes(&self.stderr).contains(&with_slashes(word));
+        assert!(words.iter().all(is_said), "expected {words:?} in: {}", self.stderr);
     }
+}
+
+/// The paths in a message, as Unix writes them.
+pub fn with_slashes(text: &str) -> String {
+    text.replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 pub struct Folder(tempfile::TempDir);

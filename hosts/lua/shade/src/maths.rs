@@ -189,7 +189,8 @@ mod tests {
             flipped(10_f64.powf(((seed >> 11) as f64 / SMALL / 2.0 - 1.0) * decades), seed >> 10)
         };
         for _ in 0..200_000 {
-            let wide = random(9.4);
+            // MinGW's own sine loses digits on large angles.
+            let wide = random(if cfg!(all(windows, target_env = "gnu")) { 3.0 } else { 9.4 });
             let x = random(2.8);
             let y = random(1.2);
             let close = |found: f64, expected: f64, units: f64| {

@@ -43,12 +43,14 @@ impl List {
         let [sound, midi] = [("sound", input_names()), ("MIDI", controller_names())].map(|(kind, names)| {
             names.inspect_err(|why| report::remark(format!("no {kind} inputs: {why}"))).unwrap_or_default()
         });
-        let lines = |names: &[String]| names.iter().fold(String::new(), |text, name| format!("{text}\n  {name}"));
+        let lines = |names: &[String]| if names.is_empty() { "none".into() } else { names.join("\n  ") };
         match self.json {
             true => report::result(json!({ "sound": sound, "midi": midi })),
-            false => {
-                report::result(format!("sound, for --listen:{}\n\nMIDI, for --midi:{}", lines(&sound), lines(&midi)))
-            }
+            false => report::result(format!(
+                "sound, for --listen:\n  {}\n\nMIDI, for --midi:\n  {}",
+                lines(&sound),
+                lines(&midi)
+            )),
         }
     }
 }

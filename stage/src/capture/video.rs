@@ -51,9 +51,7 @@ pub(super) fn check(container: Container, size: Size) -> Result<(), Error> {
         return Err(Error::new(format!("a video's width and height must be even, and {size} is not")));
     }
     let tried = Command::new("ffmpeg").arg("-version").stdin(Stdio::null()).output();
-    tried
-        .map(drop)
-        .map_err(|error| Error::new(format!("video needs ffmpeg on the path ({}); GIF and PNG do not", error.kind())))
+    tried.map(drop).map_err(|_| Error::new("video needs ffmpeg on the path; GIF and PNG do not"))
 }
 
 pub(super) struct Video {

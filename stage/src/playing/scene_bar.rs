@@ -20,7 +20,7 @@ const CURRENT: u32 = 0x3b5dc9;
 pub(super) struct SceneBar {
     pub is_shown: bool,
     /// The pointer would call it up, so a click in its place counts even before it shows.
-    pub can_be_called: bool,
+    can_be_called: bool,
     pointer: Option<[f64; 2]>,
     called_up: Option<Instant>,
     is_dragging: bool,

@@ -9,6 +9,7 @@ use super::{FRAME, Show};
 use crate::knob_file::write_knobs;
 use crate::playing::commands::Command;
 use crate::playing::editor_session::EditorSession;
+use crate::playing::scene_bar::SceneBar;
 
 impl Show {
     /// Returns whether the show goes on.
@@ -102,18 +103,19 @@ impl Show {
 
     fn update_scene_bar(&mut self, pointer: Option<[f64; 2]>) {
         let was_shown = self.scene_bar.is_shown;
-        let is_asked_for = self.view.shows_meter;
-        self.scene_bar.update(
-            &self.effects[self.current],
-            is_asked_for,
-            pointer,
-            self.display.size().height(),
-            self.clock.now(),
-        );
         // The editor's status line has that place.
-        let has_room = !self.is_bare && self.editor_session.as_ref().is_none_or(|session| session.is_hidden);
-        self.scene_bar.is_shown &= has_room;
-        self.scene_bar.can_be_called &= has_room;
+        if self.is_bare || self.editor_session.as_ref().is_some_and(|session| !session.is_hidden) {
+            self.scene_bar = SceneBar::default();
+        } else {
+            let height = self.display.size().height();
+            self.scene_bar.update(
+                &self.effects[self.current],
+                self.view.shows_meter,
+                pointer,
+                height,
+                self.clock.now(),
+            );
+        }
         if self.scene_bar.is_shown != was_shown {
             self.view.input_count += 1;
             self.show_pointer();

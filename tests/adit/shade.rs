@@ -20,6 +20,8 @@ fn both_ways(before: &str, function: &str, flags: &str) -> ([Image; 2], String) 
          end"
     ));
     folder.write("m.wav", wav(44_100, 1, 0.3, |time, _| tone(300.0 + 9000.0 * time, time)));
+    // Plain Lua is slow under an emulator.
+    let flags = format!("{flags} --timeout 60");
     let said = folder.try_render(&format!("a.lua {flags}")).ok().stderr;
     ([Image::open(&folder.path("out.png")), folder.render(&format!("a.lua --param plain=1 {flags}"))], said)
 }

@@ -53,3 +53,12 @@ fn lua_s_numbers_and_tables() {
     ];
     assert_all_agree(Language::Lua, texts.into_iter().map(String::from));
 }
+
+#[test]
+fn a_numeral_may_touch_a_letter_as_in_lua_5_3() {
+    let formula = |text| read(Language::Lua, text).map(|formula| ours(&formula, (3, 0, 0.0))).ok();
+    for (touching, spaced) in [("j>2or 5", "j>2 or 5"), ("j<0x1p4or.5", "j<16. or .5"), ("j<1e1or 2", "j<10. or 2")] {
+        assert!(formula(touching).is_some() && formula(touching) == formula(spaced), "{touching}");
+    }
+    assert_eq!(formula("j>2and 5"), None);
+}

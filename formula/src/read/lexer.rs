@@ -102,6 +102,11 @@ fn number_length(language: Language, text: &str) -> usize {
     let goes_on = |index: usize| match bytes[index] {
         b'+' | b'-' if is_hex => language == Language::Lua && bytes[index - 1].eq_ignore_ascii_case(&b'p'),
         b'+' | b'-' => bytes[index - 1].eq_ignore_ascii_case(&b'e'),
+        // As in Lua 5.3, any other letter starts a name.
+        b'x' | b'X' | b'p' | b'P' if language == Language::Lua => {
+            is_hex && (index == 1) == bytes[index].eq_ignore_ascii_case(&b'x')
+        }
+        byte if language == Language::Lua => byte.is_ascii_hexdigit() || byte == b'.',
         byte => byte.is_ascii_alphanumeric() || byte == b'.' || byte == b'_',
     };
     (1..bytes.len()).find(|&index| !goes_on(index)).unwrap_or(bytes.len())

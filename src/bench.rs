@@ -14,7 +14,7 @@ use crate::report::{self, Progress};
 #[derive(Args)]
 #[command(after_help = "Example:\n  adit bench light-tunnel --threads 1")]
 pub struct Bench {
-    /// A built-in's name, a .lua script, a .js dweet, a plugin library or its crate's folder
+    /// A built-in's name, a .lua script, a .js dweet, a TIC-80 cart, a plugin library or its crate's folder
     effect: PathBuf,
     #[command(flatten)]
     range: Range,

@@ -3,12 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use adit_dweet::internal::{DWEET, JS1K_ENTRY};
-use adit_engine::effect::{Kind, SourceFormat, Spec};
+use adit_engine::effect::{Candidate, Kind, SourceFormat, Spec};
 use adit_engine::error::{Error, suggest};
 use adit_engine::files::FileSource;
 use adit_lua::SCRIPT;
 use adit_plugin::{Catalog, Group, PLUGIN, is_crate};
 use adit_stage::Disk;
+use adit_tic::{CART, PACKED_CART};
 
 use crate::builtins::builtins;
 use crate::estimates::{Estimator, entry_size, exported_size};
@@ -20,11 +21,13 @@ pub struct Listed {
 }
 
 /// The first that recognises a file, or has an effect of a name, gets it.
-pub static KINDS: [Listed; 4] = [
+pub static KINDS: [Listed; 6] = [
     Listed { kind: &PLUGIN, packed_size: None },
+    Listed { kind: &CART, packed_size: None },
     Listed { kind: &SCRIPT, packed_size: Some(exported_size) },
     Listed { kind: &JS1K_ENTRY, packed_size: Some(entry_size) },
     Listed { kind: &DWEET, packed_size: None },
+    Listed { kind: &PACKED_CART, packed_size: None },
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Kind> {
@@ -38,7 +41,8 @@ pub fn of(spec: &Spec) -> Option<&'static Kind> {
 
 /// `flag` is the name of the kind that a flag asks for.
 pub fn recognise(path: &Path, flag: Option<&str>) -> Option<&'static Listed> {
-    KINDS.iter().find(|Listed { kind, .. }| (!kind.needs_flag || flag == Some(kind.name)) && (kind.recognises)(path))
+    let file = Candidate { path, flag, read: &|request| request.read(&Disk) };
+    KINDS.iter().find(|listed| file.is_of(listed.kind))
 }
 
 /// What an EFFECT on the command line means, given the names of the built-in ones.
@@ -47,7 +51,7 @@ pub fn find(effect: &Path, flag: Option<&str>, plugins: &[PathBuf], built_in: &[
     let refuse = |why: &str| Err(Error::new(why).in_file(effect.display()));
     let Some(name) = effect.to_str() else { return refuse("the path is not valid Unicode") };
     if let Some(listed) = recognise(effect, flag).filter(|_| effect.exists()) {
-        return Ok(file_spec(effect, listed.kind, plugins));
+        return Ok(file_spec(effect, listed.kind, flag, plugins));
     }
     if let Some(name) = built_in.iter().find(|known| known.eq_ignore_ascii_case(name)) {
         return Ok(named_spec(name, plugins));
@@ -57,7 +61,7 @@ pub fn find(effect: &Path, flag: Option<&str>, plugins: &[PathBuf], built_in: &[
         for format in all().filter_map(|kind| kind.source.as_ref()) {
             let path = Disk.find_in_any_case(Path::new(""), &format!("{name}.{}", format.ending));
             if let Some(listed) = recognise(&path, flag).filter(|_| path.is_file()) {
-                return Ok(file_spec(&path, listed.kind, plugins));
+                return Ok(file_spec(&path, listed.kind, flag, plugins));
             }
         }
     }
@@ -87,7 +91,7 @@ pub fn find_editable(
     if let Some(listed) = recognise(path, flag).filter(|_| path.to_str().is_some())
         && let Some(format) = &listed.kind.source
     {
-        return Ok((file_spec(path, listed.kind, plugins), listed, format));
+        return Ok((file_spec(path, listed.kind, flag, plugins), listed, format));
     }
     Err(Error::new(format!("the editor takes {}", descriptions(true).join(" or "))).in_file(path.display()))
 }
@@ -97,10 +101,11 @@ fn descriptions(are_text: bool) -> Vec<&'static str> {
     all().filter(|kind| !kind.needs_flag && kind.source.is_some() == are_text).map(|kind| kind.description).collect()
 }
 
-fn file_spec(path: &Path, kind: &Kind, plugins: &[PathBuf]) -> Spec {
+fn file_spec(path: &Path, kind: &Kind, flag: Option<&str>, plugins: &[PathBuf]) -> Spec {
     let mut spec = named_spec(&path.display().to_string(), plugins);
     spec.path = Some(path.into());
     spec.kind = Some(kind.name.into());
+    spec.kind_follows_text = flag.is_none() && kind.source.is_some();
     if is_crate(path) {
         spec.unbuilt.insert(0, path.into());
     }
@@ -109,7 +114,7 @@ fn file_spec(path: &Path, kind: &Kind, plugins: &[PathBuf]) -> Spec {
 
 pub fn named_spec(name: &str, plugins: &[PathBuf]) -> Spec {
     let unbuilt = plugins.iter().filter(|path| is_crate(path)).cloned().collect();
-    Spec { name: name.into(), path: None, kind: None, plugins: plugins.into(), unbuilt, built_from: Vec::new() }
+    Spec { name: name.into(), plugins: plugins.into(), unbuilt, ..Spec::default() }
 }
 
 fn check_plugins(plugins: &[PathBuf]) -> Result<(), Error> {
@@ -123,9 +128,14 @@ fn check_plugins(plugins: &[PathBuf]) -> Result<(), Error> {
 pub fn entries(group: Group) -> Vec<(String, String)> {
     let builtins = builtins();
     let summary = |name: &str| {
-        let mut formats = all().filter_map(|kind| kind.source.as_ref());
-        let path = |ending| format!("{}{name}.{ending}", group.folder());
-        formats.find_map(|format| builtins.script(&path(format.ending)).map(format.summary)).unwrap_or_default()
+        let of_kind = |kind: &Kind| {
+            let format = kind.source.as_ref()?;
+            let path = format!("{}{name}.{}", group.folder(), format.ending);
+            let text = builtins.script(&path)?;
+            let file = Candidate { path: path.as_ref(), flag: None, read: &|_| Ok(Some(text.as_bytes().into())) };
+            file.is_of(kind).then(|| (format.summary)(text))
+        };
+        all().find_map(of_kind).unwrap_or_default()
     };
     let scripts = builtins.scripts_in(group.folder()).map(|(name, _)| (name.to_owned(), summary(name)));
     let catalog = Catalog::of(builtins.native);

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use adit_engine::effect::{Language, Word, WordPlace};
+use adit_engine::effect::{Word, WordPlace};
 use adit_golf_tools::JS1K_LIMIT;
+use adit_lua::SCRIPT;
 use adit_plugin::Group;
 use adit_stage::{Editing, Estimate, StageOptions};
 use anyhow::Result;
@@ -16,13 +17,13 @@ use crate::stage::Stage;
 
 const LONGEST_MINUTES: f64 = 24.0 * 60.0;
 
-/// Edit a script or a dweet over its moving picture; F1 lists the keys
+/// Edit a script, a cart or a dweet over its moving picture; F1 lists the keys
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  adit live mine.lua --listen default --countdown 25 --fullscreen\n  adit live tiny.js"
 )]
 pub struct Live {
-    /// A .lua script or a .js dweet; a missing one starts from a template
+    /// A .lua script or TIC-80 cart, or a .js dweet; a missing one starts from a template
     file: PathBuf,
     /// The size to stay within: bytes, or a dweet's characters [default: 140 for a dweet]
     #[arg(long, value_name = "N")]
@@ -50,7 +51,7 @@ impl Live {
             (JS1K_LIMIT, estimate)
         });
         let mut words = (format.words)();
-        if format.language == Language::Lua {
+        if listed.kind.name == SCRIPT.name {
             let formulas = [Group::Shapeshifters, Group::Switchers].into_iter().flat_map(entries);
             words.extend(formulas.map(|(name, about)| Word::new(&name, &about, WordPlace::Quoted)));
         }

@@ -4,6 +4,7 @@ use std::{fs, io};
 use adit_dweet::internal::DWEET;
 use adit_engine::files::has_ending;
 use adit_lua::SCRIPT;
+use adit_tic::CART;
 use anyhow::{Context, Result, bail};
 use clap::Args;
 
@@ -26,7 +27,7 @@ const DEMO_ASSETS: [(&str, &str); 3] = [
     ("crystal.obj", "deep-shaft/crystal.obj"),
 ];
 
-/// Start a script, a demo, a dweet or a plugin from a template
+/// Start a script, a demo, a dweet, a cart or a plugin from a template
 #[derive(Args)]
 #[command(
     after_help = "Examples:\n  adit new mine && adit play mine.lua\n  adit new entry --demo && adit play entry/demo.lua\n  \
@@ -42,6 +43,9 @@ pub struct New {
     /// Write a dweet
     #[arg(long, conflicts_with = "plugin")]
     dweet: bool,
+    /// Write a TIC-80 cart
+    #[arg(long, conflicts_with_all = ["plugin", "dweet", "demo"])]
+    tic: bool,
     /// Write a small demo, with scenes, music, a logo, a font and a mesh
     #[arg(long, conflicts_with_all = ["plugin", "dweet"])]
     demo: bool,
@@ -53,6 +57,7 @@ impl New {
         let path = self.name.with_file_name(name);
         let kind = match kinds::recognise(&path, None) {
             _ if self.dweet => &DWEET,
+            _ if self.tic => &CART,
             Some(listed) if listed.kind.source.is_some() => listed.kind,
             _ => &SCRIPT,
         };

@@ -8,6 +8,7 @@ use adit_engine::files::has_ending;
 use adit_engine::geometry::Size;
 use adit_plugin::{CARGO, Group, PLUGIN};
 use adit_stage::{Job, Launch, Span, knob_file, read_knobs};
+use adit_tic::CART;
 use anyhow::{Result, bail};
 use clap::Args;
 
@@ -43,6 +44,9 @@ pub struct Options {
     /// A .js file is a JS1k entry, and not a dweet
     #[arg(long)]
     pub js1k: bool,
+    /// A .lua file is a TIC-80 cart, whatever it defines
+    #[arg(long, conflicts_with = "js1k")]
+    tic: bool,
     /// Let a demo's zip run the native code that it holds, and set its own limits
     #[arg(long)]
     trust: bool,
@@ -56,12 +60,12 @@ pub struct Options {
 impl Options {
     /// Whether any was given that a dweet's calls do not depend on.
     pub fn are_for_effects(&self) -> bool {
-        self.size.is_some() || self.js1k || !self.param.is_empty() || !self.plugin.is_empty()
+        self.size.is_some() || self.kind_flag().is_some() || !self.param.is_empty() || !self.plugin.is_empty()
     }
 
     /// The name of the kind that a flag asks for.
     pub fn kind_flag(&self) -> Option<&'static str> {
-        self.js1k.then_some(JS1K_ENTRY.name)
+        self.js1k.then_some(JS1K_ENTRY.name).or(self.tic.then_some(CART.name))
     }
 
     pub fn launch(&self, effect: &Path, usual_timeout: f64) -> Result<Launch> {

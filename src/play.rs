@@ -14,7 +14,7 @@ use crate::stage::{Stage, USUAL_FADE};
     after_help = "Examples:\n  adit play mine.lua --param speed=6\n  adit play light-tunnel mine.lua --every 30 --fullscreen"
 )]
 pub struct Play {
-    /// A built-in's name, a .lua script, a .js dweet, a demo's .zip, a plugin library or its crate's folder; F3 and F4 move between
+    /// A built-in's name, a .lua script, a .js dweet, a TIC-80 cart, a demo's .zip, a plugin library or its crate's folder; F3 and F4 move between
     /// several
     #[arg(value_name = "EFFECT", required = true)]
     effects: Vec<PathBuf>,

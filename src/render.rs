@@ -20,7 +20,7 @@ const RANGE: [&str; 3] = ["from", "to", "no_preroll"];
                         adit render equalizer --audio song.mp3 -o clip.mp4\n  \
                         adit render mine.lua --from 2 --to 3 -o frames/%05d.png")]
 pub struct Render {
-    /// A built-in's name, a .lua script, a .js dweet, a demo's .zip, a plugin library or its crate's folder
+    /// A built-in's name, a .lua script, a .js dweet, a TIC-80 cart, a demo's .zip, a plugin library or its crate's folder
     effect: PathBuf,
     /// Ends in .png, .gif, .apng, .webp, .mp4 or .webm, or is a pattern like frames/%05d.png
     #[arg(short, long, value_name = "OUT")]

@@ -7,6 +7,12 @@ use fearless_simd::{i32x4, u8x16, u32x4};
 
 use crate::simd::{Four, baseline, four, widest};
 
+/// GrafxKid's palette, which is TIC-80's.
+pub const SWEETIE_16: [u32; 16] = [
+    0x1a1c2c, 0x5d275d, 0xb13e53, 0xef7d57, 0xffcd75, 0xa7f070, 0x38b764, 0x257179, 0x29366f, 0x3b5dc9, 0x41a6f6,
+    0x73eff7, 0xf4f4f4, 0x94b0c2, 0x566c86, 0x333c57,
+];
+
 /// A pixel's channels while they are mixed: premultiplied, from 0 to 255.
 pub(crate) type Levels = Four;
 

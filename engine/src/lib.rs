@@ -15,4 +15,5 @@ pub mod geometry;
 pub mod scenes;
 pub mod simd;
 pub mod space;
+pub mod syntax;
 pub mod tunnel;

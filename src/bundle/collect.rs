@@ -17,6 +17,7 @@ use super::manifest::{MANIFEST, Manifest};
 use super::pack::Entries;
 use crate::allowance::Allowance;
 use crate::builtins::builtins;
+use crate::kinds;
 
 /// Where files go that a flag names outside the demo's folder.
 const OUTSIDE: &str = "outside";
@@ -53,7 +54,8 @@ pub fn collect(
     if let Some(path) = included.iter().find(|path| !path.exists()) {
         bail!("{}: no such file; --include starts from the current folder", path.display());
     }
-    let usage = usage(job, screen, observer)?;
+    let opens_files = kinds::of(&job.launch.spec).is_none_or(|kind| kind.opens_files);
+    let usage = usage(job, screen, opens_files, observer)?;
     let spec = &usage.spec;
     let root = spec.asset_folder(&Disk).map(|folder| Disk.real_path(&folder)).transpose()?;
     let flags = &job.launch.timing_flags;

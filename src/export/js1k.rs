@@ -39,7 +39,7 @@ impl Export {
         job.size = self.options.size.unwrap_or(Size::clamped(960, 540));
         let name = job.launch.spec.name.clone();
         let text = match &job.launch.spec.path {
-            Some(path) if (SCRIPT.recognises)(path) => Program::read(path)?.text,
+            Some(path) if job.launch.spec.kind.as_deref() == Some(SCRIPT.name) => Program::read(path)?.text,
             None if let Some(text) = builtins().script(&format!("{name}.lua")) => text.into(),
             _ => bail!("{name}: only a Lua script can be exported"),
         };

@@ -12,11 +12,13 @@ mod midi_by_midir;
 mod other_unix;
 #[cfg(unix)]
 mod unix;
+mod watchdog;
 #[cfg(windows)]
 mod windows;
 
 #[cfg(unix)]
 pub use unix::*;
+pub use watchdog::{Armed, Watchdog};
 #[cfg(windows)]
 pub use windows::*;
 

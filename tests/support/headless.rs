@@ -11,7 +11,7 @@ use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
 use adit_engine::display::{Display, Input, Key, Press, UserInput, WindowBuffer};
-use adit_engine::effect::{Limits, Spec};
+use adit_engine::effect::{Candidate, Limits, Spec};
 use adit_engine::error::Error;
 use adit_engine::geometry::Size;
 use adit_stage::{Clock, ExternalInputs, FRAME, Launch, Show, StageOptions};
@@ -67,11 +67,13 @@ pub struct Headless {
 /// Of a script, a plugin or a crate in the folder, or else of a built-in.
 fn launch(folder: &Folder, effect: &str) -> Launch {
     let path = folder.path(effect);
-    let kind = [&adit_plugin::PLUGIN, &adit_lua::SCRIPT].into_iter().find(|kind| (kind.recognises)(&path));
+    let file = Candidate { path: &path, flag: None, read: &|request| request.read(&adit_stage::Disk) };
+    let kind = [&adit_plugin::PLUGIN, &adit_tic::CART, &adit_lua::SCRIPT].into_iter().find(|kind| file.is_of(kind));
     Launch {
         spec: Spec {
             name: effect.into(),
             kind: kind.map(|kind| kind.name.into()),
+            kind_follows_text: true,
             unbuilt: path.is_dir().then(|| path.clone()).into_iter().collect(),
             path: kind.map(|_| path),
             ..Spec::default()

@@ -16,6 +16,19 @@ pub fn fit(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size) {
     scale_into(source, from, target, to, area);
 }
 
+/// As [`fit`]. `bar` gives the bars' colour beside a row of the source, or beside one that would lie above or below it.
+pub fn fit_with_bars(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size, bar: impl Fn(isize) -> Pixel) {
+    let area = fitted(from, to);
+    let height = (area.bottom - area.top) as isize;
+    for (y, row) in target.chunks_exact_mut(to.width()).take(to.height()).enumerate() {
+        let color = bar(((2 * (y as isize - area.top as isize) + 1) * from.height() as isize).div_euclid(2 * height));
+        let left_end = if (area.top..area.bottom).contains(&y) { area.left } else { area.right };
+        row[..left_end].fill(color);
+        row[area.right..].fill(color);
+    }
+    scale_into(source, from, target, to, area);
+}
+
 /// As [`fit`], but only inside `clip`, and black leaves the target as it is.
 pub fn stamp(source: &[Pixel], from: Size, target: &mut [Pixel], to: Size, clip: Area) {
     let area = fitted(from, to);

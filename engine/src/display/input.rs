@@ -10,16 +10,18 @@ pub(super) const FUNCTION_KEYS: [Key; 12] = {
     [F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12]
 };
 
-/// The key of a small letter, a digit or a space.
+/// The key of a small letter, a digit, a space, or a sign that has a key on the US keyboard.
 pub(super) fn key_for(character: u8) -> Option<Key> {
     use Key::*;
     const LETTERS: [Key; 26] = [A, B, C, D, E, F, G, H, I, J, K, L, M, N, O, P, Q, R, S, T, U, V, W, X, Y, Z];
     const DIGITS: [Key; 10] = [Key0, Key1, Key2, Key3, Key4, Key5, Key6, Key7, Key8, Key9];
+    const SIGNS: [Key; 11] =
+        [Minus, Equal, LeftBracket, RightBracket, Backslash, Semicolon, Apostrophe, Backquote, Comma, Period, Slash];
     match character {
         b'a'..=b'z' => Some(LETTERS[usize::from(character - b'a')]),
         b'0'..=b'9' => Some(DIGITS[usize::from(character - b'0')]),
         b' ' => Some(Space),
-        _ => None,
+        _ => b"-=[]\\;'`,./".iter().position(|&sign| sign == character).map(|index| SIGNS[index]),
     }
 }
 
@@ -124,5 +126,10 @@ impl Press {
 
 /// minifb names its keys as we do, but for `Key0` and `NumPad0`.
 fn bit(key: Key) -> u64 {
-    Keys::bit(format!("{key:?}").trim_start_matches("Key").trim_start_matches("NumPad")).unwrap_or(0)
+    let name = match key {
+        Key::LeftShift | Key::RightShift => "shift".into(),
+        Key::LeftAlt | Key::RightAlt => "alt".into(),
+        _ => format!("{key:?}"),
+    };
+    Keys::any_bit(name.trim_start_matches("Key").trim_start_matches("NumPad")).unwrap_or(0)
 }

@@ -17,6 +17,32 @@ pub const KEY_NAMES: [&str; 41] = [
     "n", "o", "p", "q", "r", "s", "t", "u", "v", "w", "x", "y", "z", "up", "down", "left", "right", "space",
 ];
 
+/// Those that only carts get. Their bits follow.
+const MORE_KEY_NAMES: [&str; 22] = [
+    "minus",
+    "equal",
+    "leftbracket",
+    "rightbracket",
+    "backslash",
+    "semicolon",
+    "apostrophe",
+    "backquote",
+    "comma",
+    "period",
+    "slash",
+    "tab",
+    "enter",
+    "backspace",
+    "delete",
+    "insert",
+    "pageup",
+    "pagedown",
+    "home",
+    "end",
+    "shift",
+    "alt",
+];
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Inputs {
     pub time: f64,
@@ -32,6 +58,8 @@ pub struct Inputs {
     /// In seconds: the demo's, or else the music's.
     pub length: Option<f64>,
     pub tapped: Option<Tempo>,
+    /// In seconds since 1970, on the stage.
+    pub date: Option<u64>,
     /// Those of a Rocket editor, which stand in for the saved ones.
     pub edited_tracks: Arc<Tracks>,
     /// A host whose own state holds its picture need not show a frame that nobody looks at.
@@ -52,6 +80,7 @@ impl Inputs {
             score: None,
             length: None,
             tapped: None,
+            date: None,
             edited_tracks: Arc::default(),
             is_seen: true,
         }
@@ -66,8 +95,15 @@ pub struct Keys {
 }
 
 impl Keys {
+    /// The bits of [`KEY_NAMES`].
+    pub const NAMED: u64 = (1 << KEY_NAMES.len()) - 1;
+
     pub fn bit(name: &str) -> Option<u64> {
-        KEY_NAMES.iter().position(|key| key.eq_ignore_ascii_case(name)).map(|index| 1 << index)
+        Self::any_bit(name).filter(|bit| bit & Self::NAMED != 0)
+    }
+
+    pub fn any_bit(name: &str) -> Option<u64> {
+        KEY_NAMES.iter().chain(&MORE_KEY_NAMES).position(|key| key.eq_ignore_ascii_case(name)).map(|index| 1 << index)
     }
 }
 

@@ -7,6 +7,7 @@ use std::rc::Rc;
 use super::context::Context;
 use super::spec::Spec;
 use crate::error::Error;
+use crate::files::{Contents, FileRequest, source_text};
 
 /// What survives a reload, by owner, in each owner's own encoding.
 pub type SavedState = BTreeMap<String, Vec<u8>>;
@@ -33,13 +34,35 @@ pub struct Kind {
     /// For messages, such as "a .lua script".
     pub description: &'static str,
     /// Whether a file, which need not exist yet, is of this kind.
-    pub recognises: fn(&Path) -> bool,
+    pub recognises: fn(&Candidate) -> bool,
     /// Its files look like another kind's, so it is chosen only by the flag that has its name.
     pub needs_flag: bool,
     pub has_knobs: bool,
+    /// Besides its own.
+    pub opens_files: bool,
     pub load: Load,
     /// For a kind that is written as one text.
     pub source: Option<SourceFormat>,
+}
+
+/// A file whose kind is sought.
+pub struct Candidate<'a> {
+    pub path: &'a Path,
+    /// The name of the kind that a flag asks for.
+    pub flag: Option<&'a str>,
+    pub read: &'a dyn Fn(&FileRequest) -> Contents,
+}
+
+impl Candidate<'_> {
+    /// Empty, if it cannot be read.
+    pub fn text(&self) -> String {
+        let bytes = (self.read)(&FileRequest::Script(self.path.into())).ok().flatten();
+        bytes.and_then(|bytes| source_text(&bytes).ok()).unwrap_or_default()
+    }
+
+    pub fn is_of(&self, kind: &Kind) -> bool {
+        (!kind.needs_flag || self.flag == Some(kind.name)) && (kind.recognises)(self)
+    }
 }
 
 /// What it takes to start, edit and measure an effect's text.
@@ -51,6 +74,8 @@ pub struct SourceFormat {
     pub words: fn() -> Vec<Word>,
     /// The unit that a limit on its size is in.
     pub unit: SizeUnit,
+    /// The part of a text that counts towards its size.
+    pub counted: fn(&str) -> &str,
     pub usual_limit: Option<usize>,
     /// One line on a built-in text, for `adit list`.
     pub summary: fn(&str) -> String,
@@ -64,7 +89,7 @@ pub enum Language {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum SizeUnit {
-    /// Without the white space at either end, and with CRLF as one.
+    /// With CRLF as one.
     Characters,
     Bytes,
 }

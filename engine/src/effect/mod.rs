@@ -21,10 +21,12 @@ pub mod tracks;
 pub use builtins::Builtins;
 pub use context::{Context, Setup};
 pub use inputs::{Inputs, KEY_NAMES, Keys, Mouse};
-pub use kind::{Builder, Effect, Kind, Language, MAX_SAVED, SavedState, SizeUnit, SourceFormat, Word, WordPlace};
+pub use kind::{
+    Builder, Candidate, Effect, Kind, Language, MAX_SAVED, SavedState, SizeUnit, SourceFormat, Word, WordPlace,
+};
 pub use knobs::{Knob, KnobValue, KnobValues};
 pub use limits::Limits;
-pub use report::{Report, TunnelRanges};
+pub use report::{MadeSound, Report, TunnelRanges};
 pub use score::{PlayedRow, RowPosition, Score};
 pub use spec::Spec;
 pub use spectrum::{Spectrum, SpectrumValue};

@@ -18,6 +18,16 @@ pub enum Report {
     Track(String),
     Scenes(Vec<Scene>),
     FirstTunnel(TunnelRanges),
+    Sound(MadeSound),
+}
+
+/// Sound that an effect makes as it draws. Where it reports none, it is silent.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct MadeSound {
+    /// The number of the first sample, from time 0.
+    pub first: u64,
+    /// Left and right, at [`SOUND_RATE`](super::SOUND_RATE).
+    pub samples: Vec<[i16; 2]>,
 }
 
 /// What decides the inputs that a tunnel's formulas get.

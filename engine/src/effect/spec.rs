@@ -14,6 +14,8 @@ pub struct Spec {
     pub path: Option<PathBuf>,
     /// The name of its file's kind.
     pub kind: Option<String>,
+    /// No flag or manifest chose the kind, so an edit may change it.
+    pub kind_follows_text: bool,
     pub plugins: Vec<PathBuf>,
     /// Those of its paths that are folders of source code, which a `Builder` has yet to turn into libraries.
     pub unbuilt: Vec<PathBuf>,

@@ -9,6 +9,9 @@ use crate::new_names;
 const TRACEBACK: &str = "\nstack traceback:";
 const FORBIDDEN: [&str; 6] = ["io", "os", "debug", "package", "dofile", "loadfile"];
 const LIBRARIES: [&str; 5] = ["math", "string", "table", "utf8", "coroutine"];
+const CART_FUNCTIONS: &str = "btn btnp elli ellib exit fget fset map memcpy memset mget mset music paint peek peek1 \
+                              peek2 peek4 pmem poke poke1 poke2 poke4 reset sfx spr sync textri time trace tstamp ttri vbank";
+pub(crate) const MAKE_A_CART: &str = "for a TIC-80 cart, name the function TIC in place of frame";
 const MOST_NAMES_SEARCHED: usize = 10_000;
 
 /// The error has no file if the error holds no trace of one.
@@ -64,6 +67,9 @@ fn reword(message: &str, lua: &Lua) -> String {
             return format!("'{name}' is not available: a script cannot reach files, processes or the system");
         }
         _ if let Some(why) = called_variable(message).and_then(|name| new_names::why_withheld(lua, name)) => Some(why),
+        (Some(name), _) if message.starts_with("attempt to call") && CART_FUNCTIONS.split(' ').any(|it| it == name) => {
+            Some(format!("; only carts have it: {MAKE_A_CART}"))
+        }
         (Some(name), _) => {
             let known = names_in(&lua.globals()).into_iter().chain(new_names::all(lua).into_iter().map(String::from));
             guess(name, known.filter(|known| known != name).collect())
@@ -74,6 +80,9 @@ fn reword(message: &str, lua: &Lua) -> String {
         }
         _ if message.strip_prefix("table: ").is_some_and(is_address) => {
             return "error() was given a table in place of a message".into();
+        }
+        _ if message.starts_with("malformed number") => {
+            Some("; only in a TIC-80 cart may a letter follow a number".into())
         }
         _ if message.contains(" near '<\\") => Some(
             "; only strings and comments may hold non-ASCII characters, such as curly quotes or no-break spaces".into(),

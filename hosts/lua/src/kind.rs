@@ -8,9 +8,10 @@ use crate::{manual, script};
 pub static SCRIPT: Kind = Kind {
     name: "script",
     description: "a .lua script",
-    recognises: |path| has_ending(path, "lua"),
+    recognises: |file| has_ending(file.path, "lua"),
     needs_flag: false,
     has_knobs: true,
+    opens_files: true,
     load: script::load,
     source: Some(SourceFormat {
         ending: "lua",
@@ -18,6 +19,7 @@ pub static SCRIPT: Kind = Kind {
         template: include_str!("template.lua"),
         words: manual::words,
         unit: SizeUnit::Bytes,
+        counted: |text| text,
         usual_limit: None,
         summary: |text| text.lines().next().unwrap_or_default().trim_start_matches("-- ").into(),
     }),

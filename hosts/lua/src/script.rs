@@ -5,6 +5,8 @@ pub(crate) mod audio;
 use std::mem::ManuallyDrop;
 use std::rc::Rc;
 
+use adit_engine::canvas::Wrap;
+use adit_engine::color::hex_of;
 use adit_engine::effect::{Context, Effect, SOUND_RATE, SavedState, Spec};
 use adit_engine::error::{Error, suggest};
 use adit_plugin::Plugins;
@@ -29,6 +31,7 @@ struct Script {
     saved: Vec<u8>,
     /// Once it has been asked for sound.
     audio_loop: Option<AudioLoop>,
+    has_drawn: bool,
 }
 
 pub(crate) fn load(spec: &Spec, context: &Rc<Context>, saved: &SavedState) -> Result<Option<Box<dyn Effect>>, Error> {
@@ -49,7 +52,7 @@ impl Script {
             (late.context.exit_with)(late.chunks.locate(Error::new(late.context.limits.late()), stack))
         });
         let lua = ManuallyDrop::new(sandbox::new(&host).map_err(Error::new)?);
-        let script = Self { lua, host, name: spec.name.clone(), saved, audio_loop: None };
+        let script = Self { lua, host, name: spec.name.clone(), saved, audio_loop: None, has_drawn: false };
 
         if state::restore(&script.lua, &script.saved).is_err() {
             script.host.context.warn(Error::new("state starts afresh, since it does not fit the memory limit"));
@@ -86,6 +89,20 @@ impl Script {
         self.audio_loop.clone().ok_or_else(|| Error::new(too_late).in_file(&self.name))
     }
 
+    /// TIC-80's colours, taken as `0xRRGGBB`, give a picture that only seems black.
+    fn warn_of_palette_numbers(&self) {
+        let mut canvas = self.host.context.canvas.borrow_mut();
+        let mut colors = canvas.sampler(Wrap::None).pixels.iter().map(|&pixel| hex_of(pixel));
+        if colors.try_fold(0, |most, color| (color < 16).then_some(color.max(most))).is_some_and(|most| most > 0) {
+            let message = format!(
+                "the picture is all but black, since a number is the colour 0xRRGGBB; for colour 12 of the palette \
+                 write pal(12), or {}",
+                explain::MAKE_A_CART
+            );
+            self.host.context.warn(Error::new(message).in_file(&self.name));
+        }
+    }
+
     fn frame_function(&self) -> Result<Function, Error> {
         if let Ok(Value::Function(frame)) = self.lua.globals().raw_get("frame") {
             return Ok(frame);
@@ -94,10 +111,11 @@ impl Script {
         let is_ours = |name: &str| api::SECTIONS.iter().flat_map(|section| section.functions).any(|it| it.name == name);
         let is_alike = |name: &str| name != "frame" && suggest(name, ["frame"]).contains('?');
         let misspelt = globals.iter().find(|name| is_alike(name) && !is_ours(name));
-        let hint = match misspelt.or(globals.iter().find(|name| *name == "TIC")) {
+        let hint = match misspelt {
+            _ if globals.iter().any(|name| name == "TIC") => "if this is a TIC-80 cart, add --tic".into(),
             Some(name) => format!("should '{name}' be 'frame'?"),
             None if globals.iter().any(|name| name == "scenes") => "write `frame = scenes { ... }`".into(),
-            None => "a script needs a global `function frame(time, dt)`".into(),
+            None => "a script needs a global `function frame(time, dt)`, and a TIC-80 cart `function TIC()`".into(),
         };
         Err(Error::new(format!("there is no frame function: {hint}")).in_file(&self.name))
     }
@@ -109,7 +127,11 @@ impl Effect for Script {
             let inputs = self.host.context.inputs.borrow();
             (inputs.time, inputs.dt)
         };
-        self.run(self.frame_function()?, times)
+        self.run(self.frame_function()?, times)?;
+        if !std::mem::replace(&mut self.has_drawn, true) {
+            self.warn_of_palette_numbers();
+        }
+        Ok(())
     }
 
     fn sound(&mut self, first: u64, samples: &mut [[f32; 2]]) -> Result<(), Error> {

@@ -10,17 +10,14 @@
 use std::cell::RefCell;
 use std::ffi::CStr;
 use std::sync::atomic::{AtomicPtr, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use adit_engine::effect::Limits;
-use adit_system::Interrupt;
+use adit_system::{Armed, Interrupt};
 use mlua::{Thread, ffi};
 
 use crate::chunks::Frame;
 
-const RETRY: Duration = Duration::from_millis(2);
-const IDLE: Duration = Duration::from_millis(50);
 const DEEPEST: i32 = 64;
 
 type Report = Box<dyn Fn(Vec<Frame>)>;
@@ -31,25 +28,10 @@ thread_local! {
     static RUNNING: AtomicPtr<ffi::lua_State> = const { AtomicPtr::new(std::ptr::null_mut()) };
 }
 
-struct Watch {
-    deadline: Option<Instant>,
-    interrupt: Interrupt,
-}
-
 pub(crate) struct Watchdog {
-    timeout: Duration,
-    watch: Arc<Mutex<Watch>>,
+    timer: adit_system::Watchdog,
     /// Keeps the coroutine in `RUNNING` from being collected.
     running: RefCell<Option<Thread>>,
-}
-
-/// The frame is timed while this lives.
-pub(crate) struct Armed<'a>(&'a Mutex<Watch>);
-
-impl Drop for Armed<'_> {
-    fn drop(&mut self) {
-        lock(self.0).deadline = None;
-    }
 }
 
 impl Drop for Watchdog {
@@ -62,28 +44,21 @@ impl Watchdog {
     /// On the thread that runs Lua.
     pub fn start(timeout: Duration) -> Self {
         let interrupt = Interrupt::of_this_thread(set_hook, RUNNING.with(|running| std::ptr::from_ref(running).cast()));
-        let watch = Arc::new(Mutex::new(Watch { deadline: None, interrupt }));
-        let watched = watch.clone();
-        std::thread::spawn(move || {
-            loop {
-                std::thread::sleep(hook_if_late(&watched).unwrap_or(timeout.min(IDLE)));
-            }
-        });
-        Self { timeout, watch, running: None.into() }
+        // SAFETY: `RUNNING` lives as long as this thread.
+        Self { timer: unsafe { adit_system::Watchdog::start(timeout, interrupt) }, running: None.into() }
     }
 
     pub fn arm(&self) -> Armed<'_> {
-        lock(&self.watch).deadline = Some(Instant::now() + self.timeout);
-        Armed(&self.watch)
+        self.timer.arm()
     }
 
     /// Stops the clock for as long as the reader of this output holds it up.
     pub fn pause_during(&self, output: impl FnOnce()) {
         let begun = Instant::now();
-        let deadline = lock(&self.watch).deadline.take();
-        output();
-        lock(&self.watch).deadline = deadline.map(|deadline| deadline + Limits::time_blocked(begun));
-        hook_if_late(&self.watch);
+        self.timer.pause_during(|| {
+            output();
+            Limits::time_blocked(begun)
+        });
     }
 
     /// Each coroutine has a hook of its own, so the watchdog must know which one runs.
@@ -97,21 +72,6 @@ impl Watchdog {
 /// `report` runs on this thread, and must end the process.
 pub(crate) fn when_late(report: impl Fn(Vec<Frame>) + 'static) {
     REPORT.set(Some(Box::new(report)));
-}
-
-fn lock(watch: &Mutex<Watch>) -> MutexGuard<'_, Watch> {
-    watch.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// Returns how long to sleep, if a frame is running.
-fn hook_if_late(watch: &Mutex<Watch>) -> Option<Duration> {
-    let watch = lock(watch);
-    let left = watch.deadline?.saturating_duration_since(Instant::now());
-    if left.is_zero() {
-        // SAFETY: there is a deadline only while Lua's thread holds an `Armed`, which it cannot drop without the lock.
-        unsafe { watch.interrupt.send() };
-    }
-    Some(left.max(RETRY))
 }
 
 /// # Safety

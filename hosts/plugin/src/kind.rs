@@ -16,9 +16,10 @@ const LIBRARY_ENDINGS: [&str; 3] = ["so", "dylib", "dll"];
 pub static PLUGIN: Kind = Kind {
     name: "plugin",
     description: "a plugin library, or a folder with a Cargo.toml",
-    recognises,
+    recognises: |file| recognises(file.path),
     needs_flag: false,
     has_knobs: true,
+    opens_files: true,
     load,
     source: None,
 };

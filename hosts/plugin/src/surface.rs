@@ -7,7 +7,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use adit_engine::canvas::{Canvas, Font, Picture};
-use adit_engine::effect::Context;
+use adit_engine::effect::{Context, Keys};
 use adit_engine::error::Error;
 use adit_engine::geometry::Size;
 use adit_engine::scenes::Scenes;
@@ -101,8 +101,8 @@ impl Surface {
             size: size_of::<abi::Inputs>(),
             time: inputs.time,
             dt: inputs.dt,
-            keys_held: inputs.keys.held,
-            keys_pressed: inputs.keys.pressed,
+            keys_held: inputs.keys.held & Keys::NAMED,
+            keys_pressed: inputs.keys.pressed & Keys::NAMED,
             mouse: [at.x, at.y],
             scroll: inputs.mouse.scroll,
             buttons: inputs.mouse.buttons.iter().rev().fold(0, |bits, &is_down| bits << 1 | u64::from(is_down)),

@@ -53,6 +53,9 @@ pub fn render(job: &Job, output: &Output, observer: &mut dyn Observer) -> Result
             loaded.prepare(frame + 1, observer)?;
             loaded.request(frame + 1);
         }
+        if let Some(video) = &mut writer.video {
+            drawn.sound.iter().try_for_each(|sound| video.add_sound(sound)).map_err(cannot_write)?;
+        }
         if loaded.kept.contains(&frame) {
             let mut pixels = vec![0; job.size.pixel_count()];
             drawn.picture.fit_into(&mut pixels, job.size);
@@ -84,8 +87,9 @@ impl<'a> Writer<'a> {
             }
             Format::Video(container, quality) => {
                 let seconds = job.seconds(&loaded.kept);
-                let music = loaded.music.as_ref().map(|analysis| (&*analysis.music, seconds));
-                video = Some(Video::start(&staging.create(0)?.1, container, quality, job.size, job.fps, music)?);
+                let music = loaded.music.as_ref().map(|analysis| &*analysis.music);
+                let file = staging.create(0)?.1;
+                video = Some(Video::start(&file, (container, quality), job.size, job.fps, music, seconds)?);
             }
             _ => {}
         }

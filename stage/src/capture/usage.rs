@@ -25,7 +25,8 @@ pub struct Usage {
 }
 
 /// At the size of `screen`, it also draws each scene's first frame. That has no past, so a failure is only a warning.
-pub fn usage(job: &Job, screen: Option<Size>, observer: &mut dyn Observer) -> Result<Usage, Error> {
+/// An effect of a kind that opens no files is played only for the job's span.
+pub fn usage(job: &Job, screen: Option<Size>, opens_files: bool, observer: &mut dyn Observer) -> Result<Usage, Error> {
     let mut loaded = job.load(observer)?;
     for frame in loaded.frames.clone() {
         loaded.prepare(frame, observer)?;
@@ -40,7 +41,7 @@ pub fn usage(job: &Job, screen: Option<Size>, observer: &mut dyn Observer) -> Re
     let mut end = job.seconds(&loaded.kept).end;
     let is_endless = loaded.length.is_none() && matches!(job.span, Span::Range { to: None, .. });
     drop(loaded);
-    if is_endless {
+    if is_endless && opens_files {
         end = starts.last().unwrap_or(&0.0) + ENDLESS_SECONDS;
         let steps = (0..MOST_STEPS).map(|step| f64::from(step) * ENDLESS_STEP).take_while(|&time| time < end);
         visit(job, job.size, steps.chain(starts.clone()).collect(), &mut usage.files, observer)?;

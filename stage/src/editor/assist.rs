@@ -1,10 +1,10 @@
 //! Completion, and help on the call that the cursor is in.
 
 use adit_engine::effect::{Word, WordPlace};
+use adit_engine::syntax::{self, Token, TokenKind};
 
 use super::Editor;
 use super::buffer::Run;
-use super::syntax::{self, Kind, Token};
 
 pub(super) const MOST_CHOICES: usize = 6;
 /// How many tokens back the open call is looked for.
@@ -43,7 +43,7 @@ impl Editor {
     fn words_at(&self, start: usize) -> Vec<&Word> {
         let last = syntax::before(&self.tokens.1, start).last();
         let places = match last.map(|token| (token, self.spelling(token))) {
-            Some((token, text)) if token.kind == Kind::Text && (token.span.end > start || text.len() == 1) => {
+            Some((token, text)) if token.kind == TokenKind::Text && (token.span.end > start || text.len() == 1) => {
                 vec![WordPlace::Quoted]
             }
             Some((token, _)) if token.span.end > start => Vec::new(),
@@ -71,9 +71,9 @@ impl Editor {
             self.words_at(word.start).into_iter().filter(|it| it.name.starts_with(typed)).cloned().collect();
         if syntax::before(&self.tokens.1, cursor)
             .last()
-            .is_some_and(|token| matches!(token.kind, Kind::Name | Kind::Keyword))
+            .is_some_and(|token| matches!(token.kind, TokenKind::Name | TokenKind::Keyword))
         {
-            let names = self.tokens.1.iter().filter(|token| token.kind == Kind::Name && token.span != word);
+            let names = self.tokens.1.iter().filter(|token| token.kind == TokenKind::Name && token.span != word);
             let names = syntax::keywords(self.language).chain(names.map(|token| self.spelling(token)));
             for name in names.filter(|name| name.starts_with(typed)) {
                 if choices.len() < 4 * MOST_CHOICES && choices.iter().all(|choice| choice.name != name) {

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use adit_engine::files::MAX_SOURCE;
+use adit_engine::syntax::is_word;
 
 /// The oldest steps are forgotten past this many bytes.
 const MOST_UNDO: usize = 64 << 20;
@@ -58,10 +59,6 @@ pub(super) struct Buffer {
     done: Vec<Step>,
     undo_bytes: usize,
     run: Run,
-}
-
-pub(super) fn is_word(character: char) -> bool {
-    character.is_alphanumeric() || matches!(character, '_' | '$')
 }
 
 impl Buffer {

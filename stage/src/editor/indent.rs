@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use adit_engine::syntax::{self, TokenKind};
+
 use super::Editor;
 use super::buffer::{Run, Selection};
-use super::syntax::{self, Kind};
 
 const BLANKS: [char; 2] = [' ', '\t'];
 const OPENERS: [&str; 6] = ["function", "if", "do", "repeat", "{", "("];
@@ -74,11 +75,12 @@ impl Editor {
 
     fn opener_indent(&self, place: usize) -> Option<&str> {
         let mut depth = 0;
-        let code =
-            syntax::before(&self.tokens.1, place).iter().filter(|it| matches!(it.kind, Kind::Keyword | Kind::Symbol));
+        let code = syntax::before(&self.tokens.1, place)
+            .iter()
+            .filter(|it| matches!(it.kind, TokenKind::Keyword | TokenKind::Symbol));
         let opener = code.rev().find(|token| {
             let word = &self.text()[token.span.clone()];
-            let counts = self.language == adit_engine::effect::Language::Lua || token.kind == Kind::Symbol;
+            let counts = self.language == adit_engine::effect::Language::Lua || token.kind == TokenKind::Symbol;
             depth += i32::from(counts) * (i32::from(CLOSERS.contains(&word)) - i32::from(OPENERS.contains(&word)));
             depth < 0
         })?;

@@ -1,9 +1,10 @@
 //! What each key does.
 
 use adit_engine::display::{Input, Key, Press};
+use adit_engine::syntax::is_word;
 
 use super::Editor;
-use super::buffer::{Run, Selection, is_word};
+use super::buffer::{Run, Selection};
 use super::clipboard::Answer;
 
 pub(crate) const HELP: &str = "\

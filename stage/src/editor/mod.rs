@@ -1,7 +1,7 @@
 //! The editor over the picture.
 //!
 //! An [`Editor`] turns keys and the `pointer` into edits of a `buffer`, with the help of `indent`, `nudge`,
-//! `find` and `assist`. `syntax` colours the text, `layout` wraps it, and the `view` draws it. A `document` ties the
+//! `find` and `assist`. `layout` wraps the text, and the `view` draws it. A `document` ties the
 //! text to its file, and its `disk_thread` does all that touches the disk, on a thread.
 
 mod assist;
@@ -16,7 +16,6 @@ mod keys;
 mod layout;
 mod nudge;
 mod pointer;
-mod syntax;
 #[cfg(test)]
 mod tests;
 mod view;
@@ -26,6 +25,7 @@ use std::ops::Range;
 use adit_engine::display::Glyphs;
 use adit_engine::effect::{Language, Word};
 use adit_engine::geometry::Size;
+use adit_engine::syntax::{self, Token};
 
 use assist::Completion;
 use buffer::Buffer;
@@ -35,7 +35,6 @@ use find::Search;
 use indent::Provisional;
 pub(crate) use keys::{HELP, Request};
 use layout::Layout;
-use syntax::Token;
 pub(crate) use view::Marks;
 
 pub(crate) struct Editor {

@@ -1,8 +1,9 @@
 //! Turns the number at the cursor, by its last digit.
 
+use adit_engine::syntax::{self, Token, TokenKind};
+
 use super::Editor;
 use super::buffer::{Run, Selection};
-use super::syntax::{self, Kind, Token};
 
 impl Editor {
     /// Returns whether there was a number.
@@ -11,13 +12,13 @@ impl Editor {
         let text = self.buffer.text();
         let cursor = self.buffer.cursor();
         let tokens = syntax::before(&self.tokens.1, cursor + 1 + usize::from(text[cursor..].starts_with('-')));
-        let touches = |token: &Token| token.kind == Kind::Number && token.span.end >= cursor;
+        let touches = |token: &Token| token.kind == TokenKind::Number && token.span.end >= cursor;
         let Some(index) = tokens.iter().rev().take(3).position(touches).map(|back| tokens.len() - 1 - back) else {
             return false;
         };
         let mut span = tokens[index].span.clone();
         let is_value = |token: &Token| {
-            matches!(token.kind, Kind::Name | Kind::Number | Kind::Text)
+            matches!(token.kind, TokenKind::Name | TokenKind::Number | TokenKind::Text)
                 || text[token.span.clone()].starts_with([')', ']', '}'])
         };
         if text[..span.start].ends_with('-') && !tokens[..index.saturating_sub(1)].last().is_some_and(is_value) {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use adit_engine::display::{TextStyle, WindowBuffer};
 use adit_engine::effect::WordPlace;
 use adit_engine::geometry::Size;
+use adit_engine::syntax::{self, Token, TokenKind};
 
 use super::Editor;
 use super::assist::MOST_CHOICES;
 use super::layout::{Row, cells, width};
-use super::syntax::{self, Kind, Token};
 
 const SIZES_IN_HEIGHT: f64 = 34.0;
 const ZOOM_STEP: f64 = 1.12;
@@ -144,13 +144,13 @@ impl Editor {
                 .any(|word| word.name == name && matches!(word.place, WordPlace::Anywhere | WordPlace::Member))
         };
         match token.kind {
-            Kind::Comment => 0x9db4c8,
-            Kind::Text => 0xa7f070,
-            Kind::Number => 0xffcd75,
-            Kind::Keyword => 0xff8fb8,
-            Kind::Name if is_api() => API_NAME,
-            Kind::Name => 0xffffff,
-            Kind::Symbol => 0xd5dee8,
+            TokenKind::Comment => 0x9db4c8,
+            TokenKind::Text => 0xa7f070,
+            TokenKind::Number => 0xffcd75,
+            TokenKind::Keyword => 0xff8fb8,
+            TokenKind::Name if is_api() => API_NAME,
+            TokenKind::Name => 0xffffff,
+            TokenKind::Symbol => 0xd5dee8,
         }
     }
 

@@ -128,7 +128,7 @@ impl EditorSession {
         let text = self.editor.text();
         self.is_urgent |= revision != typed;
         if self.seen_revision.replace(revision) != Some(revision) {
-            let counted = if self.settings.format.unit == SizeUnit::Characters { text.trim() } else { text };
+            let counted = (self.settings.format.counted)(text);
             self.characters = counted.chars().count() - counted.matches("\r\n").count();
             self.bytes = counted.len();
             self.changed_at = self.clock.now();

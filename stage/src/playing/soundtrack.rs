@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use adit_engine::effect::{Audio, Score, Spectrum};
+use adit_engine::effect::{Audio, MadeSound, Score, Spectrum};
 use adit_engine::error::Error;
 
 use super::live_effect::LiveEffect;
@@ -10,7 +10,7 @@ use super::log::Log;
 use super::music_file::MusicFile;
 use super::synth::Synth;
 use crate::clock::Clock;
-use crate::sound::{Analysis, Listener, Music, Player};
+use crate::sound::{Analysis, Listener, Music, Player, Stream};
 
 /// The picture may be this far from the music, in seconds, so that it moves in whole frames.
 const NEAR_ENOUGH: f64 = 0.01;
@@ -32,6 +32,8 @@ pub(super) struct Soundtrack {
     clock: Clock,
     source: Source,
     music: Option<(Analysis, Player)>,
+    /// Once an effect has made sound with its frames.
+    stream: Option<Stream>,
     listener: Option<Listener>,
     silence: Arc<Spectrum>,
     /// The time that the next tick starts from, unless there is a seek.
@@ -48,6 +50,7 @@ impl Soundtrack {
             clock,
             source: Source::Silence,
             music: None,
+            stream: None,
             listener: listen.map(Listener::new),
             silence: Arc::default(),
             expected: None,
@@ -65,6 +68,7 @@ impl Soundtrack {
             self.play(music);
         }
         let playing = self.music.as_mut().and_then(|(_, player)| player.change());
+        let playing = playing.or_else(|| self.stream.as_mut()?.change());
         for (what, change) in [("sound", playing), ("sound input", self.listener.as_mut().and_then(Listener::change))] {
             match change {
                 Some(Ok(())) => log.notice(format!("the {what} is back")),
@@ -79,6 +83,12 @@ impl Soundtrack {
         self.choose_source(effect, index);
         if let Source::Function(_, synth) = &mut self.source {
             synth.update(effect, log);
+        }
+    }
+
+    pub fn stream(&mut self, sound: Vec<MadeSound>) {
+        if !sound.is_empty() {
+            self.stream.get_or_insert_with(Stream::new).send(sound.into_iter().flat_map(|made| made.samples));
         }
     }
 

@@ -8,7 +8,7 @@ use adit_engine::files::FilesRead;
 
 use super::log::Log;
 use crate::clock::Clock;
-use crate::runner::{Drawn, Event, Handover, Launch, Message, Runner};
+use crate::runner::{Drawn, Event, Handover, Launch, Message, Role, Runner};
 
 const EVENTS_AT_ONCE: usize = 128;
 
@@ -44,7 +44,7 @@ impl Version {
         pinned: FilesRead,
     ) -> Result<Self, Error> {
         let begun = clock.now();
-        let runner = Runner::start(launch, clock.clone(), true, inputs.clone(), handover, pinned)?;
+        let runner = Runner::start(Role::Picture, launch, clock.clone(), true, inputs.clone(), handover, pinned)?;
         Ok(Self { runner, clock: clock.clone(), begun, start_up: None, ran: Duration::ZERO, is_latest: false })
     }
 

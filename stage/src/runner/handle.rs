@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use std::{io, thread};
 
 use adit_engine::effect::tracks::Tracks;
-use adit_engine::effect::{Inputs, Knob, Limits, Report, SavedState, Score, Timing, TunnelRanges};
+use adit_engine::effect::{Inputs, Knob, Limits, MadeSound, Report, SavedState, Score, Timing, TunnelRanges};
 use adit_engine::error::Error;
 use adit_engine::files::FilesRead;
 use adit_engine::scenes::Scene;
@@ -40,6 +40,7 @@ pub struct Drawn {
     /// The time that the effect took.
     pub took: Duration,
     pub(crate) saved: Option<SavedState>,
+    pub(crate) sound: Vec<MadeSound>,
 }
 
 pub(crate) enum Event {
@@ -73,13 +74,16 @@ pub struct Runner {
     sent_tracks: Arc<Tracks>,
     sent_score: Option<Arc<Score>>,
     pub(crate) tunnel: Option<TunnelRanges>,
+    /// Of the frame that is being drawn.
+    sound: Vec<MadeSound>,
 }
 
 impl Runner {
     /// Builds an effect if it is a crate, starts it from its files, and waits until it has loaded.
     pub fn load(launch: &Launch, inputs: Inputs, message: &mut dyn FnMut(Message)) -> Result<Self, Error> {
         let launch = &Launch { spec: launch.builder.build_all(&launch.spec)?, ..launch.clone() };
-        let mut runner = Self::start(launch, Clock::system(), false, inputs, &Handover::default(), FilesRead::new())?;
+        let mut runner =
+            Self::start(Role::Picture, launch, Clock::system(), false, inputs, &Handover::default(), FilesRead::new())?;
         while let Event::Message(said) = runner.next_event()? {
             runner.pass_on(said, message);
         }
@@ -99,17 +103,6 @@ impl Runner {
 
     /// Each reply unparks the calling thread. `pinned` stands in for the files.
     pub(crate) fn start(
-        launch: &Launch,
-        clock: Clock,
-        live: bool,
-        inputs: Inputs,
-        handover: &Handover,
-        pinned: FilesRead,
-    ) -> Result<Self, Error> {
-        Self::start_as(Role::Picture, launch, clock, live, inputs, handover, pinned)
-    }
-
-    pub(super) fn start_as(
         role: Role,
         launch: &Launch,
         clock: Clock,
@@ -152,6 +145,7 @@ impl Runner {
             sent_tracks: start.inputs.edited_tracks.clone(),
             sent_score: start.inputs.score.clone(),
             tunnel: None,
+            sound: Vec::new(),
         };
         protocol::send(&mut runner.requests, &start).map_err(cannot)?;
         Ok(runner)
@@ -233,7 +227,8 @@ impl Runner {
                 self.deadline = None;
                 let picture = self.slots.picture(finished);
                 let picture = picture.map_err(|error| self.error(format!("cannot see the picture: {error}")))?;
-                return Ok(Some(Event::Drawn(Drawn { picture, took, saved })));
+                let sound = std::mem::take(&mut self.sound);
+                return Ok(Some(Event::Drawn(Drawn { picture, took, saved, sound })));
             }
             Reply::Score(score) => {
                 self.deadline = None;
@@ -251,6 +246,7 @@ impl Runner {
             Reply::Report(Report::Read(wanted, contents)) => drop(self.files_read.insert(wanted, contents)),
             Reply::Report(Report::Knob(knob)) => self.knobs.push(knob),
             Reply::Report(Report::FirstTunnel(tunnel)) => self.tunnel = Some(tunnel),
+            Reply::Report(Report::Sound(sound)) => self.sound.push(sound),
             Reply::Report(Report::Scenes(scenes)) => self.scenes = scenes,
             Reply::Report(Report::Timing(timing)) => self.timing = timing,
             Reply::Report(Report::Track(name)) if self.tracks.contains(&name) => {}

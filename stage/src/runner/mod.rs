@@ -21,6 +21,6 @@ pub use handle::{Drawn, Message, Runner};
 pub(crate) use handle::{Event, Handover};
 pub use launch::Launch;
 pub(crate) use module::{ModuleFile, ModuleFormat};
-pub(crate) use protocol::{BLOCK, Block};
+pub(crate) use protocol::{BLOCK, Block, Role};
 pub use serve::serve;
 pub use shared::Picture;

@@ -27,7 +27,7 @@ pub(crate) struct Block {
 
 /// What a runner is for.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Role {
+pub(crate) enum Role {
     Picture,
     AudioFunction,
     /// It loads no effect.

@@ -10,7 +10,7 @@ use std::time::Instant;
 use std::{process, thread};
 
 use adit_engine::canvas::{Canvas, Store};
-use adit_engine::effect::{Builtins, Context, Effect, Kind, SOUND_RATE, SavedState, Setup, Spec};
+use adit_engine::effect::{Builtins, Candidate, Context, Effect, Kind, SOUND_RATE, SavedState, Setup, Spec};
 use adit_engine::error::Error;
 use adit_system::process::{become_runner, end_at_once, give_way_to_frames, limit_memory};
 
@@ -149,9 +149,14 @@ fn play_module(file: ModuleFile, name: String, requests: &Receiver<Request>) -> 
     }
 }
 
-/// A file has its kind. A name belongs to the first kind that has an effect of that name.
+/// A file has its kind, unless an edit has changed that. A name belongs to the first kind that has an effect of that name.
 fn load(kinds: &[&Kind], spec: &Spec, context: &Rc<Context>, saved: &SavedState) -> Result<Box<dyn Effect>, Error> {
-    let may_load = |kind: &&&Kind| spec.kind.as_ref().map_or(!kind.needs_flag, |name| name == kind.name);
+    let read = |request: &_| context.read(request);
+    let file =
+        spec.path.as_deref().filter(|_| spec.kind_follows_text).map(|path| Candidate { path, flag: None, read: &read });
+    let recognised = file.and_then(|file| kinds.iter().find(|kind| file.is_of(kind)));
+    let name = recognised.map(|kind| kind.name).or(spec.kind.as_deref());
+    let may_load = |kind: &&&Kind| name.map_or(!kind.needs_flag, |name| name == kind.name);
     for kind in kinds.iter().filter(may_load) {
         if let Some(effect) = (kind.load)(spec, context, saved)? {
             return Ok(effect);

@@ -26,7 +26,7 @@ impl Runner {
         inputs: Inputs,
         pinned: FilesRead,
     ) -> Result<Self, Error> {
-        Self::start_as(Role::AudioFunction, launch, clock, live, inputs, &Handover::default(), pinned)
+        Self::start(Role::AudioFunction, launch, clock, live, inputs, &Handover::default(), pinned)
     }
 
     /// Waits until it has loaded. What the script says meanwhile, the runner of its picture has said.
@@ -50,7 +50,7 @@ impl Runner {
         let inputs = Inputs::unattended(0.0, 0.0, Size::clamped(1, 1), KnobValues::new());
         let role = Role::Module(file);
         let mut runner =
-            Self::start_as(role, &launch, Clock::system(), live, inputs, &Handover::default(), FilesRead::new())?;
+            Self::start(role, &launch, Clock::system(), live, inputs, &Handover::default(), FilesRead::new())?;
         runner.crash_message = Some(crash_message);
         loop {
             if let Event::Score(score) = runner.next_event()? {

@@ -1,7 +1,8 @@
 //! Sound: [`Music`] is a decoded `file`, and its [`Analysis`] gives the spectrum at any time, as TIC-80 would.
 //! The music of a module or a function is [`Blocks`], which a runner makes and a [`Feed`] gathers.
 //!
-//! On the stage, a [`Player`] sends music to a `device`, and a [`Listener`] hears an input.
+//! On the stage, a [`Player`] sends music to a `device`, and a [`Listener`] hears an input. A [`Stream`] plays what
+//! an effect makes as it draws.
 
 mod analyser;
 mod analysis;
@@ -14,6 +15,7 @@ mod listener;
 mod miniaudio;
 mod music;
 mod player;
+mod stream;
 
 pub(crate) use analysis::Analysis;
 pub(crate) use blocks::{Blocks, block_at};
@@ -22,3 +24,4 @@ pub(crate) use feed::Feed;
 pub(crate) use listener::Listener;
 pub(crate) use music::Music;
 pub(crate) use player::Player;
+pub(crate) use stream::Stream;

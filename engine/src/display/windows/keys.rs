@@ -8,7 +8,7 @@ use crate::display::input::{FUNCTION_KEYS, Keyboard, Modifiers, key_for};
 use crate::display::{Input, Key};
 
 /// Left and right are not told apart.
-const NAMED: [(VIRTUAL_KEY, Key); 17] = [
+const NAMED: [(VIRTUAL_KEY, Key); 28] = [
     (VK_CONTROL, Key::LeftCtrl),
     (VK_SHIFT, Key::LeftShift),
     (VK_MENU, Key::LeftAlt),
@@ -26,6 +26,17 @@ const NAMED: [(VIRTUAL_KEY, Key); 17] = [
     (VK_TAB, Key::Tab),
     (VK_BACK, Key::Backspace),
     (VK_ESCAPE, Key::Escape),
+    (VK_OEM_MINUS, Key::Minus),
+    (VK_OEM_PLUS, Key::Equal),
+    (VK_OEM_4, Key::LeftBracket),
+    (VK_OEM_6, Key::RightBracket),
+    (VK_OEM_5, Key::Backslash),
+    (VK_OEM_1, Key::Semicolon),
+    (VK_OEM_7, Key::Apostrophe),
+    (VK_OEM_3, Key::Backquote),
+    (VK_OEM_COMMA, Key::Comma),
+    (VK_OEM_PERIOD, Key::Period),
+    (VK_OEM_2, Key::Slash),
 ];
 
 pub(super) enum KeyEvent {

@@ -24,6 +24,7 @@ const DWEET_FORMAT: SourceFormat = SourceFormat {
     template: include_str!("dweet.js"),
     words,
     unit: SizeUnit::Characters,
+    counted: str::trim,
     usual_limit: Some(DWEET_LIMIT),
     // A dweet has no room for a comment.
     summary: |text| format!("A dweet of {} characters.", text.trim().chars().count()),
@@ -32,9 +33,10 @@ const DWEET_FORMAT: SourceFormat = SourceFormat {
 pub static DWEET: Kind = Kind {
     name: "dweet",
     description: "a .js dweet",
-    recognises: |path| has_ending(path, "js"),
+    recognises: |file| has_ending(file.path, "js"),
     needs_flag: false,
     has_knobs: false,
+    opens_files: false,
     load: |spec, context, _| player::load(spec, context, player::Page::Dwitter),
     source: Some(DWEET_FORMAT),
 };
@@ -42,9 +44,10 @@ pub static DWEET: Kind = Kind {
 pub static JS1K_ENTRY: Kind = Kind {
     name: "js1k",
     description: "a JS1k entry",
-    recognises: |path| has_ending(path, "js"),
+    recognises: |file| has_ending(file.path, "js"),
     needs_flag: true,
     has_knobs: false,
+    opens_files: false,
     load: |spec, context, _| player::load(spec, context, player::Page::Js1kShim),
     source: Some(SourceFormat { template: include_str!("entry.js"), usual_limit: None, ..DWEET_FORMAT }),
 };

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use adit_engine::color::{Color, Pixel, hex_of, opaque, unit};
+use adit_engine::color::{Color, Pixel, SWEETIE_16, hex_of, opaque, unit};
 use adit_engine::error::suggest;
 use adit_engine::tunnel::Background;
 use mlua::{Lua, MultiValue, Result, Table, Value};
@@ -49,10 +49,6 @@ pub(super) const SECTION: Section = Section {
     ],
 };
 
-const SWEETIE_16: [u32; 16] = [
-    0x1a1c2c, 0x5d275d, 0xb13e53, 0xef7d57, 0xffcd75, 0xa7f070, 0x38b764, 0x257179, 0x29366f, 0x3b5dc9, 0x41a6f6,
-    0x73eff7, 0xf4f4f4, 0x94b0c2, 0x566c86, 0x333c57,
-];
 const MAX_PALETTE: usize = 256;
 /// A whole number this large was most likely meant out of 100 or 255.
 const OTHER_SCALE: f64 = 16.0;

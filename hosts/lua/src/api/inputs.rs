@@ -68,7 +68,7 @@ fn key(call: &Call, set: fn(Keys) -> u64) -> Result<MultiValue> {
     let bits = match call.optional(0, string)? {
         Some(name) => Keys::bit(&name)
             .ok_or_else(|| call.error(format!("there is no key {}{}", quoted(&name), suggest(&name, KEY_NAMES))))?,
-        None => u64::MAX,
+        None => Keys::NAMED,
     };
     let keys = call.host.context.inputs.borrow().keys;
     call.reply(set(keys) & bits != 0)

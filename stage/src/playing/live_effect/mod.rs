@@ -7,9 +7,9 @@ mod inputs;
 
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
-use adit_engine::effect::{Audio, Inputs, SavedState, Timing};
+use adit_engine::effect::{Audio, Inputs, MadeSound, SavedState, Timing};
 use adit_engine::error::Error;
 use adit_engine::files::{FileRequest, FilesRead};
 use adit_engine::scenes::Scene;
@@ -60,6 +60,8 @@ pub(super) struct LiveEffect {
     /// How many frames it has drawn, and the time that the last one took.
     pub frames: u64,
     pub took: Duration,
+    /// What it has made with its frames, until that is taken.
+    pub sound: Vec<MadeSound>,
 }
 
 impl LiveEffect {
@@ -88,6 +90,7 @@ impl LiveEffect {
             error: None,
             frames: 0,
             took: Duration::ZERO,
+            sound: Vec::new(),
             clock,
         }
     }
@@ -207,7 +210,7 @@ impl LiveEffect {
     }
 
     fn take_inputs(&mut self) -> Inputs {
-        let inputs = self.inputs.clone();
+        let inputs = Inputs { date: UNIX_EPOCH.elapsed().ok().map(|time| time.as_secs()), ..self.inputs.clone() };
         self.inputs.dt = 0.0;
         self.inputs.keys.pressed = 0;
         self.inputs.mouse.scroll = [0.0; 2];
@@ -313,6 +316,7 @@ impl LiveEffect {
         self.handover.saved = drawn.saved.unwrap_or_else(|| std::mem::take(&mut self.handover.saved));
         self.frames += 1;
         self.took = drawn.took;
+        self.sound.extend(drawn.sound);
         if let Some(version) = &self.running {
             self.timing.clone_from(&version.runner.timing);
         }

@@ -170,8 +170,12 @@ impl Show {
             return Err(Error { message: format!("the demo cannot go on: {}", error.message), ..error.clone() });
         }
         self.poll_outside(seconds);
-        for effect in &mut self.effects {
+        for (index, effect) in self.effects.iter_mut().enumerate() {
             effect.update(&mut self.log);
+            let sound = std::mem::take(&mut effect.sound);
+            if index == self.current {
+                self.soundtrack.stream(sound);
+            }
         }
         self.background_writes.report(false, &mut self.log);
         self.present()?;

@@ -1,10 +1,8 @@
-//! Splits Lua or JS into tokens to colour. It takes any text, however unfinished.
+//! Splits Lua or JS into tokens, to colour them or to look for a name. It takes any text, however unfinished.
 
 use std::ops::Range;
 
-use adit_engine::effect::Language;
-
-use super::buffer::is_word;
+use crate::effect::Language;
 
 const LUA_KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil not or repeat return \
                             then true until while";
@@ -12,7 +10,7 @@ const JS_KEYWORDS: &str = "break case catch class const continue delete do else 
                            null of return switch this throw true try typeof undefined var void while with";
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Kind {
+pub enum TokenKind {
     Comment,
     Text,
     Number,
@@ -22,28 +20,32 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Token {
+pub struct Token {
     pub span: Range<usize>,
-    pub kind: Kind,
+    pub kind: TokenKind,
 }
 
-pub(super) fn comment_mark(language: Language) -> &'static str {
+pub fn is_word(character: char) -> bool {
+    character.is_alphanumeric() || matches!(character, '_' | '$')
+}
+
+pub fn comment_mark(language: Language) -> &'static str {
     if language == Language::Lua { "--" } else { "//" }
 }
 
-pub(super) fn keywords<'a>(language: Language) -> impl Iterator<Item = &'a str> {
+pub fn keywords<'a>(language: Language) -> impl Iterator<Item = &'a str> {
     if language == Language::Lua { LUA_KEYWORDS } else { JS_KEYWORDS }.split(' ')
 }
 
 /// In order. White space has none.
-pub(super) fn tokens(text: &str, language: Language) -> Vec<Token> {
+pub fn tokens(text: &str, language: Language) -> Vec<Token> {
     let mut tokens = Vec::new();
     let mut rest = text.trim_start();
     let keywords = keywords(language).collect::<Vec<_>>();
     while let Some(first) = rest.chars().next() {
         let (mut kind, length) = token(rest, first, language);
-        if kind == Kind::Name && keywords.contains(&&rest[..length]) {
-            kind = Kind::Keyword;
+        if kind == TokenKind::Name && keywords.contains(&&rest[..length]) {
+            kind = TokenKind::Keyword;
         }
         let start = text.len() - rest.len();
         tokens.push(Token { span: start..start + length, kind });
@@ -53,11 +55,11 @@ pub(super) fn tokens(text: &str, language: Language) -> Vec<Token> {
 }
 
 /// The tokens that begin before a place.
-pub(super) fn before(tokens: &[Token], place: usize) -> &[Token] {
+pub fn before(tokens: &[Token], place: usize) -> &[Token] {
     &tokens[..tokens.partition_point(|token| token.span.start < place)]
 }
 
-fn token(rest: &str, first: char, language: Language) -> (Kind, usize) {
+fn token(rest: &str, first: char, language: Language) -> (TokenKind, usize) {
     let through =
         |skipped: usize, end: &str| rest[skipped..].find(end).map_or(rest.len(), |at| skipped + at + end.len());
     let is_lua = language == Language::Lua;
@@ -69,16 +71,16 @@ fn token(rest: &str, first: char, language: Language) -> (Kind, usize) {
     let starts_number = |text: &str| text.starts_with(|c: char| c.is_ascii_digit());
     match first {
         _ if rest.starts_with(comment_mark(language)) => {
-            (Kind::Comment, long_bracket(2).unwrap_or_else(|| rest.find(['\r', '\n']).unwrap_or(rest.len())))
+            (TokenKind::Comment, long_bracket(2).unwrap_or_else(|| rest.find(['\r', '\n']).unwrap_or(rest.len())))
         }
-        '/' if !is_lua && rest.starts_with("/*") => (Kind::Comment, through(2, "*/")),
-        '[' if let Some(length) = long_bracket(0) => (Kind::Text, length),
-        '"' | '\'' => (Kind::Text, quoted(rest, &[first, '\r', '\n'])),
-        '`' if !is_lua => (Kind::Text, quoted(rest, &[first])),
-        '.' if rest.starts_with("..") => (Kind::Symbol, 2),
-        _ if starts_number(rest.strip_prefix('.').unwrap_or(rest)) => (Kind::Number, number(rest)),
-        _ if is_word(first) => (Kind::Name, rest.len() - rest.trim_start_matches(is_word).len()),
-        _ => (Kind::Symbol, first.len_utf8()),
+        '/' if !is_lua && rest.starts_with("/*") => (TokenKind::Comment, through(2, "*/")),
+        '[' if let Some(length) = long_bracket(0) => (TokenKind::Text, length),
+        '"' | '\'' => (TokenKind::Text, quoted(rest, &[first, '\r', '\n'])),
+        '`' if !is_lua => (TokenKind::Text, quoted(rest, &[first])),
+        '.' if rest.starts_with("..") => (TokenKind::Symbol, 2),
+        _ if starts_number(rest.strip_prefix('.').unwrap_or(rest)) => (TokenKind::Number, number(rest)),
+        _ if is_word(first) => (TokenKind::Name, rest.len() - rest.trim_start_matches(is_word).len()),
+        _ => (TokenKind::Symbol, first.len_utf8()),
     }
 }
 

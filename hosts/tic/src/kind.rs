@@ -1,0 +1,76 @@
+//! Carts as kinds of effect, and how one is told from a script.
+
+use std::collections::HashSet;
+
+use adit_engine::effect::{Kind, Language, SizeUnit, SourceFormat};
+use adit_engine::files::has_ending;
+use adit_engine::syntax::{self, TokenKind};
+
+use crate::{api, cart, player};
+
+pub static CART: Kind = Kind {
+    name: "tic",
+    description: "a TIC-80 cart in Lua",
+    recognises: |file| has_ending(file.path, "lua") && (file.flag == Some("tic") || is_cart(&file.text())),
+    needs_flag: false,
+    has_knobs: false,
+    opens_files: false,
+    load: player::load,
+    source: Some(SourceFormat {
+        ending: "lua",
+        language: Language::Lua,
+        template: include_str!("template.lua"),
+        words: api::words,
+        unit: SizeUnit::Bytes,
+        counted: |text| &text[..cart::code_of(text.as_bytes()).len()],
+        usual_limit: None,
+        summary: |text| match text.lines().next().and_then(|line| line.strip_prefix("-- ")) {
+            Some(comment) => comment.into(),
+            None => format!("A TIC-80 cart of {} characters.", text.trim().len()),
+        },
+    }),
+};
+
+pub static PACKED_CART: Kind = Kind {
+    name: "tic-file",
+    description: "a .tic cart",
+    recognises: |file| has_ending(file.path, "tic"),
+    needs_flag: false,
+    has_knobs: false,
+    opens_files: false,
+    load: player::load,
+    source: None,
+};
+
+/// Whether Lua names `TIC`, and makes no global function `frame`. Many carts count with a variable of that name.
+pub(crate) fn is_cart(text: &str) -> bool {
+    if !text.contains("TIC") {
+        return false;
+    }
+    let tokens = syntax::tokens(text, Language::Lua);
+    let code = tokens.iter().filter(|token| token.kind != TokenKind::Comment);
+    let words: Vec<&str> =
+        ["", ""].into_iter().chain(code.map(|token| &text[token.span.clone()])).chain([""; 3]).collect();
+    let functions: HashSet<&str> =
+        words.windows(3).filter_map(function_name).chain(["function", "scenes", "TIC"]).collect();
+    let makes_frame = |run: &[&str]| match *run {
+        [before, "function", "frame", "(", _] => before != "local",
+        [before, dot, "frame", "=", value] => {
+            (before == "_G" || !["local", ".", "{", ","].contains(&dot)) && functions.contains(value)
+        }
+        // A cart has no other file, and a script's frame may be in one.
+        [_, before, "require", ..] => ![".", "function", "local"].contains(&before),
+        _ => false,
+    };
+    // A packed cart may have all its code in a string.
+    let is_packed = words.contains(&"load");
+    let names_tic = words.iter().any(|word| *word == "TIC" || is_packed && word.contains("TIC"));
+    names_tic && !words.windows(5).any(makes_frame)
+}
+
+fn function_name<'a>(words: &[&'a str]) -> Option<&'a str> {
+    match *words {
+        ["function", name, "("] | [name, "=", "function"] => Some(name),
+        _ => None,
+    }
+}

@@ -1,0 +1,1 @@
+s=math.sin function TIC()t=time()/160 for j=t//1+1,t+29 do z=j-t r=290/z x=120+r*(s(j/7)-s(t/7))circ(x,68,r,j%2+5-z/6)for k=0,47 do poke(16320+k,255*(k/47)^(1.7+s(k%3*2+t/50)))a=k//8*1.05+k%8/24+s(j/6)circ(x+r*s(a+11),68+r*s(a),j%2*r/24,16-z/3)end end end

@@ -33,6 +33,8 @@ fn a_hang_gets_its_line_and_deep_recursion_is_an_error() {
     try_render(&folder, "a.lua --timeout 0.5").refused(&["a.lua:2", "time limit"]);
     folder.write("a.lua", "function frame() assert(not pcall(error, 'caught'))\n  circ('x') end");
     try_render(&folder, "a.lua").refused(&["a.lua:2", "circ"]);
+    folder.write("a.lua", "function TIC() assert(not pcall(circ))\n  while true do end\nend");
+    try_render(&folder, "a.lua --timeout 0.5").refused(&["a.lua:2", "time limit"]);
     folder.write("a.js", "f=a=>[0].map(f);f()");
     assert!(try_render(&folder, "a.js").ok().stderr.contains("Maximum call stack size exceeded"));
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use adit_dweet::internal::{DWEET, JS1K_ENTRY};
 use adit_engine::effect::{Candidate, Kind, SourceFormat, Spec};
 use adit_engine::error::{Error, suggest};
-use adit_engine::files::FileSource;
+use adit_engine::files::{FileSource, has_ending};
 use adit_lua::SCRIPT;
 use adit_plugin::{Catalog, Group, PLUGIN, is_crate};
 use adit_stage::Disk;
@@ -25,9 +25,9 @@ pub static KINDS: [Listed; 6] = [
     Listed { kind: &PLUGIN, packed_size: None },
     Listed { kind: &CART, packed_size: None },
     Listed { kind: &SCRIPT, packed_size: Some(exported_size) },
+    Listed { kind: &PACKED_CART, packed_size: None },
     Listed { kind: &JS1K_ENTRY, packed_size: Some(entry_size) },
     Listed { kind: &DWEET, packed_size: None },
-    Listed { kind: &PACKED_CART, packed_size: None },
 ];
 
 pub fn all() -> impl Iterator<Item = &'static Kind> {
@@ -72,7 +72,9 @@ pub fn find(effect: &Path, flag: Option<&str>, plugins: &[PathBuf], built_in: &[
     } else if effect.exists() {
         refuse(&format!(
             "an effect is {}",
-            [descriptions(true), vec!["a demo's .zip"], descriptions(false)].concat().join(", ")
+            [descriptions(true), vec!["a demo's .zip"], descriptions(false).into_iter().rev().collect()]
+                .concat()
+                .join(", ")
         ))
     } else if has_ending {
         refuse("no such file")
@@ -93,7 +95,13 @@ pub fn find_editable(
     {
         return Ok((file_spec(path, listed.kind, flag, plugins), listed, format));
     }
-    Err(Error::new(format!("the editor takes {}", descriptions(true).join(" or "))).in_file(path.display()))
+    let why = match recognise(path, flag).filter(|_| has_ending(path, "tic")) {
+        Some(_) => {
+            "this can be played, but the editor takes only a cart's text, as TIC-80 saves it in a .lua file".into()
+        }
+        None => format!("the editor takes {}", descriptions(true).join(" or ")),
+    };
+    Err(Error::new(why).in_file(path.display()))
 }
 
 /// Of the kinds that are written as one text, or of the others.

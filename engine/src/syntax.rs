@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::effect::Language;
+use crate::error::Error;
 
 const LUA_KEYWORDS: &str = "and break do else elseif end false for function goto if in local nil not or repeat return \
                             then true until while";
@@ -52,6 +53,24 @@ pub fn tokens(text: &str, language: Language) -> Vec<Token> {
         rest = rest[length..].trim_start();
     }
     tokens
+}
+
+/// Adds to an error of Lua's parser how to write what its line has from another language.
+pub fn with_lua_hint(error: Error) -> Error {
+    let line = error.source_line.as_deref().unwrap_or_default();
+    let hint = match error.message.rsplit_once(" near '").and_then(|(_, rest)| rest.strip_suffix('\'')) {
+        Some("!") if line.contains("!=") => "write ~= for !=".into(),
+        Some("!") => "write not for !".into(),
+        Some(sign @ ("+" | "-" | "*" | "/" | "%" | "^" | "//" | "..")) if line.contains(&format!("{sign}=")) => {
+            format!("Lua has no {sign}=, so write x = x {sign} 1")
+        }
+        Some("+") if line.contains("++") => "Lua has no ++, so write x = x + 1".into(),
+        Some(near) if near.starts_with("<\\") => {
+            "only strings and comments may hold non-ASCII characters, such as curly quotes or no-break spaces".into()
+        }
+        _ => return error,
+    };
+    Error { message: format!("{}; {hint}", error.message), ..error }
 }
 
 /// The tokens that begin before a place.

@@ -41,7 +41,7 @@ impl Export {
         let text = match &job.launch.spec.path {
             Some(path) if job.launch.spec.kind.as_deref() == Some(SCRIPT.name) => Program::read(path)?.text,
             None if let Some(text) = builtins().script(&format!("{name}.lua")) => text.into(),
-            _ => bail!("{name}: only a Lua script can be exported"),
+            _ => bail!("{name}: only a Lua script can be exported for JS1k, and no cart, dweet or plugin"),
         };
         // Lua's own errors are the clearer ones.
         picture(&job)?;

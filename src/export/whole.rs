@@ -82,7 +82,7 @@ impl Export {
         if let Some(seconds) = endless {
             let program = if self.exe { " The program plays until Esc is pressed." } else { "" };
             report::remark(format!(
-                "the demo has no length, so its first {seconds:.0} s were searched for files.{program}"
+                "the demo has no length, so its first {seconds:.0} s were played and searched for files.{program}"
             ));
         }
         if *has_native_code && !self.exe {

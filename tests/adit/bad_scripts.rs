@@ -134,7 +134,6 @@ fn a_script_that_cannot_load_says_why() {
     for (source, message) in [
         (&b""[..], "no frame function"),
         (b"function Frame() end", "should 'Frame' be 'frame'?"),
-        (b"function TIC() end", "should 'TIC' be 'frame'?"),
         (b"\nwhile true do end", "a.lua:2: ran past the time limit"),
         (b"\x1bLuaT", "bytecode"),
         (b"f\0u\0n\0", "UTF-16 with no BOM"),

@@ -85,6 +85,10 @@ fn a_cart_that_cannot_run_is_refused_by_name() {
     ] {
         open("a.tic", bytes).1.refused(&["a.tic: ", cause]);
     }
+    open("a.js", "// script: js\nfunction TIC(){}").1.refused(&["JavaScript"]);
+    open("a.py", "# script:  python\ndef TIC(): pass").1.refused(&["Python"]);
+    open("a.png", b"\x89PNG\r\n").1.refused(&["PNG cart"]);
+    open("a.lua", format!("{CODE}\n-- <TILES>\n-- 000:11")).1.refused(&["cut off"]);
     open("a.lua", "-- script: moon\nexport TIC=->").1.refused(&["MoonScript"]);
     for row in ["-- 000:1g", "-- 256:11", "-- 000:123", "x = 1"] {
         open("a.lua", format!("{CODE}\n-- <TILES>\n{row}\n-- </TILES>")).1.refused(&["a.lua:3: ", "<TILES>"]);

@@ -100,6 +100,9 @@ fn an_error_names_its_line_and_its_cause() {
         ("x = 0function f() end", "malformed number"),
         ("circ(1, 2, 3)", "circ(x, y, radius, color)"),
         ("x = sin(1)", "in a cart it is math.sin"),
+        ("x += 1", "write x = x + 1"),
+        ("if 1 != 2 then end", "write ~= for !="),
+        ("tunnel {}", "only adit's own scripts"),
         ("crc(1)", "did you mean 'circ'"),
         ("load 'error(\"deep\")'()", "deep"),
         ("map(0, 0, 1, 1, 0, 0, -1, 1, function() error 'in remap' end)", "in remap"),
@@ -172,6 +175,9 @@ fn lua_is_a_cart_if_it_names_tic_and_makes_no_function_frame() {
 fn a_script_with_tic_80_s_habits_is_told_how_to_get_them() {
     let folder = Folder::new();
     folder.try_draw("spr(1, 0, 0)").refused(&["only carts have it", "name the function TIC"]);
+    folder.try_draw("function TIC() end spr()").refused(&["add --tic"]);
+    folder.try_draw("x = time()").refused(&["number of seconds"]);
+    folder.try_draw("x *= 2").refused(&["write x = x * 1"]);
     folder.try_draw("t=0n=1").refused(&["TIC-80 cart"]);
     assert!(folder.try_draw("circ(80, 45, 20, 12)").ok().stderr.contains("pal(12)"));
     for fine in ["", "circ(80, 45, 20, pal(12))", "cls(12) pix(1, 1, 255)"] {

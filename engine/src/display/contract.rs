@@ -18,7 +18,7 @@ pub struct UserInput {
 pub trait Display {
     fn size(&self) -> Size;
 
-    fn set_title(&mut self, effect: &str);
+    fn set_title(&mut self, title: &str);
 
     fn toggle_fullscreen(&mut self) -> Result<(), Error>;
 

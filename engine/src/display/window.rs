@@ -124,8 +124,8 @@ impl Display for Window {
         self.system.size(&self.window)
     }
 
-    fn set_title(&mut self, effect: &str) {
-        self.window.set_title(&format!("adit: {}", effect.replace('\0', "")));
+    fn set_title(&mut self, title: &str) {
+        self.window.set_title(&title.replace('\0', ""));
     }
 
     fn toggle_fullscreen(&mut self) -> Result<(), Error> {

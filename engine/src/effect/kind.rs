@@ -92,6 +92,18 @@ pub enum SizeUnit {
     /// With CRLF as one.
     Characters,
     Bytes,
+    /// With CRLF as one, as TIC-80 loads it.
+    LoadedBytes,
+}
+
+impl SizeUnit {
+    pub fn count(self, text: &str) -> usize {
+        match self {
+            Self::Characters => text.chars().count() - text.matches("\r\n").count(),
+            Self::Bytes => text.len(),
+            Self::LoadedBytes => text.len() - text.matches("\r\n").count(),
+        }
+    }
 }
 
 /// Something that a host's API declares.

@@ -1,6 +1,7 @@
 //! Turns Lua's errors into ours: a place, a plain message, and the names that were nearly right.
 
 use adit_engine::error::{Error, suggest};
+use adit_engine::syntax::with_lua_hint;
 use mlua::{Error as LuaError, Lua, Table, Value};
 
 use crate::host::Host;
@@ -11,7 +12,6 @@ const FORBIDDEN: [&str; 6] = ["io", "os", "debug", "package", "dofile", "loadfil
 const LIBRARIES: [&str; 5] = ["math", "string", "table", "utf8", "coroutine"];
 const CART_FUNCTIONS: &str = "btn btnp elli ellib exit fget fset map memcpy memset mget mset music paint peek peek1 \
                               peek2 peek4 pmem poke poke1 poke2 poke4 reset sfx spr sync textri time trace tstamp ttri vbank";
-pub(crate) const MAKE_A_CART: &str = "for a TIC-80 cart, name the function TIC in place of frame";
 const MOST_NAMES_SEARCHED: usize = 10_000;
 
 /// The error has no file if the error holds no trace of one.
@@ -48,7 +48,7 @@ pub(crate) fn explain(lua_error: &LuaError, lua: &Lua, host: &Host) -> Error {
         "not enough memory" => out_of_memory.clone(),
         _ => reword(message, lua),
     });
-    if place.is_some() { host.chunks.locate(error, place) } else { error }
+    if place.is_some() { with_lua_hint(host.chunks.locate(error, place)) } else { error }
 }
 
 /// For a limit of Lua's compiler.
@@ -68,7 +68,7 @@ fn reword(message: &str, lua: &Lua) -> String {
         }
         _ if let Some(why) = called_variable(message).and_then(|name| new_names::why_withheld(lua, name)) => Some(why),
         (Some(name), _) if message.starts_with("attempt to call") && CART_FUNCTIONS.split(' ').any(|it| it == name) => {
-            Some(format!("; only carts have it: {MAKE_A_CART}"))
+            Some(format!("; only carts have it: {}", how_to_make_a_cart(lua)))
         }
         (Some(name), _) => {
             let known = names_in(&lua.globals()).into_iter().chain(new_names::all(lua).into_iter().map(String::from));
@@ -84,12 +84,19 @@ fn reword(message: &str, lua: &Lua) -> String {
         _ if message.starts_with("malformed number") => {
             Some("; only in a TIC-80 cart may a letter follow a number".into())
         }
-        _ if message.contains(" near '<\\") => Some(
-            "; only strings and comments may hold non-ASCII characters, such as curly quotes or no-break spaces".into(),
-        ),
+        _ if message == "attempt to call a number value (local 'time')" => {
+            Some("; a script's time is a number of seconds, and not TIC-80's function".into())
+        }
         _ => None,
     };
     format!("{message}{}", hint.unwrap_or_default())
+}
+
+pub(crate) fn how_to_make_a_cart(lua: &Lua) -> &'static str {
+    match lua.globals().raw_get("TIC") {
+        Ok(Value::Function(_)) => "if this is a TIC-80 cart, add --tic",
+        _ => "for a TIC-80 cart, name the function TIC in place of frame",
+    }
 }
 
 /// As C prints a pointer, which is without `0x` on Windows.

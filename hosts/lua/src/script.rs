@@ -97,7 +97,7 @@ impl Script {
             let message = format!(
                 "the picture is all but black, since a number is the colour 0xRRGGBB; for colour 12 of the palette \
                  write pal(12), or {}",
-                explain::MAKE_A_CART
+                explain::how_to_make_a_cart(&self.lua)
             );
             self.host.context.warn(Error::new(message).in_file(&self.name));
         }
@@ -112,7 +112,7 @@ impl Script {
         let is_alike = |name: &str| name != "frame" && suggest(name, ["frame"]).contains('?');
         let misspelt = globals.iter().find(|name| is_alike(name) && !is_ours(name));
         let hint = match misspelt {
-            _ if globals.iter().any(|name| name == "TIC") => "if this is a TIC-80 cart, add --tic".into(),
+            _ if globals.iter().any(|name| name == "TIC") => explain::how_to_make_a_cart(&self.lua).into(),
             Some(name) => format!("should '{name}' be 'frame'?"),
             None if globals.iter().any(|name| name == "scenes") => "write `frame = scenes { ... }`".into(),
             None => "a script needs a global `function frame(time, dt)`, and a TIC-80 cart `function TIC()`".into(),

@@ -4,6 +4,7 @@ use std::cell::RefMut;
 
 use adit_engine::effect::Limits;
 use adit_engine::error::{Error, suggest};
+use adit_engine::syntax::with_lua_hint;
 
 use crate::api;
 use crate::cart::Cart;
@@ -66,7 +67,7 @@ impl Console {
             }
         };
         match line {
-            Some(line) => Error::new(message).at_line(line, &String::from_utf8_lossy(&self.cart.code)),
+            Some(line) => with_lua_hint(Error::new(message).at_line(line, &String::from_utf8_lossy(&self.cart.code))),
             None => Error::new(message),
         }
     }
@@ -77,6 +78,9 @@ fn with_hint(message: &str) -> String {
     let missing = message.split_once("a nil value (global '").and_then(|(_, rest)| rest.strip_suffix("')"));
     let hint = match missing {
         Some(name) if IN_MATH.split(' ').any(|known| known == name) => format!("; in a cart it is math.{name}"),
+        Some("bloom" | "hsl" | "image" | "pal" | "param" | "rgb" | "shade" | "text" | "tunnel") => {
+            "; only adit's own scripts have it, and this is a cart".into()
+        }
         Some("io" | "os" | "utf8") => "; as in TIC-80, a cart has no such library".into(),
         Some(name) if message.contains("attempt to call") => {
             let guess = suggest(name, api::words().iter().map(|word| &word.name).filter(|known| *known != name));

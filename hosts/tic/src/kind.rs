@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use adit_engine::effect::{Kind, Language, SizeUnit, SourceFormat};
+use adit_engine::effect::{Candidate, Kind, Language, SizeUnit, SourceFormat};
 use adit_engine::files::has_ending;
 use adit_engine::syntax::{self, TokenKind};
 
@@ -10,8 +10,11 @@ use crate::{api, cart, player};
 
 pub static CART: Kind = Kind {
     name: "tic",
-    description: "a TIC-80 cart in Lua",
-    recognises: |file| has_ending(file.path, "lua") && (file.flag == Some("tic") || is_cart(&file.text())),
+    description: "a .lua cart",
+    recognises: |file| match file.flag {
+        Some("tic") => !has_ending(file.path, "tic"),
+        _ => has_ending(file.path, "lua") && is_cart(&file.text()),
+    },
     needs_flag: false,
     has_knobs: false,
     opens_files: false,
@@ -21,7 +24,7 @@ pub static CART: Kind = Kind {
         language: Language::Lua,
         template: include_str!("template.lua"),
         words: api::words,
-        unit: SizeUnit::Bytes,
+        unit: SizeUnit::LoadedBytes,
         counted: |text| &text[..cart::code_of(text.as_bytes()).len()],
         usual_limit: None,
         summary: |text| match text.lines().next().and_then(|line| line.strip_prefix("-- ")) {
@@ -34,13 +37,23 @@ pub static CART: Kind = Kind {
 pub static PACKED_CART: Kind = Kind {
     name: "tic-file",
     description: "a .tic cart",
-    recognises: |file| has_ending(file.path, "tic"),
+    recognises: |file| has_ending(file.path, "tic") || is_refused_by_name(file),
     needs_flag: false,
     has_knobs: false,
     opens_files: false,
     load: player::load,
     source: None,
 };
+
+/// A cart in another language, or in a PNG. JavaScript's have the ending of a dweet, and always name their language.
+fn is_refused_by_name(file: &Candidate) -> bool {
+    let has_any = |endings: &str| endings.split(' ').any(|ending| has_ending(file.path, ending));
+    has_any("png")
+        || has_any("fnl janet js moon nut py rb scm wasmp wren yue") && {
+            let text = file.text();
+            text.contains("TIC") && cart::other_language(&text, 0).is_some()
+        }
+}
 
 /// Whether Lua names `TIC`, and makes no global function `frame`. Many carts count with a variable of that name.
 pub(crate) fn is_cart(text: &str) -> bool {

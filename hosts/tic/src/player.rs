@@ -56,7 +56,7 @@ pub(crate) fn load(spec: &Spec, context: &Rc<Context>, saved: &SavedState) -> Re
         (None, _) => return Ok(None),
     };
     let cart = cart.map_err(|error| error.in_file(&spec.name))?;
-    context.timeline.demo.borrow_mut().title = cart.setting("--", "title");
+    context.timeline.demo.borrow_mut().title = cart.title();
     let console = Console::new(cart, context.limits);
     if let Some(numbers) = saved.get(SAVED).filter(|numbers| numbers.len() == PERSISTENT_BYTES) {
         console.machine().memory.write(PERSISTENT, numbers);

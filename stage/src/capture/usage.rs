@@ -45,8 +45,8 @@ pub fn usage(job: &Job, screen: Option<Size>, opens_files: bool, observer: &mut 
         end = starts.last().unwrap_or(&0.0) + ENDLESS_SECONDS;
         let steps = (0..MOST_STEPS).map(|step| f64::from(step) * ENDLESS_STEP).take_while(|&time| time < end);
         visit(job, job.size, steps.chain(starts.clone()).collect(), &mut usage.files, observer)?;
-        usage.endless = Some(end);
     }
+    usage.endless = is_endless.then_some(end);
     if let Some(size) = screen {
         let times = starts.into_iter().chain([0.0]).filter(|&time| time < end).collect();
         if let Err(error) = visit(job, size, times, &mut usage.files, observer) {

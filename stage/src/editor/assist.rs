@@ -1,5 +1,7 @@
 //! Completion, and help on the call that the cursor is in.
 
+use std::ops::Range;
+
 use adit_engine::effect::{Word, WordPlace};
 use adit_engine::syntax::{self, Token, TokenKind};
 
@@ -58,18 +60,27 @@ impl Editor {
         self.vocabulary.iter().filter(is_field).chain(others).collect()
     }
 
+    /// Without a number that golfed code has put right before it.
+    fn word_at_cursor(&self) -> Range<usize> {
+        let word = self.buffer.word(self.buffer.cursor());
+        let name = syntax::before(&self.tokens.1, word.end).last().filter(|token| token.kind == TokenKind::Name);
+        word.start.max(name.map_or(0, |token| token.span.start).min(self.buffer.cursor()))..word.end
+    }
+
     /// Unasked, it waits for two letters, and offers nothing for a word that is whole.
     pub(super) fn suggest(&mut self, is_asked: bool) {
         self.refresh();
         let cursor = self.buffer.cursor();
-        let word = self.buffer.word(self.buffer.cursor());
+        let word = self.word_at_cursor();
         let typed = &self.text()[word.start..cursor];
         if !is_asked && (typed.len() < 2 || word.end > cursor) {
             return;
         }
         let mut choices: Vec<Word> =
             self.words_at(word.start).into_iter().filter(|it| it.name.starts_with(typed)).cloned().collect();
-        if syntax::before(&self.tokens.1, cursor)
+        if choices.first().is_some_and(|choice| choice.place == WordPlace::Member) {
+            choices.retain(|choice| choice.place == WordPlace::Member);
+        } else if syntax::before(&self.tokens.1, cursor)
             .last()
             .is_some_and(|token| matches!(token.kind, TokenKind::Name | TokenKind::Keyword))
         {
@@ -100,7 +111,7 @@ impl Editor {
         if let Some(completion) = &self.completion {
             return Some(&completion.choices[completion.chosen]).filter(|word| !word.help.is_empty());
         }
-        let word = self.buffer.word(self.buffer.cursor());
+        let word = self.word_at_cursor();
         let named = self.words_at(word.start).into_iter().find(|it| it.name == self.text()[word.clone()]);
         named.or_else(|| self.open_call(self.buffer.cursor()))
     }

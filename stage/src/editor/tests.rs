@@ -80,6 +80,7 @@ fn keys_edit_as_they_do_everywhere() {
         ("", "if a then\n  b\nc\n\nend\nd", "if a then\n  b\n  c\n\nend\nd"),
         ("", "do\n  a\nending = 1", "do\n  a\n  ending = 1"),
         ("", "tu\t { sh\t = 'ca\t'", "tunnel { shape = 'cave'"),
+        ("", "x=1tu\t", "x=1tunnel"),
         ("", "sh\t tu\n", "shade tu\n"),
         ("", "local speed = sp\t", "local speed = speed"),
         ("x = 0.9", "⇥^↑^↑", "x = 1.1"),

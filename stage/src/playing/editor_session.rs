@@ -129,8 +129,8 @@ impl EditorSession {
         self.is_urgent |= revision != typed;
         if self.seen_revision.replace(revision) != Some(revision) {
             let counted = (self.settings.format.counted)(text);
-            self.characters = counted.chars().count() - counted.matches("\r\n").count();
-            self.bytes = counted.len();
+            self.characters = SizeUnit::Characters.count(counted);
+            self.bytes = self.byte_unit().count(counted);
             self.changed_at = self.clock.now();
         }
         // A held key must not keep cutting the last version's start short.
@@ -147,6 +147,10 @@ impl EditorSession {
             }
             self.is_urgent = false;
         }
+    }
+
+    fn byte_unit(&self) -> SizeUnit {
+        Some(self.settings.format.unit).filter(|&unit| unit != SizeUnit::Characters).unwrap_or(SizeUnit::Bytes)
     }
 
     /// If the text is broken when the editor opens, the last version that ran gives the picture. The text then runs
@@ -177,7 +181,7 @@ impl EditorSession {
         let mark = if self.document.is_saved(&self.editor) { "" } else { "*" };
         let mut parts = vec![(TextStyle::Plain, format!("{name}{mark}")), (TextStyle::Quiet, clock)];
         for (count, label, unit) in
-            [(self.characters, "chars", SizeUnit::Characters), (self.bytes, "bytes", SizeUnit::Bytes)]
+            [(self.characters, "chars", SizeUnit::Characters), (self.bytes, "bytes", self.byte_unit())]
         {
             parts.push(match self.settings.limit.filter(|_| self.settings.format.unit == unit) {
                 Some(limit) => (

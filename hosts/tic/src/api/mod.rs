@@ -49,8 +49,25 @@ const CALLBACKS: [(&str, &str); 5] = [
     ("SCN(row)", "Define it: it is called before each of the picture's 136 rows is shown."),
     ("OVR()", "Define it: it is called after TIC, and draws on a cleared video bank 1."),
 ];
-const MATH: &str = "abs(x) acos(x) asin(x) atan(y,x?) atan2(y,x) ceil(x) cos(x) exp(x) floor(x) fmod(x,y) huge log(x,base?) \
-                    max(x,...) min(x,...) pi pow(x,y) random(low?,high?) randomseed(x) sin(x) sqrt(x) tan(x)";
+const MATH: [(&str, &str); 17] = [
+    ("abs(x)", "Returns x without its sign."),
+    ("atan(y, x?)", "Returns the angle of a point, from -pi to pi."),
+    ("atan2(y, x)", "The same as atan."),
+    ("ceil(x)", "Rounds up, to an integer."),
+    ("cos(angle)", "Returns the cosine. A whole turn is 2 * pi."),
+    ("exp(x)", "Returns e to the power of x."),
+    ("floor(x)", "Rounds down, to an integer. x//1 is shorter, and stays a float."),
+    ("log(x, base?)", "Returns the logarithm, to the base e by default."),
+    ("max(x, ...)", "Returns the largest."),
+    ("min(x, ...)", "Returns the smallest."),
+    ("pi", "Half a turn."),
+    ("pow(x, y)", "The same as x^y."),
+    ("random(low?, high?)", "Returns a fraction from 0 to 1, or an integer from low, or 1, to high."),
+    ("randomseed(x)", "Starts the random numbers again, from this seed."),
+    ("sin(angle)", "Returns the sine. A whole turn is 2 * pi."),
+    ("sqrt(x)", "Returns the square root. x^.5 is shorter."),
+    ("tan(angle)", "Returns the tangent."),
+];
 
 fn declarations() -> impl Iterator<Item = &'static Declaration> {
     let files = [
@@ -71,7 +88,7 @@ pub(crate) fn entries() -> Vec<Entry> {
 pub(crate) fn words() -> Vec<Word> {
     let functions = declarations().filter(|it| !it.help.is_empty()).map(|it| (it.signature, it.help));
     let globals = functions.chain(CALLBACKS).chain([("math", "Lua's maths, as in math.sin.")]);
-    let members = MATH.split(' ').map(|member| Word::new(&member.replace(',', ", "), "In math.", WordPlace::Member));
+    let members = MATH.map(|(signature, help)| Word::new(signature, help, WordPlace::Member));
     globals.map(|(signature, help)| Word::new(signature, help, WordPlace::Anywhere)).chain(members).collect()
 }
 

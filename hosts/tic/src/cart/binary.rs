@@ -31,9 +31,6 @@ fn damaged(why: &str) -> Error {
 
 /// Returns the number of its language, or 0.
 pub(super) fn read(bytes: &[u8], cart: &mut Cart) -> Result<u8, Error> {
-    if bytes.starts_with(b"\x89PNG") {
-        return Err(Error::new("this is a PNG cart; in TIC-80, save it as a .tic file"));
-    }
     let mut chunks = chunks(bytes).map_err(|error| match str::from_utf8(bytes) {
         Ok(text) if text.contains("TIC") && !text.contains('\0') => {
             Error::new("this is text; let its name end in .lua")

@@ -81,13 +81,13 @@ impl Section {
 impl Cart {
     /// The error has no file.
     pub fn read(bytes: &[u8], is_binary: bool) -> Result<Self, Error> {
+        if bytes.starts_with(b"\x89PNG") {
+            return Err(Error::new("this is a picture; if it is a PNG cart, save it from TIC-80 as a .tic file"));
+        }
         let mut cart = Self { code: Vec::new(), banks: std::array::from_fn(|_| vec![0; memory::SIZE]) };
         let language =
             if is_binary { binary::read(bytes, &mut cart)? } else { project::read(bytes, &mut cart).map(|()| 0)? };
-        let is_its_language = |&&(number, tag, comment, _): &&(u8, &str, &str, &str)| {
-            number == language || cart.setting(comment, "script").is_some_and(|value| value == tag)
-        };
-        if let Some((.., name)) = OTHER_LANGUAGES.iter().find(is_its_language) {
+        if let Some(name) = other_language(&String::from_utf8_lossy(&cart.code), language) {
             return Err(Error::new(format!("this cart is written in {name}, and adit runs only those in Lua")));
         }
         if cart.code.len() > MOST_CODE {
@@ -96,11 +96,22 @@ impl Cart {
         Ok(cart)
     }
 
-    /// As in `-- title: Plasma`.
-    pub fn setting(&self, comment: &str, name: &str) -> Option<String> {
-        let code = String::from_utf8_lossy(&self.code);
-        Some(code.split_once(&format!("{comment} {name}:"))?.1.lines().next()?.trim().into())
+    pub fn title(&self) -> Option<String> {
+        setting(&String::from_utf8_lossy(&self.code), "--", "title").map(String::from)
     }
+}
+
+/// As in `-- title: Plasma`.
+fn setting<'a>(code: &'a str, comment: &str, name: &str) -> Option<&'a str> {
+    Some(code.split_once(&format!("{comment} {name}:"))?.1.lines().next()?.trim())
+}
+
+/// The name of the language that a cart's code or its number names, unless that is Lua.
+pub(crate) fn other_language(code: &str, number: u8) -> Option<&'static str> {
+    let mut languages = OTHER_LANGUAGES.into_iter();
+    languages
+        .find(|&(own, tag, comment, _)| own == number || setting(code, comment, "script") == Some(tag))
+        .map(|it| it.3)
 }
 
 fn too_much_code() -> Error {

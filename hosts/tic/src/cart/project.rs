@@ -50,6 +50,9 @@ pub(super) fn read(bytes: &[u8], cart: &mut Cart) -> Result<(), Error> {
             _ => {}
         }
     }
+    if current.is_some() && !text.trim_ascii_end().ends_with(b">") {
+        return Err(Error::new("this cart is damaged: it is cut off inside its last section"));
+    }
     // Bare code is run in a new cart.
     if current.is_none() {
         set_defaults(&mut cart.banks[0]);

@@ -1,5 +1,6 @@
 //! Puts the picture, the editor and the panels in the window, whenever one of them has changed.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use adit_engine::display::{Glyphs, TextStyle};
@@ -87,7 +88,11 @@ impl Show {
 
     pub(super) fn name_window(&mut self) {
         let effect = &self.effects[self.current];
-        let title = effect.timing.title.clone().unwrap_or_else(|| effect.name());
+        let title = match &effect.timing.title {
+            Some(title) if self.is_bare => title.clone(),
+            None if self.is_bare => Path::new(&effect.name()).file_stem().unwrap_or_default().display().to_string(),
+            title => format!("adit: {}", title.clone().unwrap_or_else(|| effect.name())),
+        };
         if title != self.view.title {
             self.display.set_title(&title);
             self.view.title = title;

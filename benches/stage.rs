@@ -1,13 +1,15 @@
-//! Measures the real window under Xvfb: each built-in's frame rate, reloading, and the editor.
+//! Measures the real window under Xvfb: each built-in's frame rate, reloading, the editor, and a party.
 
 #[allow(dead_code)]
 #[path = "../tests/support/mod.rs"]
 mod support;
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use support::Folder;
+use support::party::{Client, serve};
 use support::stage::{Process, Stage, eventually};
 
 const SAVES: u32 = 200;
@@ -107,14 +109,17 @@ fn editing() {
     );
 }
 
+/// One for each frame, while the runner lives.
+fn replies(runner: u32) -> Option<f64> {
+    let counts = std::fs::read_to_string(format!("/proc/{runner}/io")).ok()?;
+    counts.lines().find_map(|line| line.strip_prefix("syscw: ")?.parse().ok())
+}
+
 /// Counts the runner's replies, since a built-in may hold still.
 fn builtin(name: &str) {
     let stage = Stage::open(Folder::new(), &format!("play {name} --size 1920x1080"));
     let runner = eventually("the runner", || stage.runners().pop());
-    let writes = || {
-        let counts = std::fs::read_to_string(format!("/proc/{runner}/io")).unwrap();
-        counts.lines().find_map(|line| line.strip_prefix("syscw: ")?.parse::<f64>().ok()).unwrap()
-    };
+    let writes = || replies(runner).unwrap();
     sleep(Duration::from_secs(1));
     let (before, begun) = (writes(), Instant::now());
     sleep(2 * WATCHED);
@@ -123,7 +128,75 @@ fn builtin(name: &str) {
     println!("{name:<14}{rate:5.1} fps, with {stage_peak} MiB in the stage and {runner_peak} in the runner");
 }
 
+/// The files in the folder `ADIT_JAM_ENTRIES`, or else our own silent carts.
+fn jam_entries() -> Vec<String> {
+    let Some(folder) = std::env::var_os("ADIT_JAM_ENTRIES") else {
+        return vec![include_str!("../scripts/sundown.lua").into(), include_str!("../scripts/tunnel-256.lua").into()];
+    };
+    std::fs::read_dir(folder).unwrap().map(|entry| std::fs::read_to_string(entry.unwrap().path()).unwrap()).collect()
+}
+
+/// Twelve coders send three messages a second, of which one in `run_every` runs. A thirteenth hangs.
+fn jam(run_every: usize, watch: impl FnOnce(&Stage)) {
+    let (stage, port) = serve(Folder::new(), "--size 1920x1080 --title Jam --countdown 25");
+    let hanging = "function TIC() cls(2) while time() > 100 do end end".to_owned();
+    let is_over = AtomicBool::new(false);
+    std::thread::scope(|scope| {
+        for (number, code) in jam_entries().into_iter().cycle().take(12).chain([hanging]).enumerate() {
+            let mut client = Client::join(port, &format!("jam/coder{number}"));
+            client.run(&code);
+            let is_over = &is_over;
+            scope.spawn(move || {
+                for count in (number..).take_while(|_| !is_over.load(Ordering::Relaxed)) {
+                    let place = if count % run_every == 0 {
+                        "0,0".into()
+                    } else {
+                        format!("{},{}", count % 9 + 1, count % 30 + 1)
+                    };
+                    client.send(&place, &format!("-- {count}\n{code}"));
+                    sleep(Duration::from_millis(333));
+                }
+            });
+        }
+        watch(&stage);
+        is_over.store(true, Ordering::Relaxed);
+    });
+}
+
+fn party() {
+    jam(15, |stage| {
+        sleep(Duration::from_secs(3));
+        let wall = [(); 5].map(|()| format!("{:.1}", rate(stage, 250)));
+        let (before, begun): (Vec<_>, _) =
+            (stage.runners().into_iter().map(|id| (id, replies(id))).collect(), Instant::now());
+        sleep(Duration::from_secs(1));
+        let tile_rate = |&(id, earlier): &(u32, Option<f64>)| {
+            Some(((replies(id)? - earlier?) / begun.elapsed().as_secs_f64()) as u32)
+        };
+        let mut tiles: Vec<u32> = before.iter().filter_map(tile_rate).collect();
+        tiles.sort();
+        println!("a party of 13: the wall changes {} times a second; tiles draw at {tiles:?} fps", wall.join(", "));
+    });
+    jam(1, |stage| {
+        let versions = || -> usize {
+            let shelves = std::fs::read_dir(stage.folder.path("party/versions")).into_iter().flatten();
+            shelves.map(|shelf| std::fs::read_dir(shelf.unwrap().path()).unwrap().count()).sum()
+        };
+        let memory = [400, 1200, 2000].map(|count| {
+            while versions() < count {
+                sleep(Duration::from_secs(1));
+            }
+            Stage::status_of(stage.adit.0.id(), "RssAnon")
+        });
+        println!("after 400, 1,200 and 2,000 versions, the host has {memory:?} KiB");
+    });
+}
+
 fn main() {
+    party();
+    if std::env::args().any(|word| word == "party") {
+        return;
+    }
     let list: serde_json::Value = serde_json::from_str(&Folder::new().run("list --json").ok().stdout).unwrap();
     list["effects"].as_array().unwrap().iter().for_each(|effect| builtin(effect["name"].as_str().unwrap()));
     editing();

@@ -1,12 +1,13 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use adit_engine::effect::{Word, WordPlace};
+use adit_engine::files::FileRequest;
 use adit_golf_tools::JS1K_LIMIT;
 use adit_lua::SCRIPT;
 use adit_plugin::Group;
-use adit_stage::{Editing, Estimate, StageOptions};
-use anyhow::Result;
+use adit_stage::{Address, Destination, Disk, Editing, Estimate, StageOptions};
+use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::allowance::within;
@@ -34,6 +35,12 @@ pub struct Live {
     /// Run the code only on Ctrl+R and Ctrl+S, not after a pause in typing
     #[arg(long)]
     manual: bool,
+    /// Send the code to a party's relay, as ticws does
+    #[arg(long, value_name = "ws://HOST:PORT/ROOM/NICK", value_parser = Address::of_coder)]
+    send: Option<Address>,
+    /// Keep writing the code to this file, as TIC-80 does for a party's tools
+    #[arg(long, value_name = "FILE")]
+    codeexport: Option<PathBuf>,
     #[command(flatten)]
     stage: Stage,
 }
@@ -52,10 +59,18 @@ impl Live {
         });
         let mut words = (format.words)();
         if listed.kind.name == SCRIPT.name {
-            let formulas = [Group::Shapeshifters, Group::Switchers].into_iter().flat_map(entries);
-            words.extend(formulas.map(|(name, about)| Word::new(&name, &about, WordPlace::Quoted)));
+            for (group, field) in [(Group::Shapeshifters, "shape"), (Group::Switchers, "lights")] {
+                words.extend(
+                    entries(group).iter().map(|(name, about)| Word::new(name, about, WordPlace::ValueOf(field))),
+                );
+            }
         }
+        if let Some(file) = &self.codeexport {
+            refuse_to_replace_other_text(file, &path)?;
+        }
+        let destinations = self.send.map(Destination::Relay).into_iter().chain(self.codeexport.map(Destination::File));
         let editing = Editing {
+            destinations: destinations.collect(),
             path,
             format,
             limit: self.limit.or(format.usual_limit),
@@ -68,7 +83,17 @@ impl Live {
     }
 }
 
-fn countdown(text: &str) -> Result<Duration, String> {
+/// TIC-80's file is written again and again, so a slip of the name must not cost the user another.
+fn refuse_to_replace_other_text(file: &Path, edited: &Path) -> Result<()> {
+    let held = FileRequest::Script(file.into()).read(&Disk);
+    let is_free = held.is_ok_and(|bytes| bytes.is_none_or(|bytes| bytes.is_empty() || bytes.starts_with(b"-- pos: ")));
+    if !is_free || std::path::absolute(file).ok() == std::path::absolute(edited).ok() {
+        bail!("{}: --codeexport would overwrite this; name a new file, such as showdown.dat", file.display());
+    }
+    Ok(())
+}
+
+pub fn countdown(text: &str) -> Result<Duration, String> {
     let (minutes, seconds) = text.split_once(':').unwrap_or((text, "0"));
     Ok(Duration::from_secs_f64(within(minutes, 0.0, LONGEST_MINUTES)? * 60.0 + within(seconds, 0.0, 59.0)?))
 }

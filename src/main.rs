@@ -15,6 +15,7 @@ mod live;
 mod new;
 mod options;
 mod overwriting;
+mod party;
 mod play;
 mod render;
 mod report;
@@ -49,6 +50,7 @@ struct Cli {
 enum Command {
     Play(play::Play),
     Live(live::Live),
+    Party(party::Party),
     Render(render::Render),
     Export(export::Export),
     List(list::List),
@@ -87,6 +89,7 @@ fn main() -> ExitCode {
         None => (false, done(welcome::run())),
         Some(Command::Play(play)) => (false, done(play.run())),
         Some(Command::Live(live)) => (false, done(live.run())),
+        Some(Command::Party(party)) => (false, done(party.run())),
         Some(Command::Render(render)) => (render.json, done(render.run())),
         Some(Command::Export(export)) => (export.json, export.run()),
         Some(Command::List(list)) => (list.json, done(list.run())),

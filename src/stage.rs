@@ -16,10 +16,10 @@ pub const USUAL_FADE: f64 = 1.0;
 pub struct Stage {
     /// Fill the screen
     #[arg(long)]
-    fullscreen: bool,
+    pub fullscreen: bool,
     /// Take the spectrum from a sound input: `default`, or a part of a name from `adit list --inputs`
     #[arg(long, value_name = "NAME")]
-    listen: Option<String>,
+    pub listen: Option<String>,
     /// Let OSC turn the knobs; a port alone is on loopback
     #[arg(long, value_name = "[IP:]PORT", value_parser = address)]
     osc: Option<SocketAddr>,
@@ -64,7 +64,7 @@ impl Stage {
     }
 }
 
-fn address(text: &str) -> Result<SocketAddr, &'static str> {
+pub fn address(text: &str) -> Result<SocketAddr, &'static str> {
     let on_loopback = text.trim_start_matches("localhost:").parse().map(|port: u16| (Ipv4Addr::LOCALHOST, port).into());
     on_loopback.or(text.parse()).map_err(|_| "expected a port such as 9000, or an address such as 0.0.0.0:9000")
 }

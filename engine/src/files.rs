@@ -79,6 +79,30 @@ pub trait FileSource: Sync {
     }
 }
 
+pub struct NoFiles;
+
+impl FileSource for NoFiles {
+    fn open(&self, _: &Path) -> io::Result<Box<dyn Read + '_>> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    fn entry_type(&self, _: &Path) -> Option<EntryType> {
+        None
+    }
+
+    fn names_in(&self, _: &Path) -> Vec<String> {
+        Vec::new()
+    }
+
+    fn real_path(&self, _: &Path) -> io::Result<PathBuf> {
+        Err(io::ErrorKind::NotFound.into())
+    }
+
+    fn is_link(&self, _: &Path) -> bool {
+        false
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum FileRequest {
     Script(PathBuf),

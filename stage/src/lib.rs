@@ -1,7 +1,7 @@
 //! Runs effects, and knows no host: each is handed in as a `Kind`.
 //!
 //! A `runner` is the process of one version of an effect. `capture` writes its frames to files, and `playing` shows
-//! them on a display, with the `editor`, `sound`, and the `rocket_link`. Time comes from a `clock`, and files from the
+//! them on a display, with the `editor`, `sound`, the `rocket_link` and a party's `network`. Time comes from a `clock`, and files from the
 //! `disk`, on which an `archive` is a folder and `watch` sees a save.
 //!
 //! This crate is the inside of the `adit` binary and has no public API: all of it may change in any release.
@@ -15,6 +15,7 @@ mod disk;
 mod editor;
 mod encoding;
 mod knob_file;
+mod network;
 mod opened;
 mod playing;
 mod rocket_link;
@@ -30,6 +31,9 @@ pub use capture::{
 pub use clock::Clock;
 pub use disk::Disk;
 pub use knob_file::{knob_file, read_knobs};
-pub use playing::{Editing, Estimate, ExternalInputs, FRAME, Show, StageOptions, controller_names, play};
+pub use network::{Address, Destination, Source};
+pub use playing::{
+    Editing, Estimate, ExternalInputs, FRAME, PartyOptions, Show, StageOptions, controller_names, host, play,
+};
 pub use runner::{Launch, Message, serve};
 pub use sound::input_names;

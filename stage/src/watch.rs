@@ -118,6 +118,10 @@ impl Watch {
         }
     }
 
+    pub fn found(&self) -> impl Iterator<Item = &FileRequest> {
+        self.files.iter().filter(|(_, file)| matches!(file.contents, Ok(Some(_)))).map(|(request, _)| request)
+    }
+
     /// With `any_save`, saving the same bytes counts too.
     pub fn sees_change(&mut self, now: Instant, any_save: bool) -> bool {
         self.files.values_mut().fold(false, |seen, file| file.has_changed(now, any_save) | seen)

@@ -273,3 +273,36 @@ fn a_dweet_is_edited_too() {
     stage.type_text("x.fillStyle=R(0,0,7);x.fillRect(0,0,2e3,2e3)");
     stage.wait_for_pixel(630, 250, 7);
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn another_file_is_reached_by_its_error_and_runs_before_it_is_saved() {
+    let folder = Folder::with_script("local color = require 'parts.color' function frame() cls(color) end");
+    folder.write("parts/color.lua", "-- The colour.\nbroken\n");
+    let stage = Stage::open(folder, LIVE);
+    stage.wait_for_text("stderr", 0, "color.lua:3");
+    stage.xdotool("key ctrl+e BackSpace shift+Home");
+    stage.type_text("return 90");
+    shows(&stage, 90);
+    assert!(stage.folder.read("parts/color.lua").contains("broken"));
+    save(&stage, "color.lua");
+    assert_eq!(stage.folder.read("parts/color.lua"), "-- The colour.\nreturn 90");
+    stage.xdotool("key ctrl+o End");
+    stage.type_text(" color = 7");
+    shows(&stage, 7);
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn a_warning_lasts_at_the_foot_and_the_label_of_a_version_ends_with_typing() {
+    let stage = live("function frame() cls(200) rgb(255, 255, 0) end");
+    let yellow =
+        |y, height| stage.area(0, y, (640, height)).count(|[r, g, b]| r > 200 && (150..215).contains(&g) && b < 140);
+    stage.wait_for_text("stderr", 0, "each part");
+    sleep(Duration::from_secs(5));
+    assert!(yellow(430, 30) > 50 && yellow(25, 300) == 0);
+    stage.xdotool("key ctrl+Prior");
+    eventually("the label", || (yellow(464, 16) > 0).then_some(()));
+    stage.type_text(" ");
+    eventually("the label to go", || (yellow(464, 16) == 0).then_some(()));
+}

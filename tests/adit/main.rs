@@ -39,6 +39,7 @@ mod osc;
 #[cfg(unix)]
 mod overwriting;
 mod packing;
+mod party;
 mod plugins;
 mod quick_calls;
 mod reload;

@@ -159,7 +159,7 @@ fn a_seek_skips_what_lies_between_and_time_never_runs_back() {
     let body = "assert(t > (last or -1) and (t < 3 or t > 8)) last = t return tone(t < 3 and 20 or 40)";
     let mut stage = playing(&show(body));
     for (keys, expected) in [([Key::F7; 2], (10, 40)), ([Key::F6; 2], (0, 20))] {
-        let press = |key| Input::Press(Press { key, ctrl: false, shift: false, is_repeat: false });
+        let press = |key| Input::Press(Press { key, ctrl: false, shift: false, alt: false, is_repeat: false });
         stage.change_input(|input| input.events.extend(keys.map(press)));
         stage.run(10);
         assert_eq!((second(&stage), bin(&stage)), expected);

@@ -203,7 +203,7 @@ impl Headless {
 
     pub fn press(&mut self, key: Key) {
         self.change_input(|input| {
-            input.events.push(Input::Press(Press { key, ctrl: false, shift: false, is_repeat: false }))
+            input.events.push(Input::Press(Press { key, ctrl: false, shift: false, alt: false, is_repeat: false }))
         });
     }
 

@@ -2,6 +2,7 @@
 
 pub mod assets;
 pub mod headless;
+pub mod party;
 pub mod sound;
 pub mod stage;
 

@@ -30,6 +30,7 @@ pub struct Press {
     pub key: Key,
     pub ctrl: bool,
     pub shift: bool,
+    pub alt: bool,
     /// A held key comes again and again.
     pub is_repeat: bool,
 }
@@ -82,7 +83,13 @@ impl Keyboard {
         let is_repeat = self.down.iter().any(|&(other, _)| other == code);
         self.release(code);
         self.down.push((code, key));
-        self.inputs.push(Input::Press(Press { key, ctrl, shift, is_repeat }));
+        self.inputs.push(Input::Press(Press {
+            key,
+            ctrl,
+            shift,
+            alt: self.has([Key::LeftAlt, Key::RightAlt]),
+            is_repeat,
+        }));
     }
 
     pub fn release(&mut self, code: u32) {

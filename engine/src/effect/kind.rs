@@ -121,8 +121,8 @@ pub enum WordPlace {
     Anywhere,
     /// As a field of this function's settings.
     FieldOf(&'static str),
-    /// In a string.
-    Quoted,
+    /// In a string that is given to a field of this name.
+    ValueOf(&'static str),
     /// After a dot.
     Member,
 }

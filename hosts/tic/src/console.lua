@@ -7,6 +7,9 @@ local functions, code = ...
 
 local error, load, type, getinfo = error, load, type, debug.getinfo
 
+-- Carts make garbage in every tick, and keep little. Near the limit of memory, Lua collects at once.
+collectgarbage("setpause", 400)
+
 ---@param name string
 ---@return function
 local function private(name)

@@ -41,12 +41,46 @@ impl Editor {
         })
     }
 
+    /// For a string that starts here: the names that its field takes, or all of them if it belongs to no field.
+    fn quoted_places(&self, start: usize) -> Vec<WordPlace> {
+        let is_listed = |token: &&Token| token.kind == TokenKind::Text || ["{", ","].contains(&self.spelling(token));
+        let mut before =
+            syntax::before(&self.tokens.1, start).iter().rev().skip_while(is_listed).map(|it| self.spelling(it));
+        let field = before.next().filter(|&sign| sign == "=").and(before.next());
+        let is_field =
+            self.vocabulary.iter().any(|it| matches!(it.place, WordPlace::FieldOf(_)) && field == Some(&it.name));
+        let fits = |place: &WordPlace| matches!(place, WordPlace::ValueOf(name) if !is_field || field == Some(name));
+        let mut places: Vec<_> = self.vocabulary.iter().map(|word| word.place.clone()).filter(fits).collect();
+        places.dedup();
+        places
+    }
+
+    pub(super) fn is_in_string(&mut self) -> bool {
+        self.refresh();
+        let cursor = self.buffer.cursor();
+        syntax::before(&self.tokens.1, cursor).last().is_some_and(|token| {
+            let text = self.spelling(token);
+            let is_open = text.len() == 1 || !text.ends_with(['"', '\'']);
+            self.selection().is_empty()
+                && text.starts_with(['"', '\''])
+                && (cursor < token.span.end || cursor == token.span.end && is_open)
+        })
+    }
+
+    /// It takes a name if only one fits, and else lists them.
+    pub(super) fn complete_quoted(&mut self) {
+        self.suggest(true);
+        if let Some(completion) = self.completion.take_if(|completion| completion.choices.len() == 1) {
+            self.complete(completion);
+        }
+    }
+
     /// The words that may start at a place, the likeliest first.
     fn words_at(&self, start: usize) -> Vec<&Word> {
         let last = syntax::before(&self.tokens.1, start).last();
         let places = match last.map(|token| (token, self.spelling(token))) {
             Some((token, text)) if token.kind == TokenKind::Text && (token.span.end > start || text.len() == 1) => {
-                vec![WordPlace::Quoted]
+                self.quoted_places(token.span.start)
             }
             Some((token, _)) if token.span.end > start => Vec::new(),
             Some((_, ".")) => vec![WordPlace::Member, WordPlace::Anywhere],
@@ -103,7 +137,10 @@ impl Editor {
     }
 
     pub(super) fn complete(&mut self, Completion { start, choices, chosen }: Completion) {
-        self.buffer.replace(start..self.buffer.cursor(), &choices[chosen].name, Run::Alone);
+        let name = &choices[chosen].name;
+        let whole = start..self.buffer.word(self.buffer.cursor()).end;
+        let end = if self.text()[whole.clone()] == *name { whole.end } else { self.buffer.cursor() };
+        self.buffer.replace(start..end, name, Run::Alone);
     }
 
     /// The choice in the list, the word at the cursor, or else the call around it.

@@ -48,6 +48,8 @@ pub(crate) struct Document {
     versions: Vec<Version>,
     /// The index of the version that was last stepped to.
     stepped: Option<usize>,
+    /// The editor's revision right after that.
+    stepped_revision: u64,
     pub statuses: Vec<Status>,
     _lock: Option<File>,
 }
@@ -83,6 +85,7 @@ impl Document {
             is_saving: false,
             wants_save: false,
             stepped: None,
+            stepped_revision: 0,
             statuses: Vec::new(),
             _lock: lock,
         };
@@ -283,15 +286,18 @@ impl Document {
             editor.set_text(text);
         }
         self.stepped = Some(found.map_or(from, |(index, _)| index));
+        self.stepped_revision = editor.revision();
     }
 
     pub fn latest_version(&self) -> Option<Arc<str>> {
         self.version(self.versions.len().checked_sub(1)?)
     }
 
-    /// The version that the text was stepped to, from 1, and how many there are.
-    pub fn stepped_to(&self) -> Option<(usize, usize)> {
-        self.stepped.map(|index| (index + 1, self.versions.len()))
+    /// The version that the text was stepped to, from 1, and how many there are. An edit ends that.
+    pub fn stepped_to(&self, editor: &Editor) -> Option<(usize, usize)> {
+        self.stepped
+            .filter(|_| editor.revision() == self.stepped_revision)
+            .map(|index| (index + 1, self.versions.len()))
     }
 
     fn warn_if_damaged(&mut self) {

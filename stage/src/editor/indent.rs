@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use adit_engine::syntax::{self, TokenKind};
+use adit_engine::effect::Language;
+use adit_engine::syntax::{self, Token, TokenKind};
 
 use super::Editor;
 use super::buffer::{Run, Selection};
@@ -10,6 +11,7 @@ use super::buffer::{Run, Selection};
 const BLANKS: [char; 2] = [' ', '\t'];
 const OPENERS: [&str; 6] = ["function", "if", "do", "repeat", "{", "("];
 const CLOSERS: [&str; 4] = ["end", "until", "}", ")"];
+const BRANCHES: [&str; 2] = ["else", "elseif"];
 
 /// The indent that Enter gave a line. It gives way to one that is typed, so typing any text gives that text.
 pub(super) struct Provisional {
@@ -40,10 +42,32 @@ impl Editor {
 
     pub(super) fn break_line(&mut self) {
         let selection = self.selection();
-        let indent = indent_of(&self.text()[self.buffer.line(selection.start).start..selection.start]).to_owned();
+        let before = self.buffer.line(selection.start).start..selection.start;
+        let mut indent = indent_of(&self.text()[before.clone()]).to_owned();
+        let after = self.text()[selection.end..self.buffer.line(selection.end).end].trim_start();
+        let closes_at_once = CLOSERS.iter().any(|closer| after.starts_with(closer));
+        if !closes_at_once && self.opens_block(before) {
+            indent += self.indent_unit();
+        }
         let inserted = format!("{}{indent}", self.buffer.line_end());
         self.buffer.replace(self.provisional_blank().unwrap_or(selection), &inserted, Run::Alone);
         self.provisional = Some(Provisional { line_start: self.buffer.line(self.buffer.cursor()).start, indent });
+    }
+
+    /// 1 for a token that opens a block, and -1 for one that closes it.
+    fn nesting(&self, token: &Token) -> i32 {
+        let word = &self.text()[token.span.clone()];
+        let counts =
+            token.kind == TokenKind::Symbol || token.kind == TokenKind::Keyword && self.language == Language::Lua;
+        i32::from(counts) * (i32::from(OPENERS.contains(&word)) - i32::from(CLOSERS.contains(&word)))
+    }
+
+    /// Whether this part of a line leaves a block open that it has opened.
+    fn opens_block(&mut self, part: Range<usize>) -> bool {
+        self.refresh();
+        let tokens = &syntax::before(&self.tokens.1, part.end)[syntax::before(&self.tokens.1, part.start).len()..];
+        let is_branch = tokens.first().is_some_and(|first| BRANCHES.contains(&&self.text()[first.span.clone()]));
+        tokens.iter().fold(i32::from(is_branch), |depth, token| (depth + self.nesting(token)).max(0)) > 0
     }
 
     /// The provisional indent, while nothing has been typed after it.
@@ -64,7 +88,7 @@ impl Editor {
             return;
         }
         let first = &typed[..self.buffer.word_after(old.end).min(cursor) - old.end];
-        if CLOSERS.contains(&first) || ["else", "elseif"].contains(&first) {
+        if CLOSERS.contains(&first) || BRANCHES.contains(&first) {
             self.refresh();
             wanted = self.opener_indent(line_start).unwrap_or(&wanted).to_owned();
         }
@@ -75,13 +99,8 @@ impl Editor {
 
     fn opener_indent(&self, place: usize) -> Option<&str> {
         let mut depth = 0;
-        let code = syntax::before(&self.tokens.1, place)
-            .iter()
-            .filter(|it| matches!(it.kind, TokenKind::Keyword | TokenKind::Symbol));
-        let opener = code.rev().find(|token| {
-            let word = &self.text()[token.span.clone()];
-            let counts = self.language == adit_engine::effect::Language::Lua || token.kind == TokenKind::Symbol;
-            depth += i32::from(counts) * (i32::from(CLOSERS.contains(&word)) - i32::from(OPENERS.contains(&word)));
+        let opener = syntax::before(&self.tokens.1, place).iter().rev().find(|token| {
+            depth -= self.nesting(token);
             depth < 0
         })?;
         Some(indent_of(&self.text()[self.buffer.line(opener.span.start)]))
@@ -93,8 +112,10 @@ impl Editor {
 
     pub(super) fn indent(&mut self) {
         let unit = self.indent_unit();
+        let blank = self.provisional_blank();
+        self.provisional = None;
         match self.selection() {
-            selection if selection.is_empty() => self.buffer.replace(selection, unit, Run::Typing),
+            selection if selection.is_empty() => self.buffer.replace(blank.unwrap_or(selection), unit, Run::Typing),
             _ => self.rewrite_lines(|line| format!("{unit}{line}")),
         }
     }
@@ -105,7 +126,7 @@ impl Editor {
     }
 
     pub(super) fn toggle_comment(&mut self) {
-        let mark = super::syntax::comment_mark(self.language);
+        let mark = syntax::comment_mark(self.language);
         let lines = || self.text()[self.selected_lines()].split(['\r', '\n']).filter(|line| !line.trim().is_empty());
         let least = lines().map(|line| indent_of(line).len()).min().unwrap_or(0);
         if lines().all(|line| line.trim_start_matches(BLANKS).starts_with(mark)) {
@@ -119,7 +140,7 @@ impl Editor {
     }
 
     /// A selection that ends at the start of a line leaves that line out.
-    fn selected_lines(&self) -> Range<usize> {
+    pub(super) fn selected_lines(&self) -> Range<usize> {
         let Range { start, end } = self.selection();
         let last = if end > start && self.buffer.line(end).start == end { self.buffer.before(end) } else { end };
         self.buffer.line(start).start..self.buffer.line(last).end

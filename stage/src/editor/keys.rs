@@ -11,12 +11,14 @@ pub(crate) const HELP: &str = "\
 Esc           keyboard to the effect, and back
 Ctrl+R  S     run now; save
 Ctrl+H  + -   hide the code; zoom
-Ctrl+F  G     find; find again
+Ctrl+F  G     find, and with Tab replace; find again
 Ctrl+Z  Y     undo; redo
-Ctrl+/        comment
+Ctrl+/  D     comment; duplicate the lines
+Alt+Up Down   move the lines
+Ctrl+O  E     the next file; go to the error
 Tab           complete, or indent
 Ctrl+Space    list what fits here
-Ctrl+Up Down  nudge the number; so does Ctrl+wheel
+Ctrl+Up Down  nudge a number or colour, as Ctrl+wheel does
 Ctrl+PgUp Dn  step through the versions that ran
 Ctrl+T        restart the countdown";
 
@@ -88,7 +90,7 @@ impl Editor {
         None
     }
 
-    fn press(&mut self, press @ Press { key, ctrl, shift, .. }: Press) -> Option<Request> {
+    fn press(&mut self, press @ Press { key, ctrl, shift, alt, .. }: Press) -> Option<Request> {
         use Key::*;
         let is_editing_key = matches!(
             key,
@@ -118,8 +120,8 @@ impl Editor {
             self.break_line();
             return ctrl.then_some(Request::Run);
         }
-        // Saving in the middle of a line changes nothing about it.
-        if key != S {
+        // Saving in the middle of a line changes nothing about it, and a tab may take the place of its indent.
+        if key != S && (key != Tab || shift) {
             self.provisional = None;
         }
         let goal = self.goal.take();
@@ -128,6 +130,8 @@ impl Editor {
             (S, _) => return Some(Request::Save),
             (PageUp | PageDown, true) => return Some(Request::Step { is_later: key == PageDown }),
             (Up | Down, true) => return self.nudge_by(if key == Up { 1.0 } else { -1.0 }, shift),
+            (Up | Down, _) if alt => self.move_lines(key == Down),
+            (D, _) => self.duplicate_lines(),
             (A, _) => self.buffer.select(Selection::of(0..self.text().len())),
             (C | X, _) | (Insert, true) => self.copy(key == X),
             (V, _) | (Insert, false) if ctrl || shift => {
@@ -139,6 +143,7 @@ impl Editor {
             (G, _) => self.find_next(shift),
             (Space, _) => self.suggest(true),
             (Tab, _) if shift => self.outdent(),
+            (Tab, _) if self.is_in_string() => self.complete_quoted(),
             (Tab, _) => self.indent(),
             (Backspace, _) => {
                 self.delete_to(if ctrl { self.buffer.word_before(cursor) } else { self.buffer.before(cursor) })
@@ -160,6 +165,11 @@ impl Editor {
     /// Returns whether the prompt took the key. Any other key closes it.
     fn press_in_search(&mut self, press: Press) -> bool {
         match press.key {
+            Key::Tab => self.search.toggle_replacement(),
+            Key::Enter | Key::NumPadEnter if self.search.replacement.is_some() => {
+                self.replace_found(press.ctrl);
+                return true;
+            }
             Key::Enter | Key::NumPadEnter | Key::G | Key::F => self.find_next(press.shift),
             Key::Backspace => {
                 self.edit_query(|query| query.truncate(query.floor_char_boundary(query.len().saturating_sub(1))))
@@ -174,8 +184,8 @@ impl Editor {
     }
 
     /// Enter never takes a choice, so that typing blind gives what was typed.
-    fn press_in_completion(&mut self, Press { key, ctrl, shift, .. }: Press) -> bool {
-        let Some(mut completion) = self.completion.take().filter(|_| !ctrl && !shift) else { return false };
+    fn press_in_completion(&mut self, Press { key, ctrl, shift, alt, .. }: Press) -> bool {
+        let Some(mut completion) = self.completion.take().filter(|_| !ctrl && !shift && !alt) else { return false };
         let count = completion.choices.len();
         match key {
             Key::Tab => self.complete(completion),

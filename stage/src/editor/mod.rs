@@ -1,11 +1,12 @@
 //! The editor over the picture.
 //!
-//! An [`Editor`] turns keys and the `pointer` into edits of a `buffer`, with the help of `indent`, `nudge`,
+//! An [`Editor`] turns keys and the `pointer` into edits of a `buffer`, with the help of `indent`, `lines`, `nudge`, `brackets`,
 //! `find` and `assist`. `layout` wraps the text, and the `view` draws it. A `document` ties the
 //! text to its file, and its `disk_thread` does all that touches the disk, on a thread.
 
 mod assist;
 mod backups;
+mod brackets;
 mod buffer;
 mod clipboard;
 mod disk_thread;
@@ -14,6 +15,7 @@ mod find;
 mod indent;
 mod keys;
 mod layout;
+mod lines;
 mod nudge;
 mod pointer;
 #[cfg(test)]
@@ -28,7 +30,7 @@ use adit_engine::geometry::Size;
 use adit_engine::syntax::{self, Token};
 
 use assist::Completion;
-use buffer::Buffer;
+use buffer::{Buffer, Selection};
 use clipboard::Clipboard;
 pub(crate) use document::{Document, Status};
 use find::Search;
@@ -45,7 +47,9 @@ pub(crate) struct Editor {
     tokens: (Option<u64>, Vec<Token>),
     layout: Layout,
     glyphs: Glyphs,
-    zoom: i32,
+    pub zoom: i32,
+    /// In place of one that follows the window and the zoom.
+    pub fixed_text_size: Option<usize>,
     /// The first row in sight, and how many fit.
     top: usize,
     page: usize,
@@ -70,6 +74,7 @@ impl Editor {
             layout: Layout::default(),
             glyphs: Glyphs::default(),
             zoom: 0,
+            fixed_text_size: None,
             top: 0,
             page: 1,
             has_moved: true,
@@ -99,13 +104,46 @@ impl Editor {
         self.has_moved = true;
     }
 
+    /// Shows another's text, with nothing to undo. With no caret, that stays about where it is.
+    pub fn mirror(&mut self, text: &str, language: Language, caret: Option<[usize; 2]>) {
+        let caret = caret.unwrap_or(self.caret());
+        let revision = self.revision() + 1;
+        self.buffer = Buffer::new(text.into());
+        self.buffer.revision = revision;
+        self.language = language;
+        self.move_caret(caret);
+    }
+
+    /// In bytes from the start.
+    pub fn cursor(&self) -> usize {
+        self.buffer.cursor()
+    }
+
+    /// The cursor's column in bytes and its line, from 1.
+    pub fn caret(&self) -> [usize; 2] {
+        let start = self.buffer.line(self.cursor()).start;
+        let before = &self.text()[..start];
+        [self.cursor() - start + 1, before.matches(['\r', '\n']).count() - before.matches("\r\n").count() + 1]
+    }
+
+    /// To the nearest place that there is.
+    pub fn move_caret(&mut self, [column, line]: [usize; 2]) {
+        let next =
+            |span: &Range<usize>| (span.end < self.text().len()).then(|| self.buffer.line(self.buffer.after(span.end)));
+        let span = std::iter::successors(Some(self.buffer.line(0)), next).take(line.max(1)).last().unwrap_or_default();
+        self.buffer.select(Selection::at(span.start + column.saturating_sub(1).min(span.len())));
+        self.provisional = None;
+        self.completion = None;
+        self.has_moved = true;
+    }
+
     /// Closes the list or the find prompt, and returns whether one was open.
     pub fn leave(&mut self) -> bool {
         self.completion.take().is_some() | std::mem::take(&mut self.search.is_open)
     }
 
     pub fn text_size(&self, window: Size) -> usize {
-        view::text_size(window, self.zoom)
+        self.fixed_text_size.unwrap_or(view::text_size(window, self.zoom))
     }
 
     /// Brings the tokens and the rows up to date.

@@ -1,4 +1,6 @@
-//! Turns the number at the cursor, by its last digit.
+//! Turns the number at the cursor, by its last digit, or the channel of a colour that the cursor is at.
+
+use std::ops::Range;
 
 use adit_engine::syntax::{self, Token, TokenKind};
 
@@ -8,6 +10,12 @@ use super::buffer::{Run, Selection};
 impl Editor {
     /// Returns whether there was a number.
     pub(super) fn nudge(&mut self, steps: i64) -> bool {
+        if let Some((span, new)) = self.nudged_channel(steps) {
+            let selection = self.buffer.selection;
+            self.buffer.replace(span, &new, Run::Nudging);
+            self.buffer.keep_selecting(selection);
+            return true;
+        }
         self.refresh();
         let text = self.buffer.text();
         let cursor = self.buffer.cursor();
@@ -32,6 +40,26 @@ impl Editor {
         self.buffer.replace(span.clone(), &new, Run::Nudging);
         self.buffer.keep_selecting(Selection::at(span.start + new.len()));
         true
+    }
+
+    /// In `0xRRGGBB`, `#RRGGBB`, `#RRGGBBAA` or `#RGB`. A channel stops at its ends, and carries nothing over.
+    fn nudged_channel(&self, steps: i64) -> Option<(Range<usize>, String)> {
+        let text = self.text();
+        let cursor = self.buffer.cursor();
+        let word = self.buffer.word(cursor + usize::from(text[cursor..].starts_with('#')));
+        let is_css = ["\"#", "'#"].iter().any(|start| text[..word.start].ends_with(start));
+        let digits = if is_css { &text[word.clone()] } else { text[word.clone()].strip_prefix("0x")? };
+        let width = match (digits.len(), is_css) {
+            _ if !digits.bytes().all(|digit| digit.is_ascii_hexdigit()) => return None,
+            (6, _) | (8, true) => 2,
+            (3, true) => 1,
+            _ => return None,
+        };
+        let first = word.end - digits.len();
+        let start = first + (cursor.clamp(first, word.end - 1) - first) / width * width;
+        let level = (i64::from_str_radix(&text[start..][..width], 16).ok()? + steps).clamp(0, (1 << (4 * width)) - 1);
+        let new = format!("{level:0width$x}");
+        Some((start..start + width, if digits.contains(char::is_uppercase) { new.to_uppercase() } else { new }))
     }
 }
 

@@ -17,7 +17,10 @@ fn editor(text: &str) -> Editor {
         word("tunnel", WordPlace::Anywhere),
         word("shape", WordPlace::FieldOf("tunnel")),
         word("shade", WordPlace::Anywhere),
-        word("cave", WordPlace::Quoted),
+        word("lights", WordPlace::FieldOf("tunnel")),
+        word("color", WordPlace::FieldOf("tunnel")),
+        word("cave", WordPlace::ValueOf("shape")),
+        word("spiral", WordPlace::ValueOf("lights")),
     ];
     let mut editor = Editor::new(text.into(), Language::Lua, words.into());
     editor.fit(Size::clamped(640, 360), 0);
@@ -25,11 +28,16 @@ fn editor(text: &str) -> Editor {
 }
 
 fn press(key: Key, ctrl: bool, shift: bool) -> Input {
-    Input::Press(Press { key, ctrl, shift, is_repeat: false })
+    Input::Press(Press { key, ctrl, shift, alt: false, is_repeat: false })
+}
+
+fn moving(is_down: bool) -> Input {
+    let key = if is_down { Key::Down } else { Key::Up };
+    Input::Press(Press { key, ctrl: false, shift: false, alt: true, is_repeat: false })
 }
 
 /// Besides Enter and Tab, these stand for keys: arrows, ⌫, ⇤ ⇥ for Home and End, and ^ and ⇧ hold Ctrl and Shift for
-/// one key.
+/// one key. ⤒ and ⤓ are the arrows with Alt.
 fn typed(text: &str, keys: &str) -> Editor {
     let (mut editor, mut ctrl, mut shift) = (editor(text), false, false);
     let named = [
@@ -43,11 +51,12 @@ fn typed(text: &str, keys: &str) -> Editor {
         ('⇤', Key::Home),
         ('⇥', Key::End),
     ];
-    let letters = [('a', Key::A), ('f', Key::F), ('y', Key::Y), ('z', Key::Z)];
+    let letters = [('a', Key::A), ('d', Key::D), ('f', Key::F), ('y', Key::Y), ('z', Key::Z)];
     for character in keys.chars() {
         let key = named.iter().chain(letters.iter().filter(|_| ctrl)).find(|(name, _)| *name == character);
         match (character, key) {
             ('^', _) => ctrl = true,
+            ('⤒' | '⤓', _) => drop(editor.take(moving(character == '⤓'))),
             ('⇧', _) => shift = true,
             ('/', _) if std::mem::take(&mut ctrl) => drop(editor.take(Input::Chord('\x1f'))),
             (_, Some(&(_, key))) => {
@@ -83,6 +92,26 @@ fn keys_edit_as_they_do_everywhere() {
         ("", "x=1tu\t", "x=1tunnel"),
         ("", "sh\t tu\n", "shade tu\n"),
         ("", "local speed = sp\t", "local speed = speed"),
+        ("", "tunnel { lights='\t', shape = { 'a', '\t", "tunnel { lights='spiral', shape = { 'a', 'cave"),
+        ("tunnel { color = '' }", "⇥←←←\t", "tunnel { color = '' }"),
+        ("s = 'cave'", "⇥←←←\t\t\t", "s = 'cave'"),
+        (
+            "",
+            "function f()\nif a then\nb\nelse\nc\nend\nend\nd",
+            "function f()\n  if a then\n    b\n  else\n    c\n  end\nend\nd",
+        ),
+        ("", "for i = 1, 2 do\n  t = {\n    1,\n  }\nend", "for i = 1, 2 do\n  t = {\n    1,\n  }\nend"),
+        ("", "do\n\tdo\n\t\ta", "do\n  do\n    a"),
+        ("", "if a then b end -- do\nx = 'do'\ny", "if a then b end -- do\nx = 'do'\ny"),
+        ("a\r\nb", "^d^dx", "a\r\na\r\nxa\r\nb"),
+        ("a\nbb\nc", "→⤓⤓⤓x", "bb\nc\nax"),
+        ("a\nb\nc\n", "↓⇧↓⇧↓⤒⤒", "b\nc\na\n"),
+        ("a b A a", "^fa\txa\n\n", "xa b xa a"),
+        ("a b A a", "^fa\txa^\n!", "xa b xa xa!"),
+        ("a b a", "^fa\t^\n^z", "a b a"),
+        ("0x10ff30", "→→→→^↑^⇧↓→→^↑", "0x10f531"),
+        ("0x0000ff", "⇥^↑⇤^↑", "0x0100ff"),
+        ("'#F80'", "→^↓→→^↑^↑", "'#EA0'"),
         ("x = 0.9", "⇥^↑^↑", "x = 1.1"),
         ("x = 0.1", "⇥^↓^↓", "x = -0.1"),
         ("x-1", "⇥^↓^↓^↓", "x- -2"),
@@ -120,6 +149,17 @@ fn help_follows_the_cursor() {
 }
 
 #[test]
+fn a_bracket_finds_its_partner_outside_strings() {
+    let text = "f(a[1], ')', (b)) (";
+    let found = [1, 2, 5, 10, 16, 17, 19].map(|place| {
+        let mut editor = typed(text, &"→".repeat(place));
+        editor.refresh();
+        editor.matching_brackets()
+    });
+    assert_eq!(found, [Some([1, 16]), Some([1, 16]), Some([5, 3]), None, Some([15, 13]), Some([16, 1]), None]);
+}
+
+#[test]
 fn every_encoding_comes_back_as_it_was() {
     let text = "\u{feff}é\r\n😀\n";
     let wide = |order: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(order).collect::<Vec<u8>>();
@@ -135,7 +175,8 @@ fn every_encoding_comes_back_as_it_was() {
 fn any_input() -> impl Strategy<Value = Input> {
     use Key::*;
     let keys = vec![
-        Enter, Enter, Tab, Backspace, Delete, Left, Right, Up, Down, Home, End, PageUp, PageDown, Space, A, F, G, Y, Z,
+        Enter, Enter, Tab, Backspace, Delete, Left, Right, Up, Down, Home, End, PageUp, PageDown, Space, A, D, F, G, Y,
+        Z,
     ];
     let place = || [-20.0..300.0, -20.0..200.0];
     prop_oneof![
@@ -144,6 +185,7 @@ fn any_input() -> impl Strategy<Value = Input> {
         1 => select(vec!['+', '-', '\x1f']).prop_map(Input::Chord),
         1 => (place(), any::<bool>()).prop_map(|(at, shift)| Input::Click { button: Button::Left, at, shift }),
         1 => place().prop_map(Input::Drag),
+        1 => any::<bool>().prop_map(moving),
         1 => (-3..3i32, any::<bool>()).prop_map(|(steps, ctrl)| Input::Wheel { steps: steps.into(), ctrl, shift: false }),
     ]
 }
@@ -165,6 +207,9 @@ proptest! {
                 editor.set_text(&other);
                 prop_assert_eq!(editor.text(), &other);
             }
+            let mut mirror = Editor::new(String::new(), Language::Lua, Vec::new());
+            mirror.mirror(editor.text(), Language::Lua, Some(editor.caret()));
+            prop_assert_eq!(mirror.cursor(), editor.cursor());
             if index % 3 == 0 {
                 editor.hint();
                 editor.draw(&mut WindowBuffer { pixels, size }, &Marks { error_line: Some(1), has_keyboard: true, margin: 0, foot: 9 });

@@ -42,13 +42,9 @@ impl Editor {
     /// A line for the foot of the window: the find prompt, or help.
     pub fn hint(&mut self) -> Option<(TextStyle, String)> {
         self.refresh();
-        match self.search.is_open {
-            true if self.search.has_failed => {
-                Some((TextStyle::Error, format!("find: {}  (not found)", self.search.query)))
-            }
-            true => Some((TextStyle::Warning, format!("find: {}", self.search.query))),
-            false => self.topic().map(|word| (TextStyle::Quiet, format!("{}  {}", word.signature, word.help))),
-        }
+        self.search
+            .prompt()
+            .or_else(|| Some((TextStyle::Quiet, self.topic().map(|it| format!("{}  {}", it.signature, it.help))?)))
     }
 
     /// The columns that the line numbers take.
@@ -70,13 +66,18 @@ impl Editor {
 
     /// Lays the text out for a window, and scrolls to the cursor if that has moved.
     pub(super) fn fit(&mut self, size: Size, foot: usize) {
-        self.glyphs.set_size(text_size(size, self.zoom));
+        self.glyphs.set_size(self.text_size(size));
         let [across, down] = self.glyphs.cell;
         self.refresh();
         self.layout.columns = (size.width() / across).saturating_sub(self.gutter() + 1);
         self.refresh();
         let page = (size.height().saturating_sub(foot + down / 4) / down).max(1);
         let (row, _) = self.layout.locate(self.text(), self.buffer.cursor());
+        // Another's text is never scrolled by hand, so a larger page shows more of what comes before.
+        if self.fixed_text_size.is_some() && page != self.page {
+            self.top = 0;
+            self.has_moved = true;
+        }
         let is_covered = (self.top + page..self.top + std::mem::replace(&mut self.page, page)).contains(&row);
         if std::mem::take(&mut self.has_moved) || is_covered {
             let context = CONTEXT_ROWS.min((page - 1) / 2);
@@ -94,6 +95,11 @@ impl Editor {
         if marks.has_keyboard && shown.contains(&row) {
             let [x, y] = self.corner(row, column);
             let [across, down] = self.glyphs.cell;
+            let brackets =
+                self.matching_brackets().into_iter().flatten().map(|place| self.layout.locate(self.text(), place));
+            for (row, column) in brackets.filter(|(row, _)| shown.contains(row)) {
+                target.veil(self.corner(row, column), [across, down], API_NAME, 0.3);
+            }
             target.veil([x - across / 10, y], [(across / 5).max(2), down], CURSOR, 1.0);
             self.draw_choices(target, row, column);
         }

@@ -18,8 +18,9 @@ pub(super) struct KnobPanel {
     pub is_open: bool,
     chosen: usize,
     is_dragging: bool,
-    /// As it was last drawn: its top left, a character's size, and the first knob in sight.
+    /// As it was last drawn: its top left, its rows, a character's size, and the first knob in sight.
     origin: [usize; 2],
+    rows: usize,
     cell: [usize; 2],
     first: usize,
 }
@@ -70,7 +71,7 @@ impl KnobPanel {
     fn choose_at(&mut self, at: [f64; 2], effect: &LiveEffect) -> bool {
         let [column, row] = [0, 1].map(|axis| (at[axis] - self.origin[axis] as f64) / self.cell[axis] as f64);
         let is_hit =
-            (0.0..COLUMNS as f64).contains(&column) && (0.0..effect.knobs().len().min(MOST_ROWS) as f64).contains(&row);
+            (0.0..COLUMNS as f64).contains(&column) && (0.0..effect.knobs().len().min(self.rows) as f64).contains(&row);
         if is_hit {
             self.chosen = self.first + row as usize;
         }
@@ -85,11 +86,12 @@ impl KnobPanel {
         usize::from(self.is_open) * (COLUMNS + 1) * glyphs.cell[0]
     }
 
-    /// Returns the height that it takes.
-    pub fn draw(&mut self, target: &mut WindowBuffer, glyphs: &mut Glyphs, effect: &LiveEffect) -> usize {
+    /// Returns the height that it takes. It stays above `floor`.
+    pub fn draw(&mut self, target: &mut WindowBuffer, glyphs: &mut Glyphs, effect: &LiveEffect, floor: usize) -> usize {
         let knobs = effect.knobs();
         let [across, down] = glyphs.cell;
-        let rows = knobs.len().min(MOST_ROWS);
+        let rows = knobs.len().min((floor.saturating_sub(3 * across) / down).saturating_sub(1).clamp(1, MOST_ROWS));
+        self.rows = rows;
         if !self.is_open {
             return 0;
         }

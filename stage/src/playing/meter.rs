@@ -2,8 +2,6 @@
 
 use std::time::{Duration, Instant};
 
-use super::live_effect::LiveEffect;
-
 const PERIOD: Duration = Duration::from_millis(500);
 
 pub(super) struct Meter {
@@ -15,15 +13,15 @@ pub(super) struct Meter {
 }
 
 impl Meter {
-    pub fn new(effect: &LiveEffect, now: Instant) -> Self {
-        Self { since: now, frames: effect.frames, rate: 0.0, took: effect.took }
+    pub fn new(frames: u64, took: Duration, now: Instant) -> Self {
+        Self { since: now, frames, rate: 0.0, took }
     }
 
-    pub fn read(&mut self, effect: &LiveEffect, now: Instant) {
+    pub fn read(&mut self, frames: u64, took: Duration, now: Instant) {
         let period = now - self.since;
         if period >= PERIOD {
-            let rate = (effect.frames - self.frames) as f64 / period.as_secs_f64();
-            *self = Self { rate, ..Self::new(effect, now) };
+            let rate = frames.saturating_sub(self.frames) as f64 / period.as_secs_f64();
+            *self = Self { rate, ..Self::new(frames, took, now) };
         }
     }
 }

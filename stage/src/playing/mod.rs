@@ -9,6 +9,8 @@
 //! said goes to the `log`, and the `screen` puts that over the picture as an `overlay`.
 //!
 //! The soundtrack is a `music_file`, or the `synth`, which runs an audio function in one `take` after another.
+//!
+//! A `party` is another loop, which shows many live effects at once.
 
 mod background_writes;
 mod builder;
@@ -22,6 +24,7 @@ mod meter;
 mod music_file;
 mod options;
 mod overlay;
+mod party;
 mod remote;
 mod rocket_sync;
 mod scene_bar;
@@ -35,6 +38,7 @@ mod tapping;
 mod version;
 
 pub use options::{Editing, ExternalInputs, StageOptions};
+pub use party::{PartyOptions, host};
 pub use remote::controller_names;
 pub use show::{FRAME, Show, play};
 pub use size_estimator::Estimate;

@@ -8,6 +8,7 @@ use adit_engine::effect::{KnobValues, SourceFormat, Word};
 use adit_engine::geometry::Size;
 
 use super::size_estimator::Estimate;
+use crate::network::Destination;
 use crate::runner::Launch;
 
 pub struct StageOptions {
@@ -44,6 +45,8 @@ pub struct Editing {
     pub words: Vec<Word>,
     /// The most bytes that an entry may have, and how to pack a text.
     pub packing: Option<(usize, Estimate)>,
+    /// Where a party gets the code.
+    pub destinations: Vec<Destination>,
 }
 
 /// The devices and programs that the stage hears.

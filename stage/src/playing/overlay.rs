@@ -1,5 +1,7 @@
 //! Panels of text over the picture.
 
+use std::time::Duration;
+
 use adit_engine::display::{Glyphs, TextStyle, WindowBuffer};
 use adit_engine::error::Error;
 
@@ -25,6 +27,13 @@ impl Panel {
         let style = |index| if index == 0 { TextStyle::Error } else { TextStyle::Plain };
         let lines = text.lines().enumerate().map(|(index, line)| (style(index), line.into())).collect();
         Self { corner: Corner::Bottom, lines }
+    }
+
+    /// The largest letters, up to `size`, at which no line is broken or lost.
+    pub fn fitting_size(&self, size: usize, room: [usize; 2]) -> usize {
+        let columns = self.lines.iter().map(|(_, line)| line.chars().count()).max().unwrap_or(0) + 4;
+        // A letter is about 0.6 of its size wide, and a line 1.2 high.
+        size.min(room[0] * 3 / 2 / columns).min(room[1] * 4 / 5 / (self.lines.len() + 2)).max(1)
     }
 
     /// It stays above `floor`. `taken` is the height at the top right that other panels have. It grows if this one goes there.
@@ -56,6 +65,15 @@ impl Panel {
             target.text(glyphs, [x + margin, y + margin + index * down], row, style.ink());
         }
     }
+}
+
+/// The time that is left, as a countdown shows it.
+pub(super) fn clock_face(left: Duration) -> (TextStyle, String) {
+    let seconds = left.as_secs_f64().ceil() as u64;
+    (
+        if left.as_secs() < 60 { TextStyle::Error } else { TextStyle::Warning },
+        format!("{}:{:02}", seconds / 60, seconds % 60),
+    )
 }
 
 /// Breaks after the last space that fits.

@@ -22,6 +22,8 @@ pub(super) struct Version {
     pub ran: Duration,
     /// Whether it is what the files hold now.
     pub is_latest: bool,
+    /// The last that it has given.
+    pub warning: Option<Error>,
 }
 
 /// What it takes to start a version again.
@@ -45,7 +47,15 @@ impl Version {
     ) -> Result<Self, Error> {
         let begun = clock.now();
         let runner = Runner::start(Role::Picture, launch, clock.clone(), true, inputs.clone(), handover, pinned)?;
-        Ok(Self { runner, clock: clock.clone(), begun, start_up: None, ran: Duration::ZERO, is_latest: false })
+        Ok(Self {
+            runner,
+            clock: clock.clone(),
+            begun,
+            start_up: None,
+            ran: Duration::ZERO,
+            is_latest: false,
+            warning: None,
+        })
     }
 
     pub fn age(&self) -> Duration {
@@ -59,7 +69,7 @@ impl Version {
                 None => break,
                 Some(Event::Loaded) => self.runner.request(first_inputs(), true),
                 Some(Event::Message(Message::Print(line))) => log.print(line),
-                Some(Event::Message(Message::Warning(error))) => log.warning(&error),
+                Some(Event::Message(Message::Warning(error))) => log.warning(self.warning.insert(error)),
                 Some(Event::Score(_) | Event::Sound(_)) => {}
                 Some(Event::Drawn(drawn)) => {
                     self.start_up = self.start_up.or(Some(self.age()));

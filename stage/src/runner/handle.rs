@@ -112,7 +112,9 @@ impl Runner {
         pinned: FilesRead,
     ) -> Result<Self, Error> {
         let cannot = |error: io::Error| Error::new(format!("cannot start a runner: {error}"));
-        let slots = Slots::new(handover.picture.as_ref()).map_err(cannot)?;
+        // A stranger could make it so large that copying it would hold the stage up.
+        let picture = handover.picture.as_ref().filter(|_| !launch.spec.is_guest);
+        let slots = Slots::new(picture).map_err(cannot)?;
         let (child, requests, replies) = spawn(launch.runner_program.as_deref()).map_err(cannot)?;
         let start = Start {
             role,
@@ -122,7 +124,7 @@ impl Runner {
             live,
             inputs,
             slots: slots.paths(),
-            picture: handover.picture.as_ref().map(Picture::size),
+            picture: picture.map(Picture::size),
             saved: handover.saved.clone(),
             pinned: pinned.clone(),
         };

@@ -12,7 +12,8 @@ use std::{process, thread};
 use adit_engine::canvas::{Canvas, Store};
 use adit_engine::effect::{Builtins, Candidate, Context, Effect, Kind, SOUND_RATE, SavedState, Setup, Spec};
 use adit_engine::error::Error;
-use adit_system::process::{become_runner, end_at_once, give_way_to_frames, limit_memory};
+use adit_engine::files::NoFiles;
+use adit_system::process::{become_runner, end_at_once, give_way_to_all, give_way_to_frames, limit_memory};
 
 use super::module::{ModuleFile, ModulePlayer};
 use super::protocol::{self, BLOCK, Block, FrameRequest, Reply, Request, Role, Start};
@@ -20,6 +21,8 @@ use crate::disk::Disk;
 
 /// Gathering a large state may take one part in this many of the time.
 const SAVING_SHARE: u32 = 10;
+/// In bytes. The stage copies a state, and a stranger's may not hold it up.
+const MOST_SAVED_BY_GUEST: usize = 64 << 10;
 
 static REPLIES: OnceLock<Mutex<File>> = OnceLock::new();
 
@@ -56,6 +59,11 @@ fn run(kinds: &[&Kind], builtins: Builtins) -> Result<Infallible, Error> {
     if start.live && !matches!(start.role, Role::Picture) {
         give_way_to_frames();
     }
+    if start.spec.is_guest {
+        give_way_to_all();
+        // Each host counts what an effect takes. This is for whatever they miss.
+        limit_memory(start.limits.memory.saturating_mul(2));
+    }
     if let Role::Module(file) = start.role {
         limit_memory(start.limits.memory);
         return play_module(file, start.spec.name, &requests);
@@ -66,7 +74,7 @@ fn run(kinds: &[&Kind], builtins: Builtins) -> Result<Infallible, Error> {
     let canvas = canvas(&start).map_err(|error| Error::new(format!("no memory for the canvas: {error}")))?;
     let setup = Setup {
         limits: start.limits,
-        files: &Disk,
+        files: if start.spec.is_guest { &NoFiles } else { &Disk },
         pinned: start.pinned,
         folder: start.spec.folder(&Disk),
         builtins,
@@ -81,10 +89,11 @@ fn run(kinds: &[&Kind], builtins: Builtins) -> Result<Infallible, Error> {
     context.report_timing()?;
     reply(&Reply::Loaded);
 
+    let most_saved = if start.spec.is_guest { MOST_SAVED_BY_GUEST } else { usize::MAX };
     let mut next_save = Instant::now();
     loop {
         match requests.recv().map_err(Error::new)? {
-            Request::Frame(request) => draw(&mut *effect, &context, *request, &mut next_save)?,
+            Request::Frame(request) => draw(&mut *effect, &context, *request, most_saved, &mut next_save)?,
             Request::Sound(mut blocks) => blocks.try_for_each(|number| make_sound(&mut *effect, &context, number))?,
         }
     }
@@ -94,6 +103,7 @@ fn draw(
     effect: &mut dyn Effect,
     context: &Context,
     mut request: FrameRequest,
+    most_saved: usize,
     next_save: &mut Instant,
 ) -> Result<(), Error> {
     if request.has_same_tracks {
@@ -110,7 +120,8 @@ fn draw(
     let mut saved = None;
     // Saving may run an effect's code, and nothing may draw once the frame has ended.
     if context.live && (request.must_save || drawn >= *next_save) {
-        saved = Some(effect.save());
+        let state = Some(effect.save()).filter(|state| state.values().map(Vec::len).sum::<usize>() <= most_saved);
+        saved = Some(state.unwrap_or_default());
         *next_save = drawn + drawn.elapsed() * SAVING_SHARE;
     }
     let saving = drawn.elapsed();

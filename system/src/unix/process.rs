@@ -34,6 +34,11 @@ pub fn give_way_to_frames() {
     rustix::process::nice(4).ok();
 }
 
+/// It gets only the time that no other process wants.
+pub fn give_way_to_all() {
+    rustix::process::nice(19).ok();
+}
+
 /// Past this many bytes, the process aborts, and prints nothing: its parent says why.
 pub fn limit_memory(bytes: usize) {
     /// For the program's own data, and its threads' stacks.

@@ -20,7 +20,8 @@ use windows_sys::Win32::System::JobObjects::{
     JobObjectExtendedLimitInformation, SetInformationJobObject,
 };
 use windows_sys::Win32::System::Threading::{
-    BELOW_NORMAL_PRIORITY_CLASS, CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, SetPriorityClass, TerminateProcess,
+    BELOW_NORMAL_PRIORITY_CLASS, CREATE_NEW_PROCESS_GROUP, GetCurrentProcess, IDLE_PRIORITY_CLASS, SetPriorityClass,
+    TerminateProcess,
 };
 
 use super::library::{has_copies, remove_copies};
@@ -62,6 +63,12 @@ pub fn end_at_once() -> ! {
 pub fn give_way_to_frames() {
     // SAFETY: this touches none of our memory.
     unsafe { SetPriorityClass(GetCurrentProcess(), BELOW_NORMAL_PRIORITY_CLASS) };
+}
+
+/// It gets only the time that no other process wants.
+pub fn give_way_to_all() {
+    // SAFETY: this touches none of our memory.
+    unsafe { SetPriorityClass(GetCurrentProcess(), IDLE_PRIORITY_CLASS) };
 }
 
 /// Past this many bytes, the process aborts, and prints nothing: its parent says why.

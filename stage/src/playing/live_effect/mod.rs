@@ -42,9 +42,9 @@ pub(super) struct LiveEffect {
     starting: Option<Version>,
     history: History,
     watch: Watch,
-    /// The editor's text, which stands in for its file, and the last that drew a frame.
+    /// The editor's texts, which stand in for their files, and the last that drew a frame.
     draft: FilesRead,
-    good_draft: Option<Arc<[u8]>>,
+    good_drafts: Option<FilesRead>,
     pub timing: Timing,
     /// Where time wraps.
     pub length: Option<f64>,
@@ -69,7 +69,7 @@ impl LiveEffect {
         inputs.knob_values = launch.knob_values_with(&inputs.knob_values);
         Self {
             draft: FilesRead::new(),
-            good_draft: None,
+            good_drafts: None,
             timing: Timing { audio: launch.timing_flags.audio.clone().map(Audio::File), ..Timing::default() },
             length: None,
             plays_once: false,
@@ -167,8 +167,18 @@ impl LiveEffect {
         self.running.iter().chain(&self.starting).chain(self.history.starting()).any(|version| version.runner.is_busy())
     }
 
-    pub fn take_good_draft(&mut self) -> Option<Arc<[u8]>> {
-        self.good_draft.take()
+    pub fn take_good_drafts(&mut self) -> Option<FilesRead> {
+        self.good_drafts.take()
+    }
+
+    /// Those that its latest version has found.
+    pub fn files(&self) -> impl Iterator<Item = &FileRequest> {
+        self.watch.found().chain(self.draft.keys())
+    }
+
+    /// The last that the running version has given.
+    pub fn warning(&self) -> Option<&Error> {
+        self.running.as_ref()?.warning.as_ref()
     }
 
     /// Does what is due, and never waits.
@@ -275,8 +285,9 @@ impl LiveEffect {
         match self.listen(&mut version, log) {
             Ok(None) => self.starting = Some(version),
             Ok(Some(drawn)) => {
-                let draft = self.draft.keys().find_map(|file| version.runner.files_read.get(file));
-                self.good_draft = draft.and_then(|contents| contents.clone().ok()?);
+                let mut drafts = version.runner.files_read.clone();
+                drafts.retain(|file, _| self.draft.contains_key(file));
+                self.good_drafts = Some(drafts);
                 if self.error.take().is_some() || self.picture().is_some() {
                     log.terminal_only(format!("reloaded {}", self.name()));
                 }
@@ -294,7 +305,7 @@ impl LiveEffect {
 
     fn listen(&mut self, version: &mut Version, log: &mut Log) -> Result<Option<Drawn>, Error> {
         let outcome = version.listen(|| self.take_inputs(), log);
-        if version.is_latest {
+        if version.is_latest && !self.launch.spec.is_guest {
             self.watch.extend(version.runner.files_read.iter().filter(|(file, _)| !self.draft.contains_key(file)));
         }
         outcome

@@ -29,9 +29,7 @@ impl Show {
             }
             let command = match input {
                 Input::Press(Press { key: Key::Escape, .. }) if self.view.shows_help => Some(Command::Help),
-                Input::Press(press)
-                    if self.editor_session.as_mut().is_some_and(|editor_session| editor_session.take_first(press)) =>
-                {
+                Input::Press(press) if self.offer_to_editor(press) => {
                     self.show_pointer();
                     continue;
                 }
@@ -64,6 +62,13 @@ impl Show {
             self.effects[self.current].set_keys_and_mouse(keys, mouse);
         }
         Ok(true)
+    }
+
+    /// Returns whether it is one of the editor's keys that work whoever has the keyboard.
+    fn offer_to_editor(&mut self, press: Press) -> bool {
+        let effect = &self.effects[self.current];
+        let error = effect.error().or(self.soundtrack.error());
+        self.editor_session.as_mut().is_some_and(|session| session.take_first(press, effect, error, &mut self.log))
     }
 
     pub(super) fn run_command(&mut self, command: Command) {

@@ -112,7 +112,7 @@ impl Show {
         effects[0].seek_to(from);
         let mut show = Self {
             remote: Remote::open(&external_inputs, &effects, &mut log)?,
-            meter: Meter::new(&effects[0], clock.now()),
+            meter: Meter::new(0, Duration::ZERO, clock.now()),
             last_tick: clock.now(),
             soundtrack: Soundtrack::new(external_inputs.listen, clock.clone()),
             clock,
@@ -189,12 +189,10 @@ impl Show {
 
     /// Waits for the files that are being written.
     pub fn close(mut self) {
-        let unkept = self.editor_session.and_then(|session| session.close(&mut self.log));
+        let unkept = self.editor_session.map(|session| session.close(&mut self.log));
         self.background_writes.report(true, &mut self.log);
         self.log.close();
-        if let Some(text) = unkept {
-            print_unkept(&text);
-        }
+        unkept.into_iter().flatten().for_each(|text| print_unkept(&text));
     }
 
     /// Returns the seconds that pass for the effect.
@@ -216,7 +214,7 @@ impl Show {
             }
         }
         self.check_knobs();
-        self.meter.read(&self.effects[self.current], self.clock.now());
+        self.meter.read(self.effects[self.current].frames, self.effects[self.current].took, self.clock.now());
         if !self.paused {
             self.on_for += wall_seconds;
         }
@@ -266,7 +264,7 @@ impl Show {
         self.is_fading = self.current != index;
         self.current = index;
         self.on_for = 0.0;
-        self.meter = Meter::new(&self.effects[index], self.clock.now());
+        self.meter = Meter::new(self.effects[index].frames, self.effects[index].took, self.clock.now());
     }
 
     fn old_part(&self) -> f64 {

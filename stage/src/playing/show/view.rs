@@ -9,7 +9,7 @@ use adit_engine::error::Error;
 use super::{FRAME, Show};
 use crate::editor;
 use crate::playing::commands;
-use crate::playing::editor_session::EditorSession;
+use crate::playing::editor_session::{EditorSession, Remarks};
 use crate::playing::overlay::{Corner, Panel};
 use crate::playing::screen::Screen;
 
@@ -29,6 +29,7 @@ pub(super) struct View {
     pub input_count: u64,
     title: String,
     glyphs: Glyphs,
+    help_glyphs: Glyphs,
     shown: Option<(Instant, Composition)>,
 }
 
@@ -39,6 +40,7 @@ struct Composition {
     effects: [Option<(usize, u64)>; 2],
     panels: Vec<Panel>,
     status: Vec<(TextStyle, String)>,
+    notices: Vec<(TextStyle, String)>,
     input_count: u64,
     revision: Option<u64>,
 }
@@ -60,10 +62,12 @@ impl Show {
         let help = commands::HELP
             .lines()
             .chain(self.editor_session.as_ref().map_or("Esc           quit", |_| editor::HELP).lines());
-        let help = help.filter(|_| self.view.shows_help).map(|line| (TextStyle::Plain, line.into())).collect();
+        let help: Vec<_> = help.filter(|_| self.view.shows_help).map(|line| (TextStyle::Plain, line.into())).collect();
 
-        let log_corner = if editor_session.is_some() { Corner::TopRight } else { Corner::TopLeft };
-        let panels = [(Corner::TopRight, meter), (log_corner, self.log.recent()), (Corner::Middle, help)];
+        // The editor has them at its foot, where they hide no code.
+        let mut notices = self.log.recent();
+        let over_picture = if editor_session.is_some() { Vec::new() } else { std::mem::take(&mut notices) };
+        let panels = [(Corner::TopRight, meter), (Corner::TopLeft, over_picture), (Corner::Middle, help)];
         let panels = panels.into_iter().map(|(corner, lines)| Panel { corner, lines });
         Composition {
             effects: [Some(self.current), self.leaving]
@@ -81,6 +85,7 @@ impl Show {
             status: editor_session
                 .map(|editor_session| editor_session.status(format!("{time:5.1} s  {pace}")))
                 .unwrap_or_default(),
+            notices,
             input_count: self.view.input_count,
             revision: editor_session.map(EditorSession::revision),
         }
@@ -110,7 +115,7 @@ impl Show {
         if !self.view.shown.as_ref().is_none_or(is_due) {
             return Ok(());
         }
-        let View { screen, glyphs, .. } = &mut self.view;
+        let View { screen, glyphs, help_glyphs, shows_help, .. } = &mut self.view;
         let effect = &self.effects[self.current];
         if let Some(leaving) = self.leaving {
             screen.fade_from(self.effects[leaving].picture(), self.display.size());
@@ -118,18 +123,25 @@ impl Show {
         glyphs.set_size((self.display.size().height() / SIZES_IN_HEIGHT).max(SMALLEST_TEXT));
         self.display.present(&mut |target| {
             screen.compose(effect.picture(), old_part, target);
+            let mut foot = 0;
             if let Some(editor_session) =
                 self.editor_session.as_mut().filter(|editor_session| !editor_session.is_hidden)
             {
-                editor_session.draw(
-                    target,
-                    self.knobs.width(glyphs).min(target.size.width() / 2),
-                    &composition.status,
-                    effect.error().or(self.soundtrack.error()),
-                );
+                let remarks = Remarks {
+                    status: &composition.status,
+                    notices: &composition.notices,
+                    error: effect.error().or(self.soundtrack.error()),
+                    warning: effect.warning(),
+                };
+                foot = editor_session.draw(target, self.knobs.width(glyphs).min(target.size.width() / 2), remarks);
             }
-            let floor = target.size.height().saturating_sub(self.scene_bar.draw(target, glyphs, effect));
-            let mut taken = self.knobs.draw(target, glyphs, effect);
+            let floor = target.size.height().saturating_sub(foot + self.scene_bar.draw(target, glyphs, effect));
+            // The help may need the whole window, so the other panels give way to it.
+            if let Some(help) = composition.panels.iter().find(|panel| panel.corner == Corner::Middle && *shows_help) {
+                help_glyphs.set_size(help.fitting_size(glyphs.size, [target.size.width(), floor]));
+                return help.draw(target, help_glyphs, floor, &mut 0);
+            }
+            let mut taken = self.knobs.draw(target, glyphs, effect, floor);
             composition.panels.iter().for_each(|panel| panel.draw(target, glyphs, floor, &mut taken));
         })?;
         self.view.shown = Some((self.clock.now(), composition));

@@ -182,13 +182,13 @@ fn party() {
             let shelves = std::fs::read_dir(stage.folder.path("party/versions")).into_iter().flatten();
             shelves.map(|shelf| std::fs::read_dir(shelf.unwrap().path()).unwrap().count()).sum()
         };
-        let memory = [400, 1200, 2000].map(|count| {
+        let memory = [400, 2000, 4000].map(|count| {
             while versions() < count {
                 sleep(Duration::from_secs(1));
             }
             Stage::status_of(stage.adit.0.id(), "RssAnon")
         });
-        println!("after 400, 1,200 and 2,000 versions, the host has {memory:?} KiB");
+        println!("after 400, 2,000 and 4,000 versions, the host has {memory:?} KiB");
     });
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::ErrorKind;
 use std::net::{TcpStream, ToSocketAddrs};
+use std::thread;
 use std::time::{Duration, Instant};
 
 use tungstenite::protocol::WebSocketConfig;
@@ -11,9 +12,11 @@ use super::{Address, LONGEST_MESSAGE};
 
 /// Between two attempts to connect.
 pub(super) const RETRY: Duration = Duration::from_millis(500);
-/// For each step of connecting, and for a write.
+/// For each step of connecting.
 const PATIENCE: Duration = Duration::from_secs(5);
-/// A read waits so long, and then there is a chance to write.
+/// In bytes. A peer that is further behind is dropped.
+const MOST_UNSENT: usize = 2 << 20;
+/// Between two looks, while nothing comes.
 const TURN: Duration = Duration::from_millis(10);
 
 #[derive(Clone, Copy)]
@@ -43,12 +46,18 @@ pub(super) fn prepare(stream: &TcpStream) -> std::io::Result<Option<WebSocketCon
     stream.set_read_timeout(Some(PATIENCE))?;
     stream.set_write_timeout(Some(PATIENCE))?;
     let limit = Some(LONGEST_MESSAGE);
-    Ok(Some(WebSocketConfig::default().read_buffer_size(4096).max_message_size(limit).max_frame_size(limit)))
+    Ok(Some(
+        WebSocketConfig::default()
+            .read_buffer_size(4096)
+            .max_write_buffer_size(MOST_UNSENT)
+            .max_message_size(limit)
+            .max_frame_size(limit),
+    ))
 }
 
 impl Socket {
     pub fn new(socket: WebSocket<TcpStream>, pings: Pings) -> Result<Self, String> {
-        socket.get_ref().set_read_timeout(Some(TURN)).map_err(|error| error.to_string())?;
+        socket.get_ref().set_nonblocking(true).map_err(|error| error.to_string())?;
         Ok(Self { socket, pings, pinged: Instant::now(), answered: Instant::now() })
     }
 
@@ -65,7 +74,7 @@ impl Socket {
     }
 
     pub fn send(&mut self, text: impl Into<Utf8Bytes>) -> Result<(), String> {
-        self.socket.send(Message::Text(text.into())).map_err(lost)
+        unless_blocked(self.socket.send(Message::Text(text.into()))).map(drop)
     }
 
     /// It waits for a moment at most.
@@ -74,26 +83,30 @@ impl Socket {
             return Err("it has stopped answering".into());
         } else if self.pinged.elapsed() > self.pings.every {
             self.pinged = Instant::now();
-            self.socket.send(Message::Ping(Default::default())).map_err(lost)?;
+            unless_blocked(self.socket.send(Message::Ping(Default::default())))?;
         }
-        match self.socket.read() {
-            Ok(Message::Text(text)) => Ok(Heard::Text(text)),
-            Ok(Message::Binary(bytes)) => Ok(bytes.try_into().map_or(Heard::Other, Heard::Text)),
-            Ok(Message::Pong(_)) => {
+        unless_blocked(self.socket.flush())?;
+        Ok(match unless_blocked(self.socket.read())? {
+            Some(Message::Text(text)) => Heard::Text(text),
+            Some(Message::Binary(bytes)) => bytes.try_into().map_or(Heard::Other, Heard::Text),
+            Some(Message::Pong(_)) => {
                 self.answered = Instant::now();
-                Ok(Heard::Other)
+                Heard::Other
             }
-            Ok(_) => Ok(Heard::Other),
-            Err(Error::Io(error))
-                if matches!(error.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut | ErrorKind::Interrupted) =>
-            {
-                Ok(Heard::Nothing)
+            Some(_) => Heard::Other,
+            None => {
+                thread::sleep(TURN);
+                Heard::Nothing
             }
-            Err(error) => Err(lost(error)),
-        }
+        })
     }
 }
 
-fn lost(_: Error) -> String {
-    "the connection was lost".into()
+/// A write that is blocked goes out with a later flush.
+fn unless_blocked<T>(outcome: Result<T, Error>) -> Result<Option<T>, String> {
+    match outcome {
+        Ok(done) => Ok(Some(done)),
+        Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(None),
+        Err(_) => Err("the connection was lost".into()),
+    }
 }

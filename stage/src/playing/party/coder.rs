@@ -1,5 +1,6 @@
 //! One coder: what they have typed, and the effect that runs their code as a stranger's.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -20,6 +21,8 @@ use crate::runner::Launch;
 
 /// Each start takes a process. Of runs that come sooner than this after one, the last waits for its turn.
 const BETWEEN_RUNS: Duration = Duration::from_millis(300);
+/// The wall has to draw each new letter once, so a flood of them would hold it up.
+const MOST_RARE_LETTERS: usize = 256;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -58,6 +61,8 @@ pub(super) struct Coder {
     pub size: usize,
     pub effect: Option<LiveEffect>,
     pub meter: Meter,
+    /// Those outside ASCII that their text has had.
+    rare_letters: HashSet<char>,
     picture_size: Size,
     waiting: Option<Code>,
     started: Option<(Instant, Code)>,
@@ -70,6 +75,7 @@ impl Coder {
             saved: Saved { nick: plain_nick(&saved.nick), ..saved },
             editor: Editor::new(String::new(), Language::Lua, Vec::new()),
             size: 0,
+            rare_letters: HashSet::new(),
             effect: None,
             meter: Meter::new(0, Duration::ZERO, now),
             picture_size: Size::clamped(240, 136),
@@ -109,7 +115,14 @@ impl Coder {
             return;
         };
         self.size = format.unit.count((format.counted)(text));
-        self.editor.mirror(text, format.language, *caret);
+        let mut is_shown = |letter: char| {
+            self.rare_letters
+                .extend((!letter.is_ascii() && self.rare_letters.len() < MOST_RARE_LETTERS).then_some(letter));
+            letter.is_ascii() || self.rare_letters.contains(&letter)
+        };
+        let shown: String =
+            text.chars().map(|it| if is_shown(it) { it } else { char::REPLACEMENT_CHARACTER }).collect();
+        self.editor.mirror(&shown, format.language, *caret);
     }
 
     pub fn set_presence(&mut self, presence: Presence) {

@@ -30,7 +30,7 @@ pub(super) struct Tile {
     pub whole: Place,
     pub label: Place,
     pub picture: Place,
-    /// Under the picture, if there is room, or else over it.
+    /// Under the picture, and over it as far as that leaves too little room.
     pub code: Place,
     /// The size of the code's letters.
     pub text_size: usize,
@@ -49,7 +49,7 @@ pub(super) fn columns(window: Size, count: usize) -> usize {
     if count == 2 { 2 } else { (1..=count).rev().max_by_key(width).unwrap_or(1) }
 }
 
-pub(super) fn tiles(window: Size, has_header: bool, count: usize, shows_code: bool) -> Vec<Tile> {
+pub(super) fn tiles(window: Size, has_header: bool, count: usize) -> Vec<Tile> {
     let top = if has_header { header_height(window) } else { 0 };
     let room = Size::clamped(window.width(), window.height() - top);
     let columns = columns(room, count);
@@ -63,23 +63,19 @@ pub(super) fn tiles(window: Size, has_header: bool, count: usize, shows_code: bo
         let at = [gap + indent + index % columns * step[0], top + gap + row * step[1]];
         Place { at, sides: step.map(|side| side.saturating_sub(gap)) }
     };
-    (0..count).map(|index| tile(place(index), window, shows_code)).collect()
+    (0..count).map(|index| tile(place(index), window)).collect()
 }
 
-fn tile(whole: Place, window: Size, shows_code: bool) -> Tile {
+fn tile(whole: Place, window: Size) -> Tile {
     let [width, height] = whole.sides;
     let label_height = (width / 16).min(window.height() / 16).min(height);
     let rest = whole.rows(label_height, height - label_height);
     let picture_height = rest.sides[1].min(width * SHAPE[1] / SHAPE[0]);
     let spare = rest.sides[1] - picture_height;
-    let has_room_below = shows_code && spare >= picture_height / 4;
-    let picture = rest.rows(if has_room_below { 0 } else { spare / 2 }, picture_height);
-    let code = match picture_height {
-        _ if has_room_below => rest.rows(picture_height, spare),
-        _ if width == window.width() => picture,
-        // A small picture would be lost under a whole page.
-        _ => picture.rows(picture_height - picture_height * 2 / 5, picture_height * 2 / 5),
-    };
+    let picture = rest.rows(0, picture_height);
+    // Only a picture that fills the window can bear a whole page over it.
+    let code_height = if width == window.width() { rest.sides[1] } else { spare.max(picture_height * 2 / 5) };
+    let code = rest.rows(rest.sides[1] - code_height, code_height);
     let text_size = (width / 36).min(window.height() / 34).max(8);
     Tile { whole, label: whole.rows(0, label_height), picture, code, text_size }
 }

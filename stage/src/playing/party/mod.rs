@@ -241,7 +241,7 @@ impl Party {
             _ => {}
         }
         let has_header = self.wall.title.is_some() || self.wall.countdown.is_some();
-        let tiles = layout::tiles(self.display.size(), has_header, shown.len(), self.wall.shows_code);
+        let tiles = layout::tiles(self.display.size(), has_header, shown.len());
         shown.into_iter().zip(tiles).collect()
     }
 }

@@ -279,15 +279,19 @@ fn a_dweet_is_edited_too() {
 fn another_file_is_reached_by_its_error_and_runs_before_it_is_saved() {
     let folder = Folder::with_script("local color = require 'parts.color' function frame() cls(color) end");
     folder.write("parts/color.lua", "-- The colour.\nbroken\n");
-    let stage = Stage::open(folder, LIVE);
+    let mut stage = Stage::open(folder, LIVE);
     stage.wait_for_text("stderr", 0, "color.lua:3");
     stage.xdotool("key ctrl+e BackSpace shift+Home");
     stage.type_text("return 90");
     shows(&stage, 90);
     assert!(stage.folder.read("parts/color.lua").contains("broken"));
-    save(&stage, "color.lua");
+    stage.xdotool("key ctrl+q");
+    stage.adit.0.wait().unwrap();
+    stage.crash_and_open(LIVE);
+    shows(&stage, 90);
+    save(&stage, "saved parts/color.lua");
     assert_eq!(stage.folder.read("parts/color.lua"), "-- The colour.\nreturn 90");
-    stage.xdotool("key ctrl+o End");
+    stage.xdotool("key ctrl+o ctrl+o End");
     stage.type_text(" color = 7");
     shows(&stage, 7);
 }

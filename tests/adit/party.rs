@@ -50,7 +50,7 @@ fn an_address_is_checked_and_none_is_the_default() {
 #[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn the_relay_echoes_to_a_nick_and_its_room_and_drops_what_is_too_long() {
-    let (_stage, port) = serve(Folder::new(), SIZE);
+    let (stage, port) = serve(Folder::new(), SIZE);
     let [mut ann, mut twin, mut bob, mut room, mut elsewhere] =
         ["jam/ann", "jam/ann", "jam/bob", "jam/", "other/"].map(|path| Client::join(port, path));
     room.0.send("from nobody".into()).unwrap();
@@ -65,6 +65,7 @@ fn the_relay_echoes_to_a_nick_and_its_room_and_drops_what_is_too_long() {
 
     ann.0.send("x".repeat(10 << 20).into()).ok();
     assert!(ann.0.read().is_err());
+    stage.wait_for_text("stderr", 0, "ann has left: a message had more than 64 KiB");
     twin.0.send("y".repeat(64 << 10).into()).unwrap();
     assert_eq!(room.hear().len(), 64 << 10);
 }
@@ -86,8 +87,8 @@ fn the_host_s_keys_choose_who_is_seen() {
     for (keys, present, absent) in [
         ("Right Return", &[b][..], &[a, c][..]),
         ("Escape b Right b", &[b, c], &[a]),
-        ("Escape h", &[a, b], &[c]),
-        ("Delete", &[b], &[a, c]),
+        ("Escape Left Right h", &[a, b], &[c]),
+        ("Left Right Delete", &[b], &[a, c]),
         ("u", &[a, b, c], &[]),
         ("t", &[b], &[a, c]),
     ] {
@@ -125,6 +126,29 @@ fn a_host_that_is_killed_shows_the_same_wall_and_has_every_version() {
 
     let second = stage.folder.command("party --serve 0").env("DISPLAY", &stage.display).output().unwrap();
     assert!(String::from_utf8(second.stderr).unwrap().contains("another adit party"));
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn the_entry_is_the_version_that_runs_and_is_kept_at_zero() {
+    let (stage, port) = serve(Folder::new(), &format!("{SIZE} --countdown 0:01"));
+    let holds = |name: &str, color| {
+        let path = stage.folder.path(&format!("party/{name}.lua"));
+        eventually(name, || (std::fs::read_to_string(&path).ok()? == cart(color)).then_some(()));
+    };
+    let mut ann = Client::join(port, "jam/ann");
+    ann.run(&cart(1));
+    holds("01-ann", 1);
+    stage.xdotool("key ctrl+t");
+    holds("at-zero/01-ann", 1);
+    ann.run(&cart(3));
+    holds("01-ann", 3);
+    ann.run("function TIC() cls(4) assert(time() < 500) end");
+    eventually("the third", || stage.folder.path("party/versions/01-ann/00003.lua").exists().then_some(()));
+    shows(&stage, &[SWEETIE[3]], &[SWEETIE[4]]);
+    holds("01-ann", 3);
+    holds("at-zero/01-ann", 1);
+    assert_eq!(stage.folder.names("party/versions/01-ann").len(), 3);
 }
 
 #[test]

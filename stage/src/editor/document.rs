@@ -101,6 +101,11 @@ impl Document {
         Ok((document, editor))
     }
 
+    /// Whether an earlier editor has kept text for this file.
+    pub fn has_unsaved(path: &Path) -> bool {
+        Backups::of(path).is_ok_and(|backups| backups.unsaved().is_ok_and(|unsaved| unsaved.is_some()))
+    }
+
     pub fn is_saved(&self, editor: &Editor) -> bool {
         matches!(self.disk, Ok(Some(_))) && editor.text() == self.base
     }

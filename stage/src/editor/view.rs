@@ -82,7 +82,8 @@ impl Editor {
         if std::mem::take(&mut self.has_moved) || is_covered {
             let context = CONTEXT_ROWS.min((page - 1) / 2);
             let lowest = (row + context + 1).min(self.layout.rows.len()).saturating_sub(page);
-            self.top = self.top.min(row.saturating_sub(context)).max(lowest);
+            self.top =
+                self.top.min(row.saturating_sub(context)).min(self.layout.rows.len().saturating_sub(page)).max(lowest);
         }
         self.top = self.top.min(self.layout.rows.len() - 1);
     }

@@ -32,6 +32,7 @@ pub(crate) struct Post {
 
 struct Shared {
     posts: BTreeMap<String, Post>,
+    notices: Vec<String>,
     link: Link,
 }
 
@@ -41,15 +42,16 @@ pub(crate) struct Inbox(Arc<Mutex<Shared>>);
 impl Inbox {
     /// With where the code comes from, in words.
     pub fn open(source: Source) -> Result<(Self, String), Error> {
-        let inbox = Self(Arc::new(Mutex::new(Shared { posts: BTreeMap::new(), link: Ok(()) })));
+        let inbox = Self(Arc::new(Mutex::new(Shared { posts: BTreeMap::new(), notices: Vec::new(), link: Ok(()) })));
         let filled = inbox.clone();
         let place = match source {
             Source::OwnRelay(address) => {
                 let cannot = |error| Error::new(format!("cannot serve at {address}: {error}"));
                 let listener = TcpListener::bind(address).map_err(cannot)?;
                 let place = format!("ws://{}/ROOM/NICK", listener.local_addr().map_err(cannot)?);
-                relay::serve(listener, move |nick, text| {
-                    Code::from_message(text).into_iter().for_each(|(_, code)| filled.put(nick, code));
+                relay::serve(listener, move |nick, heard| match heard {
+                    Ok(text) => Code::from_message(text).into_iter().for_each(|(_, code)| filled.put(nick, code)),
+                    Err(why) => lock(&filled.0).notices.push(format!("{nick} has left: {why}")),
                 });
                 place
             }
@@ -76,6 +78,10 @@ impl Inbox {
     /// By nick.
     pub fn take(&self) -> BTreeMap<String, Post> {
         std::mem::take(&mut lock(&self.0).posts)
+    }
+
+    pub fn take_notices(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.0).notices)
     }
 
     pub fn link(&self) -> Link {

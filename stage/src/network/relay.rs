@@ -2,18 +2,18 @@
 //! too, and to those with no nick. Nothing is kept for latecomers.
 
 use std::net::{TcpListener, TcpStream};
-use std::sync::mpsc::{self, SyncSender};
-use std::sync::{Arc, Mutex};
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex, Weak};
 use std::thread;
 use std::time::Duration;
 
-use tungstenite::Utf8Bytes;
 use tungstenite::handshake::server::{ErrorResponse, Request, Response};
 use tungstenite::http::StatusCode;
+use tungstenite::{Utf8Bytes, WebSocket};
 
 use super::address::room_and_nick;
-use super::lock;
 use super::socket::{Heard, Pings, RETRY, Socket, prepare};
+use super::{Link, lock};
 
 const MOST_CLIENTS: usize = 256;
 /// A client that is so many messages behind is dropped.
@@ -30,11 +30,11 @@ struct Client {
 
 struct Relay<F> {
     clients: Mutex<Vec<Arc<Client>>>,
-    /// It gets the nick and the text of every message.
+    /// It gets the nick and the text of every message, and why a coder has left.
     overhear: F,
 }
 
-pub(super) fn serve(listener: TcpListener, overhear: impl Fn(&str, &str) + Send + Sync + 'static) {
+pub(super) fn serve(listener: TcpListener, overhear: impl Fn(&str, Result<&str, &str>) + Send + Sync + 'static) {
     let relay = Arc::new(Relay { clients: Mutex::default(), overhear });
     thread::spawn(move || {
         for stream in listener.incoming() {
@@ -50,7 +50,7 @@ pub(super) fn serve(listener: TcpListener, overhear: impl Fn(&str, &str) + Send 
     });
 }
 
-impl<F: Fn(&str, &str)> Relay<F> {
+impl<F: Fn(&str, Result<&str, &str>)> Relay<F> {
     fn attend(&self, stream: TcpStream) -> Option<()> {
         let (queue, waiting) = mpsc::sync_channel(QUEUE);
         let mut joined = None;
@@ -67,21 +67,28 @@ impl<F: Fn(&str, &str)> Relay<F> {
         let settings = prepare(&stream).ok()?;
         let socket = tungstenite::accept_hdr_with_config(stream, join, settings).ok();
         let client = joined?;
-        if let Some(mut socket) = socket.and_then(|socket| Socket::new(socket, PINGS).ok()) {
-            while let Ok(heard) = socket.hear() {
-                if let (Heard::Text(text), Some(sender)) = (&heard, client.upgrade()) {
-                    self.pass_on(&sender, text);
-                }
-                let is_sent = waiting.try_iter().take(QUEUE).all(|text| socket.send(text).is_ok());
-                if !is_sent || client.strong_count() == 0 {
-                    break;
-                } else if !matches!(heard, Heard::Nothing) {
-                    thread::sleep(PAUSE);
-                }
-            }
+        let outcome = socket.map(|socket| self.converse(socket, &client, &waiting));
+        if let (Some(Err(why)), Some(client)) = (outcome, client.upgrade().filter(|client| !client.nick.is_empty())) {
+            (self.overhear)(&client.nick, Err(&why));
         }
         lock(&self.clients).retain(|other| Arc::as_ptr(other) != client.as_ptr());
         Some(())
+    }
+
+    /// Until the connection fails, or the client is dropped from the list.
+    fn converse(&self, socket: WebSocket<TcpStream>, client: &Weak<Client>, waiting: &Receiver<Utf8Bytes>) -> Link {
+        let mut socket = Socket::new(socket, PINGS)?;
+        while let Some(client) = client.upgrade() {
+            let heard = socket.hear()?;
+            if let Heard::Text(text) = &heard {
+                self.pass_on(&client, text);
+            }
+            waiting.try_iter().take(QUEUE).try_for_each(|text| socket.send(text))?;
+            if !matches!(heard, Heard::Nothing) {
+                thread::sleep(PAUSE);
+            }
+        }
+        Ok(())
     }
 
     fn pass_on(&self, sender: &Client, text: &Utf8Bytes) {
@@ -89,7 +96,7 @@ impl<F: Fn(&str, &str)> Relay<F> {
             let hears =
                 |client: &Client| client.room == sender.room && (client.nick.is_empty() || client.nick == sender.nick);
             lock(&self.clients).retain(|client| !hears(client) || client.queue.try_send(text.clone()).is_ok());
-            (self.overhear)(&sender.nick, text);
+            (self.overhear)(&sender.nick, Ok(text));
         }
     }
 }

@@ -107,6 +107,7 @@ fn unless_blocked<T>(outcome: Result<T, Error>) -> Result<Option<T>, String> {
     match outcome {
         Ok(done) => Ok(Some(done)),
         Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => Ok(None),
+        Err(Error::Capacity(_)) => Err(format!("a message had more than {} KiB", LONGEST_MESSAGE >> 10)),
         Err(_) => Err("the connection was lost".into()),
     }
 }

@@ -9,6 +9,7 @@ use super::EditorSession;
 use crate::disk::Disk;
 use crate::editor::{Document, Editor};
 use crate::playing::live_effect::LiveEffect;
+use crate::playing::log::Log;
 use crate::playing::options::Editing;
 
 pub(super) struct OpenFile {
@@ -51,6 +52,29 @@ impl EditorSession {
         self.has_keyboard = true;
         self.is_hidden = false;
         Ok(())
+    }
+
+    /// The one in sight, and the others that have changed.
+    pub(super) fn save_all(&mut self) {
+        for (index, OpenFile { document, editor, .. }) in self.files.iter_mut().enumerate() {
+            if index == self.current || !document.is_saved(editor) {
+                document.save(editor);
+            }
+        }
+    }
+
+    /// So that the effect is as it was left.
+    pub(super) fn open_files_with_unsaved_text(&mut self, effect: &LiveEffect, log: &mut Log) {
+        for request in effect.files().filter(|request| matches!(request, FileRequest::Under { .. })) {
+            let is_new = !self.looked_at.contains(request) && self.looked_at.insert(request.clone());
+            if is_new
+                && self.files.iter().all(|file| file.request != *request)
+                && Document::has_unsaved(&request.path(&Disk))
+            {
+                self.files
+                    .extend(OpenFile::open(request.clone(), &self.settings).inspect_err(|error| log.warning(error)));
+            }
+        }
     }
 
     pub(super) fn go_to_next_file(&mut self, effect: &LiveEffect) -> Result<(), Error> {

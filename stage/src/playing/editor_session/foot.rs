@@ -31,12 +31,23 @@ fn whole_sentences(text: &str, columns: usize) -> Vec<String> {
     lengths.take_while(|rows| rows.len() <= MOST_ROWS_A_LINE).last().unwrap_or(first)
 }
 
+/// Without as many of the quiet parts as it takes.
+fn fitting(status: &[(TextStyle, String)], columns: usize) -> Vec<&(TextStyle, String)> {
+    let mut parts: Vec<_> = status.iter().collect();
+    while parts.iter().map(|(_, part)| part.chars().count() + 3).sum::<usize>() > columns + 2
+        && let Some(last) = parts.iter().rposition(|(style, _)| *style == TextStyle::Quiet)
+    {
+        parts.remove(last);
+    }
+    parts
+}
+
 impl EditorSession {
     /// The parts of the status line, after those of the `clock`.
     pub fn status(&self, clock: String) -> Vec<(TextStyle, String)> {
         let OpenFile { document, editor, .. } = &self.files[self.current];
         let name = document.path.file_name().unwrap_or_default().to_string_lossy();
-        let mark = if document.is_saved(editor) { "" } else { "*" };
+        let mark = if self.files.iter().all(|file| file.document.is_saved(&file.editor)) { "" } else { "*" };
         let mut parts = vec![(TextStyle::Plain, format!("{name}{mark}")), (TextStyle::Quiet, clock)];
         let sizes = [(self.characters, "chars", SizeUnit::Characters), (self.bytes, "bytes", self.byte_unit())];
         for (count, label, unit) in sizes.into_iter().filter(|_| self.current == 0) {
@@ -115,7 +126,7 @@ impl EditorSession {
             target.text(&mut self.glyphs, [across, top + across / 2 + index * down], row, style.ink());
         }
         let mut x = across;
-        for (style, part) in remarks.status {
+        for (style, part) in fitting(remarks.status, width / across) {
             target.text(&mut self.glyphs, [x, top + across / 2 + rows.len() * down], part, style.ink());
             x += (part.chars().count() + 3) * across;
         }

@@ -7,6 +7,7 @@ mod files;
 mod foot;
 mod sending;
 
+use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
 
 use adit_engine::display::{Glyphs, Input, Key, Press};
@@ -32,6 +33,8 @@ pub(super) struct EditorSession {
     files: Vec<OpenFile>,
     /// The one in sight.
     current: usize,
+    /// The effect's files that have been looked at for unsaved text.
+    looked_at: BTreeSet<FileRequest>,
     has_keyboard: bool,
     pub is_hidden: bool,
     seen_revision: Option<u64>,
@@ -61,6 +64,7 @@ impl EditorSession {
             settings,
             files: vec![OpenFile { run_revision: None, ..main }],
             current: 0,
+            looked_at: BTreeSet::new(),
             has_keyboard: true,
             is_hidden: false,
             seen_revision: None,
@@ -87,13 +91,13 @@ impl EditorSession {
     /// Takes the keys that work whoever has the keyboard, and returns whether this was one.
     pub fn take_first(&mut self, press: Press, effect: &LiveEffect, error: Option<&Error>, log: &mut Log) -> bool {
         let Press { key, ctrl, is_repeat, .. } = press;
-        let OpenFile { document, editor, .. } = &mut self.files[self.current];
+        let editor = &mut self.files[self.current].editor;
         match key {
             Key::Escape if is_repeat || editor.leave() => {}
             Key::Escape => (self.has_keyboard, self.is_hidden) = (!self.has_keyboard, false),
             Key::H if ctrl => (self.has_keyboard, self.is_hidden) = (self.is_hidden, !self.is_hidden),
             Key::T if ctrl => self.countdown_start = self.clock.now(),
-            Key::S if ctrl && !self.has_keyboard => document.save(editor),
+            Key::S if ctrl && !self.has_keyboard => self.save_all(),
             Key::R if ctrl => self.run_again(),
             Key::O if ctrl => self.go_to_next_file(effect).unwrap_or_else(|error| log.warning(&error)),
             Key::E if ctrl => self.go_to_error(effect, error).unwrap_or_else(|error| log.warning(&error)),
@@ -116,7 +120,7 @@ impl EditorSession {
         let OpenFile { document, editor, .. } = &mut self.files[self.current];
         match request {
             Some(Request::Run) => {}
-            Some(Request::Save) => document.save(editor),
+            Some(Request::Save) => self.save_all(),
             Some(Request::Step { is_later }) => document.step(is_later, editor),
             Some(Request::Warn(message)) => return log.warning(&Error::new(message)),
             None => return,
@@ -133,6 +137,7 @@ impl EditorSession {
         }
         self.fall_back_on_kept_version(effect);
         let typed = self.revision();
+        self.open_files_with_unsaved_text(effect, log);
         for (index, OpenFile { request, document, editor, .. }) in self.files.iter_mut().enumerate() {
             if let Some(Ok(Some(bytes))) = good_drafts.get(request) {
                 let text = String::from_utf8_lossy(bytes);

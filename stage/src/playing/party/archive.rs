@@ -1,7 +1,8 @@
 //! A party's folder, which a thread of its own writes:
 //!
 //! ```text
-//! 01-nick.lua                   the last version that ran
+//! 01-nick.lua                   the version that runs
+//! at-zero/01-nick.lua           the one that ran when the countdown ended
 //! versions/01-nick/00001.lua    every version that ran
 //! wall.json                     what a restart needs
 //! ```
@@ -17,7 +18,8 @@ use adit_engine::error::Error;
 use adit_engine::files::source_text;
 use serde::{Deserialize, Serialize};
 
-use super::{coder, wall};
+use super::coder::{self, Running};
+use super::wall;
 use crate::network::{Code, Ending};
 use crate::saving::save;
 
@@ -35,7 +37,9 @@ pub(super) struct Saved {
 }
 
 enum Task {
-    Add(String, Code),
+    AddVersion(String, Code),
+    /// The path has no ending.
+    SetEntry(PathBuf, Code),
     SaveWall(Saved),
 }
 
@@ -64,8 +68,15 @@ impl Archive {
         Ok((Self { tasks, errors, thread, _lock: lock }, saved))
     }
 
-    pub fn add(&self, file_stem: String, code: Code) {
-        self.tasks.send(Task::Add(file_stem, code)).ok();
+    pub fn keep(&self, file_stem: String, Running { code, is_new }: &Running) {
+        if *is_new {
+            self.tasks.send(Task::AddVersion(file_stem.clone(), code.clone())).ok();
+        }
+        self.tasks.send(Task::SetEntry(file_stem.into(), code.clone())).ok();
+    }
+
+    pub fn keep_at_zero(&self, file_stem: String, code: Code) {
+        self.tasks.send(Task::SetEntry(Path::new("at-zero").join(file_stem), code)).ok();
     }
 
     pub fn save_wall(&self, wall: wall::Saved, coders: Vec<coder::Saved>) {
@@ -129,13 +140,11 @@ impl Writer {
             for task in [first].into_iter().chain(queue.try_iter()).take(1024) {
                 match task {
                     Task::SaveWall(saved) => wall = Some(saved),
-                    Task::Add(stem, code) => {
-                        outcomes.push(self.add_version(&stem, &code));
-                        lasts.insert(stem, code);
-                    }
+                    Task::AddVersion(stem, code) => outcomes.push(self.add_version(&stem, &code)),
+                    Task::SetEntry(stem, code) => drop(lasts.insert(stem, code)),
                 }
             }
-            outcomes.extend(lasts.iter().map(|(stem, code)| self.set_last(stem, code)));
+            outcomes.extend(lasts.iter().map(|(stem, code)| self.set_entry(stem, code)));
             outcomes.extend(wall.map(|saved| save(&self.folder.join(WALL), &serde_json::to_vec_pretty(&saved)?)));
             for why in outcomes.into_iter().filter_map(|outcome| Some(outcome.err()?.to_string())) {
                 if !told.contains(&why) {
@@ -161,8 +170,8 @@ impl Writer {
         fs::write(folder.join(format!("{:05}.{}", shelf.last_number, code.ending.letters())), &*code.text)
     }
 
-    fn set_last(&self, stem: &str, code: &Code) -> io::Result<()> {
-        let path = |ending: Ending| self.folder.join(format!("{stem}.{}", ending.letters()));
+    fn set_entry(&self, stem: &Path, code: &Code) -> io::Result<()> {
+        let path = |ending: Ending| self.folder.join(stem).with_extension(ending.letters());
         save(&path(code.ending), code.text.as_bytes())?;
         fs::remove_file(path(if code.ending == Ending::Lua { Ending::Js } else { Ending::Lua })).ok();
         Ok(())

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::clock::Clock;
 use crate::editor::Editor;
-use crate::network::{Code, Post, plain_nick};
+use crate::network::{Code, Ending, Post, plain_nick};
 use crate::playing::FRAME;
 use crate::playing::live_effect::LiveEffect;
 use crate::playing::log::Log;
@@ -43,14 +43,20 @@ pub(super) struct Saved {
     pub presence: Presence,
     /// Their last message.
     latest: Code,
-    /// The last that drew a frame.
-    ran: Option<Code>,
+    /// The one that runs.
+    pub ran: Option<Code>,
 }
 
 impl Saved {
     pub fn new(nick: String, number: usize) -> Self {
         Self { nick, number, ..Self::default() }
     }
+}
+
+pub(super) struct Running {
+    pub code: Code,
+    /// Otherwise it is an older one, which has taken over from one that failed.
+    pub is_new: bool,
 }
 
 pub(super) struct Coder {
@@ -65,13 +71,18 @@ pub(super) struct Coder {
     rare_letters: HashSet<char>,
     picture_size: Size,
     waiting: Option<Code>,
-    started: Option<(Instant, Code)>,
+    started: Option<(Instant, Ending)>,
+    /// As [`LiveEffect::version`].
+    seen_version: u64,
 }
 
 impl Coder {
     pub fn new(saved: Saved, kinds: &[&Kind], now: Instant) -> Self {
         let mut coder = Self {
-            waiting: saved.ran.clone(),
+            waiting: saved
+                .ran
+                .clone()
+                .or(Some(saved.latest.clone()).filter(|code| code.caret.is_none() && !code.text.is_empty())),
             saved: Saved { nick: plain_nick(&saved.nick), ..saved },
             editor: Editor::new(String::new(), Language::Lua, Vec::new()),
             size: 0,
@@ -80,6 +91,7 @@ impl Coder {
             meter: Meter::new(0, Duration::ZERO, now),
             picture_size: Size::clamped(240, 136),
             started: None,
+            seen_version: 0,
         };
         coder.show_text(kinds);
         coder
@@ -144,8 +156,8 @@ impl Coder {
         }
     }
 
-    /// Does what is due, and never waits. Returns a new version that has just drawn its first frame.
-    pub fn update(&mut self, launch: &Launch, clock: &Clock, log: &mut Log) -> Option<Code> {
+    /// Does what is due, and never waits. Returns the version that runs, if that has just changed.
+    pub fn update(&mut self, launch: &Launch, clock: &Clock, log: &mut Log) -> Option<Running> {
         let may_start = self.started.as_ref().is_none_or(|(time, _)| clock.since(*time) >= BETWEEN_RUNS);
         // A version gets its chance to draw, but for the time limit, however soon the next one comes.
         let is_starting = self.effect.as_ref().is_some_and(LiveEffect::is_reloading);
@@ -156,14 +168,20 @@ impl Coder {
         effect.update(log);
         // The tiles are silent: the music is the DJ's.
         effect.sound.clear();
-        let (_, code) = self.started.as_ref().filter(|_| effect.take_good_drafts().is_some())?;
-        (self.saved.ran.replace(code.clone()).as_ref() != Some(code)).then(|| code.clone())
+        let is_new = effect.take_good_drafts().is_some();
+        if std::mem::replace(&mut self.seen_version, effect.version) == effect.version {
+            return None;
+        }
+        let bytes = effect.runner()?.files_read.values().find_map(|contents| contents.as_ref().ok()?.as_ref())?;
+        let code = Code { text: String::from_utf8_lossy(bytes).into(), ending: self.started?.1, caret: None };
+        (self.saved.ran.replace(code.clone()).as_ref() != Some(&code)).then_some(Running { code, is_new })
     }
 
     fn start(&mut self, code: Code, launch: &Launch, clock: &Clock) {
         let path = self.path(&code);
         self.effect.take_if(|effect| effect.launch.spec.path.as_ref() != Some(&path));
         let effect = self.effect.get_or_insert_with(|| {
+            self.seen_version = 0;
             let name = path.display().to_string();
             let spec =
                 Spec { name, path: Some(path.clone()), kind_follows_text: true, is_guest: true, ..Spec::default() };
@@ -171,6 +189,6 @@ impl Coder {
             LiveEffect::new(Launch { spec, ..launch.clone() }, clock.clone(), inputs)
         });
         effect.run_draft(FileRequest::Script(path), code.text.as_bytes().into());
-        self.started = Some((clock.now(), code));
+        self.started = Some((clock.now(), code.ending));
     }
 }

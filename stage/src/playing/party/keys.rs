@@ -63,6 +63,8 @@ impl Party {
             Key::Escape if self.view.shows_help => self.view.shows_help = false,
             Key::Escape => (wall.showing, wall.challenger) = (Showing::All, None),
             Key::C => wall.shows_code ^= true,
+            // The host first sees whom it would hit.
+            Key::H | Key::Delete if tiles.len() > 1 && !self.view.shows_choice(now) => self.view.chosen_at = Some(now),
             Key::H | Key::Delete if shown.contains(&wall.chosen) => {
                 let coder = &mut self.coders[wall.chosen];
                 let (presence, word) =
@@ -70,6 +72,7 @@ impl Party {
                 coder.set_presence(presence);
                 self.log.notice(format!("{} is {word}; U brings all back", coder.saved.nick));
                 wall.choose(1, &shown);
+                self.view.chosen_at = None;
             }
             Key::U => self.bring_back(),
             Key::Space => wall.countdown = wall.countdown.map(|countdown| countdown.toggled(now)),

@@ -152,8 +152,8 @@ impl Party {
             self.tick(elapsed.as_secs_f64());
         }
         for coder in self.coders.iter_mut().filter(|coder| coder.saved.presence != Presence::Removed) {
-            if let Some(code) = coder.update(&self.launch, &self.clock, &mut self.muted_log) {
-                self.archive.iter().for_each(|archive| archive.add(coder.file_stem(), code.clone()));
+            if let Some(running) = coder.update(&self.launch, &self.clock, &mut self.muted_log) {
+                self.archive.iter().for_each(|archive| archive.keep(coder.file_stem(), &running));
                 self.is_unsaved = true;
             }
         }
@@ -189,6 +189,7 @@ impl Party {
                 None => self.admit(nick, post),
             }
         }
+        self.inbox.take_notices().into_iter().for_each(|notice| self.log.terminal_only(notice));
         let link = self.inbox.link();
         if link.is_ok() != self.link.is_ok() {
             match &link {
@@ -222,6 +223,12 @@ impl Party {
             self.log.warning(&Error::new(format!("no sound input, so the party goes on without it: {why}")));
         }
         let spectrum = self.listener.as_mut().map_or_else(Arc::default, |listener| listener.after(seconds));
+        if self.wall.has_just_run_out(self.clock.now())
+            && let Some(archive) = &self.archive
+        {
+            let entries = self.coders.iter().filter_map(|coder| Some((coder.file_stem(), coder.saved.ran.clone()?)));
+            entries.for_each(|(file_stem, code)| archive.keep_at_zero(file_stem, code));
+        }
         self.wall.take_turns(seconds, &self.shown_coders());
         for (index, tile) in self.tiles() {
             self.coders[index].advance(seconds, tile.picture.size(), &spectrum);

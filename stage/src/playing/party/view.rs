@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use adit_engine::display::{Glyphs, TextStyle, WindowBuffer};
-use adit_engine::error::Error;
+use adit_engine::error::{Error, printable};
 
 use super::coder::Coder;
 use super::keys::HELP;
@@ -51,6 +51,10 @@ impl View {
             frames: 0,
             meter: Meter::new(0, Duration::ZERO, now),
         }
+    }
+
+    pub fn shows_choice(&self, now: Instant) -> bool {
+        self.chosen_at.is_some_and(|time| now < time + CHOICE_SHOWN_FOR)
     }
 
     fn draw_header(&mut self, target: &mut WindowBuffer, wall: &Wall, now: Instant) {
@@ -124,8 +128,8 @@ impl View {
             glyphs.set_size(tile.text_size);
             let [across, down] = glyphs.cell;
             let place = error.line.map(|line| format!("line {line}: ")).unwrap_or_default();
-            let words = place.chars().chain(error.message.chars().map(|it| if it.is_control() { ' ' } else { it }));
-            let words: String = words.take((tile.picture.sides[0] / across).saturating_sub(1)).collect();
+            let words = place + &error.message.replace(['\n', '\t'], " ");
+            let words = printable(&words, (tile.picture.sides[0] / across).saturating_sub(2));
             target.veil(tile.picture.at, [tile.picture.sides[0], down], WRONG, 0.9);
             target.text(glyphs, [tile.picture.at[0] + across / 2, tile.picture.at[1]], &words, TextStyle::Plain.ink());
         }
@@ -165,6 +169,10 @@ impl Party {
         }
         let mut corner = self.log.recent();
         corner.retain(|_| self.link.is_ok());
+        let challenger = self.wall.challenger.and_then(|index| self.coders.get(index));
+        corner.extend(
+            challenger.map(|it| (TextStyle::Plain, format!("{} against whom? Choose, and press B", it.saved.nick))),
+        );
         corner.extend(self.link.as_ref().err().map(|why| (TextStyle::Error, format!("{}: {why}", self.place))));
         corner.extend(self.view.shows_meter.then(|| (TextStyle::Plain, format!("{:.0} fps", self.view.meter.rate))));
         vec![Panel { corner: Corner::Bottom, lines: corner }, Panel { corner: Corner::Middle, lines: middle }]
@@ -177,8 +185,7 @@ impl Party {
         let Self { display, view, wall, coders, .. } = self;
         view.frames += 1;
         view.meter.read(view.frames, Duration::ZERO, now);
-        let chosen =
-            view.chosen_at.filter(|&time| now < time + CHOICE_SHOWN_FOR && tiles.len() > 1).map(|_| wall.chosen);
+        let chosen = Some(wall.chosen).filter(|_| view.shows_choice(now) && tiles.len() > 1);
         display.present(&mut |target| {
             target.pixels.fill(GROUND);
             view.draw_header(target, wall, now);

@@ -77,6 +77,7 @@ pub(super) struct Wall {
     /// In seconds.
     turn: f64,
     pub turn_age: f64,
+    has_run_out: bool,
 }
 
 impl Wall {
@@ -99,6 +100,7 @@ impl Wall {
             shows_code: !saved.hides_code,
             turn: options.turn.unwrap_or(USUAL_TURN),
             turn_age: 0.0,
+            has_run_out: false,
         }
     }
 
@@ -119,6 +121,11 @@ impl Wall {
             self.chosen = shown[place as usize];
         }
         self.turn_age = 0.0;
+    }
+
+    pub fn has_just_run_out(&mut self, now: Instant) -> bool {
+        let has_run_out = self.countdown.is_some_and(|countdown| countdown.left(now).is_zero());
+        !std::mem::replace(&mut self.has_run_out, has_run_out) && has_run_out
     }
 
     pub fn take_turns(&mut self, seconds: f64, shown: &[usize]) {

@@ -117,7 +117,7 @@ fn an_error_names_its_line_and_its_cause() {
     }
     run("function TIC() coroutine.wrap(function() while 1 do end end)() end", "--timeout 0.3").refused(&["time limit"]);
     run("function TIC() t = {} for i = 1, 1e9 do t[i] = {} end end", "--memory 16").refused(&["memory limit"]);
-    run("TIC = 5", "").refused(&["no TIC function"]);
+    run("TIC = 5", "--tic").refused(&["no TIC function"]);
 }
 
 #[test]
@@ -151,7 +151,7 @@ fn no_arguments_and_no_memory_make_a_call_panic() {
 }
 
 #[test]
-fn lua_is_a_cart_if_it_names_tic_and_makes_no_function_frame() {
+fn lua_is_a_cart_if_it_defines_tic_and_makes_no_function_frame() {
     let tic = "function TIC() cls(2) end";
     let carts = [
         format!("frame = 0 {tic} frame = frame + 1"),
@@ -168,6 +168,7 @@ fn lua_is_a_cart_if_it_names_tic_and_makes_no_function_frame() {
         folder.write("shim.lua", "frame = TIC");
         assert_eq!(folder.render("a.lua").at(80, 45), 99, "{script}");
     }
+    assert_eq!(picture("TIC = 99 t = { function() cls(TIC + 0) end } frame = t[1]", "").at(80, 45), 99);
     assert_eq!(picture(&format!("function frame() end {tic}"), "--tic").at(80, 45), SWEETIE[2]);
 }
 

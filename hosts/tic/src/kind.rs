@@ -55,7 +55,7 @@ fn is_refused_by_name(file: &Candidate) -> bool {
         }
 }
 
-/// Whether Lua names `TIC`, and makes no global function `frame`. Many carts count with a variable of that name.
+/// Whether Lua defines `TIC`, and makes no global function `frame`. Many carts count with a variable of that name.
 pub(crate) fn is_cart(text: &str) -> bool {
     if !text.contains("TIC") {
         return false;
@@ -77,8 +77,14 @@ pub(crate) fn is_cart(text: &str) -> bool {
     };
     // A packed cart may have all its code in a string.
     let is_packed = words.contains(&"load");
-    let names_tic = words.iter().any(|word| *word == "TIC" || is_packed && word.contains("TIC"));
-    names_tic && !words.windows(5).any(makes_frame)
+    let makes_tic = |run: &[&str]| match *run {
+        ["local" | ".", "TIC", ..] => false,
+        [_, "TIC", "=", value] => !value.starts_with(|c: char| c.is_ascii_digit() || c == '.'),
+        [_, "TIC", "(" | ",", _] => true,
+        [_, string, ..] => is_packed && ["TIC(", "TIC="].iter().any(|start| string.contains(start)),
+        _ => false,
+    };
+    words.windows(4).any(makes_tic) && !words.windows(5).any(makes_frame)
 }
 
 fn function_name<'a>(words: &[&'a str]) -> Option<&'a str> {

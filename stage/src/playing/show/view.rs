@@ -133,7 +133,7 @@ impl Show {
                     error: effect.error().or(self.soundtrack.error()),
                     warning: effect.warning(),
                 };
-                foot = editor_session.draw(target, self.knobs.width(glyphs).min(target.size.width() / 2), remarks);
+                foot = editor_session.draw(target, self.knobs.width(glyphs).min(target.size.width() * 2 / 3), remarks);
             }
             let floor = target.size.height().saturating_sub(foot + self.scene_bar.draw(target, glyphs, effect));
             // The help may need the whole window, so the other panels give way to it.

@@ -136,9 +136,12 @@ impl Show {
                 foot = editor_session.draw(target, self.knobs.width(glyphs).min(target.size.width() * 2 / 3), remarks);
             }
             let floor = target.size.height().saturating_sub(foot + self.scene_bar.draw(target, glyphs, effect));
-            // The help may need the whole window, so the other panels give way to it.
-            if let Some(help) = composition.panels.iter().find(|panel| panel.corner == Corner::Middle && *shows_help) {
-                help_glyphs.set_size(help.fitting_size(glyphs.size, [target.size.width(), floor]));
+            // In a window that is too small for the help, the other panels give way to it.
+            if let Some(help) = composition.panels.iter().find(|panel| panel.corner == Corner::Middle && *shows_help)
+                && let size = help.fitting_size(glyphs.size, [target.size.width(), floor])
+                && size < glyphs.size
+            {
+                help_glyphs.set_size(size);
                 return help.draw(target, help_glyphs, floor, &mut 0);
             }
             let mut taken = self.knobs.draw(target, glyphs, effect, floor);

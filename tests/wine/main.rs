@@ -7,6 +7,7 @@ mod support;
 mod commands;
 mod window;
 
+use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::Command;
 
@@ -22,7 +23,11 @@ fn wine(folder: &Folder, program: PathBuf, arguments: &str) -> Command {
 }
 
 fn run(folder: &Folder, arguments: &str) -> Outcome {
-    let output = wine(folder, built("adit.exe"), arguments).output().unwrap();
+    const SIGKILL: i32 = 9;
+    let attempt = || wine(folder, built("adit.exe"), arguments).output().unwrap();
+    // A crash of adit's has a status of Windows. This signal is Wine's, for a process that has ended and is slow to go.
+    let output = Some(attempt()).filter(|output| output.status.signal() != Some(SIGKILL)).unwrap_or_else(attempt);
+    assert_eq!(output.status.signal(), None, "{arguments}");
     let text = |bytes| String::from_utf8(bytes).unwrap();
     Outcome { status: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
 }

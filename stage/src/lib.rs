@@ -15,6 +15,7 @@ mod disk;
 mod editor;
 mod encoding;
 mod knob_file;
+mod locking;
 mod network;
 mod opened;
 mod playing;

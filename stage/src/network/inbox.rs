@@ -11,8 +11,9 @@ use adit_engine::error::Error;
 use adit_engine::files::{FileRequest, source_text};
 
 use super::socket::{Heard, RETRY, Socket};
-use super::{Address, Code, Link, lock, plain_nick, relay};
+use super::{Address, Code, Link, plain_nick, relay};
 use crate::disk::Disk;
+use crate::locking::lock;
 
 const MOST_NICKS: usize = 256;
 /// TIC-80 does not write its file at once, so it counts when two looks agree.

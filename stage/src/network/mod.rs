@@ -11,8 +11,6 @@ mod relay;
 mod sender;
 mod socket;
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
 pub use address::Address;
 pub(crate) use address::plain_nick;
 pub(crate) use code_file::{Code, Ending};
@@ -26,7 +24,3 @@ const LONGEST_MESSAGE: usize = 64 << 10;
 
 /// Whether the other end can be reached, or why not.
 pub(crate) type Link = Result<(), String>;
-
-fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
-    shared.lock().unwrap_or_else(PoisonError::into_inner)
-}

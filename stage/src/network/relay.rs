@@ -11,9 +11,10 @@ use tungstenite::handshake::server::{ErrorResponse, Request, Response};
 use tungstenite::http::StatusCode;
 use tungstenite::{Utf8Bytes, WebSocket};
 
+use super::Link;
 use super::address::room_and_nick;
 use super::socket::{Heard, Pings, RETRY, Socket, prepare};
-use super::{Link, lock};
+use crate::locking::lock;
 
 const MOST_CLIENTS: usize = 256;
 /// A client that is so many messages behind is dropped.

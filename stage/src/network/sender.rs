@@ -9,7 +9,8 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::socket::{RETRY, Socket};
-use super::{Address, Code, LONGEST_MESSAGE, Link, lock};
+use super::{Address, Code, LONGEST_MESSAGE, Link};
+use crate::locking::lock;
 use crate::saving::save;
 
 const STEP: Duration = Duration::from_millis(334);

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::Mutex;
 
 use adit_engine::effect::SOUND_RATE;
 
+use crate::locking::lock;
 use crate::runner::{BLOCK, Block};
 
 /// The number of the block that is heard at a time.
@@ -19,11 +20,11 @@ pub(crate) struct Blocks(Mutex<BTreeMap<u64, Vec<[i16; 2]>>>);
 
 impl Blocks {
     pub fn has(&self, number: u64) -> bool {
-        self.lock().contains_key(&number)
+        lock(&self.0).contains_key(&number)
     }
 
     pub fn put(&self, block: Block) {
-        self.lock().insert(block.number, block.samples);
+        lock(&self.0).insert(block.number, block.samples);
     }
 
     /// It fades in over what was there, so that the change does not click.
@@ -39,12 +40,12 @@ impl Blocks {
     }
 
     pub fn keep_only(&self, ranges: &[Range<u64>]) {
-        self.lock().retain(|number, _| ranges.iter().any(|range| range.contains(number)));
+        lock(&self.0).retain(|number, _| ranges.iter().any(|range| range.contains(number)));
     }
 
     /// Copies the samples from number `first` on over `target`, which holds silence.
     pub(super) fn copy(&self, first: u64, mut target: &mut [[i16; 2]]) {
-        let blocks = self.lock();
+        let blocks = lock(&self.0);
         let mut number = first / BLOCK as u64;
         let mut skipped = (first % BLOCK as u64) as usize;
         while !target.is_empty() {
@@ -55,9 +56,5 @@ impl Blocks {
             number += 1;
             skipped = 0;
         }
-    }
-
-    fn lock(&self) -> MutexGuard<'_, BTreeMap<u64, Vec<[i16; 2]>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -1,12 +1,13 @@
 //! Plays music, and tells how far it has got.
 
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use super::Music;
 use super::device::Connection;
 use super::miniaudio::PERIOD_MILLISECONDS;
+use crate::locking::lock;
 
 /// What is sent to the device is heard this many periods later.
 const LATENCY_PERIODS: f64 = 3.0;
@@ -59,10 +60,6 @@ impl Player {
     pub fn change(&mut self) -> Option<Result<(), String>> {
         self.connection.change()
     }
-}
-
-fn lock(needle: &Mutex<Needle>) -> MutexGuard<'_, Needle> {
-    needle.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn send(music: &Music, needle: &mut Needle, output: &mut [[i16; 2]]) {

@@ -2,11 +2,12 @@
 
 use std::collections::VecDeque;
 use std::sync::atomic::Ordering;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use adit_engine::effect::SOUND_RATE;
 
 use super::device::Connection;
+use crate::locking::lock;
 
 /// In samples. Playing starts so long after the first has come, so that a late frame leaves no gap.
 const DELAY: usize = SOUND_RATE as usize / 20;
@@ -68,10 +69,6 @@ impl Stream {
     pub fn change(&mut self) -> Option<Result<(), String>> {
         self.connection.change()
     }
-}
-
-fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
-    queue.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

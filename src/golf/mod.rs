@@ -1,6 +1,7 @@
 //! `adit golf`.
 
 mod check;
+mod count;
 mod diff;
 mod options;
 mod pack;
@@ -8,6 +9,7 @@ mod port;
 mod search;
 mod shrink;
 mod table;
+mod unpack;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -30,11 +32,11 @@ enum Command {
     Search(search::Search),
     Port(port::Port),
     Table(table::Table),
-    Count(pack::Count),
+    Count(count::Count),
     Diff(diff::Diff),
     Shrink(shrink::Shrink),
     Pack(pack::Pack),
-    Unpack(pack::Unpack),
+    Unpack(unpack::Unpack),
 }
 
 impl Golf {

@@ -149,6 +149,23 @@ fn a_program_whose_globals_eval_would_hide_is_left_as_it_is() {
 }
 
 #[test]
+fn past_its_limit_a_result_is_written_and_the_status_is_1() {
+    let folder = Folder::new();
+    folder.write("a.js", "c.width|=0;".repeat(9));
+    for target in ["--dweet", "--js1k"] {
+        let printed = folder.run(&format!("golf pack a.js {target} --time 0")).ok().stdout;
+        let packed = printed.trim_end_matches('\n');
+        let size = if target == "--dweet" { packed.chars().count() } else { packed.len() };
+        let run = |limit: usize| folder.run(&format!("golf pack a.js {target} --time 0 --limit {limit} -o {limit}.js"));
+        assert_eq!(run(size).ok().stdout, "");
+        let over = run(size - 1);
+        assert!(over.status == Some(1) && over.stderr.contains("1 more than the limit of"), "{over:?}");
+        assert_eq!(folder.read(&format!("{}.js", size - 1)), packed);
+        folder.run(&format!("golf pack a.js {target} -o ./a.js")).refused(&["would overwrite the input"]);
+    }
+}
+
+#[test]
 fn only_javascript_is_packed() {
     let folder = Folder::new();
     folder.write("a.LUA", "x = 1");

@@ -21,6 +21,7 @@ use crate::error::{Result, fail};
 use crate::javascript::{Exposure, on_a_deep_stack};
 use hash::Hashed;
 use phrases::Text;
+use search::Chain;
 use stub::Stubs;
 
 /// The most bytes that a JS1k entry may have.
@@ -52,10 +53,10 @@ pub struct Compressed {
 
 impl Compressor {
     /// As `run`. If the options rewrote the program, it must draw what it drew before, or they are dropped.
-    pub fn run_and_compare(&self, program: &Program, settings: Settings) -> Result<Compressed> {
-        let compressed = self.run(&program.text)?;
-        let deadline = Some(Instant::now() + TIME_TO_TRY);
-        let diff = Diff { settings, frames: FRAMES_TRIED, deadline, are_entries: true, ..Diff::default() };
+    pub fn run_and_compare(&self, program: &Program, settings: Settings, deadline: Instant) -> Result<Compressed> {
+        let compressed = self.run_until(&program.text, Some(deadline))?;
+        let trial_end = Some(Instant::now() + TIME_TO_TRY);
+        let diff = Diff { settings, frames: FRAMES_TRIED, deadline: trial_end, are_entries: true, ..Diff::default() };
         let agrees = |text: &str| {
             let other = Program { text: text.into(), ..program.clone() };
             matches!(diff.run([program, &other], &mut ()), Ok(Finding::Same(_)))
@@ -65,10 +66,15 @@ impl Compressor {
             return Ok(compressed);
         }
         let note = Some("renaming or hashing changed what it draws, so it is packed without them".into());
-        Ok(Compressed { note, ..Self { is_quick: self.is_quick, ..Self::default() }.run(&program.text)? })
+        let plain = Self { is_quick: self.is_quick, ..Self::default() };
+        Ok(Compressed { note, ..plain.run_until(&program.text, Some(deadline))? })
     }
 
     pub fn run(&self, code: &str) -> Result<Compressed> {
+        self.run_until(code, None)
+    }
+
+    fn run_until(&self, code: &str, deadline: Option<Instant>) -> Result<Compressed> {
         if code.len() > LONGEST {
             return fail(format!("the packer is limited to {} KiB", LONGEST >> 10));
         }
@@ -86,7 +92,7 @@ impl Compressor {
         let chains = (0..if self.is_quick { 1 } else { CHAINS }).into_par_iter().map(|chain| {
             let code = &versions[chain % versions.len()];
             Compressed {
-                packed: packed(code, (!self.is_quick).then_some(chain as u64)),
+                packed: packed(code, (!self.is_quick).then_some(Chain { seed: chain as u64, deadline })),
                 code: code.clone(),
                 note: None,
             }
@@ -115,10 +121,10 @@ impl Compressor {
     }
 }
 
-/// With a seed, it anneals.
-fn packed(code: &str, seed: Option<u64>) -> String {
+/// With a chain, it anneals.
+fn packed(code: &str, chain: Option<Chain>) -> String {
     let stubs = Stubs::new(code);
     let text = Text::new(code, stubs.quote);
-    let dictionary = search::best(&text, &stubs.costs(), seed);
+    let dictionary = search::best(&text, &stubs.costs(), chain);
     Some(stubs.wrap(&dictionary.spelt())).filter(|packed| packed.len() < code.len()).unwrap_or(code.into())
 }

@@ -1,6 +1,7 @@
 //! Chooses phrases: greedily, and then by annealing. Each set is priced by its cheapest spelling.
 
 use std::collections::BinaryHeap;
+use std::time::Instant;
 
 use super::phrases::{Dictionary, Phrase, Text};
 
@@ -11,14 +12,22 @@ const MOST_CANDIDATES: usize = 1500;
 /// In bytes.
 const TEMPERATURES: [f64; 2] = [0.55, 0.12];
 
+/// One run of the annealing.
+#[derive(Clone, Copy)]
+pub(super) struct Chain {
+    pub seed: u64,
+    /// It stops here, if its work is not done by then.
+    pub deadline: Option<Instant>,
+}
+
 /// `costs` are the stub's, for each number of phrases that it can have.
-pub(super) fn best<'a>(text: &'a Text, costs: &[u32], seed: Option<u64>) -> Dictionary<'a> {
+pub(super) fn best<'a>(text: &'a Text, costs: &[u32], chain: Option<Chain>) -> Dictionary<'a> {
     let mut candidates = text.maximal_phrases();
     candidates.sort_by_key(|&phrase| std::cmp::Reverse(most_saved(text, phrase)));
     candidates.truncate(MOST_CANDIDATES);
     let greedy = greedy(text, &candidates, costs);
-    match seed {
-        Some(seed) if !candidates.is_empty() => anneal(greedy, &candidates, costs, seed),
+    match chain {
+        Some(chain) if !candidates.is_empty() => anneal(greedy, &candidates, costs, chain),
         _ => greedy,
     }
 }
@@ -56,14 +65,14 @@ fn greedy<'a>(text: &'a Text, candidates: &[Phrase], costs: &[u32]) -> Dictionar
     dictionary
 }
 
-fn anneal<'a>(mut dictionary: Dictionary<'a>, candidates: &[Phrase], costs: &[u32], seed: u64) -> Dictionary<'a> {
-    let mut random = Xorshift::new(seed);
+fn anneal<'a>(mut dictionary: Dictionary<'a>, candidates: &[Phrase], costs: &[u32], chain: Chain) -> Dictionary<'a> {
+    let mut random = Xorshift::new(chain.seed);
     let length = dictionary.text.characters.len();
     let budget = WORK.min(length * length * MOST_WORK_A_CHARACTER_SQUARED);
     let mut now = price(&mut dictionary, costs);
     let mut best = (now, dictionary.clone());
     let mut spent = 0;
-    while spent < budget {
+    while spent < budget && chain.deadline.is_none_or(|deadline| Instant::now() < deadline) {
         spent += length + dictionary.occurrences;
         let [hot, cold] = TEMPERATURES;
         let temperature = hot + (cold - hot) * spent as f64 / budget as f64;

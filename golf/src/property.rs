@@ -51,6 +51,20 @@ impl Golfed {
         self
     }
 
+    /// Compares as the `if` of each formula's language does: in Lua, 0 is true. A Rust reference is read as a switcher.
+    pub fn as_condition(mut self) -> Self {
+        self.check.comparison = Comparison::Condition;
+        self
+    }
+
+    /// Values agree if they differ by a multiple of this.
+    #[track_caller]
+    pub fn modulo(mut self, modulus: u32) -> Self {
+        self.check.comparison =
+            or_panic(Comparison::modulo(&modulus.to_string()).map_err(adit_golf_tools::Error::Failed));
+        self
+    }
+
     /// Compares within a tolerance: `"1e-9"`, `"rel:1e-9"` or `"ulp:4"`.
     #[track_caller]
     pub fn tolerance(mut self, tolerance: &str) -> Self {
@@ -69,7 +83,7 @@ impl Golfed {
     #[track_caller]
     pub fn assert_agrees_with<O: Outputs>(&self, reference: impl Fn(&Inputs) -> O) {
         let names: Vec<&str> = self.check.domain.names().collect();
-        let space = or_panic(self.check.domain.bind(&[&self.source], &names));
+        let space = or_panic(self.check.domain.bind(&[&self.source.as_compared(self.check.comparison)], &names));
         let compare = |point: &[i64]| {
             let values = space.evaluate(point);
             let inputs = Inputs(

@@ -47,6 +47,8 @@ enum Reading {
     Exact,
     /// As a switcher: false, nil, 0 and NaN are off
     Truth,
+    /// As the `if` of each formula's language sees it: in Lua, 0 is true
+    Condition,
 }
 
 #[derive(Args)]
@@ -59,6 +61,9 @@ pub struct Agreement {
     /// Absolute (1e-9), relative (rel:1e-9) or in last places (ulp:4)
     #[arg(long, value_parser = Comparison::tolerance)]
     tolerance: Option<Comparison>,
+    /// Values agree if they differ by a multiple of N, as colours do in a palette of N
+    #[arg(long, value_name = "N", value_parser = Comparison::modulo, conflicts_with_all = ["reading", "tolerance"])]
+    modulo: Option<Comparison>,
     /// The largest domain to try in full [default: 250000000, or fewer for a large formula]
     #[arg(long, value_name = "N", value_parser = |text: &str| crate::allowance::within(text, 0.0, 1e15))]
     max_inputs: Option<f64>,
@@ -66,10 +71,14 @@ pub struct Agreement {
 
 impl Agreement {
     pub fn check(&self) -> Result<Check> {
-        let reading = if let Some(Reading::Truth) = self.reading { Comparison::Truth } else { Comparison::Exact };
+        let reading = match self.reading {
+            None | Some(Reading::Exact) => Comparison::Exact,
+            Some(Reading::Truth) => Comparison::Truth,
+            Some(Reading::Condition) => Comparison::Condition,
+        };
         Ok(Check {
             domain: self.ranges.domain()?,
-            comparison: self.tolerance.unwrap_or(reading),
+            comparison: self.tolerance.or(self.modulo).unwrap_or(reading),
             most_inputs: self.max_inputs.map(|most| most as u128),
         })
     }

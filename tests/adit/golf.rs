@@ -141,6 +141,24 @@ fn search_shortens_the_ceiling_and_says_when_it_stopped_early() {
 }
 
 #[test]
+fn conditions_and_remainders_serve_check_search_port_and_pairs() {
+    assert_eq!(golf("check lua:j%2 j%2 --as condition").1["values"], json!([true, false]));
+    assert_eq!(golf("search j%2 --as condition --to lua").1["length"], "j%2>0".len());
+    assert_eq!(golf("search lua:j%2~=0 --as condition").1["length"], "j%2".len());
+    let ported = golf("port j%2 --as condition --to lua").1;
+    assert_eq!(golf(&format!("check lua:{} j%2", ported["formula"].as_str().unwrap())).1["verdict"], "proved");
+    assert_eq!(golf("search (j+35)%16 --modulo 16").1["formula"], "j+3");
+    for refused in ["--modulo 0", "--modulo NaN", "--modulo 16 --as truth", "--modulo 16 --tolerance 1"] {
+        assert_eq!(Folder::new().run(&format!("golf check j j {refused}")).status, Some(2), "{refused}");
+    }
+    let folder = Folder::new();
+    let pairs =
+        ["golfed = 'j'\nreference = 'j%16'\nmodulo = 16", "golfed = '1'\nreference = 'lua:j'\nas = 'condition'"];
+    folder.write("p.toml", pairs.map(|pair| format!("[[pair]]\n{pair}\n")).concat());
+    assert!(folder.run("golf check p.toml").ok().stdout.contains("2 proved"));
+}
+
+#[test]
 fn a_port_guards_only_where_the_ranges_need_it() {
     assert_eq!(golf("port j%7 --to lua").1["formula"], "j%7");
     assert_ne!(golf("port j%7 --to lua --var j=-9..9").1["formula"], "j%7");

@@ -1,6 +1,8 @@
 //! When two values count as the same.
 
-use adit_formula::internal::Value;
+use adit_formula::internal::{Graph, Id, Language, Node, Op, Value};
+
+const LARGEST_MODULUS: f64 = 1e15;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Comparison {
@@ -9,6 +11,10 @@ pub enum Comparison {
     Exact,
     /// As a switcher is read.
     Truth,
+    /// As the `if` of each formula's own language sees it. In Lua, 0 and NaN are true.
+    Condition,
+    /// By the remainder after dividing by this, which is never negative.
+    Modulo(f64),
     Absolute(f64),
     Relative(f64),
     Ulps(f64),
@@ -36,14 +42,34 @@ impl Comparison {
         }
     }
 
-    /// Two errors agree, and an error agrees with nothing else.
+    pub fn modulo(text: &str) -> Result<Self, String> {
+        let modulus = text.trim().parse().ok().filter(|&modulus| modulus > 0.0 && modulus <= LARGEST_MODULUS);
+        modulus.map(Self::Modulo).ok_or(format!("a modulus is a number above 0, and at most {LARGEST_MODULUS:e}"))
+    }
+
+    /// Whether it tells only on from off.
+    pub(crate) fn is_boolean(self) -> bool {
+        matches!(self, Self::Truth | Self::Condition)
+    }
+
+    /// The node that is compared in place of a formula's output. A value alone does not say which `if` will see it.
+    pub(crate) fn compared(self, language: Language, graph: &mut Graph, output: Id) -> Id {
+        if self != Self::Condition {
+            return output;
+        }
+        let opposite = graph.add(Node::Apply(language, Op::Not, [output; 2]));
+        graph.add(Node::Apply(language, Op::Not, [opposite; 2]))
+    }
+
+    /// Two errors agree, and an error agrees with nothing else. Conditions must have been made booleans.
     #[inline(always)]
     pub fn agrees(self, a: Value, b: Value) -> bool {
         let x = a.number();
         let y = b.number();
         match (self, a, b) {
             (_, Value::Error, _) | (_, _, Value::Error) => a == b,
-            (Self::Truth, ..) => a.is_on() == b.is_on(),
+            (Self::Truth | Self::Condition, ..) => a.is_on() == b.is_on(),
+            (Self::Modulo(modulus), ..) => are_congruent(a, b, modulus),
             // A large integer is not the float nearest to it.
             (Self::Exact, Value::Int(_), _) | (Self::Exact, _, Value::Int(_)) if x.abs() > 9e15 => {
                 a.integer() == b.integer()
@@ -59,6 +85,18 @@ impl Comparison {
             (Self::Ulps(most), ..) => rank(x).abs_diff(rank(y)) as f64 <= most,
         }
     }
+}
+
+fn are_congruent(a: Value, b: Value, modulus: f64) -> bool {
+    let remainder = |value: Value| match (value.integer(), Value::Float(modulus).integer()) {
+        (Some(whole), Some(modulus)) => whole.checked_rem(modulus).map_or(f64::NAN, |rest| rest as f64),
+        _ if value.number().is_finite() => value.number() % modulus,
+        _ => value.number(),
+    };
+    // Each remainder is exact, and has the sign of its value.
+    let x = remainder(a);
+    let y = remainder(b);
+    x == y || x.is_nan() && y.is_nan() || x.max(y) - modulus == x.min(y) && x.min(y) + modulus == x.max(y)
 }
 
 /// It is exact for integers that are too large for a float.

@@ -34,6 +34,7 @@ struct Entry {
     reference: String,
     r#as: Option<Reading>,
     tolerance: Option<Scalar>,
+    modulo: Option<Scalar>,
     #[serde(default)]
     vars: Variables,
 }
@@ -43,6 +44,7 @@ struct Entry {
 enum Reading {
     Exact,
     Truth,
+    Condition,
 }
 
 #[derive(Deserialize)]
@@ -143,12 +145,15 @@ fn with_variables(usual: &Check, variables: &Variables) -> Result<Check> {
 impl Entry {
     fn read(&self, folder: &Path, usual: &Check, name: String) -> Result<Pair> {
         let mut check = with_variables(usual, &self.vars)?;
-        check.comparison = match (&self.r#as, &self.tolerance) {
-            (Some(_), Some(_)) => return fail("a pair takes `as` or `tolerance`, not both"),
-            (Some(Reading::Exact), _) => Comparison::Exact,
-            (Some(Reading::Truth), _) => Comparison::Truth,
-            (_, Some(tolerance)) => Comparison::tolerance(&tolerance.text()).map_err(Error::Failed)?,
-            _ => check.comparison,
+        check.comparison = match (&self.r#as, &self.tolerance, &self.modulo) {
+            (None, None, None) => check.comparison,
+            (Some(Reading::Exact), None, None) => Comparison::Exact,
+            (Some(Reading::Truth), None, None) => Comparison::Truth,
+            (Some(Reading::Condition), None, None) => Comparison::Condition,
+            (None, Some(tolerance), None) => Comparison::tolerance(&tolerance.text()).map_err(Error::Failed)?,
+            (None, None, Some(modulus)) => Comparison::modulo(&modulus.text()).map_err(Error::Failed)?,
+            (_, _, None) => return fail("a pair takes `as` or `tolerance`, not both"),
+            _ => return fail("a pair that has `modulo` takes neither `as` nor `tolerance`"),
         };
         let side = |argument: &str, side_name: &str| {
             let source = Source::find(argument, folder);

@@ -1,11 +1,13 @@
 //! A formula as the user gives it: JS text, `lua:` and Lua text, or a file.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
 
 use adit_formula::internal::{Error as FormulaError, Formula, Language, read};
 
+use crate::comparison::Comparison;
 use crate::error::{Error, Result, fail};
 
 const MAX_FILE: u64 = 4 << 20;
@@ -61,6 +63,19 @@ impl Source {
             Ok(formula) => Ok(Self { text, file, is_called_by_tunnel: false, formula }),
             Err(error) => Err(shown(&error, &text, file.as_deref())),
         }
+    }
+
+    /// With the outputs that this comparison looks at.
+    pub fn as_compared(&self, comparison: Comparison) -> Cow<'_, Self> {
+        if comparison != Comparison::Condition {
+            return Cow::Borrowed(self);
+        }
+        let mut source = self.clone();
+        let Formula { language, graph, outputs, .. } = &mut source.formula;
+        for output in outputs {
+            *output = comparison.compared(*language, graph, *output);
+        }
+        Cow::Owned(source)
     }
 
     pub(crate) fn refuse(&self, error: &FormulaError) -> Error {

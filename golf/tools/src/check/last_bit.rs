@@ -269,5 +269,5 @@ fn is_near(comparison: Comparison, a: Value, b: Value) -> bool {
     // Between whole numbers that floats tell apart, a gap is a wrong count or bit however large they are.
     let are_whole = [a, b].iter().all(|value| value.number().fract() == 0.0 && value.number().abs() < 1e15);
     let is_close = !are_whole && gap.is_finite() && gap <= CLOSE * a.number().abs().max(1.0);
-    comparison.agrees(a, b) || comparison != Comparison::Truth && is_close
+    comparison.agrees(a, b) || !comparison.is_boolean() && is_close
 }

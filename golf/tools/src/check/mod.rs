@@ -68,7 +68,7 @@ impl Check {
         if counts[0] != counts[1] {
             return fail(format!("the formulas give different numbers of values: {} and {}", counts[0], counts[1]));
         }
-        self.domain.bind(&[a, b], &[])
+        self.domain.bind(&[&a.as_compared(self.comparison), &b.as_compared(self.comparison)], &[])
     }
 
     /// Compares the first two formulas of a space.

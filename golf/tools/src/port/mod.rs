@@ -39,6 +39,9 @@ impl Ported {
 }
 
 pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> {
+    let compared = source.as_compared(check.comparison);
+    // A condition means the same in its own language as it stands.
+    let source = if source.formula.language == target { source } else { &compared };
     let all_names: Vec<&str> = check.domain.names().collect();
     let mut places = source
         .formula
@@ -50,7 +53,7 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
     places.sort();
     places.dedup();
     let names: Vec<&str> = places.iter().map(|&place| all_names[place]).collect();
-    let mut space = check.domain.bind(&[source], &names)?;
+    let mut space = check.domain.bind(&[&compared], &names)?;
     let variables = space.outputs.pop().unwrap_or_default();
 
     refuse_errors(&space, check)?;
@@ -98,7 +101,8 @@ pub fn port(source: &Source, target: Language, check: &Check) -> Result<Ported> 
         &checked.graph,
         &inputs.map_or_else(|| fail(format!("a variable's name means something else in {target}")), Ok)?,
     );
-    space.outputs.push(checked.outputs.iter().map(|&id| ids[id]).collect());
+    let ported = checked.outputs.iter().map(|&id| check.comparison.compared(target, &mut space.graph, ids[id]));
+    space.outputs.push(ported.collect());
     match check.judge(&space) {
         Verdict::Differs(difference) => {
             let cause = cause::cause(&space, &difference, target).map(|cause| format!(", since {cause}"));

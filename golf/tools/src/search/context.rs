@@ -1,6 +1,6 @@
 //! A context is an expression with one hole, such as `□%3` or `~(□)`.
 
-use adit_formula::internal::{ATOM, Graph, Id, Node, Op};
+use adit_formula::internal::{ATOM, Graph, Id, Language, Node, Op};
 
 use super::cache::{ExpressionCache, HEAD, Reference};
 use super::grammar::Class;
@@ -42,7 +42,13 @@ pub(super) struct Context {
 }
 
 impl Context {
-    pub const BARE: Self = Self { steps: Vec::new(), takes: None };
+    pub fn bare(cache: &ExpressionCache) -> Self {
+        // Every number is true to Lua's `if`.
+        let needs_boolean = cache.grammar.language == Language::Lua
+            && cache.lanes.comparison == Comparison::Condition
+            && cache.lanes.goals.contains(&0.0);
+        Self { steps: Vec::new(), takes: needs_boolean.then_some(Class { precedence: 0, is_boolean: true }) }
+    }
 
     pub fn admits(&self, class: Class) -> bool {
         self.takes.is_none_or(|takes| takes.admits(class))

@@ -44,7 +44,7 @@ impl Lanes {
                 space.ranges().zip(&special).map(&mut step).collect()
             };
             let goal = space.evaluate(&point)[space.outputs[0][0]];
-            let goal = if comparison == Comparison::Truth { Value::Bool(goal.is_on()) } else { goal };
+            let goal = if comparison.is_boolean() { Value::Bool(goal.is_on()) } else { goal };
             by_goal.entry(Random(goal.number().to_bits()).below(u64::MAX.into())).or_default().push(point);
         }
         let mut lanes =

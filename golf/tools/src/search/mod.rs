@@ -23,7 +23,6 @@ use adit_formula::internal::{Formula, Graph, Language, Node, Op, Table, Value, V
 
 use crate::check::last_bit::Effect;
 use crate::check::{Caveat, Check, LastBit, Verdict};
-use crate::comparison::Comparison;
 use crate::domain::{Range, Space};
 use crate::error::{Result, fail};
 use crate::port::names::is_variable_in;
@@ -114,7 +113,7 @@ impl Search {
         let names: Vec<&str> =
             (0..names.len()).filter(|place| places.contains(place)).map(|place| names[place]).collect();
         refuse_reserved(self.language, &names)?;
-        let space = check.domain.bind(&[&source], &names)?;
+        let space = check.domain.bind(&[&source.as_compared(check.comparison)], &names)?;
         let grammar =
             Grammar::new(self.language, self.operators.as_deref(), self.literals.as_deref(), &names, &source.formula)?;
         let mut lanes = Lanes::new(space.clone(), check.comparison)?;
@@ -239,7 +238,7 @@ impl Search {
         let source = written(&|graph, index| graph.add(Node::Lookup(Language::Js, entries.clone(), index)))?;
 
         let are_bits = values.len() < 32
-            && (check.comparison == Comparison::Truth || values.iter().all(|&value| value == 0.0 || value == 1.0));
+            && (check.comparison.is_boolean() || values.iter().all(|&value| value == 0.0 || value == 1.0));
         let mask = are_bits.then(|| {
             written(&|graph, index| {
                 let mask =

@@ -40,7 +40,7 @@ pub(super) fn scan(cache: &ExpressionCache, length: usize, budget: Budget) -> Re
 
 /// Lists contexts by the length of their hole, as far as memory allows. The last list is the bare hole's.
 fn list_contexts(cache: &ExpressionCache, by_hole: &mut [Vec<Context>], budget: Budget) -> Result<(), Stop> {
-    by_hole[by_hole.len() - 1].push(Context::BARE);
+    by_hole[by_hole.len() - 1].push(Context::bare(cache));
     let mut count = 1;
     for hole in (cache.length + 1..by_hole.len()).rev() {
         let (shorter, rest) = by_hole.split_at_mut(hole);

@@ -1,29 +1,36 @@
-//! Takes one step after another, each of which passes the quick test.
+//! Takes one step after another. A language's rules offer them, and this says which may be taken.
 
 use std::collections::HashSet;
 use std::time::Instant;
 
-use super::quick_test::QuickTest;
-use super::rules::{Answers, Context, Offer, RULES, exposure};
-use crate::error::Result;
-use crate::javascript::{Tree, on_a_deep_stack};
-use crate::pack::length;
+use super::Golfer;
 
 #[derive(Clone)]
 pub struct Step {
     pub name: &'static str,
     /// The program after it.
     pub text: String,
+    /// It stays the same while other parts of the text change, so a failed step is not tried again.
     pub(super) key: String,
     pub(super) is_exact: bool,
 }
 
-pub(super) struct Search<'a> {
-    pub quick_test: &'a QuickTest,
-    pub answers: &'a Answers,
-    pub start: &'a str,
+/// What shows that a step is right.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Warrant {
+    /// The language's rules, so it may change what no run reached.
+    Exact,
+    /// Runs do the same.
+    Runs,
+    /// Runs draw nearly the same pictures.
+    Likeness,
+}
+
+pub(super) struct Search {
+    pub start: String,
     pub allows_loss: bool,
     pub is_exact_only: bool,
+    pub deadline: Instant,
     /// The keys of steps that are not to be tried again.
     pub failed: HashSet<String>,
     pub steps: Vec<Step>,
@@ -35,64 +42,54 @@ impl Step {
     }
 }
 
-/// Each step that an exact rule offers, with no run to check it: for the test that holds them against an engine.
-pub fn exact_steps(text: &str) -> Result<Vec<Step>> {
-    on_a_deep_stack(|| {
-        let Some(tree) = Tree::parse(text) else { return Ok(Vec::new()) };
-        let exposure = exposure(&tree);
-        let mut steps = Vec::new();
-        for &(name, offer) in RULES {
-            let Offer::Exact(offer) = offer else { continue };
-            let texts = offer(&exposure).into_iter().filter_map(|edit| edit.apply_exactly(&tree));
-            steps.extend(texts.filter(|new| new != text).map(|new| Step::exact(name, new)));
+impl Search {
+    pub fn new(start: &str, allows_loss: bool) -> Self {
+        Self {
+            start: start.into(),
+            allows_loss,
+            is_exact_only: false,
+            deadline: Instant::now(),
+            failed: HashSet::new(),
+            steps: Vec::new(),
         }
-        Ok(steps)
-    })
-}
-
-impl Search<'_> {
-    /// Goes on until no rule has a step, and says whether it got so far. After each, the rules start from the first.
-    pub fn go_on(&mut self, deadline: Instant) -> bool {
-        self.quick_test.deadline.set(deadline);
-        while let Some(tree) = Tree::parse(self.steps.last().map_or(self.start, |step| &step.text)) {
-            let context = Context::new(&tree, self.quick_test, self.answers);
-            let Some(step) = RULES.iter().find_map(|&(name, offer)| self.step_by(name, offer, &context)) else { break };
-            self.steps.push(step);
-        }
-        Instant::now() < deadline
     }
 
-    fn step_by(&mut self, name: &'static str, offer: Offer, context: &Context) -> Option<Step> {
-        let old = &context.tree.text;
-        let has_time = || Instant::now() < self.quick_test.deadline.get();
-        let edits = match offer {
-            _ if !has_time() => return None,
-            Offer::Exact(offer) => offer(&context.exposure),
-            _ if self.is_exact_only => return None,
-            Offer::Lossy(_) if !self.allows_loss => return None,
-            Offer::Calls(offer) | Offer::Pictures(offer) | Offer::Lossy(offer) => offer(context),
-        };
-        let is_exact = matches!(offer, Offer::Exact(_));
-        let mut steps: Vec<Step> = Vec::new();
-        for edit in edits.iter().take_while(|_| has_time()) {
-            let key = edit.key(old);
-            if !self.failed.contains(&key)
-                && let Some(text) = if is_exact { edit.apply_exactly(context.tree) } else { edit.apply(old) }
-                && length(&text) < length(old)
-                && (is_exact || context.guards().allow(edit))
-            {
-                steps.push(Step { name, text, key, is_exact });
+    /// After the last step.
+    pub fn text(&self) -> &str {
+        self.steps.last().map_or(&self.start, |step| &step.text)
+    }
+
+    /// Goes on until no rule has a step, and says whether it got so far.
+    pub fn go_on(&mut self, golfer: &impl Golfer, deadline: Instant) -> bool {
+        self.deadline = deadline;
+        while let Some(step) = golfer.next_step(self) {
+            self.steps.push(step);
+        }
+        self.has_time()
+    }
+
+    pub fn has_time(&self) -> bool {
+        Instant::now() < self.deadline
+    }
+
+    pub fn takes(&self, warrant: Warrant) -> bool {
+        self.has_time()
+            && match warrant {
+                Warrant::Exact => true,
+                Warrant::Runs => !self.is_exact_only,
+                Warrant::Likeness => !self.is_exact_only && self.allows_loss,
+            }
+    }
+
+    /// The first of these that passes a quick test.
+    pub fn first_passing(&mut self, steps: Vec<Step>, passes: impl Fn(&Step) -> bool) -> Option<Step> {
+        for step in steps {
+            if self.has_time() && passes(&step) {
+                return Some(step);
+            } else if self.has_time() {
+                self.failed.insert(step.key);
             }
         }
-        steps.sort_by_key(|step| length(&step.text));
-        steps.into_iter().take_while(|_| has_time()).find(|step| {
-            let looks = self.allows_loss || matches!(offer, Offer::Pictures(_));
-            let passes =
-                self.quick_test.has_same_calls(&step.text) || looks && self.quick_test.has_same_pictures(&step.text);
-            if !passes && has_time() {
-                self.failed.insert(step.key.clone());
-            }
-            passes
-        })
+        None
     }
 }

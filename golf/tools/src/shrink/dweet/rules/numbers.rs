@@ -2,7 +2,7 @@
 
 use super::context::each;
 use crate::javascript::{Exposure, Kind, Node};
-use crate::shrink::edit::Edit;
+use crate::shrink::dweet::edit::Edit;
 
 /// The shortest literal for a number that is finite and not negative.
 pub(super) fn shortest(number: f64) -> String {

@@ -3,7 +3,7 @@
 use super::context::Context;
 use super::numbers::shortest;
 use crate::javascript::Kind;
-use crate::shrink::edit::Edit;
+use crate::shrink::dweet::edit::Edit;
 
 pub(super) fn rounded(context: &Context) -> Vec<Edit> {
     context.each(|node| {

@@ -4,7 +4,7 @@ use super::context::{each, free_name};
 use super::numbers::{exponent, number, shortest};
 use super::statements::expression;
 use crate::javascript::{Exposure, Kind, Node, Variable, is_on_the_page};
-use crate::shrink::edit::Edit;
+use crate::shrink::dweet::edit::Edit;
 
 const TRIGONOMETRY: [(&str, &str); 3] = [("sin", "S"), ("cos", "C"), ("tan", "T")];
 /// The operators that also come as assignments.

@@ -4,15 +4,15 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::HashMap;
 
 use crate::javascript::{Exposure, Node, Tree};
-use crate::shrink::edit::Edit;
-use crate::shrink::guards::Guards;
-use crate::shrink::quick_test::QuickTest;
+use crate::shrink::dweet::edit::Edit;
+use crate::shrink::dweet::guards::Guards;
+use crate::shrink::dweet::quick_test::QuickTest;
 
 /// What the formula search has found for each question, from one version to the next.
-pub(in crate::shrink) type Answers = RefCell<HashMap<String, Option<String>>>;
+pub(in crate::shrink::dweet) type Answers = RefCell<HashMap<String, Option<String>>>;
 
 /// One version of the program.
-pub(in crate::shrink) struct Context<'a> {
+pub(in crate::shrink::dweet) struct Context<'a> {
     pub tree: &'a Tree,
     pub exposure: Exposure<'a>,
     pub(super) quick_test: &'a QuickTest,
@@ -34,7 +34,7 @@ impl<'a> Context<'a> {
     }
 }
 
-pub(in crate::shrink) fn exposure(tree: &Tree) -> Exposure<'_> {
+pub(in crate::shrink::dweet) fn exposure(tree: &Tree) -> Exposure<'_> {
     Exposure::new(tree, "x")
 }
 

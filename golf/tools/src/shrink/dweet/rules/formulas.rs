@@ -9,8 +9,8 @@ use crate::check::{Check, Verdict};
 use crate::comparison::Comparison;
 use crate::javascript::{Kind, Node};
 use crate::search::{Search, Target};
-use crate::shrink::edit::Edit;
-use crate::shrink::probe::instrumented;
+use crate::shrink::dweet::edit::Edit;
+use crate::shrink::dweet::probe::instrumented;
 use crate::source::Source;
 
 const TIME_FOR_EACH: Duration = Duration::from_millis(700);

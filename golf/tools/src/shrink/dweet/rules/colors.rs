@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use crate::javascript::{Kind, Node};
-use crate::shrink::edit::Edit;
+use crate::shrink::dweet::edit::Edit;
 
 /// The names of CSS that are shorter than their digits.
 const SHORT_NAMES: &str = "red tan gold gray navy peru pink plum snow teal azure beige brown coral green ivory khaki \

@@ -3,8 +3,8 @@
 use super::context::Context;
 use super::numbers::{number, shortest};
 use crate::javascript::{Kind, Node};
-use crate::shrink::edit::Edit;
-use crate::shrink::flow::is_context_member;
+use crate::shrink::dweet::edit::Edit;
+use crate::shrink::dweet::flow::is_context_member;
 
 fn bracketed(node: Node) -> String {
     format!("({})", node.text())

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::context::{Context, free_name};
 use crate::javascript::{Kind, Node, may_be_member};
-use crate::shrink::edit::Edit;
+use crate::shrink::dweet::edit::Edit;
 
 const OWNERS: [&str; 2] = ["x", "Math"];
 

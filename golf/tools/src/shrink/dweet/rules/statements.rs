@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use crate::javascript::{Kind, Node};
-use crate::shrink::edit::Edit;
+use crate::shrink::dweet::edit::Edit;
 
 /// A statement as one expression, if it holds nothing else.
 pub(super) fn expression(node: Node) -> Option<String> {

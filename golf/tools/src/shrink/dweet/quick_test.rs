@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use adit_dweet::internal::{Dweet, Error as DweetError, Mode, Record, Settings};
 
-use super::restriction::Restriction;
 use crate::diff::{Picture, Program, visit, warnings};
 use crate::error::{Result, fail};
+use crate::shrink::Restriction;
 
 /// Early frames in order, then jumps. None after the fourth is round, and `diff` tries all between.
 const FRAMES: [u64; 12] = [0, 1, 2, 3, 19, 67, 151, 409, 1013, 2203, 3571, 20011];

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use crate::javascript::{Kind, Node, is_on_the_page};
-use crate::shrink::edit::Edit;
+use crate::shrink::dweet::edit::Edit;
 
 /// An assignment is tried at this many of the uses after it, as the first in the text may not run first.
 const USES_TRIED: usize = 3;

@@ -3,9 +3,11 @@
 //! a crate of its own so that the `adit` binary does not build proptest.
 #![doc(hidden)]
 
+mod anneal;
 mod check;
 mod comparison;
 mod crush;
+mod deflate;
 mod diff;
 mod domain;
 mod error;

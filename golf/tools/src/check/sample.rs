@@ -29,7 +29,7 @@ impl Random {
         ((u128::from(self.bits()) * count) >> 64) as u64
     }
 
-    fn fraction(&mut self) -> f64 {
+    pub fn fraction(&mut self) -> f64 {
         self.bits() as f64 / u64::MAX as f64
     }
 

@@ -7,15 +7,19 @@ use adit_golf_tools::JS1K_LIMIT;
 use adit_lua::SCRIPT;
 use adit_plugin::Group;
 use adit_stage::{Address, Destination, Disk, Editing, Estimate, StageOptions};
+use adit_tic::CART;
 use anyhow::{Result, bail};
 use clap::Args;
 
 use crate::allowance::within;
 use crate::beside::Beside;
+use crate::golf::{self, Conditions};
 use crate::kinds::{self, entries};
 use crate::options::STAGE_TIMEOUT;
 use crate::stage::Stage;
 
+/// By the key that shrinks, if there is time.
+const SECONDS_COMPARED: f64 = 60.0;
 const LONGEST_MINUTES: f64 = 24.0 * 60.0;
 
 /// Edit a script, a cart or a dweet over its moving picture; F1 lists the keys
@@ -57,6 +61,14 @@ impl Live {
             let estimate: Estimate = Box::new(move |text| packed_size(&path, text, &beside));
             (JS1K_LIMIT, estimate)
         });
+        let conditions = Conditions {
+            launch: launch.clone(),
+            knob_values: options.knob_values(),
+            size: None,
+            is_cart: options.kind_flag() == Some(CART.name),
+            seconds: SECONDS_COMPARED,
+        };
+        let shrinker = golf::for_editor(&path, listed.kind, conditions);
         let mut words = (format.words)();
         if listed.kind.name == SCRIPT.name {
             for (group, field) in [(Group::Shapeshifters, "shape"), (Group::Switchers, "lights")] {
@@ -78,6 +90,7 @@ impl Live {
             is_manual: self.manual,
             words,
             packing,
+            shrinker,
         };
         self.stage.play(StageOptions { editing: Some(editing), ..self.stage.stage_options(vec![launch]) })
     }

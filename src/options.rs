@@ -58,6 +58,11 @@ pub struct Options {
 }
 
 impl Options {
+    /// For a command that has only these two flags.
+    pub fn of_lua(allowance: Allowance, tic: bool) -> Self {
+        Self { allowance, tic, ..Self::default() }
+    }
+
     /// Whether any was given that a dweet's calls do not depend on.
     pub fn are_for_effects(&self) -> bool {
         self.size.is_some() || self.kind_flag().is_some() || !self.param.is_empty() || !self.plugin.is_empty()

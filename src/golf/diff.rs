@@ -11,6 +11,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use serde_json::{Value, json};
 
+use super::lua_file::{LuaFile, is_lua};
 use crate::allowance::within;
 use crate::kinds;
 use crate::options::Options;
@@ -22,12 +23,13 @@ const USUAL_TOLERANCE: f64 = 0.05;
 /// A prime, so that the frames looked at fall on every phase of a period.
 const GLANCE: u64 = 29;
 
-/// Run two dweets, and compare what they draw
+/// Run two dweets, carts or scripts, and compare what they draw
 #[derive(Args)]
 #[command(after_help = "Examples:\n  adit golf diff golfed.js readable.js -o diff.png\n  \
+                        adit golf diff packed.tic jam.lua\n  \
                         adit golf diff --pixels mine.js mine.lua")]
 pub struct Diff {
-    /// A .js dweet, or with --pixels any effect
+    /// A .js dweet, a .lua or .tic cart, a .lua script, or with --pixels any effect
     a: PathBuf,
     /// Another
     b: PathBuf,
@@ -58,6 +60,8 @@ impl Diff {
         let frames = (self.to * RATE as f64).round() as u64;
         let differing = match [&self.a, &self.b].into_iter().find(|path| !has_ending(path, "js")) {
             _ if self.pixels => self.by_pixels(frames, json)?,
+            _ if is_lua(&self.a) && is_lua(&self.b) => self.by_pictures_and_sound(frames, json)?,
+            Some(path) if is_lua(path) => bail!("only {} is Lua; --pixels compares any two effects", path.display()),
             Some(path) => bail!("{} is not a .js dweet; --pixels compares any two effects", path.display()),
             None if self.options.are_for_effects() => bail!("--size, --param, --plugin and --js1k need --pixels"),
             None => self.by_calls(frames, json)?,
@@ -74,23 +78,16 @@ impl Diff {
     fn by_calls(&self, frames: u64, json: bool) -> Result<Option<[Picture; 2]>> {
         let diff = golf::Diff { settings: self.options.allowance.dweet_settings(), frames, ..golf::Diff::default() };
         let finding = diff.run([&Program::read(&self.a)?, &Program::read(&self.b)?], &mut Progress::new(json))?;
-        match &finding {
-            _ if !json => report::result(&finding)?,
-            Finding::Same(agreement) => {
-                let mut report = json!({ "verdict": "same" });
-                add_what_was_compared(&mut report, agreement);
-                report::result(report)?
-            }
-            Finding::Differs(at) => {
-                let (call, calls) = at.cause.as_ref().map(|cause| (cause.index + 1, &cause.calls)).unzip();
-                let mut report = json!({ "verdict": "differs", "frame": at.frame, "call": call, "calls": calls });
-                if at.has_input {
-                    report["with_input"] = true.into();
-                }
-                report::result(report)?
-            }
+        reported(finding, json)
+    }
+
+    fn by_pictures_and_sound(&self, frames: u64, json: bool) -> Result<Option<[Picture; 2]>> {
+        let [a, b] = [LuaFile::open(&self.a, &self.options, self.to)?, LuaFile::open(&self.b, &self.options, self.to)?];
+        if a.cart.is_some() != b.cart.is_some() {
+            bail!("one is a cart and one a script; --tic makes both carts, and --pixels compares any two effects");
         }
-        Ok(if let Finding::Differs(at) = finding { Some(at.pictures) } else { None })
+        let diff = golf::Diff { frames, ..golf::Diff::default() };
+        reported(diff.run_lua([a.program(), b.program()], &mut Progress::new(json))?, json)
     }
 
     fn by_pixels(&self, frames: u64, json: bool) -> Result<Option<[Picture; 2]>> {
@@ -130,10 +127,37 @@ impl Diff {
     }
 }
 
+/// Returns the pictures, if they differ.
+fn reported(finding: Finding, json: bool) -> Result<Option<[Picture; 2]>> {
+    match &finding {
+        _ if !json => report::result(&finding)?,
+        Finding::Same(agreement) => {
+            let mut report = json!({ "verdict": "same" });
+            add_what_was_compared(&mut report, agreement);
+            report::result(report)?
+        }
+        Finding::Differs(at) => {
+            let (call, calls) = at.cause.as_ref().map(|cause| (cause.index + 1, &cause.calls)).unzip();
+            let mut report = json!({ "verdict": "differs", "frame": at.frame, "call": call, "calls": calls });
+            if let Some(what) = &at.what {
+                report["in"] = what.as_str().into();
+            }
+            if at.has_input {
+                report["with_input"] = true.into();
+            }
+            report::result(report)?
+        }
+    }
+    Ok(if let Finding::Differs(at) = finding { Some(at.pictures) } else { None })
+}
+
 /// The counts that few dweets have are left out when they are 0.
 pub fn add_what_was_compared(report: &mut Value, agreement: &Agreement) {
     report["frames"] = agreement.frames.into();
     report["later_frames"] = agreement.later.into();
+    if let Some(error) = &agreement.error {
+        report["stopped_by"] = error.as_str().into();
+    }
     for (name, count) in [("input_frames", agreement.frames_with_input), ("thrown_frames", agreement.thrown)] {
         if count > 0 {
             report[name] = count.into();

@@ -3,8 +3,10 @@
 mod check;
 mod count;
 mod diff;
+mod lua_file;
 mod options;
 mod pack;
+mod pack_cart;
 mod port;
 mod search;
 mod shrink;
@@ -13,6 +15,8 @@ mod unpack;
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
+pub use lua_file::Conditions;
+pub use shrink::for_editor;
 
 /// Check, search, port and bake formulas; compare and shrink dweets; pack dweets and JS1k entries
 #[derive(Args)]

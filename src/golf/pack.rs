@@ -10,6 +10,7 @@ use anyhow::{Result, bail};
 use clap::{ArgGroup, Args};
 use serde_json::{Value, json};
 
+use super::pack_cart;
 use crate::allowance::{Allowance, within};
 use crate::overwriting::refuse_to_overwrite;
 use crate::report;
@@ -28,6 +29,9 @@ pub struct Pack {
     /// For JS1k, which counts bytes. No line end follows it, unless it goes to a terminal
     #[arg(long, group = "target")]
     js1k: bool,
+    /// For TIC-80: a .tic cart with deflated code, from a .lua or .tic one
+    #[arg(long, group = "target", conflicts_with_all = ["rename", "hash_context"])]
+    tic: bool,
     /// Write the result to this file, and not to stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -59,6 +63,11 @@ impl Pack {
         let deadline = Instant::now() + Duration::from_secs_f64(self.time);
         if let Some(output) = &self.output {
             refuse_to_overwrite(output, [&self.file])?;
+        }
+        if self.tic {
+            let (cart, fields) =
+                pack_cart::packed(&self.file, self.allowance, Duration::from_secs_f64(self.time), json)?;
+            return self.write(&cart, json.then_some(fields)).map(|()| self.fits(cart.len(), None));
         }
         let program = Program::read_javascript(&self.file, self.allowance.dweet_settings())?;
         if self.js1k { self.entry(&program, deadline, json) } else { self.dweet(&program, json) }

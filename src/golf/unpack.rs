@@ -1,9 +1,10 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use adit_golf_tools::{Program, unpack};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 
+use super::lua_file::{is_lua, read_cart};
 use super::pack::code_report;
 use crate::allowance::Allowance;
 use crate::report;
@@ -20,6 +21,9 @@ pub struct Unpack {
 
 impl Unpack {
     pub fn run(self, json: bool) -> Result<()> {
+        if is_lua(&self.file) {
+            return print_cart(&self.file, json);
+        }
         let program = Program::read_javascript(&self.file, self.allowance.dweet_settings())?;
         let inner = unpack(&program, self.allowance.dweet_settings())?;
         if inner.is_none() {
@@ -27,6 +31,12 @@ impl Unpack {
         }
         print(inner.as_deref().unwrap_or(program.text.trim()), json)
     }
+}
+
+fn print_cart(path: &Path, json: bool) -> Result<()> {
+    let Some(cart) = read_cart(path, false)? else { bail!("{} is a script, and those are not packed", path.display()) };
+    // Its strings may hold any bytes.
+    if json { print(&String::from_utf8_lossy(&cart.code), json) } else { report::bytes(&cart.project()) }
 }
 
 fn print(code: &str, json: bool) -> Result<()> {

@@ -26,15 +26,15 @@ mod sound;
 mod watch;
 
 pub use capture::{
-    FrameReader, Job, Observer, Output, Span, Usage, abandon_output, bench, first_tunnel, render, usage, write_png,
-    write_whole,
+    FrameReader, Job, Observer, Output, Rehearsal, Span, Usage, abandon_output, bench, first_tunnel, render, usage,
+    write_png, write_whole,
 };
 pub use clock::Clock;
 pub use disk::Disk;
 pub use knob_file::{knob_file, read_knobs};
 pub use network::{Address, Destination, Source};
 pub use playing::{
-    Editing, Estimate, ExternalInputs, FRAME, PartyOptions, Show, StageOptions, controller_names, host, play,
+    Editing, Estimate, ExternalInputs, FRAME, PartyOptions, Show, Shrinker, StageOptions, controller_names, host, play,
 };
 pub use runner::{Launch, Message, serve};
 pub use sound::input_names;

@@ -29,6 +29,11 @@ fn float(language: Language, number: f64) -> String {
     if number == std::f64::consts::PI {
         return if language == Language::Js { "Math.PI" } else { "math.pi" }.into();
     }
+    shortest_float(language, number)
+}
+
+/// In digits. The number is finite, and has no sign.
+pub fn shortest_float(language: Language, number: f64) -> String {
     let mut plain = number.to_string();
     if plain.starts_with("0.") {
         plain.remove(0);

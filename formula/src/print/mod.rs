@@ -8,6 +8,7 @@ use crate::graph::{Formula, Id, Node};
 use crate::operator::{ATOM, Language, Op, Syntax, TERNARY, UNARY};
 use crate::table::Table;
 use crate::value::Value;
+pub use literal::shortest_float;
 pub use rust::print_rust;
 use text::Text;
 

@@ -13,7 +13,7 @@ const JS_SYMBOLS: &str =
 const LUA_SYMBOLS: &str = "... // << >> <= >= == ~= ..";
 
 #[derive(Clone, PartialEq)]
-pub(super) enum Kind {
+pub enum Kind {
     /// A name or a keyword.
     Word,
     Symbol,
@@ -23,14 +23,14 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone)]
-pub(super) struct Token<'a> {
+pub struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
     pub span: Span,
     pub starts_line: bool,
 }
 
-pub(super) fn tokens(language: Language, source: &str) -> Result<Vec<Token<'_>>> {
+pub fn tokens(language: Language, source: &str) -> Result<Vec<Token<'_>>> {
     let is_word =
         |c: char| c.is_ascii_alphanumeric() || c == '_' || language == Language::Js && (c == '$' || c.is_alphabetic());
     let mut tokens = Vec::new();

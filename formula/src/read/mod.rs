@@ -25,6 +25,7 @@ use crate::error::{Result, refuse};
 use crate::graph::{Formula, Graph};
 use crate::operator::Language;
 use crate::stack::with_stack_size;
+pub use lexer::{Kind as TokenKind, Token, tokens};
 use lower::Lowering;
 use settings::{Knobs, Reading};
 pub use settings::{Script, Setting};

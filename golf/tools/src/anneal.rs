@@ -41,11 +41,19 @@ impl Price for Pricer {
     }
 }
 
-struct Length;
+/// Of texts that are equally long, it likes the one with the fewest pairs of bytes that the first text lacks.
+struct Length {
+    known_pairs: Vec<bool>,
+}
+
+fn pairs(text: &[u8]) -> impl Iterator<Item = usize> {
+    text.windows(2).map(|pair| usize::from(pair[0]) << 8 | usize::from(pair[1]))
+}
 
 impl Price for Length {
     fn of(&mut self, text: &[u8]) -> usize {
-        text.len()
+        const NEW_PAIRS_FOR_A_BYTE: usize = 64;
+        text.len() * NEW_PAIRS_FOR_A_BYTE + pairs(text).filter(|&pair| !self.known_pairs[pair]).count()
     }
 }
 
@@ -132,12 +140,17 @@ pub(crate) fn anneal<S: Spelling>(start: S, deadline: Instant) -> S {
     chains.into_iter().map(|chain| chain.best).min_by_key(|(price, _)| *price).map_or(start, |(_, best)| best)
 }
 
-/// The spelling with the fewest bytes, after so many changes or at the deadline.
+/// The spelling with the fewest bytes, after so many changes or at the deadline. It stays as like the start as it can.
 pub(crate) fn shorten<S: Spelling>(start: S, changes: usize, deadline: Instant) -> S {
-    const TEMPERATURE: f64 = 0.2;
-    let mut chain = Chain::new(start, Length, 0);
+    const TEMPERATURE: f64 = 6.0;
+    let mut known_pairs = vec![false; 1 << 16];
+    pairs(&printed(&start)).for_each(|pair| known_pairs[pair] = true);
+    let begun = Instant::now();
+    let time = deadline.saturating_duration_since(begun);
+    let mut chain = Chain::new(start, Length { known_pairs }, 0);
     chain.run(|done| {
-        (done < changes && Instant::now() < deadline).then(|| TEMPERATURE * (1.0 - done as f64 / changes as f64))
+        let progress = begun.elapsed().div_duration_f64(time).max(done as f64 / changes as f64);
+        (progress < 1.0).then(|| TEMPERATURE * (1.0 - progress).powi(2))
     });
     chain.best.1
 }

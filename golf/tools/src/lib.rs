@@ -4,6 +4,7 @@
 #![doc(hidden)]
 
 mod anneal;
+mod cart;
 mod check;
 mod comparison;
 mod crush;
@@ -13,10 +14,12 @@ mod domain;
 mod error;
 mod export;
 mod javascript;
+mod lua;
 mod pack;
 mod pairs;
 mod port;
 mod search;
+mod shorter_formula;
 mod shrink;
 mod source;
 mod table;
@@ -24,14 +27,19 @@ mod unpack;
 
 pub use adit_dweet::internal::Settings;
 
+pub use cart::{CartPacker, PackedCart, Stored, exact_lua_steps};
 pub use check::sample::special_steps;
 pub use check::{Caveat, Check, Difference, Grid, LastBit, Proof, Report, Sides, Verdict};
 pub use comparison::Comparison;
 pub use crush::{Compressor, JS1K_LIMIT};
-pub use diff::{Agreement, Cause, Diff, Divergence, Finding, Listener, Picture, Program, RATE, moment};
+pub use diff::{
+    Agreement, Cause, Code, Diff, Divergence, Finding, Host, Listener, LuaProgram, Picture, Program, RATE, Run, Shot,
+    moment,
+};
 pub use domain::{Domain, Range, Space, describe};
 pub use error::{Error, Result};
 pub use export::{Effort, Entry, Surroundings, entry_picture, export, page};
+pub use lua::Dialect;
 pub use pack::{DWEET_LIMIT, length, pack, returns_early};
 pub use pairs::{BadPair, Pair, read_each_pair, read_pairs};
 pub use port::{Ported, port};

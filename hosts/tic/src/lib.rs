@@ -15,4 +15,5 @@ mod machine;
 mod player;
 mod sound;
 
+pub use cart::{Cart, Code};
 pub use kind::{CART, PACKED_CART};

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use adit_engine::effect::{Audio, Inputs, KnobValues};
 use adit_engine::error::Error;
+use adit_engine::files::FilesRead;
 use adit_engine::geometry::Size;
 
 use crate::runner::{Drawn, Launch, Message, Runner};
@@ -76,11 +77,21 @@ impl Job {
     }
 
     pub(super) fn load(&self, observer: &mut dyn Observer) -> Result<LoadedJob<'_>, Error> {
+        self.load_as(&self.launch, FilesRead::new(), observer)
+    }
+
+    /// `pinned` stands in for the files.
+    pub(super) fn load_as(
+        &self,
+        launch: &Launch,
+        pinned: FilesRead,
+        observer: &mut dyn Observer,
+    ) -> Result<LoadedJob<'_>, Error> {
         let first = match self.span {
             Span::Range { from, preroll: false, .. } => self.frame_from(from),
             _ => 0,
         };
-        let runner = Runner::load(&self.launch, self.inputs(first), &mut |message| observer.message(message))?;
+        let runner = Runner::load(launch, self.inputs(first), pinned, &mut |message| observer.message(message))?;
         let (mut music, mut feed) = match &runner.timing.audio {
             Some(Audio::File(path)) => {
                 Music::open(path, &self.launch, false).map(|(music, feed)| (Some(music), feed))?

@@ -20,7 +20,7 @@ Tab           complete, or indent
 Ctrl+Space    list what fits here
 Ctrl+Up Down  nudge a number or colour, as Ctrl+wheel does
 Ctrl+PgUp Dn  step through the versions that ran
-Ctrl+T        restart the countdown";
+Ctrl+M  T     shrink the code; restart the countdown";
 
 /// What systems make of Ctrl with a slash.
 const UNIT_SEPARATOR: char = '\x1f';

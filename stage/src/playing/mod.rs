@@ -37,6 +37,7 @@ mod take;
 mod tapping;
 mod version;
 
+pub use editor_session::Shrinker;
 pub use options::{Editing, ExternalInputs, StageOptions};
 pub use party::{PartyOptions, host};
 pub use remote::controller_names;

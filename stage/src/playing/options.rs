@@ -7,6 +7,7 @@ use std::time::Duration;
 use adit_engine::effect::{KnobValues, SourceFormat, Word};
 use adit_engine::geometry::Size;
 
+use super::editor_session::Shrinker;
 use super::size_estimator::Estimate;
 use crate::network::Destination;
 use crate::runner::Launch;
@@ -45,6 +46,7 @@ pub struct Editing {
     pub words: Vec<Word>,
     /// The most bytes that an entry may have, and how to pack a text.
     pub packing: Option<(usize, Estimate)>,
+    pub shrinker: Option<Shrinker>,
     /// Where a party gets the code.
     pub destinations: Vec<Destination>,
 }

@@ -79,11 +79,16 @@ pub struct Runner {
 }
 
 impl Runner {
-    /// Builds an effect if it is a crate, starts it from its files, and waits until it has loaded.
-    pub fn load(launch: &Launch, inputs: Inputs, message: &mut dyn FnMut(Message)) -> Result<Self, Error> {
+    /// Builds an effect if it is a crate, starts it, and waits until it has loaded. `pinned` stands in for the files.
+    pub fn load(
+        launch: &Launch,
+        inputs: Inputs,
+        pinned: FilesRead,
+        message: &mut dyn FnMut(Message),
+    ) -> Result<Self, Error> {
         let launch = &Launch { spec: launch.builder.build_all(&launch.spec)?, ..launch.clone() };
         let mut runner =
-            Self::start(Role::Picture, launch, Clock::system(), false, inputs, &Handover::default(), FilesRead::new())?;
+            Self::start(Role::Picture, launch, Clock::system(), false, inputs, &Handover::default(), pinned)?;
         while let Event::Message(said) = runner.next_event()? {
             runner.pass_on(said, message);
         }

@@ -96,9 +96,20 @@ impl Music {
         }
     }
 
+    fn sample_numbers(&self, seconds: Range<f64>) -> [u64; 2] {
+        [seconds.start, seconds.end].map(|time| (time * f64::from(self.rate)).round() as u64)
+    }
+
+    pub fn samples_in(&self, seconds: Range<f64>) -> Vec<[i16; 2]> {
+        let [first, end] = self.sample_numbers(seconds);
+        let mut samples = vec![[0; 2]; (end - first) as usize];
+        self.copy(first, &mut samples);
+        samples
+    }
+
     /// As 16-bit stereo, with silence after the end. Returns the rate.
     pub fn write_raw(&self, seconds: Range<f64>, file: File) -> io::Result<u32> {
-        let [first, end] = [seconds.start, seconds.end].map(|time| (time * f64::from(self.rate)).round() as u64);
+        let [first, end] = self.sample_numbers(seconds);
         let mut file = BufWriter::new(file);
         let mut buffer = [[0; 2]; BLOCK];
         for start in (first..end).step_by(BLOCK) {

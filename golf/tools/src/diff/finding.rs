@@ -1,4 +1,4 @@
-//! What a comparison of two dweets concludes, and how it says so.
+//! What a comparison of two programs concludes, and how it says so.
 
 use std::fmt;
 
@@ -29,6 +29,10 @@ pub struct Agreement {
     pub thrown: u64,
     /// Whether the calls differ, and only the pictures agree.
     pub by_pictures: bool,
+    /// Whether their sound was compared too.
+    pub has_sound: bool,
+    /// The error that ends both Lua programs after `frames`.
+    pub error: Option<String>,
 }
 
 pub struct Divergence {
@@ -37,6 +41,8 @@ pub struct Divergence {
     /// Whether it took clicks, moves and keys to show it.
     pub has_input: bool,
     pub cause: Option<Cause>,
+    /// What differs between Lua programs, whose calls are not compared.
+    pub what: Option<String>,
     pub pictures: [Picture; 2],
 }
 
@@ -63,7 +69,7 @@ pub fn moment(frame: u64) -> String {
 impl Agreement {
     /// What follows a throw never ran, so the programs may differ there.
     pub fn mostly_throws(&self) -> bool {
-        self.thrown * 2 > self.frames
+        self.thrown * 2 > self.frames || self.error.is_some()
     }
 
     /// Whether it went as far as a difference that took so many frames to show.
@@ -75,11 +81,18 @@ impl Agreement {
 impl fmt::Display for Agreement {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let Self { frames, frames_with_input, later, thrown, .. } = *self;
+        if let Some(error) = &self.error {
+            return write!(f, "same only up to an error, which stops both at {}: {error}", moment(frames));
+        }
         match self.mostly_throws() {
             true => write!(f, "same only up to a throw: both throw in {thrown} of {frames} frames, and until then ")?,
             false => write!(f, "same: ")?,
         }
-        let how = if self.by_pictures { "different calls draw the same pictures" } else { "they draw the same" };
+        let how = match (self.by_pictures, self.has_sound) {
+            (true, _) => "different calls draw the same pictures",
+            (false, true) => "they draw and sound the same",
+            (false, false) => "they draw the same",
+        };
         write!(f, "{how} in the first {frames} frames")?;
         if frames_with_input > 0 {
             write!(f, ", in {frames_with_input} with clicks, moves and keys")?;
@@ -106,6 +119,9 @@ impl fmt::Display for Finding {
             Self::Differs(divergence) => {
                 let input = if divergence.has_input { " with clicks, moves and keys" } else { "" };
                 write!(f, "differs at {}{input}", moment(divergence.frame))?;
+                if let Some(what) = &divergence.what {
+                    return write!(f, ", in {what}");
+                }
                 let Some(Cause { frame, index, calls }) = &divergence.cause else {
                     return write!(f, ", in the canvas's CSS or in what was drawn before the first frame");
                 };

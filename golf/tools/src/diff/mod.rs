@@ -3,9 +3,11 @@
 //! Each runs on a `worker`. A `pass` compares their calls, and if any differ, their `picture`s. One pass goes from
 //! the start, one adds a `visitor`'s input, and one jumps to later times. Together they make the `finding`.
 //! The `options` say how much is compared, and a `listener` is told of warnings and progress.
+//! Two `lua` programs come to the same findings, by their pictures and their sound.
 
 mod finding;
 mod listener;
+mod lua;
 mod options;
 mod pass;
 mod picture;
@@ -22,6 +24,7 @@ use crate::error::Result;
 pub use finding::{Agreement, Cause, Divergence, Finding, moment};
 pub use listener::Listener;
 pub(crate) use listener::WithoutRepeats;
+pub use lua::{Code, Host, LuaProgram, Run, Shot};
 pub use options::Diff;
 use pass::{Outcome, Pass, Purpose};
 pub use picture::Picture;
@@ -74,6 +77,8 @@ impl Diff {
                 || jumps.len() > 1 && later.done < jumps.len(),
             has_state: state != State::None,
             thrown: first.thrown,
+            has_sound: false,
+            error: None,
             by_pictures: [&first, &visited, &later].iter().any(|pass| pass.have_calls_differed),
         }))
     }

@@ -166,7 +166,7 @@ impl Pass<'_> {
             self.take_in(ran, outcome, listener);
             if let Some(pictures) = pictures.filter(|[a, b]| !a.looks_like(b, self.diff.tolerance)) {
                 let has_input = self.purpose == Purpose::WithInput;
-                outcome.divergence = Some(Divergence { frame, has_input, cause, pictures });
+                outcome.divergence = Some(Divergence { frame, has_input, cause, what: None, pictures });
                 break;
             }
             if is_last {

@@ -5,6 +5,7 @@
 //! the end the result must pass a full diff: a step that fails it is barred, and the search goes on from before that step.
 
 mod dweet;
+mod lua;
 mod restriction;
 mod search;
 
@@ -21,6 +22,13 @@ pub use search::Step;
 const RETRIES: usize = 4;
 /// One run of the quick test may take this part of the time.
 const QUICK_TEST_SHARE: f64 = 0.03;
+/// Those of a quick test: early frames in order, then jumps. None after the fourth is round, and `diff` tries all between.
+const QUICK_FRAMES: [u64; 12] = [0, 1, 2, 3, 19, 67, 151, 409, 1013, 2203, 3571, 20011];
+/// Enough of them for a program that cannot jump in time.
+const EARLY_FRAMES: usize = 4;
+/// A step that makes a frame this many times as slow has most likely made a loop endless.
+const SLOWER: u32 = 8;
+const LEAST_TIMEOUT: Duration = Duration::from_millis(150);
 /// The least and the most of the time left that are kept for the diff.
 const DIFF_SHARES: [f64; 2] = [0.25, 0.6];
 /// If the time runs out before a result passes, exact steps get this much more, and so does their diff.

@@ -6,15 +6,15 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 use super::{BANK_COUNT, Cart, MOST_CODE, SECTIONS, has_palette, set_defaults, set_palette, too_much_code};
 use crate::machine::memory::{PATTERNS, TRACKS};
 
-const CODE: u8 = 5;
+pub(super) const CODE: u8 = 5;
 /// Their notes have a volume in place of a command.
 const OLD_PATTERNS: u8 = 13;
-const PACKED_CODE: u8 = 16;
-const DEFAULTS: u8 = 17;
+pub(super) const PACKED_CODE: u8 = 16;
+pub(super) const DEFAULTS: u8 = 17;
 const BINARY: u8 = 19;
 const LANGUAGE: u8 = 20;
 /// DawnBringer's palette, which a cart gets if it names none.
-const DB16: [u32; 16] = [
+pub(super) const DB16: [u32; 16] = [
     0x140c1c, 0x442434, 0x30346d, 0x4e4a4e, 0x854c30, 0x346524, 0xd04648, 0x757161, 0x597dce, 0xd27d2c, 0x8595a1,
     0x6daa2c, 0xd2aa99, 0x6dc2ca, 0xdad45e, 0xdeeed6,
 ];
@@ -23,6 +23,8 @@ struct Chunk<'a> {
     kind: u8,
     bank: usize,
     bytes: &'a [u8],
+    /// Whether the file holds all that its header states.
+    is_whole: bool,
 }
 
 fn damaged(why: &str) -> Error {
@@ -40,11 +42,11 @@ pub(super) fn read(bytes: &[u8], cart: &mut Cart) -> Result<u8, Error> {
     chunks.sort_by_key(|chunk| chunk.kind != DEFAULTS);
     let mut language = 0;
     let mut code_parts = [[].as_slice(); BANK_COUNT];
-    for Chunk { kind, bank: bank_number, bytes } in chunks {
+    for Chunk { kind, bank: bank_number, bytes, is_whole } in chunks {
         let bank = &mut cart.banks[bank_number];
         match kind {
             CODE => code_parts[bank_number] = bytes,
-            PACKED_CODE => cart.code = inflate(bytes)?,
+            PACKED_CODE => cart.code = inflate(bytes, is_whole)?,
             DEFAULTS => set_defaults(bank),
             LANGUAGE => language = bytes.first().copied().unwrap_or(0),
             OLD_PATTERNS => {
@@ -81,7 +83,8 @@ fn chunks(mut rest: &[u8]) -> Result<Vec<Chunk<'_>>, Error> {
             return Err(damaged("it is cut off, or is no cart"));
         }
         let (bytes, after) = rest.split_at(length.min(rest.len()));
-        chunks.extend((kind != 0).then_some(Chunk { kind, bank: usize::from(first >> 5), bytes }));
+        let is_whole = bytes.len() == length;
+        chunks.extend((kind != 0).then_some(Chunk { kind, bank: usize::from(first >> 5), bytes, is_whole }));
         if chunks.len() > MOST_CHUNKS {
             return Err(damaged(&format!("it has more than {MOST_CHUNKS} chunks")));
         }
@@ -93,12 +96,16 @@ fn chunks(mut rest: &[u8]) -> Result<Vec<Chunk<'_>>, Error> {
     Ok(chunks)
 }
 
-/// It skips zlib's header, and needs no checksum.
-fn inflate(bytes: &[u8]) -> Result<Vec<u8>, Error> {
-    decompress_to_vec_with_limit(bytes.get(2..).unwrap_or_default(), MOST_CODE).map_err(|error| match error.status {
-        TINFLStatus::HasMoreOutput => too_much_code(),
-        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => damaged("its packed code is cut off"),
-        _ => damaged("its packed code does not unpack"),
+/// It skips zlib's header, and needs no checksum. In a whole chunk it needs no mark at the stream's end either.
+fn inflate(bytes: &[u8], is_whole: bool) -> Result<Vec<u8>, Error> {
+    decompress_to_vec_with_limit(bytes.get(2..).unwrap_or_default(), MOST_CODE).or_else(|error| match error.status {
+        TINFLStatus::HasMoreOutput => Err(too_much_code()),
+        // The output ends with zeros, as the code does in TIC-80's memory.
+        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput if is_whole => Ok(error.output),
+        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => {
+            Err(damaged("its packed code is cut off"))
+        }
+        _ => Err(damaged("its packed code does not unpack")),
     })
 }
 

@@ -1,7 +1,8 @@
-//! A cart's code and data, from a `binary` .tic file or a `project` of text.
+//! A cart's code and data, from a `binary` .tic file or a `project` of text. `write` makes a binary one.
 
 mod binary;
 mod project;
+mod write;
 
 use adit_engine::color::SWEETIE_16;
 use adit_engine::error::Error;
@@ -10,6 +11,7 @@ use crate::machine::memory::{
     self, EFFECTS, FLAGS, MAP, PALETTE, PALETTE_BYTES, PATTERNS, SPRITES, TILES, TRACKS, WAVES,
 };
 pub(crate) use project::code_of;
+pub use write::Code;
 
 pub const BANK_COUNT: usize = 8;
 /// As in TIC-80.
@@ -20,9 +22,9 @@ pub const SECOND_PALETTE: usize = 0x17000;
 /// Each section is at the address that it has in memory.
 pub type Bank = Vec<u8>;
 
-pub(crate) struct Cart {
+pub struct Cart {
     pub code: Vec<u8>,
-    pub banks: [Bank; BANK_COUNT],
+    pub(crate) banks: [Bank; BANK_COUNT],
 }
 
 pub(crate) struct Section {

@@ -65,6 +65,7 @@ impl EditorSession {
                 format!("~{bytes}/{limit} packed"),
             ));
         }
+        parts.extend(self.shrinking.as_ref().map(|_| (TextStyle::Warning, "shrinking…".into())));
         let left = self.settings.countdown.map(|whole| whole.saturating_sub(self.clock.since(self.countdown_start)));
         parts.extend(left.map(clock_face).into_iter().chain(self.sending.status()));
         parts.extend(document.stepped_to(editor).map(|(at, of)| (TextStyle::Warning, format!("version {at}/{of}"))));

@@ -1,11 +1,12 @@
 //! The editor on the stage: who has the keyboard, and when the text runs.
 //!
-//! It has open `files`, of which the first is the effect's own. That one is `sending` to a party. The `foot` is the
-//! lines under the text.
+//! It has open `files`, of which the first is the effect's own. That one is `sending` to a party, and a key
+//! starts `shrinking` it. The `foot` is the lines under the text.
 
 mod files;
 mod foot;
 mod sending;
+mod shrinking;
 
 use std::collections::BTreeSet;
 use std::time::{Duration, Instant};
@@ -24,6 +25,8 @@ use crate::editor::{Request, Status};
 use files::OpenFile;
 pub(super) use foot::Remarks;
 use sending::Sending;
+pub use shrinking::Shrinker;
+use shrinking::Shrinking;
 
 const PAUSE: Duration = Duration::from_millis(400);
 
@@ -52,6 +55,7 @@ pub(super) struct EditorSession {
     glyphs: Glyphs,
     size_estimator: Option<SizeEstimator>,
     sending: Sending,
+    shrinking: Option<Shrinking>,
 }
 
 impl EditorSession {
@@ -60,6 +64,7 @@ impl EditorSession {
         Ok(Self {
             size_estimator: settings.packing.take().map(|(limit, estimate)| SizeEstimator::start(limit, estimate)),
             sending: Sending::start(&settings),
+            shrinking: None,
             glyphs: Glyphs::default(),
             settings,
             files: vec![OpenFile { run_revision: None, ..main }],
@@ -99,6 +104,7 @@ impl EditorSession {
             Key::T if ctrl => self.countdown_start = self.clock.now(),
             Key::S if ctrl && !self.has_keyboard => self.save_all(),
             Key::R if ctrl => self.run_again(),
+            Key::M if ctrl && !is_repeat => self.start_shrinking(),
             Key::O if ctrl => self.go_to_next_file(effect).unwrap_or_else(|error| log.warning(&error)),
             Key::E if ctrl => self.go_to_error(effect, error).unwrap_or_else(|error| log.warning(&error)),
             _ => return false,
@@ -136,6 +142,7 @@ impl EditorSession {
             estimator.update();
         }
         self.fall_back_on_kept_version(effect);
+        self.finish_shrinking(log);
         let typed = self.revision();
         self.open_files_with_unsaved_text(effect, log);
         for (index, OpenFile { request, document, editor, .. }) in self.files.iter_mut().enumerate() {

@@ -7,17 +7,10 @@ use adit_dweet::internal::{Dweet, Error as DweetError, Mode, Record, Settings};
 
 use crate::diff::{Picture, Program, visit, warnings};
 use crate::error::{Result, fail};
-use crate::shrink::Restriction;
+use crate::shrink::{EARLY_FRAMES, LEAST_TIMEOUT, QUICK_FRAMES, Restriction, SLOWER};
 
-/// Early frames in order, then jumps. None after the fourth is round, and `diff` tries all between.
-const FRAMES: [u64; 12] = [0, 1, 2, 3, 19, 67, 151, 409, 1013, 2203, 3571, 20011];
-/// Enough of them for a program that cannot jump in time.
-const EARLY: usize = 4;
-/// A step that makes a frame this many times as slow has most likely made a loop endless.
-const SLOWER: u32 = 8;
 /// A program that notes all that it does may be so many times slower again.
 const SLOWER_WHEN_PROBED: u32 = 4;
-const LEAST_TIMEOUT: Duration = Duration::from_millis(150);
 
 pub(super) struct QuickTest {
     settings: Settings,
@@ -43,7 +36,7 @@ impl QuickTest {
         let mut spent = Duration::ZERO;
         let mut listens = false;
         let mut has_read_date = false;
-        for frame in FRAMES {
+        for frame in QUICK_FRAMES {
             let begun = Instant::now();
             match visit(&mut dweet, frame) {
                 Err(error) if shots.is_empty() => return fail(original.describe(&error)),
@@ -56,7 +49,7 @@ impl QuickTest {
             listens |= dweet.listens();
             has_read_date |= dweet.has_read_date();
             shots.push((dweet.take_record(), Picture::of(&mut dweet)));
-            let allowance = if shots.len() < EARLY { allowance * 3 } else { allowance };
+            let allowance = if shots.len() < EARLY_FRAMES { allowance * 3 } else { allowance };
             let Some(left) = (allowance + LEAST_TIMEOUT).checked_sub(spent) else { break };
             dweet.set_timeout(left.min(settings.timeout));
         }
@@ -65,7 +58,7 @@ impl QuickTest {
         let restrictions = [
             (listens || has_read_date || is_unsupported).then_some(Restriction::Unrepeatable),
             (thrown * 2 > shots.len()).then_some(Restriction::Throws),
-            (shots.len() < EARLY).then_some(Restriction::OutOfTime),
+            (shots.len() < EARLY_FRAMES).then_some(Restriction::OutOfTime),
         ];
         let slowest = times.iter().copied().max().unwrap_or_default();
         Ok(Self {
@@ -83,7 +76,7 @@ impl QuickTest {
 
     /// With no restriction, there are four or more.
     pub fn frames(&self) -> &[u64] {
-        &FRAMES[..self.shots.len()]
+        &QUICK_FRAMES[..self.shots.len()]
     }
 
     pub fn has_same_calls(&self, text: &str) -> bool {
@@ -105,7 +98,7 @@ impl QuickTest {
         let mut early = None;
         let page = self.page(self.mode, SLOWER_WHEN_PROBED);
         let mut dweet = self.run(page, text, self.frames(), |dweet, place| {
-            if place + 1 == EARLY {
+            if place + 1 == EARLY_FRAMES {
                 early = dweet.ask(expression).ok();
             }
             // A probe that broke the program would tell of another.

@@ -5,18 +5,14 @@ use std::time::{Duration, Instant};
 use adit_formula::internal::Language;
 
 use super::context::Context;
-use crate::check::{Check, Verdict};
 use crate::comparison::Comparison;
 use crate::javascript::{Kind, Node};
-use crate::search::{Search, Target};
+use crate::shorter_formula::proved_shorter;
 use crate::shrink::dweet::edit::Edit;
 use crate::shrink::dweet::probe::instrumented;
-use crate::source::Source;
 
 const TIME_FOR_EACH: Duration = Duration::from_millis(700);
-const LONGEST_ANSWER: usize = 8;
 const MOST_VARIABLES: usize = 2;
-const MOST_INPUTS: u128 = 1 << 22;
 
 fn variables(node: Node<'_>) -> Vec<&str> {
     let mut names: Vec<&str> = node.inside().filter(|node| node.is_variable()).map(Node::text).collect();
@@ -70,20 +66,5 @@ pub(super) fn searched(context: &Context) -> Vec<Edit> {
 
 fn shorter(node: Node, ranges: &[&str], time: Duration) -> Option<String> {
     let comparison = if node.is_test() { Comparison::Truth } else { Comparison::Exact };
-    let mut check = Check { comparison, most_inputs: Some(MOST_INPUTS), ..Check::default() };
-    ranges.iter().try_for_each(|range| check.domain.declare(range)).ok()?;
-    let search = Search {
-        check,
-        language: Language::Js,
-        operators: None,
-        literals: None,
-        time,
-        memory: 256 << 20,
-        longest: LONGEST_ANSWER.min(node.text().len() - 1),
-        threads: None,
-    };
-    match search.run_without_fallback(&Target::Formula(Source::new(Language::Js, node.text()).ok()?)).ok()?.best? {
-        (formula, Verdict::Proved(_)) => Some(formula),
-        _ => None,
-    }
+    proved_shorter(Language::Js, node.text(), ranges, comparison, time)
 }

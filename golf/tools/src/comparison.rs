@@ -96,7 +96,8 @@ fn are_congruent(a: Value, b: Value, modulus: f64) -> bool {
     // Each remainder is exact, and has the sign of its value.
     let x = remainder(a);
     let y = remainder(b);
-    x == y || x.is_nan() && y.is_nan() || x.max(y) - modulus == x.min(y) && x.min(y) + modulus == x.max(y)
+    let [low, high] = if x < y { [x, y] } else { [y, x] };
+    x == y || x.is_nan() && y.is_nan() || low < high && high - modulus == low && low + modulus == high
 }
 
 /// It is exact for integers that are too large for a float.

@@ -3,8 +3,9 @@
 //! Assignments, locals and branches are gone: a [`Node`] is a pure function of earlier ones. An
 //! error is a value that spreads, so evaluating every node in order gives what lazy evaluation would.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::ops::{Index, Range};
+use std::sync::Arc;
 
 use crate::meaning;
 use crate::operator::{Language, Op};
@@ -174,6 +175,8 @@ pub struct Formula {
     pub outputs: Vec<Id>,
     /// What each `Input` is.
     pub variables: Vec<Variable>,
+    /// What its text takes from the maths library with no prefix, such as `S`, `floor` or `PI`.
+    pub bare_names: Arc<BTreeSet<String>>,
 }
 
 impl Formula {
@@ -191,7 +194,8 @@ impl Formula {
             });
         }
         let variables = used.iter().map(|&index| variables[index].clone()).collect();
-        Self { language, graph, outputs: outputs.iter().map(|&id| ids[id]).collect(), variables }
+        let outputs = outputs.iter().map(|&id| ids[id]).collect();
+        Self { language, graph, outputs, variables, bare_names: Arc::default() }
     }
 
     /// An error in any value is an error in all.

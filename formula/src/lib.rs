@@ -28,7 +28,7 @@ pub mod internal {
     pub use crate::graph::{Formula, Graph, Id, Node, Variable};
     pub use crate::meaning::{apply, depends_on_library, library_spread};
     pub use crate::operator::{ATOM, Language, Op, Syntax, UNARY};
-    pub use crate::print::{print, print_rust, shortest_float};
+    pub use crate::print::{Style, print, print_in, print_rust, shortest_float};
     pub use crate::raised::raised_error;
     pub use crate::read::{Script, Setting, Token, TokenKind, WORDS_SOURCE, read, read_script, tokens};
     pub use crate::stack::with_stack_size;

@@ -29,6 +29,7 @@ fn own_error(node: &Node, values: &[Value]) -> String {
     match *node {
         Node::Apply(Language::Lua, op, operands) => operator_error(op, operands.map(|id| values[id])),
         Node::Lookup(Language::Lua, _, index) => argument_error("byte", &[values[index]]),
+        Node::Constant(_) => "attempt to index a row that the list does not have".into(),
         _ => "an operation has no result for these operands".into(),
     }
 }

@@ -1,6 +1,6 @@
 //! Each way to write a string, a number or a table means what it means in the real language.
 
-use adit_formula::internal::{Language, read};
+use adit_formula::internal::{Language, Value, read};
 
 use crate::engines::{Engines, ours};
 
@@ -52,6 +52,45 @@ fn lua_s_numbers_and_tables() {
         "local function two() return 7, 8 end return ({n=two(), two()})[j], 1",
     ];
     assert_all_agree(Language::Lua, texts.into_iter().map(String::from));
+}
+
+#[test]
+fn lua_s_slices_of_strings() {
+    let texts = [
+        "tonumber(('31415926'):sub(j,j)), tonumber(('31415926'):sub(j-9,j-9)), 1",
+        "('31415926'):sub(j,j)+0",
+        "2*-string.sub('3 4x5', j, j)",
+        "tonumber(('1-2 .5e10x1f'):sub(j,j+2)), tonumber(('102030'):sub(j*2-1,j*2)), 1",
+        "tonumber(('12345'):sub(j)), tonumber(('12345'):sub(2,j-4)), tonumber(('12345'):sub(-j)), 1",
+        "tonumber(('09afFg'):sub(j,j),16), tonumber(('09afFg'):sub(j,j+1),36), 1",
+        "('#. ##'):sub(j,j)=='#', ''~=('abc'):sub(j,j), ('abab'):sub(j,j+1)=='ab', 'a'=='a'",
+        "(('abc'):sub(j,j):byte()), (('abc'):sub(j):byte()), #('abcde'):sub(2,-2), '3'+j",
+        "tonumber(('123'):sub(j/2,j/2)), 1",
+    ];
+    assert_all_agree(Language::Lua, texts.into_iter().map(String::from));
+}
+
+#[test]
+fn lists_inside_lists() {
+    let lua = [
+        "({{1,2,3},{4,5},{6}})[j//3][j%3+1], 1",
+        "({{{1,2},{3,4}},{{5,6},{7,8}}})[j//4+1][j//2%2+1][j%2+1]",
+        "local rows = {[0]={1,2},{3,4}} local row = rows[j%3] return row[1]+#row",
+        "({'abc','de'})[j%2+1]:byte(j%2+1), #{{1},{2}}, ({{x=j},{x=2}})[j%2+1].x, ({{1},{2}})[2][1]",
+        "tonumber(({'123','456'})[j%2+1]:sub(j%3+1,j%3+1))",
+    ];
+    assert_all_agree(Language::Lua, lua.into_iter().map(String::from));
+    let js = [
+        "[[1,2,3],[4,5]][j&1][j>>1]",
+        "[[[1,2],[3,4]],[[5,6],[7,8]]][j>>2&1][j>>1&1][j&1]",
+        "m=['123','456'],m[j&1][j>>2&1]*m.length+m[j&1].length",
+        "[[1,2],[3,4]]['10'[j&1]][0]",
+    ];
+    assert_all_agree(Language::Js, js.into_iter().map(String::from));
+    let past_the_end = read(Language::Js, "[[1],[2]][j][0]").unwrap();
+    assert_eq!(ours(&past_the_end, (2, 0, 0.0)), [Value::Error]);
+    let doubling = format!("r=[1],{}j", "r=[r,r],".repeat(60));
+    assert!(read(Language::Js, &doubling).unwrap_err().message.contains("limited"));
 }
 
 #[test]

@@ -17,6 +17,9 @@ pub(super) fn constant(language: Language, value: Value) -> Text {
         Value::Bool(truth) => Text::new(truth.to_string(), ATOM),
         Value::Char(unit) => Text::new(format!("{}[0]", string(language, &[unit])), ATOM),
         Value::Int(i64::MIN) if !is_js => Text::new("1<<63", SHIFT),
+        Value::Int(whole) if !is_js && format!("{whole:#x}").len() < whole.to_string().len() => {
+            Text::new(format!("{whole:#x}"), ATOM)
+        }
         Value::Int(whole) if !is_js => Text::new(whole.to_string(), if whole < 0 { UNARY } else { ATOM }),
         _ if number.is_nan() => Text::new("0/0", QUOTIENT),
         _ if number.is_infinite() => Text::new(if number < 0.0 { "-1/0" } else { "1/0" }, QUOTIENT),
@@ -50,7 +53,14 @@ pub fn shortest_float(language: Language, number: f64) -> String {
 pub(super) fn table(language: Language, table: &Table) -> String {
     let values = match table {
         Table::Chars(units) | Table::Codes(units) => return string(language, units),
-        Table::List(values) => values.iter().map(|&value| constant(language, value).text).collect::<Vec<_>>().join(","),
+        Table::List(values) => {
+            // JS reads nothing between two commas as undefined.
+            let is_gap =
+                |place: usize| language == Language::Js && values[place] == Value::Nil && place + 1 < values.len();
+            let entry =
+                |place: usize| if is_gap(place) { String::new() } else { constant(language, values[place]).text };
+            (0..values.len()).map(entry).collect::<Vec<_>>().join(",")
+        }
     };
     if language == Language::Js { format!("[{values}]") } else { format!("{{{values}}}") }
 }

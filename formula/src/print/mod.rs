@@ -2,6 +2,7 @@
 
 mod literal;
 mod rust;
+mod style;
 mod text;
 
 use crate::graph::{Formula, Id, Node};
@@ -10,6 +11,7 @@ use crate::table::Table;
 use crate::value::Value;
 pub use literal::shortest_float;
 pub use rust::print_rust;
+pub use style::Style;
 use text::Text;
 
 /// A value that is used twice may have to be written twice, so text can grow without bound.
@@ -21,6 +23,10 @@ const ROUNDS_OF_NUMBERED: usize = 4;
 
 /// One JS or Lua expression, which in Lua may be a list. `None` if it would be too long to hold.
 pub fn print(formula: &Formula) -> Option<String> {
+    print_in(&Style::default(), formula)
+}
+
+pub fn print_in(style: &Style, formula: &Formula) -> Option<String> {
     let language = formula.language;
     let numbered = (0..ROUNDS_OF_NUMBERED).flat_map(|round| TEMPORARIES.chars().map(move |it| format!("{it}{round}")));
     let mut names = TEMPORARIES
@@ -33,9 +39,10 @@ pub fn print(formula: &Formula) -> Option<String> {
     let mut texts = Vec::<Text>::new();
     let mut definitions = String::new();
     for (id, node) in formula.graph.nodes().iter().enumerate() {
-        let mut text = print_node(formula, node, &texts)?;
+        let mut text = print_node(style, formula, node, &texts)?;
         // Lua may raise an error in a value that it would not have needed.
-        let (may_name, overhead) = if language == Language::Js { (true, 3) } else { (always_needed[id], 24) };
+        let (may_name, overhead) =
+            if language == Language::Js { (style.may_assign, 3) } else { (always_needed[id], 24) };
         if may_name
             && (uses[id] - 1) * text.text.len() > uses[id] + overhead
             && let Some(name) = names.next()
@@ -83,10 +90,11 @@ fn always_needed(formula: &Formula) -> Vec<bool> {
     needed
 }
 
-fn print_node(formula: &Formula, node: &Node, texts: &[Text]) -> Option<Text> {
+fn print_node(style: &Style, formula: &Formula, node: &Node, texts: &[Text]) -> Option<Text> {
     let language = formula.language;
     let bare = |id: Id| texts[id].text.as_str();
     Some(match *node {
+        Node::Constant(value) if let Some(name) = style.constant(language, value) => Text::new(name, ATOM),
         Node::Constant(value) => literal::constant(language, value),
         Node::Input(index) => Text::new(&formula.variables[index].name, ATOM),
         Node::Apply(_, Op::Then, [a, b]) => Text::new(format!("(select(2,{},({})))", bare(a), bare(b)), ATOM),
@@ -97,8 +105,13 @@ fn print_node(formula: &Formula, node: &Node, texts: &[Text]) -> Option<Text> {
                 Text::new(joined(&[&texts[a].at(left), sign, &texts[b].at(right)]), precedence)
             }
             Syntax::Call(name, count) => {
-                let library = if language == Language::Js { "Math" } else { "math" };
-                Text::new(format!("{library}.{name}({})", [bare(a), bare(b)][..count].join(",")), ATOM)
+                let opening = format!("{}(", style.member(language, name));
+                // `min` and `max` take any number of arguments.
+                let is_chain =
+                    matches!(formula.graph[a], Node::Apply(_, inner @ (Op::Min | Op::Max), _) if inner == op);
+                let earlier = bare(a).strip_prefix(&opening).and_then(|rest| rest.strip_suffix(')'));
+                let first = earlier.filter(|_| is_chain).unwrap_or(bare(a));
+                Text::new(format!("{opening}{})", [first, bare(b)][..count].join(",")), ATOM)
             }
         },
         Node::Select(Language::Js, [condition, yes, no]) => {
@@ -114,6 +127,7 @@ fn print_node(formula: &Formula, node: &Node, texts: &[Text]) -> Option<Text> {
             let text = match (language, table) {
                 (Language::Js, Table::Codes(_)) => format!("{entries}.charCodeAt({index})"),
                 (Language::Js, _) => format!("{entries}[{index}]"),
+                (_, Table::Codes(_)) if style.are_bytes_in_range => format!("({entries}):byte({index})"),
                 (_, Table::Codes(_)) => format!("(({entries}):byte({index}))"),
                 _ => format!("({entries})[{index}]"),
             };

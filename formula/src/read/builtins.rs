@@ -4,7 +4,7 @@ use std::f64::consts;
 
 use super::lower::Lowering;
 use super::script;
-use super::state::Lowered;
+use super::state::{Key, Lowered};
 use crate::error::{Result, Span, refuse};
 use crate::graph::Node;
 use crate::operator::{Language, Op, Syntax};
@@ -28,6 +28,10 @@ const LUA_CONSTANTS: [(&str, Value); 4] = [
     ("mininteger", Int(i64::MIN)),
 ];
 
+pub(crate) fn library_constants(language: Language) -> &'static [(&'static str, Value)] {
+    if language == Language::Js { &JS_CONSTANTS } else { &LUA_CONSTANTS }
+}
+
 impl Lowering<'_> {
     /// The maths library's members are globals too, as in a script or under `with(Math)`.
     pub fn global(&mut self, name: &str) -> Option<Lowered> {
@@ -43,6 +47,7 @@ impl Lowering<'_> {
             (Language::Lua, "math") => Lowered::Library("math"),
             (Language::Lua, "string") => Lowered::Library("string"),
             (Language::Lua, "select") => Lowered::Builtin("select"),
+            (Language::Lua, "tonumber") => Lowered::Builtin("tonumber"),
             _ if let Some(name) = script::FUNCTIONS.iter().find(|it| **it == name && self.script.is_some()) => {
                 Lowered::Builtin(name)
             }
@@ -51,7 +56,7 @@ impl Lowering<'_> {
     }
 
     fn maths(&mut self, name: &str) -> Option<Lowered> {
-        let constants = if self.language == Language::Js { &JS_CONSTANTS[..] } else { &LUA_CONSTANTS };
+        let constants = library_constants(self.language);
         let constant = constants.iter().find(|constant| constant.0 == name).map(|constant| self.scalar_of(constant.1));
         constant.or(self.functions(name).next().map(|(_, name, _)| Lowered::Builtin(name)))
     }
@@ -68,14 +73,22 @@ impl Lowering<'_> {
         let has_nil =
             |items: &[usize]| items.iter().any(|&id| self.graph.value_of(id).is_none_or(|value| value == Value::Nil));
         let found = match (&owner, name) {
+            (Lowered::Record(fields), _)
+                if name == length && fields.iter().all(|field| field.1.is_row() && field.0 == Key::Listed) =>
+            {
+                Some(self.scalar_of(Int(fields.len() as i64)))
+            }
             (Lowered::Record(fields), _) => fields.iter().rfind(|it| it.0.is_named(name)).map(|it| it.1.clone()),
             (Lowered::Library("string"), "byte") => Some(Lowered::Builtin("byte")),
+            (Lowered::Library("string"), "sub") => Some(Lowered::Builtin("sub")),
             (Lowered::Library("Math" | "math"), "random") => return refuse("a formula cannot be random", span),
             (Lowered::Library("Math" | "math"), _) => self.maths(name),
             (Lowered::Text(units), "charCodeAt") if self.language == Language::Js => {
                 Some(Lowered::CodeOf(units.clone()))
             }
             (Lowered::Text(units), ":byte") => Some(Lowered::CodeOf(units.clone())),
+            (Lowered::Text(_), ":sub") => Some(Lowered::Method("sub", owner.clone().into())),
+            (Lowered::Slice(_), ":byte") => Some(Lowered::Method("byte", owner.clone().into())),
             (Lowered::Text(units), _) if name == length => Some(self.scalar_of(Int(units.len() as i64))),
             (Lowered::List(items), _) if name == length && (self.language == Language::Js || !has_nil(items)) => {
                 Some(self.scalar_of(Int(items.len() as i64)))
@@ -113,7 +126,7 @@ impl Lowering<'_> {
     pub fn call_builtin(&mut self, name: &'static str, arguments: &[Lowered], span: &Span) -> Result<Lowered> {
         match (name, arguments) {
             _ if script::FUNCTIONS.contains(&name) => return self.call_script_function(name, arguments, span),
-            ("byte", [Lowered::Text(units), index]) => return self.look_up(Table::Codes(units.clone()), index, span),
+            ("byte" | "sub" | "tonumber", [string, rest @ ..]) => return self.call_on_string(name, string, rest, span),
             ("select", [first, rest @ ..]) => {
                 let first = self.scalar(first, span)?;
                 return match self.graph.value_of(first).and_then(Value::integer) {

@@ -5,7 +5,7 @@ use super::state::{Closure, Lowered, Scope};
 use super::strings::decoded;
 use super::syntax::{Expression, Form, Link};
 use crate::error::{Result, Span, refuse};
-use crate::operator::Op;
+use crate::operator::{Language, Op};
 use crate::table::Table;
 use crate::value::Value;
 
@@ -24,7 +24,11 @@ impl Lowering<'_> {
                 this.list(results, span)
             }
             Form::Record(entries) => this.record(entries, scope, span),
-            Form::Prefix(op, operand) => this.number(operand, scope).map(|id| Lowered::Scalar(this.apply(*op, id, id))),
+            Form::Prefix(op, operand) => {
+                let lowered = this.expression(operand, scope)?;
+                let id = this.operand(*op, lowered, &operand.span)?;
+                Ok(Lowered::Scalar(this.apply(*op, id, id)))
+            }
             Form::Chain(first, links) => {
                 let start = this.expression(first, scope)?;
                 links
@@ -67,9 +71,21 @@ impl Lowering<'_> {
         }
     }
 
-    fn link(&mut self, left: Lowered, link: &Link, scope: &Scope, [left_span, span]: [&Span; 2]) -> Result<Lowered> {
+    pub fn link(
+        &mut self,
+        left: Lowered,
+        link: &Link,
+        scope: &Scope,
+        [left_span, span]: [&Span; 2],
+    ) -> Result<Lowered> {
         let left = self.first(left);
         match link {
+            Link::Member(_) | Link::Index(_) | Link::Call(_)
+                if self.script.is_none()
+                    && let Lowered::Choice(condition, sides) = &left =>
+            {
+                self.link_to_each(*condition, sides, link, scope, [left_span, span])
+            }
             Link::Member(name) => self.member(left, name, span),
             Link::Index(index) => {
                 let index = self.expression(index, scope)?;
@@ -90,8 +106,13 @@ impl Lowering<'_> {
             Link::Infix(op @ (Op::And | Op::Or), right) if self.script.is_some() => {
                 self.either(left, *op, right, scope)
             }
+            Link::Infix(op @ (Op::Eq | Op::Ne), right) if self.language == Language::Lua && left.is_string() => {
+                let right = self.expression(right, scope)?;
+                let right = self.first(right);
+                self.compare_strings(*op, &left, &right, span).map(Lowered::Scalar)
+            }
             Link::Infix(op, right) => {
-                let a = self.scalar(&left, left_span)?;
+                let a = self.operand(*op, left, left_span)?;
                 let mut b = None;
                 if op.is_lazy() {
                     let nil = self.graph.constant(Value::Nil);
@@ -101,7 +122,12 @@ impl Lowering<'_> {
                     };
                     b = self.branch(condition, span, side)?.into_iter().flatten().next();
                 }
-                let b = b.map_or_else(|| self.number(right, scope), Ok)?;
+                let b = match b {
+                    Some(b) => b,
+                    None => {
+                        self.expression(right, scope).and_then(|lowered| self.operand(*op, lowered, &right.span))?
+                    }
+                };
                 if *op == Op::Add && (self.texts.contains(&a) || self.texts.contains(&b)) {
                     return refuse("this joins strings: put + before the string to make a number", span);
                 }
@@ -120,6 +146,7 @@ impl Lowering<'_> {
                     (Lowered::Closure(closure), _) => self.deeper(span, |this| this.call(&closure, arguments, span)),
                     (Lowered::Builtin(name), _) => self.call_builtin(name, &arguments, span),
                     (Lowered::Scalar(id), _) if let Some(word) = self.word(id) => self.call_word(word, arguments, span),
+                    (Lowered::Method(name, string), _) => self.call_on_string(name, &string, &arguments, span),
                     (Lowered::CodeOf(units), [index]) => self.look_up(Table::Codes(units), index, span),
                     (Lowered::CodeOf(units), []) => {
                         let nothing = self.scalar_of(Value::Nil);

@@ -1,6 +1,6 @@
 //! Runs a program on unknown inputs, and records the graph of what it computes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
 use super::parser::MAX_NESTING;
@@ -29,6 +29,7 @@ pub(super) struct Lowering<'a> {
     pub texts: HashSet<Id>,
     /// `words.lua`, once a word has been called.
     pub words: Option<Rc<Function>>,
+    bare_names: BTreeSet<String>,
     last_condition: Span,
     cells_made: usize,
     steps: usize,
@@ -48,6 +49,7 @@ impl<'a> Lowering<'a> {
             conditions: 0,
             texts: HashSet::new(),
             words: None,
+            bare_names: BTreeSet::new(),
             last_condition: 0..0,
             cells_made: 0,
             steps: 0,
@@ -57,7 +59,10 @@ impl<'a> Lowering<'a> {
 
     pub fn formula(mut self, program: Rc<Function>, whole: &Span) -> Result<Formula> {
         let outputs = self.program(program, whole)?;
-        Ok(Formula::new(self.language, &self.graph, &outputs, &self.variables))
+        Ok(Formula {
+            bare_names: self.bare_names.into(),
+            ..Formula::new(self.language, &self.graph, &outputs, &self.variables)
+        })
     }
 
     fn program(&mut self, function: Rc<Function>, whole: &Span) -> Result<Vec<Id>> {
@@ -116,8 +121,11 @@ impl<'a> Lowering<'a> {
     pub fn scalar(&mut self, lowered: &Lowered, span: &Span) -> Result<Id> {
         match self.first(lowered.clone()) {
             Lowered::Scalar(id) => Ok(id),
-            Lowered::Color(..) | Lowered::Choice(..) => refuse("a number is needed here, not a colour or a name", span),
-            Lowered::Text(_) | Lowered::List(_) | Lowered::Record(_) => {
+            Lowered::Color(..) | Lowered::Choice(..) if self.script.is_some() => {
+                refuse("a number is needed here, not a colour or a name", span)
+            }
+            Lowered::Slice(_) => refuse("a number is needed here; tonumber makes one of a string", span),
+            Lowered::Text(_) | Lowered::List(_) | Lowered::Record(_) | Lowered::Choice(..) => {
                 refuse("a number is needed here; a string or a list can only be indexed", span)
             }
             _ => refuse("a number is needed here, not a function", span),
@@ -213,7 +221,7 @@ impl<'a> Lowering<'a> {
             };
             self.state.cells.insert(cell, merged);
         }
-        for name in yes.globals.keys().chain(no.globals.keys()).cloned().collect::<std::collections::BTreeSet<_>>() {
+        for name in yes.globals.keys().chain(no.globals.keys()).cloned().collect::<BTreeSet<_>>() {
             let [yes, no] = [&mut yes.globals, &mut no.globals]
                 .map(|globals| globals.remove(&name).unwrap_or_else(|| self.unassigned(&name, span)));
             let merged = self.merge(condition, yes, no, span)?;
@@ -229,7 +237,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn unassigned(&mut self, name: &str, span: &Span) -> Lowered {
-        self.global(name).unwrap_or_else(|| self.input(name, None, span))
+        let Some(global) = self.global(name) else { return self.input(name, None, span) };
+        self.bare_names.insert(name.into());
+        global
     }
 
     pub fn get(&mut self, name: &str, scope: &Scope, span: &Span) -> Lowered {

@@ -3,7 +3,8 @@
 //! The `lexer` and the `parser` serve both languages, from the operator table; `js` and `lua` hold
 //! what differs, and build one `syntax`. `lower` then runs that program on unknown inputs, and what
 //! it records is the graph. `script` does so for a whole script that draws a tunnel, and gives its
-//! `settings`. A call of one of the small `words` is expanded like that of any other function.
+//! `settings`. A call of one of the small `words` is expanded like that of any other function. `nested`
+//! lists and `slices` of strings become choices and look-ups.
 
 mod builtins;
 mod choices;
@@ -12,9 +13,11 @@ mod js;
 mod lexer;
 mod lower;
 mod lua;
+mod nested;
 mod parser;
 mod script;
 mod settings;
+mod slices;
 mod state;
 mod strings;
 mod syntax;
@@ -25,6 +28,7 @@ use crate::error::{Result, refuse};
 use crate::graph::{Formula, Graph};
 use crate::operator::Language;
 use crate::stack::with_stack_size;
+pub(crate) use builtins::library_constants;
 pub use lexer::{Kind as TokenKind, Token, tokens};
 use lower::Lowering;
 use settings::{Knobs, Reading};

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
+use super::slices::Slice;
 use super::syntax::Function;
 use crate::error::Span;
 use crate::graph::{Graph, Id};
@@ -24,12 +25,15 @@ pub(super) enum Lowered {
     Builtin(&'static str),
     /// A string's `charCodeAt` or `byte`.
     CodeOf(Arc<[u16]>),
-    /// Any other Lua table.
+    Slice(Slice),
+    /// A Lua string's method, by name, and the string.
+    Method(&'static str, Rc<Lowered>),
+    /// Any other Lua table, or a JS array that holds arrays or strings.
     Record(Rc<[Field]>),
     /// What a script's `rgb`, `hsl` and `js` give.
     Color(&'static str, Rc<[Id]>),
     Js(Arc<[u16]>),
-    /// In a script: a condition, and what it gives when true and when false.
+    /// In a script or among rows: a condition, and what it gives when true and when false.
     Choice(Id, Rc<[Lowered; 2]>),
 }
 

@@ -14,9 +14,7 @@ use crate::value::Value;
 impl Lowering<'_> {
     pub fn list(&mut self, results: Vec<Lowered>, span: &Span) -> Result<Lowered> {
         match results.iter().map(|lowered| self.scalar(lowered, span)).collect() {
-            Err(_) if self.script.is_some() => {
-                Ok(Lowered::Record(results.into_iter().map(|lowered| (Key::Listed, lowered, span.clone())).collect()))
-            }
+            Err(_) if self.script.is_some() || results.iter().any(Lowered::is_row) => self.nested_list(results, span),
             ids => ids.map(Lowered::List),
         }
     }
@@ -80,6 +78,7 @@ impl Lowering<'_> {
         let index = self.scalar(index, span)?;
         let mut entry = match constants {
             Some(ids) if !ids.is_empty() => self.index(Lowered::List(ids), Lowered::Scalar(index), span)?,
+            _ if self.script.is_none() && listed.iter().any(|item| item.is_row()) => self.row(&listed, index, span)?,
             _ => self.listed_choice(&listed, index, span)?,
         };
         for (key, lowered, _) in fields {
@@ -89,6 +88,7 @@ impl Lowering<'_> {
             entry = match self.graph.value_of(is_this) {
                 Some(Value::Bool(true)) => lowered.clone(),
                 Some(Value::Bool(false)) => entry,
+                _ if self.script.is_none() && lowered.is_row() => self.choice(is_this, lowered.clone(), entry),
                 _ => self.merge(is_this, lowered.clone(), entry, span)?,
             };
         }

@@ -43,13 +43,16 @@ pub struct Search {
     /// Stop after this length
     #[arg(long, value_name = "N", default_value_t = 32, value_parser = clap::value_parser!(u8).range(1..))]
     max_length: u8,
+    /// Stop soon after finding an answer this short
+    #[arg(long, value_name = "N")]
+    enough: Option<usize>,
     /// The most memory to use, in MiB
     #[arg(long, value_name = "MIB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(16..=1 << 20))]
     memory: u32,
-    /// The operators to use, between spaces [default: all]
+    /// Search only exhaustively, with these operators, between spaces [default: all]
     #[arg(long, value_name = "'+ - %'", allow_hyphen_values = true)]
     operators: Option<String>,
-    /// The literals to use [default: 0..99, .1 to .9, and the formula's own]
+    /// Search only exhaustively, with these literals [default: 0..99, .1 to .9, and the formula's own]
     #[arg(long, value_name = "1..99,.5")]
     literals: Option<String>,
     /// Threads to search on [default: one for each core]
@@ -87,7 +90,7 @@ impl Search {
         };
         let spinner = ProgressBar::new_spinner().with_finish(ProgressFinish::AndClear);
         spinner.enable_steady_tick(Duration::from_millis(100));
-        let found = search.run(&target, &move |length| {
+        let found = search.run_until(self.enough.unwrap_or(0), &target, &move |length| {
             spinner.set_message(format!("trying length {length}, from {:.1?}", spinner.elapsed()))
         })?;
 
@@ -98,6 +101,7 @@ impl Search {
             Stop::Time => ("time", "and stopped by --time"),
             Stop::Memory => ("memory", "and stopped by --memory"),
             Stop::Length => ("length", "and stopped by --max-length"),
+            Stop::Enough => ("enough", "and stopped by --enough"),
         };
         if json {
             let verdict = verdict.map(|verdict| verdict.name());

@@ -137,6 +137,8 @@ fn search_shortens_the_ceiling_and_says_when_it_stopped_early() {
     assert_eq!((status, &report["formula"], &report["exhaustive_to"]), (Some(0), &json!("j%14>9"), &json!(5)));
     let table = "search --table 3,1,4,1,5,9,2,6,5,3,5,8,9,7,9,3";
     assert_eq!(golf(&format!("{table} --max-length 4")).1["stop"], "length");
+    assert_eq!(golf(&format!("{table} --enough 22")).1["formula"], "+\"3141592653589793\"[j]");
+    assert_eq!(golf(&format!("{table} --enough 22")).1["stop"], "enough");
     assert_eq!(golf(&format!("{table} --time 0.2")).1["stop"], "time");
 }
 
@@ -144,7 +146,7 @@ fn search_shortens_the_ceiling_and_says_when_it_stopped_early() {
 fn conditions_and_remainders_serve_check_search_port_and_pairs() {
     assert_eq!(golf("check lua:j%2 j%2 --as condition").1["values"], json!([true, false]));
     assert_eq!(golf("search j%2 --as condition --to lua").1["length"], "j%2>0".len());
-    assert_eq!(golf("search lua:j%2~=0 --as condition").1["length"], "j%2".len());
+    assert_eq!(golf("search lua:j%2>0 --as condition").1["length"], "j%2".len());
     let ported = golf("port j%2 --as condition --to lua").1;
     assert_eq!(golf(&format!("check lua:{} j%2", ported["formula"].as_str().unwrap())).1["verdict"], "proved");
     assert_eq!(golf("search (j+35)%16 --modulo 16").1["formula"], "j+3");

@@ -9,6 +9,7 @@ mod catalogue;
 mod caveats;
 mod checking;
 mod engines;
+mod golfing;
 mod lists;
 mod meaning;
 mod ports;

@@ -243,6 +243,14 @@ impl Space {
         describe(&self.named(point))
     }
 
+    /// For one formula and its kept variables: with a formula of those in their place.
+    pub(crate) fn with_candidate(&self, candidate: &Graph, output: Id) -> Self {
+        let mut space = self.clone();
+        let ids = space.graph.import(candidate, &self.outputs[1]);
+        space.outputs[1] = vec![ids[output]];
+        space
+    }
+
     /// What is sure of each node, from the ranges alone.
     pub fn facts(&self) -> Vec<Facts> {
         infer_all(&self.graph, &self.ranges().map(Range::facts).collect::<Vec<_>>())

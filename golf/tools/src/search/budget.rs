@@ -9,6 +9,8 @@ pub enum Stop {
     Time,
     Memory,
     Length,
+    /// The answer is as short as was asked for.
+    Enough,
 }
 
 /// What the search may still spend.
@@ -19,6 +21,12 @@ pub(super) struct Budget {
 }
 
 impl Budget {
+    /// With this share of the time that is left.
+    pub fn share(self, share: f64) -> Self {
+        let now = Instant::now();
+        Self { deadline: now + self.deadline.saturating_duration_since(now).mul_f64(share), ..self }
+    }
+
     pub fn has_time(self) -> Result<(), Stop> {
         if Instant::now() < self.deadline { Ok(()) } else { Err(Stop::Time) }
     }

@@ -147,10 +147,14 @@ impl<'a> ExpressionCache<'a> {
         tasks
     }
 
-    fn grow(&mut self, budget: Budget) -> Result<(), Stop> {
+    pub fn row_count(&self) -> usize {
+        self.blocks.iter().map(|block| block.rows.len()).sum()
+    }
+
+    pub fn grow(&mut self, budget: Budget) -> Result<(), Stop> {
         let length = self.length + 1;
         let mut found = std::collections::BTreeMap::<(Class, bool), Vec<Origin>>::new();
-        let mut count: usize = self.blocks.iter().map(|block| block.rows.len()).sum();
+        let mut count = self.row_count();
         for (index, atom) in self.grammar.atoms.iter().enumerate().filter(|(_, atom)| atom.length == length) {
             let origin = Origin::Atom(index as u32);
             let mut values = vec![0.0; self.lanes.goals.len()];

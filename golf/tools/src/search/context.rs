@@ -1,11 +1,10 @@
 //! A context is an expression with one hole, such as `□%3` or `~(□)`.
 
-use adit_formula::internal::{ATOM, Graph, Id, Language, Node, Op};
+use adit_formula::internal::{ATOM, Graph, Id, Node, Op};
 
 use super::cache::{ExpressionCache, HEAD, Reference};
 use super::grammar::Class;
 use super::prune::{can_meet_goals, magnitudes_of};
-use crate::comparison::Comparison;
 
 #[derive(Clone, Copy)]
 pub(super) struct Step {
@@ -43,11 +42,7 @@ pub(super) struct Context {
 
 impl Context {
     pub fn bare(cache: &ExpressionCache) -> Self {
-        // Every number is true to Lua's `if`.
-        let needs_boolean = cache.grammar.language == Language::Lua
-            && cache.lanes.comparison == Comparison::Condition
-            && cache.lanes.goals.contains(&0.0);
-        Self { steps: Vec::new(), takes: needs_boolean.then_some(Class { precedence: 0, is_boolean: true }) }
+        Self { steps: Vec::new(), takes: cache.lanes.class }
     }
 
     pub fn admits(&self, class: Class) -> bool {
@@ -116,5 +111,5 @@ pub(super) fn may_accept(cache: &ExpressionCache, context: &Context, lane: usize
         step.op.map_or(hole, |op| magnitudes_of(op, step.known(cache, lane), step.side(), hole))
     });
     let goal = cache.lanes.goals[lane];
-    !(cache.lanes.comparison == Comparison::Exact && goal.abs() < least)
+    !(cache.lanes.are_exact() && goal.abs() < least)
 }

@@ -6,8 +6,10 @@ use adit_formula::internal::{
     ATOM, EXACT, Formula, Graph, Id, Language, Node, Op, Syntax, UNARY, Value, Variable, apply, print,
 };
 
+use super::problem::Problem;
 use crate::error::{Result, fail};
 
+const USUAL_LITERALS: &str = "0..99,.1,.2,.3,.4,.5,.6,.7,.8,.9";
 const MOST_LITERALS: usize = 100_000;
 const LONGEST_OWN_CONSTANT: usize = 5;
 
@@ -65,54 +67,42 @@ pub(super) fn compute(language: Language, op: Op, a: f64, b: f64) -> f64 {
 }
 
 impl Grammar {
-    pub fn new(
-        language: Language,
-        given_operators: Option<&str>,
-        given_literals: Option<&str>,
-        names: &[&str],
-        target: &Formula,
-    ) -> Result<Self> {
-        let variables = names.iter().map(|name| Variable::named(name)).collect();
-        let literals = given_literals.unwrap_or("0..99,.1,.2,.3,.4,.5,.6,.7,.8,.9").to_owned();
-        let mut grammar =
-            Self { language, operators: operators(language, given_operators)?, atoms: Vec::new(), variables, literals };
+    pub fn new(problem: &Problem, given_operators: Option<&str>, given_literals: Option<&str>) -> Result<Self> {
+        let language = problem.language;
+        let target = &problem.target.formula;
+        let names: Vec<&str> = problem.names.iter().map(String::as_str).collect();
+        let literals = given_literals.unwrap_or(USUAL_LITERALS).to_owned();
+        let mut grammar = Self::new_with(language, operators(language, given_operators)?, &names, &numbers(&literals)?);
         let own = (0..target.graph.nodes().len())
             .filter_map(|id| target.graph.value_of(id))
-            .map(|value| value.number().abs());
-        let mut numbers = numbers(&grammar.literals)?;
-        let listed = numbers.len();
-        numbers.extend(own.filter(|number| number.is_finite() && given_literals.is_none()));
+            .map(|value| value.number().abs())
+            .filter(|number| number.is_finite() && given_literals.is_none());
+        let own: Vec<Atom> = own.map(|number| grammar.atom(literal(number))).collect();
+        grammar.atoms.extend(own.into_iter().filter(|atom| atom.length <= LONGEST_OWN_CONSTANT));
+        Ok(Self { literals, ..grammar })
+    }
 
-        let constant =
-            |number: f64| Node::Constant(Value::Float(number).integer().map_or(Value::Float(number), Value::Int));
-        let nodes = (0..names.len()).map(Node::Input).chain(numbers.into_iter().map(constant));
-        for (index, node) in nodes.enumerate() {
-            let mut graph = Graph::default();
-            let id = graph.add(node.clone());
-            let length = grammar.text(&graph, id).chars().count();
-            if index < names.len() + listed || length <= LONGEST_OWN_CONSTANT {
-                grammar.atoms.push(Atom { node, length });
-            }
-        }
-        Ok(grammar)
+    /// With every operator, and so many variables of one character.
+    pub fn of_literals(language: Language, variables: usize, literals: &[f64]) -> Self {
+        Self::new_with(language, operators(language, None).unwrap_or_default(), &vec!["x"; variables], literals)
+    }
+
+    fn new_with(language: Language, operators: Vec<Operator>, names: &[&str], literals: &[f64]) -> Self {
+        let variables = names.iter().map(|name| Variable::named(name)).collect();
+        let grammar = Self { language, operators, atoms: Vec::new(), variables, literals: String::new() };
+        let nodes = (0..names.len()).map(Node::Input).chain(literals.iter().copied().map(literal));
+        Self { atoms: nodes.map(|node| grammar.atom(node)).collect(), ..grammar }
+    }
+
+    fn atom(&self, node: Node) -> Atom {
+        let mut graph = Graph::default();
+        let id = graph.add(node.clone());
+        Atom { node, length: self.text(&graph, id).chars().count() }
     }
 
     /// What the real printer prints.
     pub fn text(&self, graph: &Graph, id: Id) -> String {
         print(&Formula::new(self.language, graph, &[id], &self.variables)).unwrap_or_default()
-    }
-
-    pub fn not_tried(&self) -> &'static str {
-        match self.language {
-            Language::Js => {
-                "ternaries, calls, look-ups, assignments, other literals, an operator between two literals, \
-                 and whatever depends on the last bit of **"
-            }
-            _ => {
-                "and/or on numbers (Lua's ternary), calls, look-ups, other literals, an operator between two literals, \
-                 values past 2^53, and whatever depends on the last bit of ^"
-            }
-        }
     }
 
     /// Whether `left op right` has a twin of the same length and precedence with its operands swapped.
@@ -184,6 +174,14 @@ fn operators(language: Language, wanted: Option<&str>) -> Result<Vec<Operator>> 
         takes: [class(0, is_boolean); 2],
     });
     Ok(chosen.chain(brackets).collect())
+}
+
+fn literal(number: f64) -> Node {
+    Node::Constant(Value::Float(number).integer().map_or(Value::Float(number), Value::Int))
+}
+
+pub(super) fn usual_literals() -> Vec<f64> {
+    numbers(USUAL_LITERALS).unwrap_or_default()
 }
 
 fn numbers(list: &str) -> Result<Vec<f64>> {

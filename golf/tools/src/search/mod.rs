@@ -1,50 +1,58 @@
-//! Finds the shortest formula of a `grammar` that agrees with a target.
+//! Finds a short formula that agrees with the target of a `problem`. Two searches take turns.
 //!
-//! Candidates are compared on a few `lanes`: inputs that the target has been sampled at. A `cache`
-//! holds every distinct expression up to some length. A `scan` for a greater length never builds
-//! its candidates: it joins two of the cache's expressions inside many `context`s at once, lane by
-//! lane, and drops a whole `group` at the first lane that fails; `prune` rules some out unseen. A hit
-//! that `check` refutes adds its counterexample as a lane. No hit on the lanes means no hit at all, so
-//! each length is exhausted. A hit whose agreement depends on the last bit of `**` counts as refuted.
-//! The `budget` may stop the search early.
+//! The `exhaustive` one finds the shortest formula of a `grammar`. Candidates are compared on a few `lanes`: inputs
+//! that the target has been sampled at. A `cache` holds every distinct expression up to some length. A `scan` for a
+//! greater length never builds its candidates: it joins two of the cache's expressions inside many `context`s at once,
+//! lane by lane, and drops a whole `group` at the first lane that fails; `prune` rules some out unseen. A hit that
+//! `check` refutes adds its counterexample as a lane. No hit on the lanes means no hit at all, so each length is
+//! exhausted. A hit whose agreement depends on the last bit of `**` counts as refuted.
+//!
+//! The `golfer` reaches longer formulas, and those outside the grammar. Both improve one `answer`, until the
+//! `budget` stops them.
 
+mod answer;
 mod budget;
 mod cache;
 mod context;
+mod exhaustive;
+mod golfer;
 mod grammar;
 mod group;
 mod lanes;
+mod problem;
 mod prune;
 mod scan;
 
 use std::time::{Duration, Instant};
 
-use adit_formula::internal::{Formula, Graph, Language, Node, Op, Table, Value, Variable, print};
+use adit_formula::internal::{Language, Style};
 
-use crate::check::last_bit::Effect;
 use crate::check::{Caveat, Check, LastBit, Verdict};
-use crate::domain::{Range, Space};
 use crate::error::{Result, fail};
-use crate::port::names::is_variable_in;
-use crate::port::port;
-use crate::source::Source;
+use answer::Best;
 use budget::Budget;
 pub use budget::Stop;
-use cache::ExpressionCache;
+use exhaustive::Exhaustive;
+use golfer::{Golfer, Lengths};
 use grammar::Grammar;
-use lanes::Lanes;
+use problem::Problem;
+pub use problem::Target;
 
-pub enum Target {
-    Formula(Source),
-    /// A value for each input of the variables that were given, the last fastest; or for `j` from 0.
-    Table(Vec<f64>),
-}
+/// The exhaustive search goes this far before the golfer starts.
+const FIRST_LENGTHS: usize = 7;
+/// It pauses for the golfer's longer rounds once a length has taken this long, or this share of the time.
+const SLOW_LENGTH: Duration = Duration::from_millis(100);
+const SLOW_SHARE: f64 = 0.005;
+/// Of the time that is left, so that the exhaustive search always gets its turn.
+const GOLFERS_SHARE: f64 = 0.5;
+/// Nothing outside the grammar is shorter than `.25`.
+const SHORTEST_OUTSIDE_GRAMMAR: usize = 3;
 
 #[derive(Clone)]
 pub struct Search {
     pub check: Check,
     pub language: Language,
-    /// Spellings, between spaces.
+    /// Spellings, between spaces. With these or `literals`, only the exhaustive search runs.
     pub operators: Option<String>,
     /// Numbers and ranges, between commas.
     pub literals: Option<String>,
@@ -64,197 +72,94 @@ pub struct Found {
     pub withheld: Option<LastBit>,
     /// No formula of the grammar that is this long or shorter was missed.
     pub exhausted: usize,
+    /// Why the exhaustive search ended.
     pub stop: Stop,
     pub grammar: String,
     /// What lies outside the grammar.
-    pub not_tried: &'static str,
+    pub not_tried: String,
 }
 
-/// The answer if the scan finds none.
-#[derive(Clone, Copy)]
+/// The answer if the search finds none.
+#[derive(Clone, Copy, PartialEq)]
 enum Fallback {
     Target,
     Nothing,
 }
 
+type Progress<'a> = &'a (dyn Fn(usize) + Sync);
+
 impl Search {
-    /// `progress` is told each length as it begins.
-    pub fn run(&self, target: &Target, progress: &(dyn Fn(usize) + Sync)) -> Result<Found> {
-        self.pool()?.install(|| self.run_on_pool(target, Fallback::Target, progress))
+    /// `progress` is told each length as the exhaustive search begins it.
+    pub fn run(&self, target: &Target, progress: Progress) -> Result<Found> {
+        self.run_until(0, target, progress)
+    }
+
+    /// Stops soon after it has an answer of `enough` characters or fewer.
+    pub fn run_until(&self, enough: usize, target: &Target, progress: Progress) -> Result<Found> {
+        self.pool()?.install(|| self.run_on_pool(target, Fallback::Target, enough, progress))
     }
 
     /// For a caller that has the target's port already, and so need not wait for it to be made and judged again.
+    /// The answer is at most `longest`, and assigns to no variable. It may be a ternary, which binds loosest of all.
     pub(crate) fn run_without_fallback(&self, target: &Target) -> Result<Found> {
-        self.pool()?.install(|| self.run_on_pool(target, Fallback::Nothing, &|_| ()))
+        self.pool()?.install(|| self.run_on_pool(target, Fallback::Nothing, 0, &|_| ()))
     }
 
     fn pool(&self) -> Result<rayon::ThreadPool> {
         rayon::ThreadPoolBuilder::new().num_threads(self.threads.unwrap_or(0)).build().or_else(fail)
     }
 
-    fn run_on_pool(&self, target: &Target, fallback: Fallback, progress: &(dyn Fn(usize) + Sync)) -> Result<Found> {
+    fn run_on_pool(&self, target: &Target, fallback: Fallback, enough: usize, progress: Progress) -> Result<Found> {
         let budget = Budget { deadline: Instant::now() + self.time, memory: self.memory };
-        let (source, check, known) = match target {
-            Target::Formula(source) => (source.clone(), self.check.clone(), None),
-            Target::Table(values) => self.tabled(values)?,
+        let problem = Problem::new(target, &self.check, self.language)?;
+        let grammar = Grammar::new(&problem, self.operators.as_deref(), self.literals.as_deref())?;
+        let mut exhaustive = Exhaustive::new(&problem, grammar, progress)?;
+        let style = Style { may_assign: fallback == Fallback::Target, ..problem.style() };
+        let (spellings, too_long) = match fallback {
+            Fallback::Target => (answer::spellings(&problem, &style), usize::MAX),
+            Fallback::Nothing => (Vec::new(), self.longest.saturating_add(1)),
         };
-        if source.formula.outputs.len() > 1 {
-            return fail("a search is for one value at a time");
+        let mut best = Best::among(&spellings, &problem, too_long);
+        let is_enough = |best: &Best| best.length().is_some_and(|length| length <= enough);
+
+        let has_golfer = self.operators.is_none() && self.literals.is_none();
+        if has_golfer {
+            exhaustive.run(&mut best, self.longest.min(FIRST_LENGTHS), None, budget.share(GOLFERS_SHARE))?;
         }
-        // A variable is on offer if the target uses it, or the user gave it a range.
-        let names: Vec<&str> = check.domain.names().collect();
-        let mut places = source
-            .formula
-            .variables
-            .iter()
-            .map(|variable| check.domain.place_of(variable, &source))
-            .collect::<Result<Vec<_>>>()?;
-        places.extend((0..names.len()).filter(|&place| check.domain.given.iter().any(|given| given == names[place])));
-        let names: Vec<&str> =
-            (0..names.len()).filter(|place| places.contains(place)).map(|place| names[place]).collect();
-        refuse_reserved(self.language, &names)?;
-        let space = check.domain.bind(&[&source.as_compared(check.comparison)], &names)?;
-        let grammar =
-            Grammar::new(self.language, self.operators.as_deref(), self.literals.as_deref(), &names, &source.formula)?;
-        let mut lanes = Lanes::new(space.clone(), check.comparison)?;
-
-        let judged = |text: &str| check.report(&source, &Source::new(self.language, text)?);
-        let starts = match fallback {
-            Fallback::Target => self.spellings(&source, &check, known),
-            Fallback::Nothing => Vec::new(),
-        };
-        let mut withheld = None;
-        let mut best = starts.into_iter().find_map(|text| {
-            let report = judged(&text).ok().filter(|report| report.verdict.difference().is_none())?;
-            match report.last_bit() {
-                Some(last_bit) if last_bit.effect == Effect::Differs => withheld = Some(last_bit.clone()),
-                _ => return Some((report, text)),
+        if has_golfer && best.length_to_beat() > SHORTEST_OUTSIDE_GRAMMAR && budget.has_time().is_ok() {
+            let lengths = Lengths { to_beat: best.length_to_beat(), longest: self.longest, enough };
+            let mut golfer = Golfer::new(&problem, style, lengths, budget.share(GOLFERS_SHARE));
+            best.adopt(golfer.run_quickly(&spellings, exhaustive.exhausted), &problem);
+            if !is_enough(&best) {
+                let patience = self.time.mul_f64(SLOW_SHARE).min(SLOW_LENGTH);
+                exhaustive.run(&mut best, self.longest, Some(patience), budget)?;
+                best.adopt(golfer.run_thoroughly(best.length_to_beat(), budget.share(GOLFERS_SHARE)), &problem);
             }
-            None
-        });
-
-        let mut cache = ExpressionCache::new(&grammar, &lanes);
-        let mut length = 1;
-        let stop = loop {
-            if best.as_ref().is_some_and(|(_, text)| text.chars().count() <= length) {
-                break Stop::Shortest;
-            }
-            if length > self.longest {
-                break Stop::Length;
-            }
-            progress(length);
-            let text = match cache.grow_for(length, budget).and_then(|()| scan::scan(&cache, length, budget)) {
-                Err(stop) => break stop,
-                Ok(None) => {
-                    length += 1;
-                    continue;
-                }
-                Ok(Some(text)) => text,
-            };
-            let report = judged(&text)?;
-            let counterexample = match (report.verdict.difference(), report.last_bit()) {
-                (Some(difference), _) => &difference.inputs,
-                (_, Some(last_bit)) if last_bit.rules_out_answer() => &last_bit.inputs,
-                _ => {
-                    best = Some((report, text));
-                    continue;
-                }
-            };
-            drop(cache);
-            lanes.learn(space.point_of(counterexample), text)?;
-            cache = ExpressionCache::new(&grammar, &lanes);
-        };
+        }
+        let stop =
+            if is_enough(&best) { Stop::Enough } else { exhaustive.run(&mut best, self.longest, None, budget)? };
         Ok(Found {
-            withheld: withheld.filter(|_| best.is_none()),
-            caveats: best.as_ref().map(|(report, _)| report.caveats.clone()).unwrap_or_default(),
-            best: best.map(|(report, text)| (text, report.verdict)),
-            exhausted: length - 1,
+            withheld: best.withheld.filter(|_| best.answer.is_none()),
+            caveats: best.answer.as_ref().map(|answer| answer.report.caveats.clone()).unwrap_or_default(),
+            best: best.answer.map(|answer| (answer.text, answer.report.verdict)),
+            exhausted: exhaustive.exhausted,
             stop,
-            grammar: grammar.to_string(),
-            not_tried: grammar.not_tried(),
+            grammar: exhaustive.grammar.to_string(),
+            not_tried: not_tried(self.language, has_golfer),
         })
-    }
-
-    /// The target as it was given, as ported and as otherwise `known`, shortest first.
-    fn spellings(&self, source: &Source, check: &Check, known: Option<String>) -> Vec<String> {
-        let ported = port(source, self.language, check).ok().map(|ported| ported.text);
-        let as_given = (source.formula.language == self.language && !source.text.trim().contains('\n'))
-            .then(|| source.text.trim().into());
-        let mut spellings: Vec<String> = known.into_iter().chain(as_given).chain(ported).collect();
-        spellings.sort_by_key(|text| text.chars().count());
-        spellings
-    }
-
-    /// The table as a formula, the check that goes with it, and the table as a mask of bits if it is one.
-    fn tabled(&self, values: &[f64]) -> Result<(Source, Check, Option<String>)> {
-        let mut check = self.check.clone();
-        if check.domain.given.is_empty() {
-            check.domain.declare(&format!("j=0..{}", values.len() as i64 - 1))?;
-        }
-        let given: Vec<&str> = check.domain.given.iter().map(String::as_str).collect();
-        let space: Space = check.domain.bind(&[], &given)?;
-        refuse_reserved(Language::Js, &given)?;
-        let mut index = String::new();
-        for (axis, name) in
-            given.iter().filter_map(|name| Some((space.axes.iter().position(|it| it.0 == *name)?, name)))
-        {
-            let place = match (&space.lists[axis], space.axes[axis].1) {
-                (Some(listed), _) => {
-                    let term = |(place, value): (usize, &Value)| format!("({name}=={value})*{place}");
-                    listed
-                        .iter()
-                        .enumerate()
-                        .skip(usize::from(listed.len() > 1))
-                        .map(term)
-                        .collect::<Vec<_>>()
-                        .join("+")
-                }
-                (_, Range::Whole(0, _)) => name.to_string(),
-                (_, Range::Whole(low, _)) => format!("{name}{:+}", -low),
-                (_, Range::Real(..)) => {
-                    return fail(format!("a table needs whole-number ranges, and {name} is real"));
-                }
-            };
-            index = if index.is_empty() { place } else { format!("({index})*{}+{place}", space.axes[axis].1.count()) };
-        }
-        if space.count() != values.len() as u128 {
-            return fail(format!(
-                "the table has {} values, and the ranges have {} inputs",
-                values.len(),
-                space.count()
-            ));
-        }
-        let index = Source::new(Language::Js, &index)?.formula;
-        let written = |build: &dyn Fn(&mut Graph, usize) -> usize| {
-            let mut graph = index.graph.clone();
-            let id = build(&mut graph, index.outputs[0]);
-            let variables: Vec<Variable> = index.variables.clone();
-            Source::new(
-                Language::Js,
-                &print(&Formula::new(Language::Js, &graph, &[id], &variables)).unwrap_or_default(),
-            )
-        };
-        let entries = Table::List(values.iter().map(|&value| Value::Float(value)).collect());
-        let source = written(&|graph, index| graph.add(Node::Lookup(Language::Js, entries.clone(), index)))?;
-
-        let are_bits = values.len() < 32
-            && (check.comparison.is_boolean() || values.iter().all(|&value| value == 0.0 || value == 1.0));
-        let mask = are_bits.then(|| {
-            written(&|graph, index| {
-                let mask =
-                    values.iter().rev().fold(0.0, |mask, &value| mask * 2.0 + f64::from(Value::Float(value).is_on()));
-                let [mask, one] = [mask, 1.0].map(|number| graph.constant(Value::Float(number)));
-                let shifted = graph.add(Node::Apply(Language::Js, Op::Shr, [mask, index]));
-                graph.add(Node::Apply(Language::Js, Op::BitAnd, [shifted, one]))
-            })
-        });
-        Ok((source, check, mask.transpose()?.map(|mask| mask.text)))
     }
 }
 
-fn refuse_reserved(language: Language, names: &[&str]) -> Result<()> {
-    match names.iter().find(|name| !is_variable_in(language, name)) {
-        Some(name) => fail(format!("'{name}' cannot be a variable in {language}; give it another name")),
-        None => Ok(()),
+fn not_tried(language: Language, has_golfer: bool) -> String {
+    let but = if has_golfer { " (but for the likeliest of each)" } else { "" };
+    match language {
+        Language::Js => format!(
+            "ternaries, calls, look-ups and other literals{but}, assignments, an operator between two literals, \
+             and whatever depends on the last bit of **"
+        ),
+        _ => format!(
+            "and/or on numbers (Lua's ternary), calls, look-ups and other literals{but}, an operator between two \
+             literals, values past 2^53, and whatever depends on the last bit of ^"
+        ),
     }
 }

@@ -4,11 +4,10 @@ use adit_formula::internal::{Language, Op};
 
 use super::cache::ExpressionCache;
 use super::grammar::{Operator, compute};
-use crate::comparison::Comparison;
 
 /// Whether an outermost operator can. `known` is the value of the operand on one `side`, lane by lane.
 pub(super) fn can_meet_goals(cache: &ExpressionCache, operator: &Operator, known: &[f64], side: usize) -> bool {
-    let (Some(op), Comparison::Exact) = (operator.op, cache.lanes.comparison) else { return true };
+    let Some(op) = operator.op.filter(|_| cache.lanes.are_exact()) else { return true };
     let lanes = cache.lanes.goals.iter().zip(known);
     lanes
         .filter(|(goal, _)| goal.is_finite())

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use adit_formula::internal::{Graph, Node, Op};
+use adit_formula::internal::{Graph, Id, Node, Op};
 use adit_formula::specialised;
 use rayon::prelude::*;
 
@@ -16,8 +16,20 @@ const PAIRS_A_TASK: usize = 1 << 19;
 
 const BYTES_A_CONTEXT: usize = 512;
 
-/// The first expression of this length that meets the goal in every lane.
-pub(super) fn scan(cache: &ExpressionCache, length: usize, budget: Budget) -> Result<Option<String>, Stop> {
+pub(super) struct Hit {
+    pub graph: Graph,
+    pub output: Id,
+}
+
+pub(super) type Filter<'a> = &'a (dyn Fn(&Graph, Id) -> bool + Sync);
+
+/// The first expression of this length that meets the goal in every lane, and is wanted.
+pub(super) fn scan(
+    cache: &ExpressionCache,
+    length: usize,
+    budget: Budget,
+    is_wanted: Filter,
+) -> Result<Option<Box<Hit>>, Stop> {
     let mut by_hole = vec![Vec::new(); length + 1];
     let are_all_listed = list_contexts(cache, &mut by_hole, budget);
     // Short holes have many contexts, which share their work: so an answer among them comes soonest.
@@ -27,7 +39,7 @@ pub(super) fn scan(cache: &ExpressionCache, length: usize, budget: Budget) -> Re
         let try_group = |contexts: &[Context]| {
             let group = Group::new(cache, contexts, pairs);
             let try_task = |task: &Task| {
-                budget.has_time().map(|()| group.with_memo(|memo| task.run(&group, memo, length))).transpose()
+                budget.has_time().map(|()| group.with_memo(|memo| task.run(&group, memo, is_wanted))).transpose()
             };
             tasks.par_iter().with_max_len(1).find_map_first(try_task)
         };
@@ -88,7 +100,7 @@ fn tasks(cache: &ExpressionCache, length: usize) -> Vec<Task> {
 }
 
 impl Task {
-    fn run(&self, group: &Group, memo: &Memo, length: usize) -> Option<String> {
+    fn run(&self, group: &Group, memo: &Memo, is_wanted: Filter) -> Option<Box<Hit>> {
         let cache = group.cache;
         let language = group.cache.grammar.language;
         let operator = self.operator.map(|index| &cache.grammar.operators[index]);
@@ -101,7 +113,7 @@ impl Task {
             return None;
         }
 
-        let join = Join { group, memo, length, op, blocks: self.blocks, rows, lanes: cache.lanes.goals.len() };
+        let join = Join { group, memo, is_wanted, op, blocks: self.blocks, rows, lanes: cache.lanes.goals.len() };
         match op {
             Some(op) => {
                 specialised!(|language, op| join.runs(0, self.rows.clone(), live, |a, b| compute(language, op, a, b)))
@@ -114,7 +126,7 @@ impl Task {
 struct Join<'a> {
     group: &'a Group<'a>,
     memo: &'a Memo,
-    length: usize,
+    is_wanted: Filter<'a>,
     op: Option<Op>,
     blocks: [usize; 2],
     rows: [&'a [Row]; 2],
@@ -130,7 +142,7 @@ impl Join<'_> {
         [left, right]: [Range<usize>; 2],
         live: Live,
         value: impl Fn(f64, f64) -> f64 + Copy,
-    ) -> Option<String> {
+    ) -> Option<Box<Hit>> {
         if lane == DEPTH.min(self.lanes) || left.len() * right.len() == 1 {
             return left.into_iter().find_map(|a| right.clone().find_map(|b| self.pair(lane, [a, b], live, value)));
         }
@@ -144,9 +156,9 @@ impl Join<'_> {
                 let b_end = right.end.min(b_row.ends[lane] as usize);
                 let live = self.group.sift(self.memo, live, lane, value(a_row.head[lane], b_row.head[lane]));
                 if is_any(live)
-                    && let Some(text) = self.runs(lane + 1, [a..a_end, b..b_end], live, value)
+                    && let Some(hit) = self.runs(lane + 1, [a..a_end, b..b_end], live, value)
                 {
-                    return Some(text);
+                    return Some(hit);
                 }
                 b = b_end;
             }
@@ -162,7 +174,7 @@ impl Join<'_> {
         places: [usize; 2],
         mut live: Live,
         value: impl Fn(f64, f64) -> f64,
-    ) -> Option<String> {
+    ) -> Option<Box<Hit>> {
         let a = &self.rows[0][places[0]].head;
         let b = &self.rows[1][places[1]].head;
         for lane in first..HEAD.min(self.lanes) {
@@ -173,7 +185,7 @@ impl Join<'_> {
     }
 
     #[cold]
-    fn finish(&self, places: [usize; 2], mut live: Live, value: &dyn Fn(f64, f64) -> f64) -> Option<String> {
+    fn finish(&self, places: [usize; 2], mut live: Live, value: &dyn Fn(f64, f64) -> f64) -> Option<Box<Hit>> {
         let cache = self.group.cache;
         let operands = [0, 1].map(|side| Reference { block: self.blocks[side] as u16, row: places[side] as u32 });
         for lane in HEAD..self.lanes {
@@ -186,10 +198,8 @@ impl Join<'_> {
             let mut graph = Graph::default();
             let ids = operands.map(|operand| cache.build(operand, &mut graph));
             let hole = self.op.map_or(ids[0], |op| graph.add(Node::Apply(cache.grammar.language, op, ids)));
-            let whole = self.group.contexts[context].build(cache, hole, &mut graph);
-            let text = cache.grammar.text(&graph, whole);
-            let is_new = text.chars().count() <= self.length && !cache.lanes.refuted.contains(&text);
-            (is_new && !cache.lanes.depends_on_last_bit(&graph, whole)).then_some(text)
+            let output = self.group.contexts[context].build(cache, hole, &mut graph);
+            (self.is_wanted)(&graph, output).then(|| Box::new(Hit { graph, output }))
         })
     }
 }

@@ -61,8 +61,9 @@ impl Diff {
         let differing = match [&self.a, &self.b].into_iter().find(|path| !has_ending(path, "js")) {
             _ if self.pixels => self.by_pixels(frames, json)?,
             _ if is_lua(&self.a) && is_lua(&self.b) => self.by_pictures_and_sound(frames, json)?,
-            Some(path) if is_lua(path) => bail!("only {} is Lua; --pixels compares any two effects", path.display()),
-            Some(path) => bail!("{} is not a .js dweet; --pixels compares any two effects", path.display()),
+            Some(path) => {
+                bail!("{} is not a .js dweet, nor are both Lua; --pixels compares any two effects", path.display())
+            }
             None if self.options.are_for_effects() => bail!("--size, --param, --plugin and --js1k need --pixels"),
             None => self.by_calls(frames, json)?,
         };

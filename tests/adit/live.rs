@@ -310,3 +310,16 @@ fn a_warning_lasts_at_the_foot_and_the_label_of_a_version_ends_with_typing() {
     stage.type_text(" ");
     eventually("the label to go", || (yellow(464, 16) == 0).then_some(()));
 }
+
+#[test]
+#[ignore = "needs Xvfb and xdotool"]
+fn one_key_shrinks_the_text_and_one_undoes_that() {
+    let readable = "-- Blue\nlocal COLOR = 200\nfunction frame()\n  cls(COLOR)\nend\n";
+    let stage = live(readable);
+    stage.xdotool("key ctrl+m");
+    stage.wait_for_text("stderr", 0, "Ctrl+Z undoes it");
+    assert_eq!(saved(&stage), "frame=load'cls(200)'");
+    shows(&stage, 200);
+    stage.xdotool("key ctrl+z");
+    assert_eq!(saved(&stage), readable);
+}

@@ -30,6 +30,8 @@ mod language;
 mod light;
 #[cfg(unix)]
 mod live;
+mod lua_golf;
+mod lua_rewrites;
 mod manual;
 mod meshes;
 mod modules;

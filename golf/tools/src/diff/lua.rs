@@ -7,6 +7,7 @@ use super::listener::{Listener, WithoutRepeats};
 use super::options::Diff;
 use super::picture::Picture;
 use crate::error::{Error, Result, fail};
+use crate::javascript::on_a_deep_stack;
 use crate::lua::{Dialect, Motion};
 
 /// The code of a program, as a host is given it.
@@ -90,13 +91,18 @@ struct Pass<'a> {
 impl Diff {
     pub fn run_lua(&self, programs: [LuaProgram; 2], listener: &mut dyn Listener) -> Result<Finding> {
         let listener = &mut WithoutRepeats::new(listener);
-        let motions = programs.map(|program| Motion::of(program.text, program.dialect));
+        let motions = on_a_deep_stack(|| Ok(programs.map(|program| Motion::of(program.text, program.dialect))))?;
         let has_input = motions.iter().any(|motion| motion.takes_input);
         let has_state = motions.iter().any(|motion| motion.has_state);
         let may_jump = self.always_jumps || !has_state && motions.iter().all(|motion| motion.jumping.is_none());
         let jumps = if may_jump { self.jumps() } else { Vec::new() };
-        let jumping = [0, 1]
-            .map(|side| motions[side].jumping.as_ref().map_or(programs[side], |text| programs[side].with_text(text)));
+        // A rewrite may have hidden a counter, and then neither's can keep up.
+        let jumping = match motions.each_ref().map(|motion| motion.jumping.as_deref()) {
+            [Some(a), Some(b)] if motions[0].counters == motions[1].counters => {
+                [programs[0].with_text(a), programs[1].with_text(b)]
+            }
+            _ => programs,
+        };
         let from_the_start: Vec<u64> = (0..self.frames).collect();
 
         // The jumps come first, since they are few.
@@ -128,7 +134,7 @@ impl Diff {
             last_later_frame: jumps[..later.done].last().copied().unwrap_or(0),
             is_cut_short: is_short(&first, from_the_start.len())
                 || has_input && is_short(&visited, from_the_start.len()),
-            has_state: has_state || !may_jump,
+            has_state: has_state || !may_jump || motions[0].counters != motions[1].counters,
             thrown: 0,
             by_pictures: false,
             has_sound: true,

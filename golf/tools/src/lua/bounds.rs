@@ -27,7 +27,8 @@ impl<'a> Survey<'a> {
     pub fn counter(&'a self, variable: VariableId) -> Option<Counter<'a>> {
         let [first, second] = self.writes(variable).collect::<Vec<_>>().try_into().ok()?;
         let [start, count] = if first.runs_once() { [first, second] } else { [second, first] };
-        let [same, step] = count.given()?.operands(Op::Add)?;
+        let [a, b] = count.given()?.operands(Op::Add)?;
+        let [same, step] = if a.number().is_some() { [b, a] } else { [a, b] };
         let function = count.setter()?.parent()?.parent().filter(|outer| outer.is_function())?;
         let holder = self.knowledge.holder(self, function).filter(|&it| self.reads(it).next().is_none())?;
         let is_counter = self.chunk.dialect.is_cart

@@ -145,6 +145,7 @@ pub(crate) struct Motion {
     pub takes_input: bool,
     /// Whether a frame may depend on those before, other than by counting them.
     pub has_state: bool,
+    pub counters: usize,
     /// If it counts frames, a version whose counters keep up with a jump in time.
     pub jumping: Option<String>,
 }
@@ -153,7 +154,7 @@ impl Motion {
     pub fn of(text: &str, dialect: &Dialect) -> Self {
         let Some(chunk) = Some(text).filter(|it| it.len() <= super::LONGEST).and_then(|it| parse(it, dialect).ok())
         else {
-            return Self { takes_input: true, has_state: true, jumping: None };
+            return Self { takes_input: true, has_state: true, counters: 0, jumping: None };
         };
         let survey = Survey::of(&chunk);
         let reads_memory = |place: Place| {
@@ -164,6 +165,7 @@ impl Motion {
             has_state: survey.knowledge.is_exposed
                 || !built_up(&survey).is_empty()
                 || survey.places().any(reads_memory),
+            counters: survey.variables().filter_map(|variable| survey.counter(variable)).count(),
             jumping: survey.jumping().map(|(prelude, chunk)| format!("{prelude}{}", chunk.printed())),
         }
     }

@@ -104,6 +104,26 @@ fn parts_are_searched_in_their_context() {
 }
 
 #[test]
+fn in_lua_false_does_not_stand_in_for_zero() {
+    let target = "math.sin(j)>.5 and math.cos(j) or 0";
+    let source = Source::new(Language::Lua, target).unwrap();
+    let found = search(Language::Lua, Check::default()).run_until(usize::MAX, &Target::Formula(source), &|_| {});
+    let (answer, _) = found.unwrap().best.unwrap();
+    let values = Engines::new().run(Language::Lua, &format!("({answer})+1"), &[(0, 0, 0.0)]);
+    assert_eq!(values[0][0].number(), 1.0, "{answer}");
+}
+
+#[test]
+fn a_case_too_rare_for_the_samples_is_kept() {
+    let target = Source::new(Language::Js, "j*1000+p==17317?166.0:Math.floor(p/4)*2.0").unwrap();
+    let found = search(Language::Js, Check::default()).run_until(usize::MAX, &Target::Formula(target), &|_| {});
+    let (answer, _) = found.unwrap().best.unwrap();
+    assert!(!answer.contains("floor"), "{answer}");
+    let values = Engines::new().run(Language::Js, &answer, &[(17, 317, 0.0), (17, 318, 0.0), (16, 317, 0.0)]);
+    assert_eq!(values.concat().iter().map(|value| value.number()).collect::<Vec<_>>(), [166.0, 158.0, 158.0]);
+}
+
+#[test]
 fn an_answer_keeps_the_input_s_short_names_and_assumes_no_others() {
     assert!(case("S(j*2.0)*0.5+0.5").reaches("S(j*2)/2+.5").contains("S("));
     assert!(case("lua:sin(j*2.0)*0.5").reaches("sin(j*2)/2").starts_with("sin("));

@@ -8,7 +8,7 @@ use super::hole::Hole;
 
 pub(super) fn edits(hole: &Hole, part: &Expression) {
     let writer = hole.writer;
-    part.parts().iter().skip(1).for_each(|inner| hole.offer(inner));
+    part.nearest_parts().iter().for_each(|inner| hole.offer(inner));
     fit::constant(hole);
     for (place, operand) in part.operands().iter().enumerate() {
         if let Some(value) = operand.literal().filter(|_| writer.length(operand) > 1)

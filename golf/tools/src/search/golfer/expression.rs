@@ -6,6 +6,7 @@ use adit_formula::internal::{Graph, Id, Language, Node, Op, Syntax, Table, Value
 
 /// The input that stands for a part which is yet to be found.
 const HOLE: usize = usize::MAX;
+const NEAREST_PARTS: usize = 32;
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Expression(Arc<Root>);
@@ -117,11 +118,24 @@ impl Expression {
         matches!(self.node(), Node::Input(HOLE))
     }
 
+    pub fn size(&self) -> usize {
+        1 + self.operands().iter().map(Self::size).sum::<usize>()
+    }
+
     /// Itself and all under it, each once, from the outside in.
     pub fn parts(&self) -> Vec<Self> {
+        self.parts_up_to(usize::MAX)
+    }
+
+    /// The first few of its parts, without itself.
+    pub fn nearest_parts(&self) -> Vec<Self> {
+        self.parts_up_to(NEAREST_PARTS).split_off(1)
+    }
+
+    fn parts_up_to(&self, count: usize) -> Vec<Self> {
         let mut parts = vec![self.clone()];
         let mut next = 0;
-        while let Some(part) = parts.get(next).cloned() {
+        while let Some(part) = parts.get(next).filter(|_| parts.len() < count).cloned() {
             for operand in part.operands() {
                 if !parts.contains(operand) {
                     parts.push(operand.clone());

@@ -52,7 +52,7 @@ impl Goal {
             is_boolean: language == Language::Lua && matches!(value, Value::Bool(_)),
             language,
         };
-        if !goal.wanted.is_met_by(goal.context.evaluate_with(&[], value)) {
+        if !goal.is_met_by(value) {
             return None;
         }
         goal.extent = goal.explore();
@@ -113,6 +113,11 @@ impl Goal {
             float if self.language == Language::Lua => float.integer().map_or(float, Value::Int),
             float => float,
         };
+        self.is_met_by(value)
+    }
+
+    /// As the language has it, where [`Self::accepts`] goes by what exploring found.
+    pub fn is_met_by(&self, value: Value) -> bool {
         self.wanted.is_met_by(self.context.evaluate_with(&[], value))
     }
 

@@ -59,7 +59,7 @@ impl<'a> Hole<'a> {
         let mut hole = Self::new(workspace, samples, context, length, |lane| part.evaluate(&samples[lane].inputs))?;
         // The part may have brackets that its successor can do without.
         hole.overhead = hole.overhead.max(length.saturating_sub(workspace.writer.length(part) + "()".len()));
-        hole.pieces = part.parts().into_iter().skip(1).filter_map(|piece| Entry::new(workspace, piece)).collect();
+        hole.pieces = part.nearest_parts().into_iter().filter_map(|piece| Entry::new(workspace, piece)).collect();
         Some(hole)
     }
 
@@ -121,10 +121,10 @@ impl<'a> Hole<'a> {
 
     /// The whole formula and its length, if this filler makes it right in each sample and the shortest yet.
     pub fn improved_by(&self, filler: &Expression) -> Option<(Expression, usize)> {
-        let formula = self.context.filled(filler);
-        if !self.samples.iter().all(|sample| sample.accepts(&formula)) {
+        if !self.samples.iter().zip(&self.goals).all(|(sample, goal)| goal.is_met_by(filler.evaluate(&sample.inputs))) {
             return None;
         }
+        let formula = self.context.filled(filler);
         let text = self.writer.text(&formula)?;
         let length = text.chars().count();
         // The reader refuses a string where a number is needed, which a tree does not notice.

@@ -12,6 +12,13 @@ use crate::source::Source;
 /// A larger domain is only sampled for each step. The answer gets the whole check.
 const MOST_INPUTS_A_STEP: u128 = 1 << 20;
 
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scrutiny {
+    /// For a step whose result will be checked with later ones.
+    Samples,
+    Check,
+}
+
 pub(super) struct Judge<'a> {
     target: &'a Source,
     check: Check,
@@ -24,10 +31,13 @@ impl<'a> Judge<'a> {
     }
 
     /// If it is wrong, no hole will take it again.
-    pub fn accepts(&self, workspace: &mut Workspace, formula: &Expression) -> bool {
+    pub fn accepts(&self, workspace: &mut Workspace, formula: &Expression, scrutiny: Scrutiny) -> bool {
         if let Some(sample) = workspace.samples.all.iter().find(|sample| !sample.accepts(formula)) {
             workspace.learn(sample.point.clone());
             return false;
+        }
+        if scrutiny == Scrutiny::Samples {
+            return true;
         }
         let Some(text) = workspace.writer.text(formula) else { return false };
         if !depends_on_last_bit(workspace, formula)

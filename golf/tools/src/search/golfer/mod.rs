@@ -1,6 +1,6 @@
 //! Finds short formulas as a golfer does: past the exhaustive search's reach, and with no promise to miss none.
 //!
-//! A draft is an `expression` that is known to be right. Taking a part out of it leaves a `hole`, with a `goal` for
+//! Each of the `drafts` is an `expression` that is known to be right. Taking a part out of it leaves a `hole`, with a `goal` for
 //! each of a few `samples`: the values that the rest of the formula accepts there. The whole formula is a hole too.
 //! The `methods` fill holes. They make `edits`, run `scans`, `fit` short `numbers`, write `tables` in some `scale`,
 //! build `choices` from `covers`, and look inside `wrappers`. Most draw on a `bank` of short expressions. The `writer`
@@ -9,6 +9,7 @@
 mod bank;
 mod choices;
 mod covers;
+mod drafts;
 mod edits;
 mod expression;
 mod fit;
@@ -31,18 +32,16 @@ use adit_formula::internal::Style;
 use super::budget::Budget;
 use super::problem::Problem;
 use crate::source::Source;
+use drafts::Reach;
 use expression::{Expression, tree_size};
 pub(super) use goal::Goal;
-use hole::Hole;
-use judge::Judge;
+use judge::{Judge, Scrutiny};
 use methods::PartMethod;
 use scans::Literals;
 use workspace::Workspace;
 
 /// In nodes. A larger formula is not taken apart.
 const LARGEST_DRAFT: usize = 400;
-/// For one method on one hole.
-const MOST_REFUTATIONS: usize = 16;
 const QUICK_METHODS: [PartMethod; 4] = [
     PartMethod::Edits,
     PartMethod::Scan(Literals::Related, 5),
@@ -52,7 +51,7 @@ const QUICK_METHODS: [PartMethod; 4] = [
 /// How long the scans of each thorough round are.
 const ROUNDS: [usize; 4] = [7, 8, 9, 10];
 /// A round is of use only for an answer that is this much longer than its scans.
-const LEAST_AROUND_A_PART: usize = 3;
+const LEAST_AROUND_A_PART: usize = 4;
 /// Of the time that is left, so that one slow step does not keep the others from running.
 const SHARE_OF_A_STEP: f64 = 0.5;
 /// A draft that is longer than the best by more than this factor is given up.
@@ -106,7 +105,9 @@ impl<'a> Golfer<'a> {
         }
         let draft = Expression::from_graph(&formula.graph, formula.outputs[0], &inputs);
         let is_shortest = self.workspace.writer.length(&draft) < self.lengths.to_beat;
-        if self.drafts.contains(&draft) || is_shortest && !self.judge.accepts(&mut self.workspace, &draft) {
+        if self.drafts.contains(&draft)
+            || is_shortest && !self.judge.accepts(&mut self.workspace, &draft, Scrutiny::Check)
+        {
             return;
         }
         self.note(&draft);
@@ -124,12 +125,12 @@ impl<'a> Golfer<'a> {
         let may_scan = self.lengths.room() > exhausted;
         let is_allowed = |method: &PartMethod| may_scan || !matches!(method, PartMethod::Scan(..));
         let quick: Vec<PartMethod> = QUICK_METHODS.into_iter().filter(is_allowed).collect();
-        self.polish_drafts(&quick);
-        let known = self.drafts.len();
         self.fill_whole(Reach::Lanes, usize::MAX, methods::construct);
         if self.workspace.samples.all.len() > self.workspace.samples.lanes().len() {
             self.fill_whole(Reach::AllSamples, usize::MAX, methods::tabulate);
         }
+        self.polish_drafts(&quick);
+        let known = self.drafts.len();
         self.fill_whole(Reach::Lanes, self.lengths.longest, methods::choose);
         (known..self.drafts.len()).for_each(|draft| self.polish(draft, &quick));
         std::mem::take(&mut self.found)
@@ -157,77 +158,4 @@ impl<'a> Golfer<'a> {
         }
         std::mem::take(&mut self.found)
     }
-
-    fn note(&mut self, formula: &Expression) {
-        if let Some(text) =
-            self.workspace.writer.text(formula).filter(|text| text.chars().count() < self.lengths.to_beat)
-        {
-            self.lengths.to_beat = text.chars().count();
-            self.found.push(text);
-        }
-    }
-
-    /// Asks for formulas until the judge takes one.
-    fn first_right(&mut self, propose: impl Fn(&Workspace) -> Option<Expression>) -> Option<Expression> {
-        for _ in 0..MOST_REFUTATIONS {
-            let formula = self.workspace.has_time().then(|| propose(&self.workspace))??;
-            if self.judge.accepts(&mut self.workspace, &formula) {
-                self.note(&formula);
-                return Some(formula);
-            }
-        }
-        None
-    }
-
-    fn fill_whole(&mut self, reach: Reach, longest: usize, method: impl Fn(&Hole)) {
-        let length = self.lengths.to_beat.min(longest.saturating_add(1));
-        let draft = self.first_right(|workspace| {
-            let samples = match reach {
-                Reach::Lanes => workspace.samples.lanes(),
-                Reach::AllSamples => &workspace.samples.all,
-            };
-            Hole::whole(workspace, samples, length).inspect(&method)?.into_best()
-        });
-        self.drafts.extend(draft);
-    }
-
-    fn polish_drafts(&mut self, methods: &[PartMethod]) {
-        self.drafts.sort_by_cached_key(|draft| self.workspace.writer.length(draft));
-        (0..self.drafts.len()).for_each(|draft| self.polish(draft, methods));
-    }
-
-    /// After any gain it goes back to the first method, which is the cheapest.
-    fn polish(&mut self, draft: usize, methods: &[PartMethod]) {
-        while methods.iter().any(|&method| self.shorten_parts(draft, method)) {}
-    }
-
-    /// Tries a method on each part, from the outside in. Returns whether the draft got shorter.
-    fn shorten_parts(&mut self, draft: usize, method: PartMethod) -> bool {
-        let mut is_shorter = false;
-        let mut next = 0;
-        while self.workspace.has_time() {
-            let formula = self.drafts[draft].clone();
-            let parts = formula.parts();
-            let Some(part) = parts.iter().filter(|part| !part.operands().is_empty() || **part == formula).nth(next)
-            else {
-                break;
-            };
-            let propose = |workspace: &Workspace| {
-                Hole::of_part(workspace, &formula, part).inspect(|hole| method.apply(hole, part))?.into_best()
-            };
-            match self.first_right(propose) {
-                Some(shorter) => (self.drafts[draft], is_shorter) = (shorter, true),
-                None => next += 1,
-            }
-        }
-        is_shorter
-    }
-}
-
-/// The samples that a hole has goals for.
-#[derive(Clone, Copy)]
-enum Reach {
-    Lanes,
-    /// A table must hold every value.
-    AllSamples,
 }

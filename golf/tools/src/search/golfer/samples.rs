@@ -29,7 +29,11 @@ impl Wanted {
             let not = |value| apply(self.language, Op::Not, value, value);
             value = not(not(value));
         }
-        self.comparison.agrees(self.value, value)
+        // A check takes `false` for 0, but Lua's arithmetic would not.
+        let loses_number = self.language == Language::Lua
+            && !self.comparison.is_boolean()
+            && matches!((self.value, value), (Value::Int(_) | Value::Float(_), Value::Bool(_)));
+        !loses_number && self.comparison.agrees(self.value, value)
     }
 }
 

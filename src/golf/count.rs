@@ -9,7 +9,7 @@ use serde_json::json;
 use super::lua_file::{is_lua, read_cart};
 use crate::report;
 
-/// Count a file's characters as Dwitter does, and its bytes
+/// Count a file's characters, as Dwitter or TIC-80 does, and its bytes
 #[derive(Args)]
 #[command(
     after_help = "White space at either end is left out, and a line end is one character. Of a cart, only the code \

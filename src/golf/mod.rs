@@ -7,6 +7,7 @@ mod lua_file;
 mod options;
 mod pack;
 mod pack_cart;
+mod pack_page;
 mod port;
 mod search;
 mod shrink;
@@ -18,7 +19,7 @@ use clap::{Args, Subcommand};
 pub use lua_file::Conditions;
 pub use shrink::for_editor;
 
-/// Check, search, port and bake formulas; compare and shrink dweets; pack dweets and JS1k entries
+/// Check, search, port and bake formulas; compare, shrink and pack dweets, carts, JS1k entries and pages
 #[derive(Args)]
 #[command(after_help = "A formula is JS text, lua: and Lua text, or a .js or .lua file.\n\n\
                         Example:\n  adit golf check 'j>9&j<14' 'j%14>9'")]

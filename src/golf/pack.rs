@@ -4,24 +4,31 @@ use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use adit_golf_tools::{Compressor, DWEET_LIMIT, JS1K_LIMIT, Program, length, pack, returns_early};
+use adit_golf_tools::{Compressor, DWEET_LIMIT, JS1K_LIMIT, Program, length, minify_entry, pack, returns_early};
 use adit_stage::write_whole;
 use anyhow::{Result, bail};
 use clap::{ArgGroup, Args};
 use serde_json::{Value, json};
 
 use super::pack_cart;
+use super::pack_page::{PageOptions, page_report};
 use crate::allowance::{Allowance, within};
 use crate::overwriting::refuse_to_overwrite;
 use crate::report;
 
-/// Pack a dweet, so that 194 characters fit in 140, or a JS1k entry
+/// Of `--time`, with `--js1k`. The rest is for packing.
+const SHARE_FOR_MINIFYING: f64 = 0.4;
+
+/// Pack a dweet, so that 194 characters fit in 140, a JS1k entry, a TIC-80 cart, or a self-extracting page
 #[derive(Args)]
 #[command(after_help = "Examples:\n  adit golf pack mine.js --dweet > packed.js\n  \
-                        adit golf pack entry.js --js1k --rename --hash-context -o packed.js")]
+                        adit golf pack entry.js --js1k --minify --rename --hash-context -o packed.js\n  \
+                        adit golf pack mine.lua --tic --limit 256 -o mine.tic\n  \
+                        adit golf pack intro.js --html --limit 4096 -o intro.html")]
 #[command(group = ArgGroup::new("target").required(true))]
+#[command(group = ArgGroup::new("minified").args(["html", "minify"]))]
 pub struct Pack {
-    /// A .js file
+    /// A .js file, or a cart for --tic
     file: PathBuf,
     /// For Dwitter, which counts characters
     #[arg(long, group = "target")]
@@ -32,6 +39,9 @@ pub struct Pack {
     /// For TIC-80: a .tic cart with deflated code, from a .lua or .tic one
     #[arg(long, group = "target", conflicts_with_all = ["rename", "hash_context"])]
     tic: bool,
+    /// As a web page that inflates the minified script, and runs it
+    #[arg(long, group = "target", conflicts_with_all = ["rename", "hash_context"])]
+    html: bool,
     /// Write the result to this file, and not to stdout
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
@@ -42,12 +52,20 @@ pub struct Pack {
     /// Stop searching after about this long
     #[arg(long, value_name = "SECONDS", default_value_t = 30.0, value_parser = |text: &str| within(text, 0.0, 1e7))]
     time: f64,
+    /// Minify a JS1k entry first
+    #[arg(long, conflicts_with_all = ["dweet", "tic", "html"])]
+    minify: bool,
+    /// When minifying, keep the top-level variables and their names, for other scripts to use
+    #[arg(long, requires = "minified")]
+    keep_globals: bool,
     /// Rename one-letter variables, other than a, b, c and d
     #[arg(long, conflicts_with = "dweet")]
     rename: bool,
     /// Shorten the members of the 2D context in this variable [default: c]
     #[arg(long, value_name = "NAME", num_args = 0..=1, require_equals = true, default_missing_value = "c", conflicts_with = "dweet")]
     hash_context: Option<String>,
+    #[command(flatten)]
+    page: PageOptions,
     #[command(flatten)]
     allowance: Allowance,
 }
@@ -65,12 +83,25 @@ impl Pack {
             refuse_to_overwrite(output, [&self.file])?;
         }
         if self.tic {
+            self.must_have_outlet(json)?;
             let (cart, fields) =
                 pack_cart::packed(&self.file, self.allowance, Duration::from_secs_f64(self.time), json)?;
             return self.write(&cart, json.then_some(fields)).map(|()| self.fits(cart.len(), None));
         }
         let program = Program::read_javascript(&self.file, self.allowance.dweet_settings())?;
-        if self.js1k { self.entry(&program, deadline, json) } else { self.dweet(&program, json) }
+        match () {
+            _ if self.html => self.page(&program, deadline, json),
+            _ if self.js1k => self.entry(&program, deadline, json),
+            _ => self.dweet(&program, json),
+        }
+    }
+
+    fn page(&self, program: &Program, deadline: Instant, json: bool) -> Result<bool> {
+        self.must_have_outlet(json)?;
+        let page = self.page.pack(program, self.keep_globals, self.allowance.dweet_settings(), deadline)?;
+        self.write(&page.bytes, json.then(|| page_report(&page)))?;
+        self.page.remark_on(&page, program);
+        Ok(self.fits(page.bytes.len(), None))
     }
 
     fn dweet(&self, program: &Program, json: bool) -> Result<bool> {
@@ -92,7 +123,15 @@ impl Pack {
 
     fn entry(&self, program: &Program, deadline: Instant, json: bool) -> Result<bool> {
         let compressor = Compressor { renames: self.rename, context: self.hash_context.clone(), is_quick: false };
-        let compressed = compressor.run_and_compare(program, self.allowance.dweet_settings(), deadline)?;
+        let settings = self.allowance.dweet_settings();
+        let mut input = program.clone();
+        if self.minify {
+            let share = Duration::from_secs_f64(self.time * SHARE_FOR_MINIFYING);
+            let minified = minify_entry(program, self.keep_globals, settings, Instant::now() + share)?;
+            report::remark(minified.remark);
+            input.text = minified.code;
+        }
+        let compressed = compressor.run_and_compare(&input, settings, deadline)?;
         let plain = &program.text;
         let packed = &compressed.packed;
         self.write_text(packed, if io::stdout().is_terminal() { "\n" } else { "" }, json)?;
@@ -120,10 +159,17 @@ impl Pack {
         match &self.output {
             Some(path) => write_whole(path, |mut file| file.write_all(bytes))?,
             None if json_report.is_some() => {}
-            None if io::stdout().is_terminal() => bail!("the result is not text, so it needs -o or a pipe"),
-            None => report::bytes(bytes)?,
+            None => self.must_have_outlet(false).and_then(|()| report::bytes(bytes))?,
         }
         json_report.map_or(Ok(()), report::result)
+    }
+
+    /// For a result that is not text. It is best asked before a long search.
+    fn must_have_outlet(&self, json: bool) -> Result<()> {
+        if self.output.is_none() && !json && io::stdout().is_terminal() {
+            bail!("the result is not text, so it needs -o or a pipe");
+        }
+        Ok(())
     }
 
     /// Says by how much a size is over `--limit`, or else over the usual limit, which comes with its owner's name.

@@ -1,6 +1,6 @@
 use std::path::{Path, PathBuf};
 
-use adit_golf_tools::{Program, unpack};
+use adit_golf_tools::{Program, unpack, unpack_page};
 use anyhow::{Result, bail};
 use clap::Args;
 
@@ -11,9 +11,9 @@ use crate::report;
 
 /// Print the program inside a packed one
 #[derive(Args)]
-#[command(after_help = "Example:\n  adit golf unpack packed.js")]
+#[command(after_help = "Examples:\n  adit golf unpack packed.js\n  adit golf unpack packed.tic")]
 pub struct Unpack {
-    /// A .js file
+    /// A .js file, a cart, or a page that pack --html wrote
     file: PathBuf,
     #[command(flatten)]
     allowance: Allowance,
@@ -23,6 +23,9 @@ impl Unpack {
     pub fn run(self, json: bool) -> Result<()> {
         if is_lua(&self.file) {
             return print_cart(&self.file, json);
+        }
+        if let Some(code) = unpack_page(&self.file)? {
+            return print(&code, json);
         }
         let program = Program::read_javascript(&self.file, self.allowance.dweet_settings())?;
         let inner = unpack(&program, self.allowance.dweet_settings())?;

@@ -20,6 +20,11 @@ fn on_dwitter(folder: &Folder, script: &str, flag: &str) -> String {
 
 pub fn chromium(folder: &Folder, page: &str, flag: &str) -> String {
     folder.write("page.html", page);
+    visit(folder, "page.html", flag)
+}
+
+/// What Chromium prints for a file in the folder, or for an address.
+pub fn visit(folder: &Folder, address: &str, flag: &str) -> String {
     let mut command = Command::new("chromium");
     command.args("--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking".split(' '));
     // The window is taller than the page, as some of it goes to the browser's own bars.
@@ -28,12 +33,12 @@ pub fn chromium(folder: &Folder, page: &str, flag: &str) -> String {
     command.args((folder.tool("id", "-u") == b"0\n").then_some("--no-sandbox"));
     let output = command
         .args(flag.split(' '))
-        .arg("page.html")
+        .arg(address)
         .current_dir(folder.path(""))
         .output()
         .expect("Chromium is installed");
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
+    String::from_utf8_lossy(&output.stdout).into()
 }
 
 pub fn picture(image: &Image) -> Picture {

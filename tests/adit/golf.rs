@@ -148,7 +148,7 @@ fn conditions_and_remainders_serve_check_search_port_and_pairs() {
     assert_eq!(golf("search j%2 --as condition --to lua").1["length"], "j%2>0".len());
     assert_eq!(golf("search lua:j%2>0 --as condition").1["length"], "j%2".len());
     let ported = golf("port j%2 --as condition --to lua").1;
-    assert_eq!(golf(&format!("check lua:{} j%2", ported["formula"].as_str().unwrap())).1["verdict"], "proved");
+    assert_eq!(ported["formula"], "j%2~=0");
     assert_eq!(golf("search (j+35)%16 --modulo 16").1["formula"], "j+3");
     for refused in ["--modulo 0", "--modulo NaN", "--modulo 16 --as truth", "--modulo 16 --tolerance 1"] {
         assert_eq!(Folder::new().run(&format!("golf check j j {refused}")).status, Some(2), "{refused}");

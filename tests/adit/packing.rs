@@ -166,12 +166,15 @@ fn past_its_limit_a_result_is_written_and_the_status_is_1() {
 }
 
 #[test]
-fn only_javascript_is_packed() {
+fn a_file_in_the_wrong_language_is_refused() {
     let folder = Folder::new();
     folder.write("a.LUA", "x = 1");
     folder.write("cart.js", "\nfunction TIC() for i=0,9 do pix(i,i,i) end end");
+    folder.run("golf unpack a.LUA").refused(&["a.LUA is a script"]);
+    for target in ["--js1k", "--dweet", "--html -o a.html"] {
+        folder.run(&format!("golf pack a.LUA {target}")).refused(&["a.LUA is Lua"]);
+    }
     for command in ["pack FILE --js1k", "pack FILE --dweet", "unpack FILE", "shrink FILE"] {
-        folder.run(&format!("golf {}", command.replace("FILE", "a.LUA"))).refused(&["a.LUA is Lua"]);
         folder.run(&format!("golf {}", command.replace("FILE", "cart.js"))).refused(&["cart.js:2", "syntax error"]);
     }
 }

@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-pub(crate) use crate::check::sample::Random;
-use crate::deflate::Pricer;
+use crate::deflate::{Pricer, Reviser};
+use crate::random::Random;
 
 /// One of the ways to write a program. All of them mean the same.
 pub(crate) trait Spelling: Clone + Send {
@@ -23,12 +23,20 @@ const CHANGES_FOR_FULL_HEAT: f64 = 100.0;
 const MOST_CHANGES_A_BYTE: usize = 6000;
 /// After each round, all chains go on from the best one.
 const ROUNDS: u32 = 6;
+/// From this many bytes on, a change is priced by itself.
+const LONG_TEXT: usize = 1500;
 
 /// What a search wants less of.
 trait Price {
     fn of(&mut self, text: &[u8]) -> usize;
-    /// The last text is the one that the search goes on from.
-    fn keep(&mut self) {}
+    /// The last text is the one that the search goes on from. It may get a new price.
+    fn keep(&mut self) -> Option<usize> {
+        None
+    }
+    /// Goes on from a text that is unlike the last.
+    fn settle(&mut self, text: &[u8]) -> usize {
+        self.of(text)
+    }
 }
 
 impl Price for Pricer {
@@ -36,8 +44,27 @@ impl Price for Pricer {
         self.bits(text)
     }
 
-    fn keep(&mut self) {
+    fn keep(&mut self) -> Option<usize> {
         Pricer::keep(self);
+        None
+    }
+
+    fn settle(&mut self, text: &[u8]) -> usize {
+        Pricer::settle(self, text)
+    }
+}
+
+impl Price for Reviser {
+    fn of(&mut self, text: &[u8]) -> usize {
+        self.bits(text)
+    }
+
+    fn keep(&mut self) -> Option<usize> {
+        Reviser::keep(self)
+    }
+
+    fn settle(&mut self, text: &[u8]) -> usize {
+        Reviser::settle(self, text)
     }
 }
 
@@ -75,7 +102,7 @@ fn printed(spelling: &impl Spelling) -> Vec<u8> {
 impl<S: Spelling, P: Price> Chain<S, P> {
     fn new(start: S, mut price: P, seed: u64) -> Self {
         let text = printed(&start);
-        let now = (price.of(&text), start);
+        let now = (price.settle(&text), start);
         Self { price, random: Random(seed), best: now.clone(), now, text, changes: 0 }
     }
 
@@ -94,7 +121,7 @@ impl<S: Spelling, P: Price> Chain<S, P> {
             }
             let price = self.price.of(&next_text);
             if self.random.accepts(price as f64 - self.now.0 as f64, temperature) {
-                self.price.keep();
+                let price = self.price.keep().unwrap_or(price);
                 self.now.0 = price;
                 std::mem::swap(&mut self.now.1, &mut next);
                 std::mem::swap(&mut self.text, &mut next_text);
@@ -109,16 +136,17 @@ impl<S: Spelling, P: Price> Chain<S, P> {
 
 /// The spelling that deflates smallest, of those that there is time for on all cores.
 pub(crate) fn anneal<S: Spelling>(start: S, deadline: Instant) -> S {
+    match printed(&start).len() {
+        length @ LONG_TEXT.. => anneal_by::<S, Reviser>(start, length, deadline),
+        length => anneal_by::<S, Pricer>(start, length.max(1), deadline),
+    }
+}
+
+fn anneal_by<S: Spelling, P: Price + Default + Send>(start: S, length: usize, deadline: Instant) -> S {
     let begun = Instant::now();
     let time = deadline.saturating_duration_since(begun);
-    let text = printed(&start);
-    let length = text.len().max(1);
-    let chain = |seed: usize| {
-        let mut pricer = Pricer::default();
-        pricer.settle(&text);
-        Chain::new(start.clone(), pricer, seed as u64)
-    };
-    let mut chains: Vec<Chain<S, Pricer>> = (0..rayon::current_num_threads()).map(chain).collect();
+    let chain = |seed: usize| Chain::new(start.clone(), P::default(), seed as u64);
+    let mut chains: Vec<Chain<S, P>> = (0..rayon::current_num_threads()).map(chain).collect();
     for round in 1..=ROUNDS {
         let temperature = |changes: usize| {
             let by_time = if time.is_zero() { 1.0 } else { begun.elapsed().div_duration_f64(time) };
@@ -134,8 +162,11 @@ pub(crate) fn anneal<S: Spelling>(start: S, deadline: Instant) -> S {
         for chain in others {
             chain.now = leader.now.clone();
             chain.text = leader.text.clone();
-            chain.price.settle(&chain.text);
         }
+        if Instant::now() >= deadline {
+            break;
+        }
+        chains.par_iter_mut().for_each(|chain| chain.now.0 = chain.price.settle(&chain.text));
     }
     chains.into_iter().map(|chain| chain.best).min_by_key(|(price, _)| *price).map_or(start, |(_, best)| best)
 }
@@ -153,24 +184,4 @@ pub(crate) fn shorten<S: Spelling>(start: S, changes: usize, deadline: Instant) 
         (progress < 1.0).then(|| TEMPERATURE * (1.0 - progress).powi(2))
     });
     chain.best.1
-}
-
-impl Random {
-    /// Whether annealing takes a step that adds so much.
-    pub fn accepts(&mut self, added: f64, temperature: f64) -> bool {
-        added <= 0.0 || added < -temperature * self.fraction().ln()
-    }
-
-    pub fn index(&mut self, count: usize) -> usize {
-        self.below(count as u128) as usize
-    }
-
-    /// True once in so many times.
-    pub fn chance(&mut self, one_in: usize) -> bool {
-        self.index(one_in) == 0
-    }
-
-    pub fn pick<'a, T>(&mut self, items: &'a [T]) -> Option<&'a T> {
-        items.get(self.index(items.len()))
-    }
 }

@@ -2,13 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use crate::anneal::{Random, Spelling, anneal};
+use crate::anneal::{Spelling, anneal};
 use crate::deflate::{Pricer, deflate_open_ended};
 use crate::diff::{Agreement, Code, Diff, Finding, Listener, LuaProgram};
 use crate::error::{Error, Result, fail};
 use crate::javascript::on_a_deep_stack;
 use crate::lua::rules::{EARLY_RULES, LATE_RULES};
 use crate::lua::{Chunk, Dialect, LONGEST, LuaSpelling, Survey, parse};
+use crate::random::Random;
 
 /// Of the whole time, when each round of rules and spelling ends. Rules are priced better once the names have settled.
 const ROUND_ENDS: [f64; 3] = [0.06, 0.16, 0.8];

@@ -7,11 +7,12 @@
 use adit_formula::internal::{Id, Language, Node, Op, Syntax, Value, depends_on_library, library_spread};
 use rayon::prelude::*;
 
-use super::sample::{Random, Sampler};
+use super::sample::Sampler;
 use super::tally::{CLOSE, Pair};
 use super::verdict::{Sides, shown};
 use crate::comparison::Comparison;
 use crate::domain::{Point, describe};
+use crate::random::Random;
 
 /// For one input. Where calls can be nudged in more ways than this, the ways are chosen at random.
 const MOST_WAYS: u64 = 32;

@@ -7,6 +7,7 @@ use rayon::prelude::*;
 
 use super::tally::{Pair, Tally};
 use crate::domain::{Point, Range, Space};
+use crate::random::Random;
 
 const ROWS: usize = 512;
 const MOST_SAMPLES: usize = 1 << 19;
@@ -14,25 +15,7 @@ const MOST_SAMPLES: usize = 1 << 19;
 const WORK: usize = 100_000_000;
 const MOST_HUNTS: usize = 20_000;
 
-/// SplitMix64.
-pub(crate) struct Random(pub u64);
-
 impl Random {
-    fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        mixed ^ mixed >> 31
-    }
-
-    pub fn below(&mut self, count: u128) -> u64 {
-        ((u128::from(self.bits()) * count) >> 64) as u64
-    }
-
-    pub fn fraction(&mut self) -> f64 {
-        self.bits() as f64 / u64::MAX as f64
-    }
-
     pub fn even_step(&mut self, range: Range) -> i64 {
         let [low, high] = range.ends();
         let part = self.fraction();
@@ -70,7 +53,7 @@ pub fn special_steps(space: &Space, range: Range) -> Vec<i64> {
 }
 
 /// Makes the three kinds of sample.
-pub(super) struct Sampler<'a> {
+pub(crate) struct Sampler<'a> {
     space: &'a Space,
     special: Vec<Vec<i64>>,
     /// The nodes that may have edges.

@@ -11,14 +11,15 @@ mod rename;
 mod search;
 mod stub;
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use adit_dweet::internal::Settings;
 use rayon::prelude::*;
 
-use crate::diff::{Diff, Finding, Program};
+use crate::diff::Program;
 use crate::error::{Result, fail};
 use crate::javascript::{Exposure, on_a_deep_stack};
+use crate::trial::{TIME_TO_TRY, Trial, trial};
 use hash::Hashed;
 use phrases::Text;
 use search::Chain;
@@ -29,9 +30,6 @@ pub const JS1K_LIMIT: usize = 1024;
 const LONGEST: usize = 16 << 10;
 /// So many chains are annealed, whatever the number of cores, so that the result is the same everywhere.
 const CHAINS: usize = 2;
-/// A rewritten program runs beside the original for so many frames, or for so long.
-const FRAMES_TRIED: u64 = 180;
-const TIME_TO_TRY: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Default)]
 pub struct Compressor {
@@ -55,14 +53,8 @@ impl Compressor {
     /// As `run`. If the options rewrote the program, it must draw what it drew before, or they are dropped.
     pub fn run_and_compare(&self, program: &Program, settings: Settings, deadline: Instant) -> Result<Compressed> {
         let compressed = self.run_until(&program.text, Some(deadline))?;
-        let trial_end = Some(Instant::now() + TIME_TO_TRY);
-        let diff = Diff { settings, frames: FRAMES_TRIED, deadline: trial_end, are_entries: true, ..Diff::default() };
-        let agrees = |text: &str| {
-            let other = Program { text: text.into(), ..program.clone() };
-            matches!(diff.run([program, &other], &mut ()), Ok(Finding::Same(_)))
-        };
-        // A program that cannot run here, as with WebGL, does not even agree with itself.
-        if compressed.code == program.text || agrees(&compressed.packed) || !agrees(&program.text) {
+        let differs = || matches!(trial(program, &compressed.packed, settings, TIME_TO_TRY), Trial::Differs);
+        if compressed.code == program.text || !differs() {
             return Ok(compressed);
         }
         let note = Some("renaming or hashing changed what it draws, so it is packed without them".into());

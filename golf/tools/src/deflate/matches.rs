@@ -1,8 +1,11 @@
 //! Where a text repeats what came before.
 
+use std::ops::Range;
+
 use super::codes::{LONGEST_MATCH, SHORTEST_MATCH, coded_distance};
 
-const WINDOW: usize = 32 << 10;
+pub(super) const WINDOW: usize = 32 << 10;
+const TRIED_FOR_NEAREST: usize = 48;
 const NONE: u32 = u32::MAX;
 /// Up to this length of text, a far match is offered beside a near one that is as long: its code may be shorter.
 const LONGEST_WITH_ALL: usize = 64 << 10;
@@ -23,6 +26,12 @@ pub(super) struct Matches {
     /// The last place with each hash, and the one before each place with its hash.
     heads: Vec<u32>,
     earlier: Vec<u32>,
+    /// The same links the other way, which only `index` makes.
+    later: Vec<u32>,
+}
+
+fn hash(start: &[u8], bits: u32) -> usize {
+    (u32::from_le_bytes([start[0], start[1], start[2], 0]).wrapping_mul(0x9e37_79b1) >> (32 - bits)) as usize
 }
 
 impl Matches {
@@ -32,11 +41,46 @@ impl Matches {
 
     /// The nearest of each length.
     pub fn find_nearest(&mut self, bytes: &[u8]) {
-        self.find(bytes, 48, false);
+        self.find(bytes, TRIED_FOR_NEAREST, false);
     }
 
     pub fn find_all(&mut self, bytes: &[u8]) {
         self.find(bytes, 1024, bytes.len() <= LONGEST_WITH_ALL);
+    }
+
+    /// Prepares for `later` and `find_nearest_in`.
+    pub fn index(&mut self, bytes: &[u8]) {
+        let hash_bits = (bytes.len().max(256).ilog2() + 1).min(16);
+        self.heads.clear();
+        self.heads.resize(1 << hash_bits, NONE);
+        self.earlier.clear();
+        self.later.clear();
+        // The last entry takes the links that lead from nowhere.
+        self.later.resize(bytes.len() + 1, NONE);
+        self.starts.resize(bytes.len() + 1, 0);
+        self.earlier.extend(bytes.windows(SHORTEST_MATCH).zip(0..).map(|(start, place)| {
+            let before = std::mem::replace(&mut self.heads[hash(start, hash_bits)], place);
+            self.later[(before as usize).min(bytes.len())] = place;
+            before
+        }));
+    }
+
+    /// The places that may copy from this one, the nearest first.
+    pub fn later(&self, source: usize) -> impl Iterator<Item = usize> {
+        let next = |&place: &usize| Some(self.later[place]).filter(|&next| next != NONE).map(|next| next as usize);
+        std::iter::successors(next(&source), next).take_while(move |place| place - source <= WINDOW)
+    }
+
+    /// Only the places of this span may then be asked for.
+    pub fn find_nearest_in(&mut self, bytes: &[u8], span: Range<usize>) {
+        self.list.clear();
+        for place in span.clone() {
+            self.starts[place] = self.list.len() as u32;
+            if place < self.earlier.len() {
+                self.add_those_at(bytes, place, TRIED_FOR_NEAREST, false);
+            }
+        }
+        self.starts[span.end] = self.list.len() as u32;
     }
 
     fn find(&mut self, bytes: &[u8], most_tried: usize, takes_far_ones: bool) {
@@ -48,8 +92,7 @@ impl Matches {
         self.starts.clear();
         for (place, start) in bytes.windows(SHORTEST_MATCH).enumerate() {
             self.starts.push(self.list.len() as u32);
-            let hash = u32::from_le_bytes([start[0], start[1], start[2], 0]).wrapping_mul(0x9e37_79b1);
-            let before = std::mem::replace(&mut self.heads[(hash >> (32 - hash_bits)) as usize], place as u32);
+            let before = std::mem::replace(&mut self.heads[hash(start, hash_bits)], place as u32);
             self.earlier.push(before);
             if before != NONE {
                 self.add_those_at(bytes, place, most_tried, takes_far_ones);

@@ -4,8 +4,11 @@
 //! the next codes. `huffman` makes their lengths, and `header` is how a block states them. A `Pricer` does this once for
 //! each text of a search. `deflate` first cuts the text into `blocks`, and lets `polish` try other codes for each.
 //!
+//! For a long text, a `reviser` parses only what an `alignment` with the last one shows to have changed.
+//!
 //! Zopfli works alike, but takes milliseconds where a search needs microseconds, and does not fit codes to their header.
 
+mod alignment;
 mod blocks;
 mod codes;
 mod header;
@@ -13,6 +16,7 @@ mod huffman;
 mod matches;
 mod parse;
 mod polish;
+mod reviser;
 mod write;
 
 use std::time::Instant;
@@ -20,6 +24,7 @@ use std::time::Instant;
 use codes::{Codes, Counts};
 use matches::Matches;
 use parse::Parser;
+pub(crate) use reviser::Reviser;
 use write::Bits;
 
 /// A raw stream. It takes until the deadline, or less if nothing more is found.
@@ -100,7 +105,7 @@ mod tests {
     use miniz_oxide::inflate::decompress_to_vec;
 
     use super::*;
-    use crate::anneal::Random;
+    use crate::random::Random;
 
     /// Runs, noise and copies of what came before, from alphabets of every size.
     fn text(random: &mut Random, length: usize) -> Vec<u8> {

@@ -9,7 +9,7 @@ use super::codes::{Codes, Costs, Counts, END, FIRST_DISTANCE, SYMBOLS, Token};
 use super::header::Header;
 use super::matches::Matches;
 use super::parse::Parser;
-use crate::check::sample::Random;
+use crate::random::Random;
 
 /// Rounds in which each parse gives the codes of the next.
 const PLAIN_ROUNDS: usize = 4;

@@ -135,6 +135,11 @@ impl<'a> Exposure<'a> {
         is_page_owner(object) && self.scopes.withs(object, object.bare().text()).into_iter().all(is_page_owner)
     }
 
+    /// A direct `eval` may declare a variable.
+    pub fn has_eval(&self) -> bool {
+        self.by_eval != Access::None
+    }
+
     /// Whether code in a string may look for this global.
     pub fn is_reached_by_code(&self, name: &str) -> bool {
         self.reaches(self.by_global_code, name)

@@ -40,6 +40,11 @@ fn deepest_brackets(text: &str) -> usize {
     deepest
 }
 
+/// Gives `work` oxc's own tree of a script, with no nodes for brackets.
+pub(crate) fn with_script<T>(text: &str, work: impl FnOnce(&Program) -> T) -> Option<T> {
+    parse(&Allocator::default(), text, SCRIPT, false).as_ref().map(work)
+}
+
 /// Gives `work` a test of whether another text is this program, spelt differently.
 pub(super) fn with_sameness<T>(text: &str, work: impl FnOnce(&mut dyn FnMut(&str) -> bool) -> T) -> Option<T> {
     let allocator = Allocator::default();

@@ -108,3 +108,40 @@ fn a_dweet_whose_work_grows_is_compared_as_far_as_it_can_be() {
         "{outcome:?}"
     );
 }
+
+#[test]
+fn a_readable_dweet_loses_what_a_golfer_would_take_out() {
+    for (source, expected) in [
+        (
+            "function tree(px, depth) { if (depth === 0) return; const next = px + Math.sin(t) * depth;
+             x.fillRect(next, depth * 99, 9, 9); tree(next, depth - 1); tree(next + 99, depth - 1) } tree(500, 3)",
+            "+=S(t)*",
+        ),
+        (
+            "function size(n) { const m = n % 7; if (m > 3) return 9; return m * t } for (i = 9; i--; ) x.fillRect(i * 99, 9, size(i), 9)",
+            ">3?9:",
+        ),
+        ("for (i = 9; i--; ) { if (i % 2) k = t; else k = 9; x.fillRect(i * 99, k, k, k) }", "i%2?t:9"),
+        (
+            "for (i = 9; i--; ) { x.fillStyle = `rgb(${Math.min(255, i * 40)} 0 ${i * 9})`; x.fillRect(i * 99, t, 99, 99) }",
+            "R(i*40,0,i*9)",
+        ),
+        ("const wave = Math.sin(t); x.fillRect(500 + 99 * wave * wave * wave, 9, 99, 99)", "S(t)**3"),
+        (
+            "for (i = 9; i--; ) x.fillRect(500 + Math.sin(i) * t * i * 15, 500 + Math.cos(i) * t * i * 15, 9, 9)",
+            "=t*i*15",
+        ),
+    ] {
+        let result = shrink(source, "--to 0.5").stdout;
+        assert!(result.contains(expected) && !result.contains("const") && !result.contains("return"), "{result}");
+    }
+}
+
+#[test]
+fn a_function_that_uses_state_still_becomes_one_expression() {
+    let source = "if (!t) n = 0; f = () => { const next = n + 1; if (next > 5000) { n = 0; return } n = next }; f(); \
+                  n % 2 ? x.fillStyle = 'red' : x.fillStyle = 'tan'; x.fillRect(n / 9, 5, 5, 5)";
+    let result = shrink(source, "--to 0.5").stdout;
+    assert!(!result.contains("return") && result.contains("x.fillStyle=n%2?"), "{result}");
+    assert_eq!(late_call(&result), late_call(source), "{result}");
+}

@@ -20,7 +20,7 @@ const OTHER_MATHS: &str = "abs ceil floor fmod max min";
 const SCRIPT_DRAWING: &str = "circ circb cls elli ellib line pix print rect rectb text tri trib";
 
 /// Each function of TIC-80 that takes only numbers, and how it reads them: `w` cuts one towards zero, `c` does that and
-/// wraps it at 16, and `f` keeps its fraction.
+/// wraps it at 16, and `f` may keep its fraction.
 const CART_ARGUMENTS: [(&str, &str); 22] = [
     ("circ", "wwwc"),
     ("circb", "wwwc"),
@@ -28,8 +28,8 @@ const CART_ARGUMENTS: [(&str, &str); 22] = [
     ("cls", "c"),
     ("elli", "wwwwc"),
     ("ellib", "wwwwc"),
-    ("fft", "ww"),
-    ("ffts", "ww"),
+    ("fft", "ff"),
+    ("ffts", "ff"),
     ("line", "ffffc"),
     ("memcpy", "www"),
     ("memset", "www"),

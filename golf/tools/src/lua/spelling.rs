@@ -13,7 +13,8 @@ use super::rules::equivalent;
 use super::sorts::Sort;
 use super::survey::Survey;
 use super::tree::{Chunk, Kind, Node, VariableId};
-use crate::anneal::{Random, Spelling};
+use crate::anneal::Spelling;
+use crate::random::Random;
 
 /// What no change alters.
 struct Ground {

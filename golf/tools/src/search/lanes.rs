@@ -6,9 +6,10 @@ use adit_formula::internal::Value;
 
 use super::golfer::Goal;
 use super::grammar::Class;
-use crate::check::sample::{Random, special_steps};
+use crate::check::sample::special_steps;
 use crate::comparison::Comparison;
 use crate::domain::{Point, Space};
+use crate::random::Random;
 
 const SAMPLES: u128 = 50_000;
 

@@ -83,6 +83,21 @@ fn folded(place: Place) -> Option<Node> {
         (Kind::Join, [Node { kind: Kind::Text(a), .. }, Node { kind: Kind::Text(b), .. }]) => {
             Some(Kind::Text([&a[..], b].concat().into()).into())
         }
+        // Integers, unlike floats, give the same in any order.
+        (&Kind::Binary(op @ (Op::Add | Op::Sub | Op::Mul)), [inner, last])
+            if let (&Kind::Binary(first_op), [start, first]) = (&inner.kind, &inner.children[..])
+                && let (Some(first), Some(last)) = (first.whole(), last.whole())
+                && place.sort() == Sort::Integer =>
+        {
+            let both = match (first_op, op) {
+                (Op::Mul, Op::Mul) => first.checked_mul(last),
+                (Op::Add, Op::Add) | (Op::Sub, Op::Sub) => first.checked_add(last),
+                (Op::Add, Op::Sub) | (Op::Sub, Op::Add) => first.checked_sub(last),
+                _ => None,
+            };
+            let merged = both.map(|both| Node::binary(start.clone(), first_op, Node::integer(both)));
+            constant_value(&place).map(Node::constant).or(merged)
+        }
         _ => constant_value(&place).filter(|_| place.value().is_none()).map(Node::constant),
     }
 }

@@ -4,7 +4,7 @@ use super::each;
 use super::way::Way;
 use crate::lua::{Edit, Kind, Node, Place, Survey, VariableId};
 
-/// What is never read, or only by its own assignments.
+/// What is never read, or only by its own assignments, and callbacks that do nothing.
 pub(super) fn unused(survey: &Survey) -> Vec<Edit> {
     let without = |variable: VariableId| -> Option<Edit> {
         let feeds_itself = |read: Place| {
@@ -15,7 +15,15 @@ pub(super) fn unused(survey: &Survey) -> Vec<Edit> {
         let removals: Vec<Edit> = survey.writes(variable).map(unset).collect::<Option<_>>()?;
         (!removals.is_empty()).then(|| removals.into_iter().collect())
     };
-    survey.variables().filter_map(without).collect()
+    // Even an empty `OVR` clears the second video bank.
+    let callbacks = ["BDR", "BOOT", "SCN"].into_iter().filter(|_| survey.chunk.dialect.is_cart);
+    let idle = callbacks.filter_map(|name| {
+        let callback = survey.global(name).filter(|&it| survey.reads(it).next().is_none())?;
+        let write = survey.only_write(callback).filter(|_| !survey.knowledge.is_exposed)?;
+        let function = write.given().filter(|value| value.is_function())?;
+        function.children.last()?.children.is_empty().then(|| unset(write))?
+    });
+    survey.variables().filter_map(without).chain(idle).collect()
 }
 
 /// Takes out a target, and keeps what its value does.

@@ -3,6 +3,7 @@
 use adit_formula::internal::{Language, Op, Value, apply};
 
 use super::expression::Expression;
+use crate::check::sample::Sampler;
 use crate::comparison::Comparison;
 use crate::domain::{Point, Space};
 use crate::search::lanes::spread_points;
@@ -63,7 +64,7 @@ pub(super) struct Samples {
 
 impl Samples {
     pub fn new(space: Space, comparison: Comparison, language: Language) -> Self {
-        let points = spread_points(&space, comparison, MOST_SAMPLES);
+        let points = first_points(&space, comparison);
         let lane_count = if points.len() <= MOST_LANES { points.len() } else { FIRST_LANES };
         let mut samples = Self { space, comparison, language, all: Vec::new(), lane_count, refutations: 0 };
         samples.all = points.into_iter().map(|point| samples.at(point)).collect();
@@ -99,6 +100,22 @@ impl Samples {
         self.all.swap(lane, place);
         lane
     }
+}
+
+/// Spread points hold each value about once, so in a large domain they would miss a wide stretch of one value. There
+/// they alternate with the check's own kinds of sample.
+fn first_points(space: &Space, comparison: Comparison) -> Vec<Point> {
+    let spread = spread_points(space, comparison, MOST_SAMPLES);
+    if space.count() <= MOST_SAMPLES as u128 {
+        return spread;
+    }
+    let sampler = Sampler::new(space);
+    let with_sample = |(number, point): (usize, Point)| {
+        let mut samples = sampler.of_each_kind_in_turn(number);
+        // Of the inputs around an edge, the middle ones are nearest.
+        [Some(point), (!samples.is_empty()).then(|| samples.swap_remove(samples.len() / 2))]
+    };
+    spread.into_iter().enumerate().flat_map(with_sample).flatten().take(MOST_SAMPLES).collect()
 }
 
 /// Only the first [`MOST_LANES`] count.

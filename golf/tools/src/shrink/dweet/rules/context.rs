@@ -48,10 +48,14 @@ pub(super) fn each<'a, I: IntoIterator<Item = Edit>>(
 
 /// A one-letter name that neither the page nor this part of the program uses.
 pub(super) fn free_name(exposure: &Exposure, part: Node) -> Option<String> {
-    let is_free = |name: &String| {
+    free_names(exposure, part).next()
+}
+
+pub(super) fn free_names(exposure: &Exposure, part: Node) -> impl Iterator<Item = String> {
+    let is_free = move |name: &String| {
         !"cxtuCERST".contains(name)
             && !exposure.has_other_word(name)
             && !part.inside().any(|node| node.is_variable() && node.text() == name)
     };
-    ('a'..='z').chain('A'..='Z').chain(['_', '$']).map(String::from).find(is_free)
+    ('a'..='z').chain('A'..='Z').chain(['_', '$']).map(String::from).filter(is_free)
 }

@@ -1,9 +1,9 @@
 //! Names, statements and expressions that mean the same whatever the values. Each edit replaces whole nodes.
 
 use super::context::{each, free_name};
-use super::numbers::{exponent, number, shortest};
+use super::numbers::{exponent, number};
 use super::statements::expression;
-use crate::javascript::{Exposure, Kind, Node, Variable, is_on_the_page};
+use crate::javascript::{Exposure, Kind, Node, Variable, is_on_the_page, shortest_number};
 use crate::shrink::dweet::edit::Edit;
 
 const TRIGONOMETRY: [(&str, &str); 3] = [("sin", "S"), ("cos", "C"), ("tan", "T")];
@@ -72,6 +72,21 @@ fn shorter<'a>(exposure: &Exposure<'a>, node: Node<'a>) -> Option<String> {
             let is_compound = COMPOUND.contains(&operator) && first.text() == name.text();
             is_compound.then(|| format!("{}{operator}=({})", name.text(), rest.text()))?
         }
+        (Kind::Conditional, [test, yes, no]) => {
+            let ([target, first], [same, second]) = (yes.bare().parts()?, no.bare().parts()?);
+            // The target is now looked up before the test, and a function would no longer take its name.
+            let is_steady = match target.parts() {
+                Some([owner]) => {
+                    target.kind() == Kind::Member && owner.text() == "x" && exposure.is_untouched_global(owner, "x")
+                }
+                None => target.kind() == Kind::Name && !exposure.is_in_unknown_with(target) && !exposure.has_eval(),
+            };
+            let is_definition = |value: Node| value.bare().is_function() || value.bare().kind() == Kind::Class;
+            let are_alike =
+                [yes, no].iter().all(|it| it.bare().kind() == Kind::Assign("=")) && target.text() == same.text();
+            (are_alike && is_steady && !is_definition(first) && !is_definition(second))
+                .then(|| format!("{}=({})?({}):({})", target.text(), test.text(), first.text(), second.text()))?
+        }
         // `--` takes a BigInt, and `-=1` throws.
         (Kind::Assign("-="), [target, one]) if number(*one) == Some(1.0) => {
             let has_big = tree.text.contains("Big") || tree.of_kind(Kind::BigInt).next().is_some();
@@ -80,7 +95,7 @@ fn shorter<'a>(exposure: &Exposure<'a>, node: Node<'a>) -> Option<String> {
         // Halving and doubling round alike.
         (Kind::Binary(operator @ ("*" | "/")), [a, b]) => {
             let reciprocal = 2f64.powi(-exponent(number(*b)?)?);
-            format!("({}){}{}", a.text(), if operator == "*" { "/" } else { "*" }, shortest(reciprocal))
+            format!("({}){}{}", a.text(), if operator == "*" { "/" } else { "*" }, shortest_number(reciprocal))
         }
         _ => return None,
     })

@@ -1,8 +1,8 @@
 //! One expression for another.
 
 use super::context::Context;
-use super::numbers::{number, shortest};
-use crate::javascript::{Kind, Node};
+use super::numbers::number;
+use crate::javascript::{Kind, Node, shortest_number};
 use crate::shrink::dweet::edit::Edit;
 use crate::shrink::dweet::flow::is_context_member;
 
@@ -55,26 +55,47 @@ fn usually(node: Node) -> Option<Vec<String>> {
             let mut texts = vec![format!("{}{}{}", bracketed(*a), &operator[1..], bracketed(*b))];
             if operator == "&&" {
                 texts.push(format!("{}?{}:0", bracketed(*a), bracketed(*b)));
-                let opposite = a.bare().parts().filter(|_| a.bare().kind() == Kind::Unary("!"));
-                texts.extend(opposite.map(|[opposite]| format!("{}||{}", bracketed(opposite), bracketed(*b))));
             }
+            let other = if operator == "&&" { "||" } else { "&&" };
+            texts.extend(tested_for_zero(*a).map(|value| format!("{}{other}{}", bracketed(value), bracketed(*b))));
             texts
         }
         (Kind::Conditional, [test, yes, no]) => {
             let [test_text, yes_text, no_text] = [test, yes, no].map(|part| bracketed(*part));
-            match (test.bare().kind(), test.bare().parts(), number(*yes), number(*no)) {
-                (Kind::Unary("!"), Some([opposite]), ..) => {
-                    vec![format!("{}?{no_text}:{yes_text}", bracketed(opposite))]
-                }
-                (.., Some(1.0), Some(0.0)) => vec![test_text],
-                (.., Some(0.0)) => vec![format!("{test_text}&&{yes_text}")],
-                _ => return None,
-            }
+            let turned = tested_for_zero(*test).map(|value| format!("{}?{no_text}:{yes_text}", bracketed(value)));
+            let shortened = match (number(*yes), number(*no)) {
+                (Some(1.0), Some(0.0)) => Some(test_text),
+                (_, Some(0.0)) => Some(format!("{test_text}&&{yes_text}")),
+                _ => with_choice_inside(*test, yes.bare(), no.bare()),
+            };
+            turned.into_iter().chain(shortened).collect()
         }
         (Kind::Binary(operator), [a, b]) => binary(node, operator, *a, *b),
         (Kind::Call, [callee, arguments @ ..]) => call(*callee, arguments),
         _ => return None,
     })
+}
+
+/// The `a` of `!a`, `a==0` or `a<1`.
+fn tested_for_zero(test: Node<'_>) -> Option<Node<'_>> {
+    match (test.bare().kind(), &test.bare().children()[..]) {
+        (Kind::Unary("!"), [value]) => Some(*value),
+        (Kind::Binary("=="), [value, zero]) if number(*zero) == Some(0.0) => Some(*value),
+        (Kind::Binary("<"), [value, one]) if number(*one) == Some(1.0) => Some(*value),
+        _ => None,
+    }
+}
+
+/// `c?a+=X:a+=Y` is `a+=c?X:Y`, and `c?f(X):f(Y)` is `f(c?X:Y)`.
+fn with_choice_inside(test: Node, yes: Node, no: Node) -> Option<String> {
+    let (parts, others) = (yes.children(), no.children());
+    let are_alike =
+        matches!(yes.kind(), Kind::Assign(_) | Kind::Call) && yes.kind() == no.kind() && parts.len() == others.len();
+    let differing: Vec<_> = parts.into_iter().zip(others).filter(|(part, other)| part.text() != other.text()).collect();
+    let [(part, other)] = differing[..] else { return None };
+    let (before, after) =
+        (&yes.text()[..part.span().start - yes.span().start], &yes.text()[part.span().end - yes.span().start..]);
+    are_alike.then(|| format!("{before}({}?{}:{}){after}", bracketed(test), bracketed(part), bracketed(other)))
 }
 
 fn binary(node: Node, operator: &str, left: Node, right: Node) -> Vec<String> {
@@ -87,13 +108,12 @@ fn binary(node: Node, operator: &str, left: Node, right: Node) -> Vec<String> {
         ("==", Some(0.0)) => vec![format!("!{a}"), format!("{a}<1")],
         (">" | "!=", Some(0.0)) if node.is_test() => vec![a.clone()],
         ("!=", _) if node.is_test() => vec![format!("{a}-{b}")],
-        ("<=", Some(limit)) => vec![format!("{a}<{}", shortest(limit + 1.0))],
-        (">=", Some(limit)) if limit >= 1.0 => vec![format!("{a}>{}", shortest(limit - 1.0))],
+        ("<=", Some(limit)) => vec![format!("{a}<{}", shortest_number(limit + 1.0))],
+        (">=", Some(limit)) if limit >= 1.0 => vec![format!("{a}>{}", shortest_number(limit - 1.0))],
         ("*" | "/", Some(1.0)) | ("+" | "-", Some(0.0)) => vec![a.clone()],
-        ("*", Some(by)) if by > 0.0 => vec![format!("{a}/{}", shortest(1.0 / by))],
-        ("/", Some(by)) if by > 0.0 => vec![format!("{a}*{}", shortest(1.0 / by))],
+        ("*", Some(by)) if by > 0.0 => vec![format!("{a}/{}", shortest_number(1.0 / by))],
+        ("/", Some(by)) if by > 0.0 => vec![format!("{a}*{}", shortest_number(1.0 / by))],
         ("**", Some(2.0)) => vec![format!("{a}*{a}")],
-        ("*", _) if a == b => vec![format!("{a}**2")],
         _ => Vec::new(),
     };
     match (operator, negated(left), negated(right)) {
@@ -115,7 +135,8 @@ fn binary(node: Node, operator: &str, left: Node, right: Node) -> Vec<String> {
             _ => f64::NAN,
         };
         texts.extend(
-            (joined.is_finite() && joined >= 0.0).then(|| format!("{}{inner}{}", bracketed(rest), shortest(joined))),
+            (joined.is_finite() && joined >= 0.0)
+                .then(|| format!("{}{inner}{}", bracketed(rest), shortest_number(joined))),
         );
     }
     texts

@@ -1,8 +1,7 @@
 //! Steps that change the picture, perhaps too little to see.
 
 use super::context::Context;
-use super::numbers::shortest;
-use crate::javascript::Kind;
+use crate::javascript::{Kind, shortest_number};
 use crate::shrink::dweet::edit::Edit;
 
 pub(super) fn rounded(context: &Context) -> Vec<Edit> {
@@ -15,7 +14,7 @@ pub(super) fn rounded(context: &Context) -> Vec<Edit> {
         let to_digits = (0..5).filter_map(move |decimals| format!("{value:.decimals$e}").parse().ok());
         let nines = 10f64.powf(value.log10().floor()) - 1.0;
         let near = to_digits.chain([value.round(), nines]).filter(move |near| (near / value - 1.0).abs() < 0.12);
-        Some(near.map(move |near| Edit::swap(node, shortest(near))))
+        Some(near.map(move |near| Edit::swap(node, shortest_number(near))))
     })
 }
 

@@ -3,6 +3,9 @@
 //! except `context`, which is what they all see.
 
 mod aliases;
+mod bodies;
+mod calls;
+mod chains;
 mod colors;
 mod context;
 mod exact;
@@ -36,14 +39,20 @@ pub(super) const RULES: &[(&str, Offer)] = &[
     ("shorter name", Offer::Exact(exact::renamed)),
     ("shorter number", Offer::Exact(numbers::respelt)),
     ("no declaration", Offer::Calls(variables::undeclared)),
+    ("variable used again", Offer::Calls(calls::reused)),
+    ("function as one expression", Offer::Exact(bodies::as_expression)),
+    ("shorter declaration or return", Offer::Exact(bodies::tidied)),
     ("shorter statement", Offer::Exact(exact::condensed)),
     ("shorter spelling", Offer::Exact(exact::respelt)),
     ("needless code", Offer::Calls(statements::dropped)),
     ("needless variable", Offer::Calls(variables::inlined)),
+    ("needless function", Offer::Calls(calls::dissolved)),
     ("constant worked out", Offer::Exact(numbers::folded)),
     ("golfer's idiom", Offer::Calls(idioms::likely)),
+    ("power", Offer::Calls(chains::powers)),
     ("shorter colour", Offer::Calls(colors::shortened)),
     ("same picture by other calls", Offer::Pictures(idioms::redrawn)),
+    ("repeated formula", Offer::Calls(chains::shared)),
     ("assignment folded into its first use", Offer::Calls(variables::folded)),
     ("folded into a loop's head", Offer::Calls(statements::into_loop_head)),
     ("folded into a call's arguments", Offer::Calls(statements::into_arguments)),

@@ -1,20 +1,8 @@
 //! Numbers.
 
 use super::context::each;
-use crate::javascript::{Exposure, Kind, Node};
+use crate::javascript::{Exposure, Kind, Node, shortest_number};
 use crate::shrink::dweet::edit::Edit;
-
-/// The shortest literal for a number that is finite and not negative.
-pub(super) fn shortest(number: f64) -> String {
-    let scientific = format!("{number:e}");
-    let (digits, exponent) = scientific.split_once('e').unwrap_or_default();
-    let digits = digits.replace('.', "");
-    let exponent = exponent.parse().unwrap_or(0) + 1 - digits.len() as i32;
-    let plain = number.to_string();
-    let plain = plain.strip_prefix('0').filter(|rest| !rest.is_empty()).unwrap_or(&plain);
-    let hex = (number.fract() == 0.0 && number < 2f64.powi(53)).then(|| format!("{:#x}", number as u64));
-    [plain.into(), format!("{digits}e{exponent}")].into_iter().chain(hex).min_by_key(String::len).unwrap_or_default()
-}
 
 pub(super) fn number(node: Node) -> Option<f64> {
     match node.bare().kind() {
@@ -32,7 +20,7 @@ pub(super) fn exponent(number: f64) -> Option<i32> {
 pub(super) fn respelt(exposure: &Exposure) -> Vec<Edit> {
     each(exposure.tree, |node| {
         let Kind::Number(value) = node.kind() else { return None };
-        let mut spellings = vec![shortest(number(node)?)];
+        let mut spellings = vec![shortest_number(number(node)?)];
         spellings.extend(exponent(value).filter(|&power| power > 0).map(|power| format!("2**{power}")));
         spellings.retain(|spelling| spelling.len() < node.text().len());
         Some(spellings.into_iter().map(move |spelling| Edit::swap(node, spelling)))
@@ -50,6 +38,6 @@ pub(super) fn folded(exposure: &Exposure) -> Vec<Edit> {
             _ => return None,
         };
         let sign = if value.is_sign_negative() { "-" } else { "" };
-        value.is_finite().then(|| [Edit::swap(node, format!("{sign}{}", shortest(value.abs())))])
+        value.is_finite().then(|| [Edit::swap(node, format!("{sign}{}", shortest_number(value.abs())))])
     })
 }

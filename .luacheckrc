@@ -19,3 +19,7 @@ end
 files["scripts/tunnel-256.lua"] = { std = "lua53+cart", allow_defined = true, max_line_length = 256 }
 -- Definitions set every global, name parameters that they do not use, and keep each help on one line.
 files["docs/adit.d.lua"] = { ignore = { "121", "143", "212", "631" } }
+-- The runtime of `export` defines the API itself, and its files share the globals that start with an underscore.
+files["golf/tools/src/compile/runtime"] = {
+  globals = read_globals, read_globals = { "native", "inline" }, ignore = { "11./_.+", "121", "122" },
+}

@@ -550,7 +550,7 @@ function row() end
 ---@return number value
 function track(name, time) end
 
----Makes a `frame` function that plays scenes in turn: `frame = scenes { { 0, intro }, { 9.6, ride, fade = 1 } }`. Each scene starts on black, and the first fades in from it. It gets `time` from its own start, `dt`, and `progress`, which runs from 0 to 1 until the next scene starts or the demo ends.
+---Makes a `frame` function that plays scenes in turn: `frame = scenes { { 0, intro }, { 9.6, ride, fade = 1 } }`. Each scene starts on black, so a `fade` on the first brings it in from black. A scene gets `time` from its own start, `dt`, and `progress`, which runs from 0 to 1 until the next scene starts or the demo ends.
 ---@param list Scene[]
 ---@return function frame
 function scenes(list) end

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use adit_engine::color::SWEETIE_16;
 use adit_engine::effect::{Knob, KnobValues};
 use adit_engine::files::{FileRequest, source_text};
 use adit_golf_tools::Surroundings;
@@ -19,12 +20,15 @@ impl Beside {
         Self { folder: launch.spec.folder(&Disk), knob_values: launch.knob_values_with(flags) }
     }
 
-    /// The name and the text of a file under the script's folder.
     fn read(&self, relative: &str) -> Option<(String, String)> {
         let request = FileRequest::Under { folder: self.folder.clone()?, relative: relative.into() };
         let text = source_text(&request.read(&Disk).ok()??).ok()?;
         Some((request.path(&Disk).display().to_string(), text))
     }
+}
+
+fn built_in(relative: &str) -> Option<(String, String)> {
+    Some((format!("(built in) {relative}"), builtins().script(relative)?.into()))
 }
 
 impl Surroundings for Beside {
@@ -33,8 +37,16 @@ impl Surroundings for Beside {
         knob.asked(&self.knob_values).unwrap_or(default).max(min).min(max)
     }
 
+    fn file(&self, relative: &str) -> Option<(String, String)> {
+        if self.folder.is_some() { self.read(relative) } else { built_in(relative) }
+    }
+
+    fn palette(&self) -> &[u32] {
+        &SWEETIE_16
+    }
+
     fn formula(&self, folder: &str, name: &str) -> Option<(String, String)> {
         let relative = format!("{folder}/{name}.lua");
-        self.read(&relative).or_else(|| Some((format!("(built in) {relative}"), builtins().script(&relative)?.into())))
+        self.read(&relative).or_else(|| built_in(&relative))
     }
 }

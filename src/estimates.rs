@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use adit_golf_tools::{Compressor, Effort, export};
+use adit_golf_tools::{Compressor, Script};
 
 use crate::beside::Beside;
 
@@ -10,7 +10,7 @@ use crate::beside::Beside;
 pub type Estimator = fn(&Path, &str, &Beside) -> Option<usize>;
 
 pub fn exported_size(path: &Path, script: &str, beside: &Beside) -> Option<usize> {
-    Some(export(path, script, beside, Effort::Quick).ok()?.packed.len())
+    Script { name: &path.to_string_lossy(), text: script, surroundings: beside }.estimate().ok()
 }
 
 pub fn entry_size(_: &Path, entry: &str, _: &Beside) -> Option<usize> {

@@ -30,7 +30,7 @@ pub mod internal {
     pub use crate::operator::{ATOM, Language, Op, Syntax, UNARY};
     pub use crate::print::{Style, print, print_in, print_rust, shortest_float};
     pub use crate::raised::raised_error;
-    pub use crate::read::{Script, Setting, Token, TokenKind, WORDS_SOURCE, read, read_script, tokens};
+    pub use crate::read::{Token, TokenKind, WORDS_SOURCE, read, tokens};
     pub use crate::stack::with_stack_size;
     pub use crate::table::Table;
     pub use crate::value::{EXACT, Value};

@@ -1,7 +1,7 @@
 //! Any text is read or refused, and a formula that is printed reads back with the same values.
 #![no_main]
 
-use adit_formula::internal::{Formula, Language, Value, print, read, read_script};
+use adit_formula::internal::{Formula, Language, Value, print, read};
 
 /// Each variable's value comes from its name, as printing may change their order.
 fn values(formula: &Formula) -> String {
@@ -11,7 +11,6 @@ fn values(formula: &Formula) -> String {
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    read_script(text, &|_, default, _| default).map_err(|error| error.show(text)).ok();
     for language in [Language::Js, Language::Lua] {
         let Ok(formula) = read(language, text).map_err(|error| error.show(text)) else { continue };
         let expected = values(&formula);

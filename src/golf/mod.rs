@@ -17,6 +17,7 @@ mod unpack;
 use anyhow::Result;
 use clap::{Args, Subcommand};
 pub use lua_file::Conditions;
+pub use pack_page::Place;
 pub use shrink::for_editor;
 
 /// Check, search, port and bake formulas; compare, shrink and pack dweets, carts, JS1k entries and pages

@@ -10,13 +10,23 @@ use serde_json::{Value, json};
 use crate::report;
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Place {
+pub enum Place {
     /// A file, or any server
     Anywhere,
     /// A file, or a server that names no charset
     File,
     /// Any server. From a file, the browser needs --allow-file-access-from-files
     Server,
+}
+
+impl From<Place> for golf::Place {
+    fn from(place: Place) -> Self {
+        match place {
+            Place::Anywhere => Self::Anywhere,
+            Place::File => Self::File,
+            Place::Server => Self::Server,
+        }
+    }
 }
 
 #[derive(Args)]
@@ -31,19 +41,18 @@ pub(super) struct PageOptions {
 
 impl PageOptions {
     pub fn pack(&self, program: &Program, keeps_globals: bool, settings: Settings, deadline: Instant) -> Result<Page> {
-        let place = match self.from.unwrap_or(Place::Anywhere) {
-            Place::Anywhere => golf::Place::Anywhere,
-            Place::File => golf::Place::File,
-            Place::Server => golf::Place::Server,
-        };
+        let place = self.from.unwrap_or(Place::Anywhere).into();
         Ok(PagePacker { place, has_shim: self.shim, keeps_globals }.run(program, settings, deadline)?)
     }
 
     pub fn remark_on(&self, page: &Page, program: &Program) {
         let size = page.bytes.len();
-        report::remark(&page.script.remark);
+        // The trial has the shim, so its passing says nothing of a page that lacks one.
+        if !(page.lacks_shim && page.script.is_minified) {
+            report::remark(&page.script.remark);
+        }
         if page.lacks_shim {
-            report::remark("warning: it reads a, b, c or d and never sets it; for a JS1k entry, add --shim");
+            report::remark("warning: it reads a, b, c or d, which nothing sets; for a JS1k entry, add --shim");
         }
         report::remark(format!(
             "from {} bytes to {size}: {} of code deflate to {}, and the stub takes {}",

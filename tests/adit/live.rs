@@ -260,7 +260,7 @@ fn the_status_line_has_the_packed_size_of_what_can_be_exported() {
     let has_long_status = || stage.area(680, 696, (60, 20)).count(|[r, ..]| r > 100) > 0;
     eventually("the packed size", || has_long_status().then_some(()));
     stage.xdotool("key End Left Left Left");
-    stage.type_text("pix(0, 0) ");
+    stage.type_text("fft(0) ");
     eventually("it to go", || (!has_long_status()).then_some(()));
 }
 

@@ -40,7 +40,8 @@ const REWRITES: Grammar = Grammar {
         { var once = @; } L(once); | if (@) { var maybe = 3; } L(maybe); | ; | { # # } | if (@) # | if (!@) # else # | \
         if (@) { # } else { # } | if (@) { if (@) # } else # | if (@) {} else # | if (@) { if (@) # } | if (false) { # } else # | \
         if (@) for (let i = 2; i--; ) { if (@) break } else # | for (let i = 2; i--; ) { # } | \
-        for (var i = 0; i < 2; i++) { F(); if (@) continue; # } | for (let i = 2; i--; ) { let k; L(k); k = @; } | \
+        for (var i = 0; i < 2; i++) { F(); if (@) continue; # } | for (var i = 0; F(), i++ < 2; ) { # # } | \
+        for (let i = 2; i--; ) { for (const k of [1]) L(k); setInterval(() => L(i)) } | for (let i = 2; i--; ) { let k; L(k); k = @; } | \
         for (let i = 2; i--; ) { const k = @; setInterval(() => L(i, k)) } | for (~ of [@, @]) { # } | \
         for (const k in ~4) { if (@) { # continue } L(k) } | var has = '~1' in ~4; for (; !has; has = 1) # | \
         while (true) { F(); # if (@) break; } | do # while (F(), @); | outer: for (const k of [1, 2]) { for (;;) { # continue outer } } | \

@@ -54,9 +54,10 @@ fn a_page_unpacks_to_a_shorter_program_that_draws_the_same() {
     }
     let outcome = folder.run("golf pack a.js --html --time 0 --limit 300 -o over.html");
     assert!(outcome.status == Some(1) && folder.path("over.html").exists(), "{outcome:?}");
-    for said in ["more than the limit of 300", "add --shim", "they draw the same in the first"] {
-        assert!(outcome.stderr.contains(said), "{}", outcome.stderr);
-    }
+    let says = |words| outcome.stderr.contains(words);
+    assert!(says("more than the limit of 300") && says("add --shim") && !says("the same"), "{outcome:?}");
+    let outcome = folder.run("golf pack a.js --html --shim --time 0 -o a.html").ok();
+    assert!(outcome.stderr.contains("they draw the same in the first"), "{outcome:?}");
 }
 
 #[test]

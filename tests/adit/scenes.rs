@@ -120,6 +120,20 @@ fn from_starts_there_and_once_ends_the_show() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
+fn once_fails_if_nothing_can_be_played() {
+    let folder =
+        Folder::with_script("demo { length = 2 } function frame(time) assert(time < 1 or time > 2, 'late') end");
+    let (_server, display) = crate::support::stage::x_server();
+    for (from, said) in [(1.5, "a.lua:1: the demo cannot go on: late"), (99.0, "--from 99 is past the end, at 2 s")] {
+        let mut command = folder.command(&format!("play a.lua --once --from {from} --size 64x36"));
+        let output = command.env("DISPLAY", &display).output().unwrap();
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.code() == Some(2) && stderr.contains(said), "{stderr}");
+    }
+}
+
+#[test]
 fn the_bar_comes_to_the_pointer_and_seeks() {
     let mut stage = Headless::play(Folder::with_script(FRAME_NUMBERS), "a.lua");
     let has_bar = |stage: &Headless| stage.pixel(400, 470) != stage.pixel(630, 240);

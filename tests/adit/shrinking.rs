@@ -126,6 +126,10 @@ fn a_readable_dweet_loses_what_a_golfer_would_take_out() {
             "for (i = 9; i--; ) { x.fillStyle = `rgb(${Math.min(255, i * 40)} 0 ${i * 9})`; x.fillRect(i * 99, t, 99, 99) }",
             "R(i*40,0,i*9)",
         ),
+        (
+            "function dot(a, b) { if (a < b) return; x.fillRect(a * 99, b * 99, a * t, b) } for (i = 9; i--; ) for (j = 9; j--; ) dot(i, j)",
+            "--;)i<j||",
+        ),
         ("const wave = Math.sin(t); x.fillRect(500 + 99 * wave * wave * wave, 9, 99, 99)", "S(t)**3"),
         (
             "for (i = 9; i--; ) x.fillRect(500 + Math.sin(i) * t * i * 15, 500 + Math.cos(i) * t * i * 15, 9, 9)",

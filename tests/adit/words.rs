@@ -192,21 +192,14 @@ fn a_shapeshifter_with_words_can_be_golfed() {
 
 #[test]
 fn a_shapeshifter_with_words_becomes_an_entry() {
-    for radius in ["noise(j / 3, p / 3)", "mix(noise(p / 3), sign(j - 9), smoothstep(0, 23, j))"] {
-        let shape = format!("function(j, p) return 1 + {radius} / 4 end");
+    for radius in
+        ["noise(j / 3, p / 3)", "noise(j / 3, p / 3, t)", "mix(noise(p / 3), sign(j - 9), smoothstep(0, 23, j))"]
+    {
+        let shape = format!("function(j, p, t) return 1 + {radius} / 4 end");
         let folder =
             Folder::with_script(&format!("function frame(time) tunnel {{ shape = {shape}, roll = time }} end"));
         // The export compares its pictures with the script's, and fails if they differ or it is too long.
-        folder.run("export a.lua --js1k -o e.js --size 320x180").ok();
+        folder.run("export a.lua --js1k -o e.js --size 320x180 --time 0.3").ok();
         assert!(folder.read("e.js").len() <= 1024);
     }
-}
-
-#[test]
-fn noise_in_space_is_exported_whole_though_it_is_too_long() {
-    let shape = "function(j, p, t) return 1 + noise(j / 3, p / 3, t) / 4 end";
-    let folder = Folder::with_script(&format!("function frame(time) tunnel {{ shape = {shape}, roll = time }} end"));
-    let outcome = folder.run("export a.lua --js1k -o e.js --size 160x90");
-    let excess = format!("{} bytes more than 1024", folder.read("e.js").len() - 1024);
-    assert!(outcome.status == Some(1) && outcome.stderr.contains(&excess), "{outcome:?}");
 }

@@ -3,7 +3,6 @@
 use std::f64::consts;
 
 use super::lower::Lowering;
-use super::script;
 use super::state::{Key, Lowered};
 use crate::error::{Result, Span, refuse};
 use crate::graph::Node;
@@ -32,7 +31,7 @@ pub(crate) fn library_constants(language: Language) -> &'static [(&'static str, 
     if language == Language::Js { &JS_CONSTANTS } else { &LUA_CONSTANTS }
 }
 
-impl Lowering<'_> {
+impl Lowering {
     /// The maths library's members are globals too, as in a script or under `with(Math)`.
     pub fn global(&mut self, name: &str) -> Option<Lowered> {
         Some(match (self.language, name) {
@@ -48,9 +47,6 @@ impl Lowering<'_> {
             (Language::Lua, "string") => Lowered::Library("string"),
             (Language::Lua, "select") => Lowered::Builtin("select"),
             (Language::Lua, "tonumber") => Lowered::Builtin("tonumber"),
-            _ if let Some(name) = script::FUNCTIONS.iter().find(|it| **it == name && self.script.is_some()) => {
-                Lowered::Builtin(name)
-            }
             _ => self.maths(name)?,
         })
     }
@@ -125,7 +121,6 @@ impl Lowering<'_> {
 
     pub fn call_builtin(&mut self, name: &'static str, arguments: &[Lowered], span: &Span) -> Result<Lowered> {
         match (name, arguments) {
-            _ if script::FUNCTIONS.contains(&name) => return self.call_script_function(name, arguments, span),
             ("byte" | "sub" | "tonumber", [string, rest @ ..]) => return self.call_on_string(name, string, rest, span),
             ("select", [first, rest @ ..]) => {
                 let first = self.scalar(first, span)?;

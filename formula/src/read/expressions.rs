@@ -9,7 +9,7 @@ use crate::operator::{Language, Op};
 use crate::table::Table;
 use crate::value::Value;
 
-impl Lowering<'_> {
+impl Lowering {
     pub fn expression(&mut self, expression: &Expression, scope: &Scope) -> Result<Lowered> {
         let span = &expression.span;
         self.deeper(span, |this| match &expression.form {
@@ -80,10 +80,7 @@ impl Lowering<'_> {
     ) -> Result<Lowered> {
         let left = self.first(left);
         match link {
-            Link::Member(_) | Link::Index(_) | Link::Call(_)
-                if self.script.is_none()
-                    && let Lowered::Choice(condition, sides) = &left =>
-            {
+            Link::Member(_) | Link::Index(_) | Link::Call(_) if let Lowered::Choice(condition, sides) = &left => {
                 self.link_to_each(*condition, sides, link, scope, [left_span, span])
             }
             Link::Member(name) => self.member(left, name, span),
@@ -102,9 +99,6 @@ impl Lowering<'_> {
                     self.texts.insert(*id);
                 }
                 Ok(entry)
-            }
-            Link::Infix(op @ (Op::And | Op::Or), right) if self.script.is_some() => {
-                self.either(left, *op, right, scope)
             }
             Link::Infix(op @ (Op::Eq | Op::Ne), right) if self.language == Language::Lua && left.is_string() => {
                 let right = self.expression(right, scope)?;
@@ -152,10 +146,6 @@ impl Lowering<'_> {
                         let nothing = self.scalar_of(Value::Nil);
                         self.look_up(Table::Codes(units), &nothing, span)
                     }
-                    _ if self.script.is_some() => refuse(
-                        "an entry can call only tunnel, param, rgb, hsl, js, math, the small words and its own functions",
-                        left_span,
-                    ),
                     _ => refuse("a formula can call only its own functions and those of the maths library", left_span),
                 }
             }

@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashSet};
 use std::rc::Rc;
 
 use super::parser::MAX_NESTING;
-use super::settings::Reading;
 use super::state::{Closure, Lowered, Scope, State};
 use super::syntax::{Expression, Function, Statement};
 use crate::error::{Result, Span, refuse};
@@ -16,15 +15,11 @@ use crate::value::Value;
 const MAX_STEPS: usize = 2_000_000;
 const MAX_DEPTH: usize = 16 * MAX_NESTING;
 
-pub(super) struct Lowering<'a> {
+pub(super) struct Lowering {
     pub language: Language,
     pub graph: Graph,
     pub variables: Vec<Variable>,
     pub state: State,
-    /// While a whole script is read.
-    pub script: Option<Reading<'a>>,
-    /// How many branches it is in.
-    pub conditions: usize,
     /// The nodes that may give a JS string.
     pub texts: HashSet<Id>,
     /// `words.lua`, once a word has been called.
@@ -36,8 +31,8 @@ pub(super) struct Lowering<'a> {
     depth: usize,
 }
 
-impl<'a> Lowering<'a> {
-    pub fn new(language: Language, script: Option<Reading<'a>>) -> Self {
+impl Lowering {
+    pub fn new(language: Language) -> Self {
         let mut graph = Graph::default();
         let state = State::new(&mut graph);
         Self {
@@ -45,8 +40,6 @@ impl<'a> Lowering<'a> {
             graph,
             variables: Vec::new(),
             state,
-            script,
-            conditions: 0,
             texts: HashSet::new(),
             words: None,
             bare_names: BTreeSet::new(),
@@ -121,9 +114,6 @@ impl<'a> Lowering<'a> {
     pub fn scalar(&mut self, lowered: &Lowered, span: &Span) -> Result<Id> {
         match self.first(lowered.clone()) {
             Lowered::Scalar(id) => Ok(id),
-            Lowered::Color(..) | Lowered::Choice(..) if self.script.is_some() => {
-                refuse("a number is needed here, not a colour or a name", span)
-            }
             Lowered::Slice(_) => refuse("a number is needed here; tonumber makes one of a string", span),
             Lowered::Text(_) | Lowered::List(_) | Lowered::Record(_) | Lowered::Choice(..) => {
                 refuse("a number is needed here; a string or a list can only be indexed", span)
@@ -175,12 +165,6 @@ impl<'a> Lowering<'a> {
                 self.spend(yes.len(), span)?;
                 Lowered::List(yes.iter().zip(no.iter()).map(|(&yes, &no)| self.choose(condition, yes, no)).collect())
             }
-            (Lowered::Color(space, yes), Lowered::Color(same, no)) if space == same && yes.len() == no.len() => {
-                Lowered::Color(
-                    space,
-                    yes.iter().zip(no.iter()).map(|(&yes, &no)| self.choose(condition, yes, no)).collect(),
-                )
-            }
             (Lowered::Values(mut yes), Lowered::Values(mut no)) => {
                 let count = yes.len().max(no.len());
                 let nil = self.scalar_of(Value::Nil);
@@ -193,7 +177,6 @@ impl<'a> Lowering<'a> {
                         .collect::<Result<_>>()?,
                 )
             }
-            (yes, no) if self.script.is_some() => self.choice(condition, yes, no),
             _ => return refuse("in a formula, only numbers may depend on a condition", span),
         })
     }
@@ -207,12 +190,10 @@ impl<'a> Lowering<'a> {
     ) -> Result<[T; 2]> {
         self.spend(self.state.cells.len() + self.state.globals.len(), span)?;
         let before = self.state.clone();
-        self.conditions += 1;
         let if_true = side(self, true)?;
         let mut yes = std::mem::replace(&mut self.state, before);
         let if_false = side(self, false)?;
         let mut no = self.state.clone();
-        self.conditions -= 1;
 
         for (cell, lowered) in yes.cells {
             let merged = match no.cells.remove(&cell) {

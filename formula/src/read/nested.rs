@@ -5,6 +5,7 @@ use super::state::{Key, Lowered, Scope};
 use super::syntax::Link;
 use crate::error::{Result, Span, refuse};
 use crate::graph::Id;
+use crate::meaning::is_true;
 use crate::operator::{Language, Op};
 use crate::value::Value;
 
@@ -25,7 +26,7 @@ impl Lowered {
     }
 }
 
-impl Lowering<'_> {
+impl Lowering {
     pub fn nested_list(&mut self, items: Vec<Lowered>, span: &Span) -> Result<Lowered> {
         let mut rows = 0;
         for item in &items {
@@ -36,6 +37,18 @@ impl Lowering<'_> {
         }
         self.spend(rows, span)?;
         Ok(Lowered::Record(items.into_iter().map(|item| (Key::Listed, item, span.clone())).collect()))
+    }
+
+    pub fn choice(&mut self, condition: Id, yes: Lowered, no: Lowered) -> Lowered {
+        let under = |lowered: Lowered, side: usize| match lowered {
+            Lowered::Choice(same, sides) if same == condition => sides[side].clone(),
+            _ => lowered,
+        };
+        match self.graph.value_of(condition).map(|value| is_true(self.language, value)) {
+            Some(true) => yes,
+            Some(false) => no,
+            None => Lowered::Choice(condition, [under(yes, 0), under(no, 1)].into()),
+        }
     }
 
     /// The row at an index, or nil.

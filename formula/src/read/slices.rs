@@ -28,7 +28,7 @@ impl Lowered {
     }
 }
 
-impl Lowering<'_> {
+impl Lowering {
     /// `sub`, `byte` or `tonumber`.
     pub fn call_on_string(&mut self, name: &str, string: &Lowered, rest: &[Lowered], span: &Span) -> Result<Lowered> {
         let rest = rest.iter().map(|argument| self.scalar(argument, span)).collect::<Result<Vec<Id>>>()?;

@@ -30,10 +30,7 @@ pub(super) enum Lowered {
     Method(&'static str, Rc<Lowered>),
     /// Any other Lua table, or a JS array that holds arrays or strings.
     Record(Rc<[Field]>),
-    /// What a script's `rgb`, `hsl` and `js` give.
-    Color(&'static str, Rc<[Id]>),
-    Js(Arc<[u16]>),
-    /// In a script or among rows: a condition, and what it gives when true and when false.
+    /// Among rows: a condition, and what it gives when true and when false.
     Choice(Id, Rc<[Lowered; 2]>),
 }
 

@@ -11,10 +11,10 @@ use crate::error::{Result, Span, refuse};
 use crate::operator::Op;
 use crate::value::Value;
 
-impl Lowering<'_> {
+impl Lowering {
     pub fn list(&mut self, results: Vec<Lowered>, span: &Span) -> Result<Lowered> {
         match results.iter().map(|lowered| self.scalar(lowered, span)).collect() {
-            Err(_) if self.script.is_some() || results.iter().any(Lowered::is_row) => self.nested_list(results, span),
+            Err(_) if results.iter().any(Lowered::is_row) => self.nested_list(results, span),
             ids => ids.map(Lowered::List),
         }
     }
@@ -78,8 +78,9 @@ impl Lowering<'_> {
         let index = self.scalar(index, span)?;
         let mut entry = match constants {
             Some(ids) if !ids.is_empty() => self.index(Lowered::List(ids), Lowered::Scalar(index), span)?,
-            _ if self.script.is_none() && listed.iter().any(|item| item.is_row()) => self.row(&listed, index, span)?,
-            _ => self.listed_choice(&listed, index, span)?,
+            _ if listed.iter().any(|item| item.is_row()) => self.row(&listed, index, span)?,
+            _ if listed.is_empty() => self.scalar_of(Value::Nil),
+            _ => return refuse("a formula can index only a list of constant numbers", span),
         };
         for (key, lowered, _) in fields {
             let Key::Number(number) = *key else { continue };
@@ -88,7 +89,7 @@ impl Lowering<'_> {
             entry = match self.graph.value_of(is_this) {
                 Some(Value::Bool(true)) => lowered.clone(),
                 Some(Value::Bool(false)) => entry,
-                _ if self.script.is_none() && lowered.is_row() => self.choice(is_this, lowered.clone(), entry),
+                _ if lowered.is_row() => self.choice(is_this, lowered.clone(), entry),
                 _ => self.merge(is_this, lowered.clone(), entry, span)?,
             };
         }

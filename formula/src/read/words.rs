@@ -23,7 +23,7 @@ const WORDS: [(&str, usize, &str); 9] = [
     ("noise", 3, "noise3"),
 ];
 
-impl Lowering<'_> {
+impl Lowering {
     /// The word that a global of no value names. It is asked only at a call, so `step` can still be a variable.
     pub fn word(&self, callee: Id) -> Option<&'static str> {
         let Node::Input(index) = self.graph[callee] else { return None };

@@ -27,7 +27,7 @@ const ROUNDS: u32 = 6;
 const LONG_TEXT: usize = 1500;
 
 /// What a search wants less of.
-trait Price {
+pub(crate) trait Price {
     fn of(&mut self, text: &[u8]) -> usize;
     /// The last text is the one that the search goes on from. It may get a new price.
     fn keep(&mut self) -> Option<usize> {
@@ -182,6 +182,16 @@ pub(crate) fn shorten<S: Spelling>(start: S, changes: usize, deadline: Instant) 
     chain.run(|done| {
         let progress = begun.elapsed().div_duration_f64(time).max(done as f64 / changes as f64);
         (progress < 1.0).then(|| TEMPERATURE * (1.0 - progress).powi(2))
+    });
+    chain.best.1
+}
+
+/// The cheapest spelling after so many changes. Unless the deadline cuts it short, it is the same in every run.
+pub(crate) fn cheapen<S: Spelling>(start: S, price: impl Price, seed: u64, changes: usize, deadline: Instant) -> S {
+    const TEMPERATURE: f64 = 5.0;
+    let mut chain = Chain::new(start, price, seed);
+    chain.run(|done| {
+        (done < changes && Instant::now() < deadline).then(|| TEMPERATURE * (1.0 - done as f64 / changes as f64))
     });
     chain.best.1
 }

@@ -1,4 +1,4 @@
-//! The golf tools: check, search, port and table for formulas; diff, shrink and pack for dweets; the JS1k packer and
+//! The golf tools: check, search, port and table for formulas; diff, shrink and pack for whole programs; and
 //! export. This crate is the inside of adit, and has no public API. Users' tests reach it through `adit-golf`, which is
 //! a crate of its own so that the `adit` binary does not build proptest.
 #![doc(hidden)]
@@ -7,6 +7,7 @@ mod anneal;
 mod cart;
 mod check;
 mod comparison;
+mod compile;
 mod crush;
 mod deflate;
 mod diff;
@@ -35,6 +36,7 @@ pub use cart::{CartPacker, PackedCart, Stored, exact_lua_steps};
 pub use check::sample::special_steps;
 pub use check::{Caveat, Check, Difference, Grid, LastBit, Proof, Report, Sides, Verdict};
 pub use comparison::Comparison;
+pub use compile::{Alone, Surroundings, Target as ExportTarget};
 pub use crush::{Compressor, JS1K_LIMIT};
 pub use diff::{
     Agreement, Cause, Code, Diff, Divergence, Finding, Host, Listener, LuaProgram, Picture, Program, RATE, Run, Shot,
@@ -42,7 +44,7 @@ pub use diff::{
 };
 pub use domain::{Domain, Range, Space, describe};
 pub use error::{Error, Result};
-pub use export::{Effort, Entry, Surroundings, entry_picture, export, page};
+pub use export::{Compared, Cost, Costs, Cue, Export, Exporter, LONGEST_SOUND, Player, Script, ScriptRun, page};
 pub use html::{Page, PagePacker, Place, unpack_page};
 pub use lua::Dialect;
 pub use minify::minified_at_random;

@@ -53,11 +53,6 @@ impl Source {
         Self::in_file(language, text.into(), None)
     }
 
-    /// One that was made, and has no text.
-    pub(crate) fn of_formula(formula: Formula) -> Self {
-        Self { text: String::new(), file: None, is_called_by_tunnel: false, formula }
-    }
-
     pub(crate) fn in_file(language: Language, text: String, file: Option<String>) -> Result<Self> {
         match read(language, &text) {
             Ok(formula) => Ok(Self { text, file, is_called_by_tunnel: false, formula }),

@@ -6,7 +6,7 @@ use adit_dweet::internal::Settings;
 
 use crate::diff::{Agreement, Diff, Finding, Program};
 use crate::error::{Result, fail};
-use crate::minify::{Minifier, Needs};
+use crate::minify::{Aim, Minifier, Needs};
 
 /// The two run for so many frames, or for so long.
 const FRAMES_TRIED: u64 = 180;
@@ -82,5 +82,10 @@ pub(crate) fn minify_and_try(
 
 /// Minifies a JS1k entry, for the packer.
 pub fn minify_entry(program: &Program, keeps_globals: bool, settings: Settings, deadline: Instant) -> Result<Checked> {
-    minify_and_try(&Minifier { keeps_globals, prelude: &|_| String::new() }, program, settings, deadline)
+    minify_and_try(
+        &Minifier { keeps_globals, prelude: &|_| String::new(), aim: Aim::Crushed, reserved: &[] },
+        program,
+        settings,
+        deadline,
+    )
 }

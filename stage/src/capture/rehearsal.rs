@@ -65,15 +65,38 @@ impl<'a> Rehearsal<'a> {
 
     /// Frames may be left out.
     pub fn request(&mut self, frame: u64, has_visitor: bool) {
+        self.request_with(frame, |inputs| {
+            if has_visitor {
+                inputs.keys = keys(frame);
+                inputs.mouse = mouse(frame, inputs.size);
+            }
+        });
+    }
+
+    pub fn request_with(&mut self, frame: u64, change: impl FnOnce(&mut Inputs)) {
         self.has_jumped |= self.frame.replace(frame).map_or(0, |last| last + 1) != frame;
         let score = self.loaded.music.as_ref().and_then(|analysis| analysis.music.score.clone());
         let mut inputs =
             Inputs { spectrum: spectrum(frame).into(), score, length: self.loaded.length, ..self.job.inputs(frame) };
-        if has_visitor {
-            inputs.keys = keys(frame);
-            inputs.mouse = mouse(frame, inputs.size);
-        }
+        change(&mut inputs);
         self.loaded.runner.request(inputs, false);
+    }
+
+    /// In seconds.
+    pub fn length(&self) -> Option<f64> {
+        self.loaded.length
+    }
+
+    /// From its start.
+    pub fn music(&mut self, seconds: f64) -> Result<Vec<[i16; 2]>, Error> {
+        const STRETCH: f64 = 1.0 / 60.0;
+        let mut samples = Vec::new();
+        for index in 0..(seconds / STRETCH) as u32 {
+            let [start, end] = [index, index + 1].map(|index| f64::from(index) * STRETCH);
+            self.loaded.make_music(end, &mut self.said)?;
+            samples.extend(self.loaded.music.iter().flat_map(|analysis| analysis.music.samples_in(start..end)));
+        }
+        Ok(samples)
     }
 
     pub fn wait(&mut self) -> Result<Take, Error> {

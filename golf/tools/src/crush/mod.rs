@@ -4,6 +4,7 @@
 //! and a `stub` undoes them. If asked, `hash` and `rename` first rewrite the program so that it packs better. One whose
 //! `globals` would be lost is left as it is.
 
+mod estimate;
 mod globals;
 mod hash;
 mod phrases;
@@ -20,6 +21,7 @@ use crate::diff::Program;
 use crate::error::{Result, fail};
 use crate::javascript::{Exposure, on_a_deep_stack};
 use crate::trial::{TIME_TO_TRY, Trial, trial};
+pub(crate) use estimate::Estimate;
 use hash::Hashed;
 use phrases::Text;
 use search::Chain;
@@ -66,7 +68,7 @@ impl Compressor {
         self.run_until(code, None)
     }
 
-    fn run_until(&self, code: &str, deadline: Option<Instant>) -> Result<Compressed> {
+    pub(crate) fn run_until(&self, code: &str, deadline: Option<Instant>) -> Result<Compressed> {
         if code.len() > LONGEST {
             return fail(format!("the packer is limited to {} KiB", LONGEST >> 10));
         }

@@ -33,12 +33,16 @@ impl Picture {
 
     /// With no tolerance, whether no level is more than one apart, which rounding can cause.
     pub(crate) fn looks_like(&self, other: &Self, tolerance: Option<f64>) -> bool {
-        let is_close = |(&a, &b): (&u32, &u32)| a == b || gaps(a, b).iter().all(|&gap| gap <= 1);
         match tolerance {
             _ if self == other => true,
             Some(tolerance) => self.distance(other) <= tolerance,
-            None => self.pixels.iter().zip(&other.pixels).all(is_close),
+            None => self.is_within(1, other),
         }
+    }
+
+    /// Whether no level is further apart than this.
+    pub(crate) fn is_within(&self, most: u8, other: &Self) -> bool {
+        self.pixels.iter().zip(&other.pixels).all(|(&a, &b)| a == b || gaps(a, b).iter().all(|&gap| gap <= most))
     }
 
     /// The mean error, over the mean deviation of the fuller picture from its background. It is 0 for

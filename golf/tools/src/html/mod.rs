@@ -15,7 +15,7 @@ use adit_dweet::internal::Settings;
 use crate::deflate::deflate;
 use crate::diff::Program;
 use crate::error::{Error, Result};
-use crate::minify::Minifier;
+use crate::minify::{Aim, Minifier};
 use crate::trial::{Checked, minify_and_try};
 pub use read::unpack_page;
 pub use stub::Place;
@@ -52,7 +52,8 @@ impl PagePacker {
         let now = Instant::now();
         let search_end = now + deadline.saturating_duration_since(now).mul_f64(1.0 - SHARE_FOR_DEFLATE);
         let prelude = |needs: &_| if self.has_shim { surroundings::shim(needs) } else { String::new() };
-        let minifier = Minifier { keeps_globals: self.keeps_globals, prelude: &prelude };
+        let minifier =
+            Minifier { keeps_globals: self.keeps_globals, prelude: &prelude, aim: Aim::Deflated, reserved: &[] };
         let script = minify_and_try(&minifier, program, settings, search_end)?;
         let needs = &script.needs;
         let code = format!("{}{}{}", prelude(needs), script.code, surroundings::late_events(needs));

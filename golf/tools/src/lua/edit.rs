@@ -166,7 +166,7 @@ fn rebuild(place: Place, mut parts: &[&Part], into: &mut Vec<Node>) {
         rebuild(child, inside, &mut children);
         parts = after;
     }
-    into.push(Node { kind: place.kind.clone(), children, style: place.style });
+    into.push(Node { kind: place.kind.clone(), children, style: place.style, offset: place.offset });
 }
 
 impl FromIterator<Edit> for Edit {

@@ -31,7 +31,7 @@ pub(crate) use edit::Edit;
 pub(crate) use flow::{Flow, Motion};
 pub use library::Dialect;
 pub(crate) use library::{Reading, Role};
-pub(crate) use parse::parse;
+pub(crate) use parse::{parse, parse_plainly};
 pub(crate) use place::Place;
 pub(crate) use spelling::LuaSpelling;
 pub(crate) use survey::Survey;

@@ -7,7 +7,7 @@ use adit_formula::internal::{Error, Language, Op, Syntax, Token, TokenKind, UNAR
 use super::library::Dialect;
 use super::print::binding;
 use super::temporaries::split;
-use super::tree::{Chunk, DEEPEST, Kind, Node, Variable, VariableId};
+use super::tree::{Chunk, DEEPEST, Kind, Node, Offset, Variable, VariableId};
 
 type Result<T> = std::result::Result<T, Error>;
 
@@ -37,6 +37,12 @@ pub(crate) fn parse(text: &str, dialect: &Dialect) -> Result<Chunk> {
         block = read(text, &mut names, 0)?;
     }
     Ok(split(Chunk { block, variables: names.variables, dialect: dialect.clone() }))
+}
+
+/// As it is written: `load` is a function like any other, and a global is one variable.
+pub(crate) fn parse_plainly(text: &str) -> Result<(Node, Vec<Variable>)> {
+    let mut names = Names::default();
+    Ok((read(text, &mut names, 0)?, names.variables))
 }
 
 fn read(text: &str, names: &mut Names, depth: usize) -> Result<Node> {
@@ -88,6 +94,11 @@ impl<'a> Parser<'a> {
         result
     }
 
+    fn located(&mut self, read: impl FnOnce(&mut Self) -> Result<Node>) -> Result<Node> {
+        let offset = Offset(self.ahead(0).span.start as u32);
+        Ok(Node { offset, ..read(self)? })
+    }
+
     fn separated<T>(&mut self, read: impl Fn(&mut Self) -> Result<T>) -> Result<Vec<T>> {
         let mut items = vec![read(self)?];
         while self.accept(",") {
@@ -137,7 +148,7 @@ impl<'a> Parser<'a> {
         let mut statements = Vec::new();
         while !self.is_at_block_end() {
             if !self.accept(";") {
-                statements.push(self.statement()?);
+                statements.push(self.located(Self::statement)?);
             }
         }
         Ok(Node::block(statements))
@@ -241,7 +252,9 @@ impl<'a> Parser<'a> {
         let names = self.separated(|parser| {
             let name = parser.name()?;
             if parser.accept("<") {
-                parser.expect("const").or_else(|_| parser.refuse("the golf tools take no variable that is closed"))?;
+                parser
+                    .expect("const")
+                    .or_else(|_| parser.refuse("a variable that is closed cannot be golfed or exported"))?;
                 parser.expect(">")?;
             }
             Ok(name)
@@ -279,7 +292,7 @@ impl<'a> Parser<'a> {
     }
 
     fn expression(&mut self) -> Result<Node> {
-        self.expression_from(0)
+        self.located(|parser| parser.expression_from(0))
     }
 
     /// It takes the operators that bind at least so tightly.
@@ -290,7 +303,7 @@ impl<'a> Parser<'a> {
                     parser.at += 1;
                     Node::new(kind, [parser.expression_from(2 * UNARY)?])
                 }
-                None => parser.operand()?,
+                None => parser.located(Self::operand)?,
             };
             while let Some(kind) = parser.operator(false).filter(|kind| binding(kind).own >= least) {
                 parser.at += 1;

@@ -1,5 +1,6 @@
 //! A program's syntax. Brackets, `elseif`, `a.b` and the like are a matter of printing, and are not here.
 
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use adit_formula::internal::{Op, Value};
@@ -65,17 +66,32 @@ pub(crate) enum Kind {
     Label(Arc<str>),
 }
 
+/// Where a node starts in the text, in bytes, or 0 if that is not known. It is no part of a node's identity.
+#[derive(Clone, Copy, Debug, Default, Eq)]
+pub(crate) struct Offset(pub u32);
+
+impl PartialEq for Offset {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Hash for Offset {
+    fn hash<H: Hasher>(&self, _: &mut H) {}
+}
+
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Node {
     pub kind: Kind,
     pub children: Vec<Node>,
     /// Which of its spellings is printed. The first is the shortest.
     pub style: u8,
+    pub offset: Offset,
 }
 
 impl Clone for Node {
     fn clone(&self) -> Self {
-        Self { kind: self.kind.clone(), children: self.children.clone(), style: self.style }
+        Self { kind: self.kind.clone(), children: self.children.clone(), ..*self }
     }
 
     /// A search copies a tree over a near twin at each step, and so allocates nothing.
@@ -112,7 +128,7 @@ impl From<Kind> for Node {
 
 impl Node {
     pub fn new(kind: Kind, children: impl IntoIterator<Item = Node>) -> Self {
-        Self { kind, children: children.into_iter().collect(), style: 0 }
+        Self { kind, children: children.into_iter().collect(), style: 0, offset: Offset::default() }
     }
 
     pub fn variable(id: VariableId) -> Self {

@@ -16,9 +16,10 @@ mod search;
 mod spelling;
 mod syntax;
 
+use std::rc::Rc;
 use std::time::Instant;
 
-use crate::anneal::{Spelling, anneal};
+use crate::anneal::Spelling;
 use crate::error::Result;
 use crate::javascript::{on_a_stack_for, with_script};
 use crate::random::Random;
@@ -48,24 +49,38 @@ pub(crate) struct Minified {
     pub needs: Needs,
 }
 
+/// What the search wants less of.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Aim {
+    Deflated,
+    /// The bytes after the JS1k packer.
+    Crushed,
+    Short,
+    /// There is no search.
+    Quick,
+}
+
 pub(crate) struct Minifier<'a> {
     /// Other scripts may use all that this one declares at its top level.
     pub keeps_globals: bool,
     /// Gives the code that will stand before the result, so that the search can make the two alike.
     pub prelude: &'a (dyn Fn(&Needs) -> String + Sync),
+    pub aim: Aim,
+    /// Names that no top-level variable may get, beside those of the page.
+    pub reserved: &'a [&'a str],
 }
 
 impl Minifier<'_> {
     pub fn run(&self, text: &str, deadline: Instant) -> Result<Minified> {
         on_a_stack_for(text.len(), || {
-            let program = match Program::read(text, self.keeps_globals) {
+            let mut program = match Program::read(text, self.keeps_globals) {
                 Ok(program) => program,
                 Err(obstacle) => return Ok(Minified { code: Err(obstacle), needs: Needs::at_most(text) }),
             };
             let prelude = (self.prelude)(&program.traits.needs);
-            let spellings = search::best_plan(&program, &prelude, deadline);
-            let best = anneal(search::best_start(&spellings, deadline), deadline);
-            let code = String::from_utf8_lossy(&best.text()[prelude.len()..]).into_owned();
+            Rc::make_mut(&mut program.traits.reserved).extend(self.reserved.iter().copied().map(Rc::from));
+            let best = search::best_text(&program, &prelude, self.aim, deadline);
+            let code = String::from_utf8_lossy(&best[prelude.len()..]).into_owned();
             let is_readable = with_script(&code, |_| ()).is_some();
             let code = if is_readable { Ok(code) } else { Err("code that could not be read back when minified") };
             Ok(Minified { code, needs: program.traits.needs })

@@ -2,47 +2,81 @@
 
 use std::time::Instant;
 
+use rayon::prelude::*;
+
+use super::Aim;
 use super::program::Program;
 use super::rewrite::{Plan, rewritten};
 use super::spelling::{Choices, Spellings};
+use crate::anneal::{Price, anneal, cheapen, shorten};
+use crate::crush::{Compressor, Estimate};
 use crate::deflate::Pricer;
 
 const USUAL_LETTERS_FOR_LOCALS: usize = 8;
 const LETTERS_FOR_LOCALS: [usize; 6] = [0, 3, 5, 12, 17, 24];
 /// Of the time that is left, each stage may take this much.
 const SHARE: f64 = 0.25;
+/// The searches that are not for deflate end by themselves, so that they can be repeated.
+const CHANGES_A_BYTE: usize = 12;
+const MOST_CHANGES: usize = 20_000;
+const CHAINS: u64 = 6;
 
 fn share_of(deadline: Instant) -> Instant {
     let now = Instant::now();
     now + deadline.saturating_duration_since(now).mul_f64(SHARE)
 }
 
-fn bits(choices: &Choices) -> usize {
-    Pricer::default().settle(&choices.text())
+fn price(choices: &Choices, aim: Aim) -> usize {
+    match aim {
+        Aim::Deflated => Pricer::default().settle(&choices.text()),
+        Aim::Crushed => Estimate::default().of(&choices.text()),
+        Aim::Short | Aim::Quick => choices.text().len(),
+    }
 }
 
-/// Takes each doubtful step back if that deflates smaller.
-pub(super) fn best_plan(program: &Program, prelude: &str, deadline: Instant) -> Spellings {
+/// It starts with the prelude.
+pub(super) fn best_text(program: &Program, prelude: &str, aim: Aim, deadline: Instant) -> Vec<u8> {
+    let spellings = best_plan(program, prelude, aim, deadline);
+    let start = best_start(&spellings, aim, deadline);
+    let changes = (CHANGES_A_BYTE * start.text().len()).min(MOST_CHANGES);
+    match aim {
+        Aim::Deflated => anneal(start, deadline).text(),
+        Aim::Short => shorten(start, changes, deadline).text(),
+        Aim::Quick => start.text(),
+        Aim::Crushed => {
+            let chain = |seed| cheapen(start.clone(), Estimate::default(), seed, changes, deadline).text();
+            let packed = |text: &Vec<u8>| {
+                let packer = Compressor { is_quick: true, ..Compressor::default() };
+                packer.run(&String::from_utf8_lossy(text)).map_or(text.len(), |it| it.packed.len())
+            };
+            let texts: Vec<Vec<u8>> = (0..CHAINS).into_par_iter().map(chain).collect();
+            texts.into_iter().min_by_key(packed).unwrap_or_default()
+        }
+    }
+}
+
+/// Takes each doubtful step back if that is cheaper.
+fn best_plan(program: &Program, prelude: &str, aim: Aim, deadline: Instant) -> Spellings {
     let until = share_of(deadline);
     let spellings_of = |plan| rewritten(program.clone(), plan).map(|program| Spellings::new(&program, prelude));
-    let price = |spellings: &Spellings| bits(&spellings.first(USUAL_LETTERS_FOR_LOCALS));
+    let price = |spellings: &Spellings| price(&spellings.first(USUAL_LETTERS_FOR_LOCALS), aim);
     let mut plan = Plan::of_all();
     let mut best = spellings_of(plan).unwrap_or_else(|| Spellings::new(program, prelude));
     let mut least = None;
     for step in Plan::STEPS.into_iter().take_while(|_| Instant::now() < until) {
         let Some(other) = spellings_of(plan.toggled(step)) else { continue };
-        let bits = price(&other);
-        if bits < *least.get_or_insert_with(|| price(&best)) {
+        let other_price = price(&other);
+        if other_price < *least.get_or_insert_with(|| price(&best)) {
             plan = plan.toggled(step);
             best = other;
-            least = Some(bits);
+            least = Some(other_price);
         }
     }
     best
 }
 
 /// Tries the ways to give names, and then each style in all the places that have it.
-pub(super) fn best_start(spellings: &Spellings, deadline: Instant) -> Choices<'_> {
+fn best_start(spellings: &Spellings, aim: Aim, deadline: Instant) -> Choices<'_> {
     let until = share_of(deadline);
     let mut best = spellings.first(USUAL_LETTERS_FOR_LOCALS);
     let mut least = None;
@@ -52,10 +86,10 @@ pub(super) fn best_start(spellings: &Spellings, deadline: Instant) -> Choices<'_
             Some(&letters) => spellings.first(letters),
             None => best.in_style(index % spellings.style_count()),
         };
-        let other_bits = bits(&other);
-        if other_bits < *least.get_or_insert_with(|| bits(&best)) {
+        let other_price = price(&other, aim);
+        if other_price < *least.get_or_insert_with(|| price(&best, aim)) {
             best = other;
-            least = Some(other_bits);
+            least = Some(other_price);
         }
     }
     best

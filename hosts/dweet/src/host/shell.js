@@ -79,13 +79,16 @@
     }
   }
 
+  // An entry's canvas fills the window anyway.
+  const LAYOUT = /^(position|inset|width|height|object-?fit)$/i;
   const style = new Proxy({}, {
     get: (values, name) => values[name] ?? (typeof name === "string" ? "" : undefined),
     set(values, name, value) {
       if (name === "cssText") {
         for (const old in values) style[old] = "";
         for (const [, name, setting] of `${value}`.matchAll(/([\w-]+)\s*:([^;]*)/g)) style[name] = setting;
-      } else if (help.style(name, value ?? "")) values[name] = `${value ?? ""}`;
+      } else if (isEntry && LAYOUT.test(name)) values[name] = `${value}`;
+      else if (help.style(name, value ?? "")) values[name] = `${value ?? ""}`;
       return true;
     },
   });

@@ -25,8 +25,8 @@ pub(super) const SECTION: Section = Section {
         parameters: "list: Scene[]",
         returns: "frame: function",
         help: "Makes a `frame` function that plays scenes in turn: `frame = scenes { { 0, intro }, { 9.6, ride, fade \
-               = 1 } }`. Each scene starts on black, and the first fades in from it. It gets `time` from its own start, `dt`, and `progress`, which \
-               runs from 0 to 1 until the next scene starts or the demo ends.",
+               = 1 } }`. Each scene starts on black, so a `fade` on the first brings it in from black. \
+               A scene gets `time` from its own start, `dt`, and `progress`, which runs from 0 to 1 until the next scene starts or the demo ends.",
         call: scenes,
     }],
 };

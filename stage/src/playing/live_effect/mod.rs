@@ -116,7 +116,13 @@ impl LiveEffect {
     }
 
     pub fn has_ended(&self) -> bool {
-        self.plays_once && self.length.is_some_and(|length| self.time() >= length)
+        self.plays_once
+            && (self.length.is_some_and(|length| self.time() >= length) || self.failure_to_start().is_some())
+    }
+
+    /// Time stands still until there is a picture, so such an effect would never end.
+    pub fn failure_to_start(&self) -> Option<&Error> {
+        self.error().filter(|_| self.picture().is_none() && !self.is_reloading() && !self.is_building)
     }
 
     pub fn scenes(&self) -> &[Scene] {

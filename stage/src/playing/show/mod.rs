@@ -48,6 +48,8 @@ pub struct Show {
     is_fading: bool,
     every: Option<f64>,
     fade: f64,
+    /// Where the first effect started.
+    from: f64,
     paused: bool,
     is_bare: bool,
     is_over: bool,
@@ -79,6 +81,10 @@ pub fn play(display: impl Display + 'static, options: StageOptions) -> Result<()
     show.close();
     signals::release();
     outcome
+}
+
+fn cannot_go_on(error: &Error) -> Error {
+    Error { message: format!("the demo cannot go on: {}", error.message), ..error.clone() }
 }
 
 impl Show {
@@ -126,6 +132,7 @@ impl Show {
             is_fading: false,
             every,
             fade,
+            from,
             paused: false,
             is_bare,
             is_over: false,
@@ -164,10 +171,10 @@ impl Show {
         self.last_tick += elapsed;
         let seconds = if elapsed.is_zero() { 0.0 } else { self.tick(elapsed.as_secs_f64()) };
         if self.is_over {
-            return Ok(false);
+            return self.why_nothing_played().map_or(Ok(false), Err);
         }
         if let Some(error) = self.effects[self.current].error().filter(|_| self.is_bare) {
-            return Err(Error { message: format!("the demo cannot go on: {}", error.message), ..error.clone() });
+            return Err(cannot_go_on(error));
         }
         self.poll_outside(seconds);
         for (index, effect) in self.effects.iter_mut().enumerate() {
@@ -180,6 +187,14 @@ impl Show {
         self.background_writes.report(false, &mut self.log);
         self.present()?;
         Ok(true)
+    }
+
+    fn why_nothing_played(&self) -> Option<Error> {
+        let [effect] = &self.effects[..] else { return None };
+        match effect.length.filter(|&length| self.from >= length) {
+            Some(length) => Some(Error::new(format!("--from {} is past the end, at {length} s", self.from))),
+            None => effect.failure_to_start().map(cannot_go_on),
+        }
     }
 
     /// Whether a runner is loading, drawing or making sound. Its reply will unpark the thread that calls `step`.

@@ -2,7 +2,7 @@
 //!
 //! A round goes through the tree from its leaves: `expressions`, `conditions` and `statements` simplify a node,
 //! `lists` joins statements, and `collapse` moves a value to its one use. Between rounds, `inline` puts constants and
-//! functions where they are used. `arrows` and `top_level` come last. A `Plan` says which of the doubtful steps are taken.
+//! functions where they are used. `arrows`, `top_level` and `loops` come last. A `Plan` says which of the doubtful steps are taken.
 
 mod arrows;
 mod collapse;
@@ -11,6 +11,7 @@ mod constants;
 mod expressions;
 mod inline;
 mod lists;
+mod loops;
 mod statements;
 mod top_level;
 mod window;
@@ -40,13 +41,15 @@ pub(super) enum Step {
     FoldAssignments,
     /// `if(a)return;b` becomes `a||b`.
     NestAfterJumps,
+    /// `for(;a;)b,c` becomes `for(;a;c)b`.
+    MoveLoopTails,
 }
 
 #[derive(Clone, Copy)]
 pub(super) struct Plan(u16);
 
 impl Plan {
-    pub const STEPS: [Step; 8] = [
+    pub const STEPS: [Step; 9] = [
         Step::InlineFunctions,
         Step::DeclareArrows,
         Step::ArrowExpressions,
@@ -55,6 +58,7 @@ impl Plan {
         Step::FoldAssignments,
         Step::Undeclare,
         Step::NestAfterJumps,
+        Step::MoveLoopTails,
     ];
 
     pub fn of_all() -> Self {
@@ -91,6 +95,9 @@ pub(super) fn rewritten(mut program: Program, plan: Plan) -> Option<Program> {
     if plan.has(Step::Undeclare) {
         top_level::undeclare(&mut program);
         simplify(&mut program, plan)?;
+    }
+    if plan.has(Step::MoveLoopTails) {
+        loops::move_tails(&mut program.root);
     }
     Some(program)
 }

@@ -9,7 +9,18 @@ pub(super) fn dissolved(context: &Context) -> Vec<Edit> {
     context.each(|call| {
         let parts = Some(call.children()).filter(|_| call.kind() == Kind::Call)?;
         let (arrow, arguments) = (parts[0].bare(), &parts[1..]);
-        let [_, body] = arrow.parts().filter(|[_, body]| arrow.kind() == Kind::Arrow && body.kind() != Kind::Body)?;
+        let [_, body] = arrow.parts().filter(|_| arrow.kind() == Kind::Arrow)?;
+        // Braces around one expression stay if the function gives nothing.
+        let body = match &body.children()[..] {
+            _ if body.kind() != Kind::Body => body,
+            [only]
+                if let [expression] = only.children()[..]
+                    && only.text().starts_with(expression.text()) =>
+            {
+                expression
+            }
+            _ => return None,
+        };
         let mut names = free_names(&context.exposure, context.tree.root());
         let mut assignments = String::new();
         let mut edit = Edit::default();

@@ -1,0 +1,18 @@
+-- The small words but `mix`, which also takes colours. The formula crate spells them.
+
+clamp = inline(function(x, low, high) return min(max(x, low), high) end) ---@type OfNumbers
+fract = inline(function(x) return x % 1 end) ---@type OfNumbers
+step, sign = _words.step, _words.sign
+
+-- JavaScript's `max` would keep the NaN that equal edges can give.
+---@type OfNumbers
+function smoothstep(from, to, x)
+  local t = (x - from) / (to - from)
+  t = t > 0 and min(t, 1.0) or 0.0
+  return t * t * (3 - 2 * t)
+end
+
+---@type OfNumbers
+noise = inline(function(x, y, z)
+  return native.within(z and _words.noise3(x, y, z) or y and _words.noise2(x, y) or _words.noise1(x), -1, 1)
+end)

@@ -20,12 +20,13 @@ const INTEGERS: &str = "i | j | i | j | n | -n | 0 | 1 | 2 | 7 | -3 | 300 | LIMI
     (map[$] or #) | (sparse[#] or #) | bump() | bump(#) | twice(#) | (pair(#)) | sum(#, #, pair(#)) | sum(table.unpack(FIXED)) | \
     fib(# % 6) | apply(twice, #) | apply(abs, #) | OPS[# % 2 + 1](#, #) | tick() | (($):byte(# % 3) or 0) | \\($) | \
     (function(k) if k > # then return # end return k end)(#) | find(#) | clamp(#, -5, 9) | sign(@) | step(@, @) | \
-    object:add(#) | ({ #, #, bump() })[# % 3 + 1] | ({ a = bump(), #, [2] = bump() })[2] | \\{ pair(#) }";
+    object:add(#) | (tonumber(('%x'):format(# & 255), 16)) | ({ #, #, bump() })[# % 3 + 1] | ({ a = bump(), #, [2] = bump() })[2] | \\{ pair(#) }";
 const NUMBERS: &str = "x | y | x | y | time | -time | 0.5 | 0.0 | -1.25 | 1e-3 | r.f | pi | THIRD || \
     # | # | (@ + @) | (@ - @) | (@ * @) | (@ * 1) | (@ + 0.0) | (@ * 0.5) | (@ / 3) | (@ / (abs(@) + 1)) | (- @) | (@ % 1) | \
     (@ % 2.5) | (@ % -3) | (@ // 1) | (@ // 0.75) | (@ % (abs(@) + 0.5)) | math.fmod(@, 3) | (@ ^ 2) | (2 ^ (# % 5)) | \
     sqrt(abs(@)) | sin(@) | math.cos(@) | atan(@, 1.5) | min(@, @) | max(@, 0) | fract(@) | mix(@, @, 0.25) | \
-    smoothstep(0, 2, @) | (! and @ or @) | (math.modf(@)) | rad(@) | (tonumber($) or @) | noise(@)";
+    smoothstep(0, 2, @) | (! and @ or @) | (math.modf(@)) | rad(@) | (tonumber($) or @) | noise(@) | max(-2, min(2, (# % 3) / (# % 3))) | \
+    min(@, (# % 2) / (# % 2), 9) | smoothstep(# % 2, # % 2, # % 2)";
 const TESTS: &str = "flag | maybe | i | x | s | true | false | nil | r.none | list[1] | state.n || \
     (# < #) | (# <= 2) | (# >= 0) | (@ > @) | (@ > 0) | (# == #) | (# ~= 0) | (# % 3 == 0) | (@ % 1 == 0) | (# % 4 ~= 0) | \
     (? == ?) | (? ~= nil) | (? == false) | (not !) | (! and !) | (! or !) | ? | ($ < $) | ($ == 'a') | \

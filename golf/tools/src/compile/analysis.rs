@@ -343,8 +343,10 @@ impl<'a> Analysis<'a> {
             }
             (&Kind::Operator(op @ (Op::Min | Op::Max)), [first, others @ ..]) => {
                 others.iter().fold(Facts::of_range(first.number), |most, other| {
-                    let with_other = applied(op, &most, other);
-                    if other.may_be_nil() { with_other.or(&most) } else { with_other }
+                    // Lua passes over a NaN, unless it comes first.
+                    let plain = Facts::of_range(Range { may_be_nan: false, ..other.number });
+                    let with_other = applied(op, &most, &plain);
+                    if other.may_be_nil() || other.number.may_be_nan { with_other.or(&most) } else { with_other }
                 })
             }
             (&Kind::Operator(op), [a, ..]) => applied(op, a, operands.last()?),

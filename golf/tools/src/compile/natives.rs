@@ -45,6 +45,8 @@ pub(super) enum Builtin {
     Between(f64, f64),
     /// A value that is known to be a string.
     AsText,
+    /// One of the API's words, which may be in any case.
+    Lowercase,
     /// A test. This is true if the compiler can tell that it holds, and else false.
     Surely,
     /// Whether a frame may leave some of the picture before it in sight.
@@ -93,6 +95,7 @@ fn result_named(name: &str) -> Option<Facts> {
         "number" => Facts::of_range(ANY_NUMBER),
         "float" => Facts::of_range(Range { kinds: Kinds::FLOAT, ..ANY_NUMBER }),
         "integer" => Facts::integers(f64::NEG_INFINITY, f64::INFINITY),
+        "boolean" => Facts::of_truth(None),
         "string" => Facts::of_sorts(Sorts::TEXT),
         "object" => Facts::of_sorts(Sorts::OBJECT),
         _ => return None,
@@ -163,6 +166,7 @@ pub(super) fn call(at: Origin, name: &str, mut arguments: Vec<Node>) -> Option<N
         "remove" => Builtin::Remove,
         "within" => Builtin::Within,
         "as_text" => Builtin::AsText,
+        "lowercase" => Builtin::Lowercase,
         "surely" => Builtin::Surely,
         "shows_old_pixels" => Builtin::ShowsOldPixels,
         "frames" => Builtin::Frames,

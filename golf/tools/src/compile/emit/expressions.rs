@@ -271,6 +271,7 @@ impl Emitter<'_> {
             Builtin::Type => "({undefined:'nil',object:'table'}[KEPT=typeof @1]||KEPT)".replace("KEPT", kept),
             Builtin::Css if first.facts.may_be_text() => format!("({kept}=@1)>=0?{}:{kept}", hex(kept)),
             Builtin::Css => hex("@1"),
+            Builtin::Lowercase => "@1.toLowerCase()".into(),
             Builtin::HasAlpha => r"/\/|^#(....){1,2}$/.test(@1)".into(),
             Builtin::KeyCode => {
                 let codes = KEY_CODES.map(|(name, code)| format!("{}:{code}", name.to_uppercase())).join(",");

@@ -126,6 +126,9 @@ impl Emitter<'_> {
             },
             (Op::Neg, [only]) => self.value(only).prefixed("-"),
             (Op::Fmod, [a, b]) => self.plainly(a, Op::Rem, b),
+            (Op::Min | Op::Max, [first, others @ ..]) if others.iter().any(|it| range(it).may_be_nan) => {
+                self.passing_over_nan(op, first, others)
+            }
             (Op::Min | Op::Max, _) => {
                 let operands = self.extreme_operands(op, node);
                 Code::call(&self.math(if op == Op::Min { "min" } else { "max" }), operands)
@@ -138,11 +141,25 @@ impl Emitter<'_> {
         }
     }
 
+    /// JavaScript's `min` and `max` give NaN if any operand is.
+    fn passing_over_nan(&mut self, op: Op, first: &Node, others: &[Node]) -> Code {
+        let (wins, sign) = if op == Op::Min { (Op::Lt, "<") } else { (Op::Gt, ">") };
+        let mut most = self.value(first);
+        if let ([other], true) = (others, first.is_literal()) {
+            let test = self.value(other).stored_in(SCRATCH[0]).infix(wins, most.clone());
+            return test.choose(Code::atom(SCRATCH[0]), most);
+        }
+        for other in others {
+            most = Code::call(&format!("((e,t)=>t{sign}e?t:e)"), [most, self.value(other)]);
+        }
+        most
+    }
+
     /// Past the second, an operand may stand for nothing in a `...`.
     fn extreme_operands(&mut self, op: Op, node: &Node) -> Vec<Code> {
         let mut operands = Vec::new();
         for (place, operand) in node.children.iter().enumerate() {
-            if operand.kind == Kind::Operator(op) {
+            if operand.kind == Kind::Operator(op) && !operand.children.iter().any(|it| range(it).may_be_nan) {
                 operands.extend(self.extreme_operands(op, operand));
             } else if operand.facts.may_be_nil() && (place > 1 || operand.variable().is_some() && place > 0) {
                 let nothing = self.number(if op == Op::Min { f64::INFINITY } else { f64::NEG_INFINITY });

@@ -213,7 +213,12 @@ impl Folder<'_> {
         for place in (0..node.children.len()).rev() {
             let mut others = node.children.iter().enumerate().filter(|&(other, _)| other != place);
             let operand = &node.children[place];
-            if others.any(|(_, other)| loses_to(&operand.facts, &other.facts)) && self.survey.is_pure(operand) {
+            // A NaN wins if it comes first, so it must neither leave that place nor come to it.
+            let has_nan = node.children.iter().take(2).any(|it| it.facts.number.may_be_nan) && place == 0;
+            if !has_nan
+                && others.any(|(_, other)| loses_to(&operand.facts, &other.facts))
+                && self.survey.is_pure(operand)
+            {
                 node.children.remove(place);
             }
         }
@@ -226,6 +231,9 @@ impl Folder<'_> {
         match builtin {
             Builtin::ToString if first.is_only("string") => Some(node.children[0].take()),
             Builtin::Readable if first == node.facts && first.texts.len() > 1 => Some(node.children[0].take()),
+            Builtin::Lowercase if !first.texts.is_empty() && first.texts == node.facts.texts => {
+                Some(node.children[0].take())
+            }
             Builtin::Css => Some(as_css(node.children[0].take())),
             Builtin::Color { .. } => {
                 node.children.pop_if(|alpha| alpha.is_nil());

@@ -4,8 +4,8 @@
 type = inline(function(value) return native.type(value) end)
 ---@type fun(value: any): string
 tostring = inline(function(value) return native.tostring(value) end)
----@type fun(value: any): any
-assert = inline(function(value) return value end)
+---@type fun(value: any, second: any, third: any): any, any, any
+assert = inline(function(value, second, third) return value, second, third end)
 ---@type fun()
 error = inline(function() native.act("nil", "null.error()") end)
 ---@type fun(...: any)
@@ -13,13 +13,14 @@ print = inline(function(...)
   if _PRINTS then native.act("nil", "console.log(@1)", { ... }) end
 end)
 
----@param value any
-function tonumber(value)
+---@type fun(value: any, base?: integer): number?
+tonumber = inline(function(value, base)
   if type(value) == "number" then return value end
   if type(value) ~= "string" then return nil end
-  local number = native.pure("number", "+(@1.trim()||NaN)", value)
-  if number == number then return number end
-end
+  local number = base and native.pure("integer", "parseInt(@1,@2)", value, base)
+    or native.pure("number", "+(@1.trim()||NaN)", value)
+  return native.pure("boolean", "isFinite(@1)", number) and number or nil
+end)
 
 -- A `for` needs neither of the next two, unless it gets them under another name.
 ---@type fun(list: table): function, table, integer

@@ -49,7 +49,7 @@ end
 ---@type fun(words: string|number, x: number, y: number, color?: Color, size?: number, align?: string): number
 text = inline(function(words, x, y, color, size, align)
   words, size = readable(words), cell_size(size)
-  write(words, x, y, color and _css(color) or "#fff", size, align or "left")
+  write(words, x, y, color and _css(color) or "#fff", size, native.lowercase(align or "left"))
   return (extent(words, size))
 end)
 

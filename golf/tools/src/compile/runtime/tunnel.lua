@@ -42,7 +42,7 @@ local look_of = inline(function(settings, p, t, distance, layers)
   local x, y = _pair(field(settings.center, 0))
   local roll = field(settings.roll, 0)
   local color = settings.color and _css((field(settings.color))) or native.css(_DEFAULT.color)
-  local opacity, blend = field(settings.opacity), field(settings.blend, "add")
+  local opacity, blend = field(settings.opacity), native.lowercase(field(settings.blend, "add") or "add")
   return {
     x = x, y = y, roll = roll, color = color, blend = blend,
     opacity = opacity and native.unit(opacity)

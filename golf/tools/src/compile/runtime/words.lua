@@ -2,15 +2,7 @@
 
 clamp = inline(function(x, low, high) return min(max(x, low), high) end) ---@type OfNumbers
 fract = inline(function(x) return x % 1 end) ---@type OfNumbers
-step, sign = _words.step, _words.sign
-
--- JavaScript's `max` would keep the NaN that equal edges can give.
----@type OfNumbers
-function smoothstep(from, to, x)
-  local t = (x - from) / (to - from)
-  t = t > 0 and min(t, 1.0) or 0.0
-  return t * t * (3 - 2 * t)
-end
+step, sign, smoothstep = _words.step, _words.sign, _words.smoothstep
 
 ---@type OfNumbers
 noise = inline(function(x, y, z)

@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use adit_engine::canvas::bitmap;
 use adit_engine::color::SWEETIE_16;
 use adit_engine::effect::{Knob, KnobValues};
 use adit_engine::files::{FileRequest, source_text};
@@ -39,6 +40,10 @@ impl Surroundings for Beside {
 
     fn file(&self, relative: &str) -> Option<(String, String)> {
         if self.folder.is_some() { self.read(relative) } else { built_in(relative) }
+    }
+
+    fn glyph(&self, letter: char) -> Option<[u8; 8]> {
+        bitmap(letter)
     }
 
     fn palette(&self) -> &[u32] {

@@ -20,8 +20,6 @@ use crate::overwriting::refuse_to_overwrite;
 use crate::render::FPS;
 use crate::report::{self, Progress};
 
-/// What counts as the same picture.
-const MATCH: f64 = 0.15;
 const USUAL_SIZE: [usize; 2] = [960, 540];
 const USUAL_SECONDS: f64 = 10.0;
 
@@ -55,7 +53,7 @@ impl Export {
             target,
             place: self.from.unwrap_or(Place::Anywhere).into(),
             limit: self.limit.or(usual_limit),
-            tolerance: self.tolerance.unwrap_or(MATCH),
+            tolerance: self.tolerance.unwrap_or(golf::MATCH),
             size: self.options.size.map_or(USUAL_SIZE, |size| [size.width(), size.height()]),
             time: Duration::from_secs_f64(self.time.unwrap_or(USUAL_SECONDS)),
             settings: self.options.allowance.dweet_settings(),
@@ -79,6 +77,9 @@ impl Export {
         report::remark(format!("wrote {}; {}", files.join(" and "), export.compared));
         report::remark(match exporter.limit {
             Some(limit) if fits => format!("{} of {limit} {unit} are left", limit - export.size),
+            Some(limit) if export.size == limit + 1 => {
+                format!("that is 1 {} more than {limit}", unit.trim_end_matches('s'))
+            }
             Some(limit) => format!("that is {} {unit} more than {limit}", export.size - limit),
             None => format!("it has {} {unit}", export.size),
         });

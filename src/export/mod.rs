@@ -59,7 +59,7 @@ pub struct Export {
     /// The bytes to stay within, such as 65536, 64k or 16M. Past them the file is written, and the status is 1 [default: 1024 for --js1k, and 140 characters for --dweet]
     #[arg(long, value_name = "N", value_parser = bytes)]
     limit: Option<usize>,
-    /// How far a compiled script's pictures may be from the script's: 0 is the same, and 1 is as far as a blank one
+    /// How far a compiled script's pictures may be from the script's: 0 is the same, and a blank one is 1 or more
     /// [default: 0.15]
     #[arg(long, requires = "compiled", value_parser = |text: &str| within(text, 0.0, 1e3))]
     tolerance: Option<f64>,

@@ -96,7 +96,7 @@ fn one_run_lists_every_refusal_with_its_line_and_writes_nothing() {
         ("local sheet = canvas(9, 9)", "canvas cannot be exported"),
         ("function frame(time) paint(sheet, function()", "paint cannot be exported"),
         ("cls(fft(3)) end)", "Follow the music with beat()"),
-        ("for word in ('a b'):gmatch '%a' do text(word, 0, 0) end", "none of Lua's patterns"),
+        ("for word in ('a b'):gmatch '%a' do text(word, 0, 0) end", "one of Lua's patterns"),
         ("tunnel { shape = 'rock' }", "a native one"),
         ("shade(function() return 0 end)", "call size(240, 136)"),
         ("state[frame] = 1 cls(state[frame])", "only numbers and strings as keys"),

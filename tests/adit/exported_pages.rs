@@ -9,7 +9,7 @@ use crate::browser::{MATCH, picture, visit};
 use crate::support::sound::tone;
 use crate::support::{Folder, Image};
 
-const CASES: [&str; 8] = ["bars", "game", "palette", "scenes", "shade", "shapes", "text", "transform"];
+const CASES: [&str; 9] = ["bars", "game", "letters", "palette", "scenes", "shade", "shapes", "text", "transform"];
 
 /// Gives the page a window of 640 by 360, and `play`, which runs its frames up to a number once it has started.
 const HARNESS: &str = "<script>
@@ -63,6 +63,18 @@ fn each_part_of_the_api_passes_the_check_closely() {
     let folder = with_case("shapes");
     folder.write("a.lua", format!("size(240, 136) {}", folder.read("a.lua")));
     assert!(export(&folder, "a.lua --html -o p.html")["distance"].as_f64().unwrap() < MATCH / 3.0);
+}
+
+#[test]
+fn a_picture_with_little_in_it_passes_the_check() {
+    for script in [
+        "size(240, 136) function frame() cls() text('SCORE 100', 2, 2) end",
+        "function frame() cls() text('Hello, scene', 40, 40) end",
+        "demo { length = 2 } frame = scenes { { 0, function() cls 'navy' text('HI', 9, 9) end, fade = 1 } }",
+        "demo { length = 0.2 } frame = scenes { { 0, function() tunnel { lights = 'top' } end, fade = 1 } }",
+    ] {
+        export(&Folder::with_script(script), "a.lua --html -o p.html");
+    }
 }
 
 #[test]

@@ -11,7 +11,8 @@ use crate::geometry::{Affine, Point, Rect};
 
 pub(super) type Contours = Vec<Vec<Point>>;
 
-pub(super) fn bitmap(character: char) -> Option<[u8; 8]> {
+/// The rows of a letter of the 8×8 font.
+pub fn bitmap(character: char) -> Option<[u8; 8]> {
     font8x8::BASIC_FONTS
         .get(character)
         .or_else(|| font8x8::LATIN_FONTS.get(character))

@@ -32,6 +32,7 @@ use crate::color::{Color, Pixel};
 use crate::geometry::{Affine, Area, Point, Rect, Size};
 pub use blit::Blit;
 pub use font::Font;
+pub use glyph::bitmap;
 pub use light::Bloom;
 use marks::{Form, Mark};
 use painter::Painter;

@@ -44,7 +44,7 @@ pub use diff::{
 };
 pub use domain::{Domain, Range, Space, describe};
 pub use error::{Error, Result};
-pub use export::{Compared, Cost, Costs, Cue, Export, Exporter, LONGEST_SOUND, Player, Script, ScriptRun, page};
+pub use export::{Compared, Cost, Costs, Cue, Export, Exporter, LONGEST_SOUND, MATCH, Player, Script, ScriptRun, page};
 pub use html::{Page, PagePacker, Place, unpack_page};
 pub use lua::Dialect;
 pub use minify::minified_at_random;

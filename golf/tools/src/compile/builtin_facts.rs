@@ -83,7 +83,7 @@ pub(super) fn of(builtin: Builtin, arguments: &[Facts]) -> Facts {
         (Builtin::ToString, [value]) if value.is_only("string") => value.clone(),
         (Builtin::ToString, [value]) => written(value).map_or_else(any_text, of_text),
         (Builtin::Readable, [text]) if text.texts.iter().all(|text| text.is_ascii()) => text.clone(),
-        (Builtin::Format | Builtin::Readable, _) => any_text(),
+        (Builtin::Format | Builtin::Readable | Builtin::Letters | Builtin::Dots, _) => any_text(),
         (Builtin::Css, [color]) => css(color),
         (Builtin::Color { is_hsl }, parts) => color(is_hsl, parts),
         (Builtin::HasAlpha, [color]) => Facts::of_truth(color.has_alpha()),

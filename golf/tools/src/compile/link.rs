@@ -19,16 +19,17 @@ const MOST_FILES: usize = 256;
 /// The part that the tunnel's code is charged to.
 pub(super) const ENGINE: u16 = 1;
 
-/// Each with the name of its part, if its functions are not parts of their own.
-const RUNTIME: [(&str, Option<&str>); 9] = [
+/// Each with the part that it is charged to. Without one, its code counts as its caller's.
+const RUNTIME: [(&str, Option<&str>); 10] = [
     (include_str!("runtime/lua.lua"), None),
+    (include_str!("runtime/random.lua"), Some("(random)")),
     (include_str!("runtime/words.lua"), None),
     (include_str!("runtime/colors.lua"), None),
-    (include_str!("runtime/canvas.lua"), None),
-    (include_str!("runtime/shapes.lua"), None),
-    (include_str!("runtime/text.lua"), None),
-    (include_str!("runtime/inputs.lua"), None),
-    (include_str!("runtime/scenes.lua"), Some("scenes")),
+    (include_str!("runtime/canvas.lua"), Some("(canvas)")),
+    (include_str!("runtime/shapes.lua"), Some("(shapes)")),
+    (include_str!("runtime/text.lua"), Some("(text)")),
+    (include_str!("runtime/inputs.lua"), Some("(input)")),
+    (include_str!("runtime/scenes.lua"), Some("(scenes)")),
     (include_str!("runtime/tunnel.lua"), Some("engine")),
 ];
 const MAIN: &str = include_str!("runtime/main.lua");
@@ -137,8 +138,8 @@ impl Linker<'_> {
         Ok(format!(
             "{function} = inline(function(name, j, p, t, a)
                if not ({{ {known} }})[name] then
-                 return native.refuse(\"a {noun}'s name must be a plain string, and that of a Lua file: a native one \
-                   cannot be exported. Write it in Lua, in the folder {noun}s\")
+                 return native.refuse(\"a {noun} here is a native one, or its name is put together from \
+                   pieces. Only Lua can be exported: write it in the folder {noun}s, and name it whole\")
                end
                {calls}
              end)\n"
@@ -163,8 +164,9 @@ impl Linker<'_> {
             ("_IS_DWEET", options.target == Target::Dweet),
             ("_IS_FAITHFUL", options.fidelity == Fidelity::Faithful),
             ("_HAS_TWO_PASSES", options.fidelity == Fidelity::TwoPasses),
+            ("_IS_GENEROUS", options.is_generous),
             ("_PRINTS", options.prints),
-            ("_HAS_LUA_RANDOM", mentions("randomseed") || options.has_lua_random && mentions("random")),
+            ("_HAS_LUA_RANDOM", mentions("randomseed") || options.is_generous && mentions("random")),
             ("_HAS_ALIGNMENTS", self.words.iter().any(|it| matches!(&*it.to_lowercase(), "center" | "right"))),
             ("_HAS_BYTES", has_character(|it| !it.is_ascii())),
             ("_HAS_LINE_ENDS", has_character(|it| it == '\n' || it == '\t')),
@@ -219,7 +221,7 @@ pub(super) fn link(script: File, surroundings: &dyn Surroundings, options: Optio
     let mut linker = Linker {
         surroundings,
         variables: Variables::default(),
-        sources: Sources { files: Vec::new(), parts: vec!["page".into(), "engine".into()] },
+        sources: Sources { files: Vec::new(), parts: vec!["(libraries)".into(), "engine".into()] },
         globals: Default::default(),
         assigned: BTreeSet::new(),
         declared_in_runtime: BTreeSet::new(),
@@ -232,17 +234,17 @@ pub(super) fn link(script: File, surroundings: &dyn Surroundings, options: Optio
         + &linker.named_formulas("switcher", "_named_switcher")?;
     let mut own: Vec<Node> = std::mem::take(&mut linker.hoisted).into_iter().chain(own).collect();
 
-    let mut statements = linker.runtime(&linker.settings(options), None, None)?;
+    let mut statements = linker.runtime(&linker.settings(options), Some("(palette)"), None)?;
     for (index, (text, part)) in RUNTIME.into_iter().enumerate() {
         statements.extend(linker.runtime(text, part, None)?);
         // The small words need Lua's libraries, and all else may need them.
         if index == 0 {
             let words = linker.global(Side::Runtime, "_words");
-            statements.extend(linker.runtime(WORDS_SOURCE, None, Some(words))?);
+            statements.extend(linker.runtime(WORDS_SOURCE, Some("(small words)"), Some(words))?);
         }
     }
     statements.extend(linker.runtime(&finders, Some("engine"), None)?);
-    let main = linker.runtime(MAIN, Some("page"), None)?;
+    let main = linker.runtime(MAIN, Some("(frames and sound)"), None)?;
     statements.extend(linker.declare_globals(&mut own));
     let root = Origin::default().block(statements.into_iter().chain(own).chain(main));
     Ok((Program { root, variables: linker.variables }, linker.sources))

@@ -7,7 +7,11 @@ const MISSING: &[(&str, &str)] = &[
     ),
     ("image", "an export holds no files. Draw the picture with shapes, or hand the demo in as a zip"),
     ("font", "an export holds no files. Leave the font out, and text is monospaced"),
-    ("blur bloom", "a browser's canvas has no such light. Draw a larger, translucent shape behind what should glow"),
+    (
+        "blur",
+        "a canvas's filter is slow, and some browsers lack it. Draw the shapes a few times, translucent and apart",
+    ),
+    ("bloom", "a browser's canvas has no such light. Draw a larger, translucent shape behind what should glow"),
     (
         "space point3 line3 poly3 tube place project mesh solid pose along travel bishop",
         "adit's 3D renderer is far too large for a page. Divide x and y by z, and draw with line, circ or poly",
@@ -31,7 +35,7 @@ const MISSING: &[(&str, &str)] = &[
     ("utf8", "exported strings are only bytes. Keep the letters in a list"),
     (
         "string.find string.match string.gmatch string.gsub",
-        "a browser has none of Lua's patterns. Use sub and byte in a loop, or keep the parts in a list",
+        "it takes one of Lua's patterns, which a browser lacks. Use sub and byte in a loop, or keep the parts in a list",
     ),
     ("string.pack string.unpack string.packsize", "it has no short twin in a browser. Use byte and char"),
     ("table.pack", "an export does not count arguments. Write {...}"),

@@ -49,8 +49,8 @@ pub(crate) enum Fidelity {
 pub(crate) struct Options {
     pub target: Target,
     pub fidelity: Fidelity,
-    /// Spends bytes on the script's own random numbers, even if it does not seed them.
-    pub has_lua_random: bool,
+    /// Spends bytes on the letters of a fixed canvas, and on the script's own random numbers even if it seeds none.
+    pub is_generous: bool,
     /// `print` hands `console.log` its values as a list. Otherwise it is left out.
     pub prints: bool,
     /// A function of about so many characters is copied to each of its calls.
@@ -67,6 +67,8 @@ pub struct Traits {
     pub has_tunnel: bool,
     /// Its random numbers are the browser's.
     pub has_own_random: bool,
+    /// It has a fixed canvas, and the browser's letters on it.
+    pub has_own_letters: bool,
     /// It runs code for each pixel.
     pub has_shader: bool,
     pub fixed_size: Option<[usize; 2]>,

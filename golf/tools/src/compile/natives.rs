@@ -47,6 +47,10 @@ pub(super) enum Builtin {
     AsText,
     /// One of the API's words, which may be in any case.
     Lowercase,
+    /// A text that is drawn. This gives the letters of all such texts.
+    Letters,
+    /// The shapes of those letters, as 16 hex digits for each.
+    Dots,
     /// A test. This is true if the compiler can tell that it holds, and else false.
     Surely,
     /// Whether a frame may leave some of the picture before it in sight.
@@ -167,6 +171,8 @@ pub(super) fn call(at: Origin, name: &str, mut arguments: Vec<Node>) -> Option<N
         "within" => Builtin::Within,
         "as_text" => Builtin::AsText,
         "lowercase" => Builtin::Lowercase,
+        "letters" => Builtin::Letters,
+        "dots" => Builtin::Dots,
         "surely" => Builtin::Surely,
         "shows_old_pixels" => Builtin::ShowsOldPixels,
         "frames" => Builtin::Frames,

@@ -9,6 +9,8 @@ pub trait Surroundings: Sync {
     fn formula(&self, folder: &str, name: &str) -> Option<(String, String)>;
     /// The default one, as `0xRRGGBB`.
     fn palette(&self) -> &[u32];
+    /// The rows of a letter of the 8 by 8 font. The lowest bit is on the left.
+    fn glyph(&self, letter: char) -> Option<[u8; 8]>;
 }
 
 /// For a script with no files, knobs or palette: the tests and the fuzzer have such.
@@ -29,5 +31,9 @@ impl Surroundings for Alone {
 
     fn palette(&self) -> &[u32] {
         &[0]
+    }
+
+    fn glyph(&self, _: char) -> Option<[u8; 8]> {
+        None
     }
 }

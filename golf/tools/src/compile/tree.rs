@@ -16,6 +16,11 @@ pub(super) type Site = usize;
 /// Each character stands for one byte.
 pub(super) type Text = Rc<str>;
 
+/// Bytes that are no UTF-8 are lost.
+pub(super) fn characters_of(text: &str) -> String {
+    String::from_utf8_lossy(&text.chars().map(|byte| byte as u8).collect::<Vec<_>>()).into()
+}
+
 /// `...` is so many parameters.
 pub(super) const MOST_EXTRA_ARGUMENTS: usize = 16;
 

@@ -34,8 +34,8 @@ impl Parser {
                 let longest = usize::from(found.longest).min(count - place);
                 // Inside a long repeat, trying every length would take all the time.
                 let shortest = if longest == LONGEST_MATCH { longest - 3 } else { found.shortest.into() };
-                for length in shortest..longest + 1 {
-                    let cost = u64::from(distance_cost + length_costs[length]) + self.costs[place + length];
+                for (length, length_cost) in length_costs.iter().enumerate().take(longest + 1).skip(shortest) {
+                    let cost = u64::from(distance_cost + length_cost) + self.costs[place + length];
                     if cost < best {
                         best = cost;
                         choice = Token::Match { length: length as u16, distance: found.distance };

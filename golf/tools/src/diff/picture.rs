@@ -33,28 +33,34 @@ impl Picture {
 
     /// With no tolerance, whether no level is more than one apart, which rounding can cause.
     pub(crate) fn looks_like(&self, other: &Self, tolerance: Option<f64>) -> bool {
+        let is_close = |(&a, &b): (&u32, &u32)| a == b || gaps(a, b).iter().all(|&gap| gap <= 1);
         match tolerance {
             _ if self == other => true,
             Some(tolerance) => self.distance(other) <= tolerance,
-            None => self.is_within(1, other),
+            None => self.pixels.iter().zip(&other.pixels).all(is_close),
         }
-    }
-
-    /// Whether no level is further apart than this.
-    pub(crate) fn is_within(&self, most: u8, other: &Self) -> bool {
-        self.pixels.iter().zip(&other.pixels).all(|(&a, &b)| a == b || gaps(a, b).iter().all(|&gap| gap <= most))
     }
 
     /// The mean error, over the mean deviation of the fuller picture from its background. It is 0 for
     /// the same picture, and 1 or more against a blank one.
     pub fn distance(&self, other: &Self) -> f64 {
-        let [a, b] = [self, other].map(Self::thumbnail);
-        let error = mean(a.iter().flatten().zip(b.iter().flatten()).map(|(a, b)| (a - b).abs()));
+        self.distance_at(other, THUMBNAIL, 0.0)
+    }
+
+    /// The same at half the detail, and blind to a rounding. In a picture with little in it, such as a line of text or
+    /// the start of a fade, half a pixel or one level is much of what there is.
+    pub(crate) fn rough_distance(&self, other: &Self) -> f64 {
+        self.distance_at(other, THUMBNAIL / 2, 1.0)
+    }
+
+    fn distance_at(&self, other: &Self, width: usize, slack: f64) -> f64 {
+        let [a, b] = [self, other].map(|picture| picture.thumbnail(width));
+        let error = mean(a.iter().flatten().zip(b.iter().flatten()).map(|(a, b)| ((a - b).abs() - slack).max(0.0)));
         error / content(&a).max(content(&b)).max(BLANK)
     }
 
-    fn thumbnail(&self) -> [Vec<f64>; 3] {
-        let side = (self.width / THUMBNAIL).max(1);
+    fn thumbnail(&self, width: usize) -> [Vec<f64>; 3] {
+        let side = (self.width / width).max(1);
         let mut planes = [const { Vec::new() }; 3];
         for band in self.pixels.chunks(side * self.width) {
             let mut sums = vec![[0; 4]; self.width.div_ceil(side)];

@@ -11,9 +11,9 @@ use crate::diff::{Picture, RATE};
 use crate::error::{Error, Result};
 use crate::javascript::on_a_deep_stack;
 
+/// What counts as the same picture.
+pub const MATCH: f64 = 0.15;
 const PICTURES: u64 = 16;
-/// In levels of 255.
-const ROUNDING: u8 = 3;
 const USUAL_SECONDS: f64 = 120.0;
 const DWITTER: [usize; 2] = [1920, 1080];
 /// Frames are run in order up to this many, or for this long.
@@ -106,6 +106,8 @@ struct Check<'a> {
     traits: Traits,
     size: [usize; 2],
     compared: Compared,
+    /// When the pictures were furthest apart.
+    worst: String,
 }
 
 struct Pair<'a> {
@@ -118,11 +120,12 @@ struct Pair<'a> {
 pub(super) fn compare(exporter: &Exporter, code: &str, traits: Traits, player: &mut dyn Player) -> Result<Compared> {
     let size = traits.fixed_size.unwrap_or(if exporter.target == Target::Dweet { DWITTER } else { exporter.size });
     let prelude = if traits.has_own_random { BROWSER_RANDOM } else { "" };
-    let mut check = Check { exporter, code, traits, size, compared: Compared::default() };
+    let mut check = Check { exporter, code, traits, size, compared: Compared::default(), worst: String::new() };
     on_a_deep_stack(|| {
         for has_visitor in [false, true].into_iter().filter(|&has_visitor| traits.has_input || !has_visitor) {
             player.run(size, prelude, &mut |script| check.pictures(script, has_visitor))?;
         }
+        check.verdict_on_pictures()?;
         if traits.has_sound {
             player.run(size, prelude, &mut |script| check.sound(script))?;
         }
@@ -180,11 +183,8 @@ impl Check<'_> {
         let keys: Vec<&'static str> = KEYS.split(' ').collect();
         let gesture = (frame / 5) as usize;
         let arrow = keys[..4].get(gesture / 2 % 5);
-        let held: Vec<_> = arrow
-            .into_iter()
-            .chain([&keys[4 + gesture / 2 % (keys.len() - 4)]].into_iter().filter(|_| gesture % 2 == 0))
-            .copied()
-            .collect();
+        let other = keys.get(4 + gesture / 2 % (keys.len() - 4)).filter(|_| gesture.is_multiple_of(2));
+        let held: Vec<&'static str> = arrow.into_iter().chain(other).copied().collect();
         // Steps of an irrational size cover the picture evenly. It rests at times, so that keys have their turn.
         let along = |step: f64, side: usize| (((gesture / 3) as f64 * step).fract() * side as f64).floor();
         Cue {
@@ -229,20 +229,31 @@ impl Check<'_> {
         }
         let mut shown = Picture { width: wanted.width, pixels: vec![0; wanted.pixels.len()] };
         pair.page.show(&mut shown.pixels, shown.width);
-        // Near the end of a fade, a rounding is most of what there is to see.
-        let distance = if shown.is_within(ROUNDING, &wanted) { 0.0 } else { shown.distance(&wanted) };
+        let mut distance = shown.distance(&wanted);
+        if distance > MATCH.min(self.exporter.tolerance) {
+            distance = distance.min(shown.rough_distance(&wanted));
+        }
         self.compared.pictures += 1;
-        self.compared.distance = self.compared.distance.max(distance);
+        if distance > self.compared.distance {
+            self.compared.distance = distance;
+            self.worst =
+                format!("at {:.2} s{}", pair.last.time, if pair.has_visitor { ", with keys and a mouse," } else { "" });
+        }
+        Ok(())
+    }
+
+    fn verdict_on_pictures(&self) -> Result<()> {
+        let Compared { distance, .. } = self.compared;
         if distance <= self.exporter.tolerance {
             return Ok(());
         }
         Err(Error::Mismatch(format!(
-            "at {:.2} s{} the export is {distance:.3} from the script's picture, which is over {}, so nothing was written\n\
-             The usual causes are faint fills, which a browser rounds to 8 bits, small text, and the order of pairs. \
-             With a larger --tolerance it is written, and you can judge it by eye",
-            pair.last.time,
-            if pair.has_visitor { ", with keys and a mouse," } else { "" },
+            "{} the export is {distance:.3} from the script's picture, which is over {}, so nothing was written\n\
+             With --tolerance {:.2} it is written, and you can judge it by eye. The causes may be very faint fills, \
+             small text, or the order of pairs",
+            self.worst,
             self.exporter.tolerance,
+            distance + 0.01,
         )))
     }
 

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use adit_dweet::internal::Settings;
 
 use crate::compile::{Compiled, Fidelity, Options, Surroundings, Target, compile};
-use crate::crush::Compressor;
+use crate::crush::{Compressor, JS1K_LIMIT};
 use crate::deflate::Pricer;
 use crate::diff::{Diff, Program};
 use crate::error::{Error, Result, fail};
@@ -21,7 +21,7 @@ use crate::javascript::{on_a_deep_stack, on_a_stack_for};
 use crate::minify::{Aim, Minifier};
 use crate::pack::{length, pack};
 use crate::shrink::Shrink;
-pub use check::{Compared, Cue, LONGEST_SOUND, Player, Run as ScriptRun};
+pub use check::{Compared, Cue, LONGEST_SOUND, MATCH, Player, Run as ScriptRun};
 pub use costs::{Cost, Costs};
 pub use page::page;
 
@@ -84,12 +84,12 @@ fn ways(target: Target) -> Vec<Options> {
     let all: &[(Fidelity, bool)] = match target {
         Target::Js1k => &[(Brief, true), (Brief, false), (TwoPasses, true), (Faithful, true), (Faithful, false)],
         Target::Page => &[(Faithful, true), (Brief, true), (Brief, false), (TwoPasses, true)],
-        Target::Dweet => &[(Brief, false), (Faithful, false)],
+        Target::Dweet => &[(Brief, false), (Faithful, false), (Faithful, true)],
     };
-    let way = |&(fidelity, has_lua_random): &(Fidelity, bool)| Options {
+    let way = |&(fidelity, is_generous): &(Fidelity, bool)| Options {
         target,
         fidelity,
-        has_lua_random,
+        is_generous,
         prints: false,
         copied_size: COPIED_SIZES[1],
     };
@@ -138,7 +138,9 @@ impl Script<'_> {
 
     /// About the bytes of a JS1k entry, and a few more than a search leaves.
     pub fn estimate(self) -> Result<usize> {
-        Ok(self.candidate(ways(Target::Js1k)[0])?.estimate)
+        let [generous, thrifty, ..] = ways(Target::Js1k)[..] else { return fail("there is no way to export it") };
+        let estimate = self.candidate(generous)?.estimate;
+        Ok(if estimate <= JS1K_LIMIT { estimate } else { estimate.min(self.candidate(thrifty)?.estimate) })
     }
 
     /// As compiled and as minified, with `print` handing its values to `console.log`: for the tests that hold the
@@ -193,6 +195,9 @@ impl Exporter {
             remarks.push(
                 "to save bytes, its random numbers are the browser's; call math.randomseed to keep the script's".into(),
             );
+        }
+        if compiled.traits.has_own_letters {
+            remarks.push("to save bytes, its letters are the browser's".into());
         }
         if self.target == Target::Page && compiled.traits.has_tunnel && options.fidelity != Fidelity::Faithful {
             remarks.push("to save bytes, its tunnel is drawn as a JS1k entry's is".into());

@@ -38,8 +38,6 @@ pub(super) struct Lowering<'a, 'b> {
     undeclared: Vec<VariableId>,
     /// What the next function is charged to.
     label: Option<String>,
-    /// All of a file of the runtime may be one part.
-    has_one_part: bool,
 }
 
 pub(super) fn text_of(bytes: &[u8]) -> Text {
@@ -53,8 +51,7 @@ fn key_of(node: &Syntax) -> Option<Text> {
 impl<'a, 'b> Lowering<'a, 'b> {
     pub fn new(linker: &'a mut Linker<'b>, side: Side, at: Origin, declared: &'a [lua::Variable]) -> Self {
         let (locals, aliases, dots) = (BTreeMap::new(), Vec::new(), Vec::new());
-        let has_one_part = side == Side::Runtime && at.part != 0;
-        Self { linker, side, at, declared, locals, aliases, dots, undeclared: Vec::new(), label: None, has_one_part }
+        Self { linker, side, at, declared, locals, aliases, dots, undeclared: Vec::new(), label: None }
     }
 
     /// A file's statements stay at the top level, where the analysis follows them in order.
@@ -96,7 +93,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
 
     fn name_of(&self, syntax: &Syntax) -> Option<String> {
         match (&syntax.kind, &syntax.children[..]) {
-            (&Lua::Variable(id), _) => Some(self.declared[id].name.trim_start_matches('_').into()),
+            (&Lua::Variable(id), _) => Some(self.declared[id].name.clone()),
             (Lua::Index, [table, key]) => Some(format!("{}.{}", self.name_of(table)?, key_of(key)?)),
             _ => None,
         }
@@ -254,7 +251,7 @@ impl<'a, 'b> Lowering<'a, 'b> {
 
     fn function(&mut self, parameters: &Syntax, block: &Syntax) -> Result<Node> {
         let outer_label = self.label.take();
-        if let Some(label) = outer_label.as_ref().filter(|_| !self.has_one_part) {
+        if let Some(label) = outer_label.as_ref().filter(|_| self.side == Side::Script) {
             self.at.part = self.linker.part(label);
         }
         let named = parameters.children.iter().filter(|parameter| parameter.kind != Lua::Dots);

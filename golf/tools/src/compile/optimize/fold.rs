@@ -9,7 +9,7 @@ use crate::compile::facts::Facts;
 use crate::compile::natives::Builtin;
 use crate::compile::refusals::too_many_arguments;
 use crate::compile::survey::Survey;
-use crate::compile::tree::{Kind, Node, Program, Site, Variables};
+use crate::compile::tree::{Kind, Node, Program, Site, Variables, characters_of};
 
 /// A constant of so many characters is written out wherever its variable is read.
 const SHORT_CONSTANT: usize = 4;
@@ -272,10 +272,9 @@ impl Folder<'_> {
 
     fn knob(&self, node: &Node) -> Option<Node> {
         let [name, default, low, high] = &node.children[..] else { return None };
-        let name: Vec<u8> = name.facts.text()?.chars().map(|byte| byte as u8).collect();
+        let name = characters_of(name.facts.text()?);
         let [default, low, high] = [default.facts.value()?, low.facts.value()?, high.facts.value()?];
-        let value =
-            self.surroundings.knob(&String::from_utf8_lossy(&name), default.number(), [low.number(), high.number()]);
+        let value = self.surroundings.knob(&name, default.number(), [low.number(), high.number()]);
         let whole = Value::Float(value).integer().filter(|_| matches!(default, Value::Int(_)));
         Some(node.origin.constant(whole.map_or(Value::Float(value), Value::Int)))
     }

@@ -95,6 +95,7 @@ pub(super) fn traits(program: &Program, covers: bool) -> Traits {
         has_tunnel: root.any(&|node| node.origin.part == ENGINE),
         has_shader: has_shader(root),
         has_own_random,
+        has_own_letters: has_native(root, |native| native.code.contains("letterSpacing")),
         fixed_size,
     }
 }

@@ -5,7 +5,6 @@ use rustc_hash::FxHashMap;
 use super::size;
 use crate::compile::analysis::Findings;
 use crate::compile::facts::Facts;
-use crate::compile::link::ENGINE;
 use crate::compile::survey::Survey;
 use crate::compile::tree::{Kind, Node, Origin, Program, VariableId, Variables};
 
@@ -181,7 +180,7 @@ impl Inliner<'_> {
         copy.rename(&|variable| twins.get(&variable).copied().unwrap_or(variable));
         copy.rewrite(&mut |node| {
             if node.origin.place.is_none() {
-                node.origin = Origin { part: if node.origin.part == ENGINE { ENGINE } else { call.part }, ..call };
+                node.origin = Origin { part: if node.origin.part == 0 { call.part } else { node.origin.part }, ..call };
             }
         });
         copy

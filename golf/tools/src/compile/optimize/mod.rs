@@ -10,6 +10,7 @@ mod formula;
 mod forward;
 mod frame;
 mod inline;
+mod letters;
 mod polish;
 mod signatures;
 mod tables;
@@ -45,6 +46,7 @@ pub(super) fn optimize(program: &mut Program, surroundings: &dyn Surroundings, o
     rounds(program);
     program.root.rewrite(&mut close_question);
     rounds(program);
+    letters::put_in(program, surroundings);
     let covers = frame::close_questions(program);
     rounds(program);
     analyse(program, options.target);

@@ -161,7 +161,7 @@ impl Term {
         let divisor = rounded(self.factor.recip(), error / (self.factor.abs() * (self.factor.abs() + error)));
         let mut others = self.others.into_iter().peekable();
         let Some((first, _)) = others.next_if(|(_, divides)| !divides) else {
-            return others.fold(number(at, factor), |all, other| combined(all, other));
+            return others.fold(number(at, factor), combined);
         };
         let product = others.fold(first, combined);
         match () {

@@ -1,4 +1,4 @@
--- Text, in the browser's monospaced font. On a fixed canvas it is spaced as adit's 8 by 8 font is.
+-- Text, in the browser's monospaced font. A fixed canvas has adit's 8 by 8 letters, if there is room for them.
 
 local ADVANCE, LINE_HEIGHT, BASELINE = 1233 / 2048, 1.25, 0.85
 
@@ -31,9 +31,32 @@ local function extent(words, size)
   return longest * (size * ADVANCE), count * (size * LINE_HEIGHT)
 end
 
+---@type fun(words: string, x: number, y: number, size: number, align: string)
+local write_in_dots = inline(function(words, x, y, size, align)
+  each_line(words, function(line, row)
+    local left, top = floor(x - #line * size * (align == "center" and 0.5 or align == "right" and 1 or 0)), floor(y)
+    for column = 0, #line - 1 do
+      local letter = native.pure("string", "@1[@2]", line, column)
+      local place = native.pure("integer", "@1.indexOf(@2)", native.letters(words), letter)
+      for dot = 0, 63 do
+        local digit = native.pure("integer", "+('0x'+@1[@2])", native.dots(), place * 16 + dot // 4)
+        if native.within(digit, 0, 15) >> dot % 4 & 1 > 0 then
+          native.draw("context.fillRect(@1,@2,@3,@4)", left + (column * 8 + dot % 8) * (size / 8),
+            top + (row * 8 + dot // 8) * (size / 8), size / 8, size / 8)
+        end
+      end
+      if _HAS_BYTES and place < 0 then
+        native.draw("context.font=@1+'px monospace',context.fillText(@2,@3,@4,@5)", size, letter, left + column * size,
+          top + (row + BASELINE) * size, size)
+      end
+    end
+  end)
+end)
+
 ---@type fun(words: string, x: number, y: number, css: string, size: number, align: string)
 local function write(words, x, y, css, size, align)
   _fill_with(css)
+  if _is_fixed and _IS_GENEROUS then return write_in_dots(words, x, y, size, align) end
   if _is_fixed then
     native.draw("context.font=`bold ${@1}px monospace`,context.letterSpacing=@2+'px'", size * 1.25, size / 4)
   else

@@ -61,7 +61,7 @@ impl Printer<'_> {
     fn body(&mut self, block: &Node, is_before_else: bool) -> Piece {
         match &block.children[..] {
             [] => ";".into(),
-            [only] if !only.is_lexical() && !(is_before_else && ends_open(only)) => {
+            [only] if !(only.is_lexical() || is_before_else && ends_open(only)) => {
                 let statement = self.statement(only, is_before_else);
                 self.either(statement, ["{", "}"])
             }

@@ -1,9 +1,9 @@
 //! About what a text would pack to, quickly enough for a search to ask at each step.
-//!
-//! It goes through the text once, and takes the longest repeat at each place for a phrase.
 
 use rustc_hash::FxHashSet;
 
+use super::phrases::Text;
+use super::search;
 use crate::anneal::Price;
 
 /// Prices are in eighths of a byte.
@@ -12,10 +12,29 @@ const BYTE: usize = 8;
 const NEW_PHRASE: usize = 2 * BYTE;
 /// Each character that the text has is one token less.
 const CHARACTER: usize = 3;
+/// If the text had no characters of its own.
+const MOST_TOKENS: usize = 122;
 /// So many earlier places are tried for a repeat.
 const REACH: usize = 24;
 const NONE: u16 = u16::MAX;
 
+/// It chooses phrases as the packer starts by doing, and leaves out the stub.
+pub(crate) struct Greedy;
+
+impl Price for Greedy {
+    fn of(&mut self, text: &[u8]) -> usize {
+        let characters = distinct_characters(text);
+        let text = Text::new(&String::from_utf8_lossy(text), '\'');
+        let mut dictionary = search::best(&text, &vec![0; MOST_TOKENS.saturating_sub(characters).max(1)], None);
+        BYTE * dictionary.size() as usize + CHARACTER * characters
+    }
+}
+
+fn distinct_characters(text: &[u8]) -> usize {
+    text.iter().fold(0u128, |seen, &byte| seen | 1 << (byte & 127)).count_ones() as usize
+}
+
+/// It goes through the text once, and takes the longest repeat at each place for a phrase. That is far quicker.
 #[derive(Default)]
 pub(crate) struct Estimate {
     /// The last place of each pair of bytes, and the one before each place.
@@ -37,8 +56,7 @@ impl Price for Estimate {
         let places = 0..text.len().saturating_sub(1);
         self.earlier.extend(places.map(|place| std::mem::replace(&mut self.heads[pair(text, place)], place as u16)));
         self.phrases.clear();
-        let mut price =
-            CHARACTER * text.iter().fold(0u128, |seen, &byte| seen | 1 << (byte & 127)).count_ones() as usize;
+        let mut price = CHARACTER * distinct_characters(text);
         let mut place = 0;
         while place < text.len() {
             let before = |&source: &u16| self.earlier.get(usize::from(source)).copied().filter(|&it| it != NONE);

@@ -21,7 +21,7 @@ use crate::diff::Program;
 use crate::error::{Result, fail};
 use crate::javascript::{Exposure, on_a_deep_stack};
 use crate::trial::{TIME_TO_TRY, Trial, trial};
-pub(crate) use estimate::Estimate;
+pub(crate) use estimate::{Estimate, Greedy};
 use hash::Hashed;
 use phrases::Text;
 use search::Chain;

@@ -9,7 +9,7 @@ use super::program::Program;
 use super::rewrite::{Plan, rewritten};
 use super::spelling::{Choices, Spellings};
 use crate::anneal::{Price, anneal, cheapen, shorten};
-use crate::crush::{Compressor, Estimate};
+use crate::crush::{Estimate, Greedy};
 use crate::deflate::Pricer;
 
 const USUAL_LETTERS_FOR_LOCALS: usize = 8;
@@ -19,7 +19,10 @@ const SHARE: f64 = 0.25;
 /// The searches that are not for deflate end by themselves, so that they can be repeated.
 const CHANGES_A_BYTE: usize = 12;
 const MOST_CHANGES: usize = 20_000;
-const CHAINS: u64 = 6;
+const CHAINS: u64 = 4;
+/// In changes times bytes, at the slower and truer price.
+const GREEDY_WORK: usize = 4_000_000;
+const MOST_GREEDY_CHANGES: usize = 4000;
 
 fn share_of(deadline: Instant) -> Instant {
     let now = Instant::now();
@@ -29,7 +32,7 @@ fn share_of(deadline: Instant) -> Instant {
 fn price(choices: &Choices, aim: Aim) -> usize {
     match aim {
         Aim::Deflated => Pricer::default().settle(&choices.text()),
-        Aim::Crushed => Estimate::default().of(&choices.text()),
+        Aim::Crushed => Greedy.of(&choices.text()),
         Aim::Short | Aim::Quick => choices.text().len(),
     }
 }
@@ -44,13 +47,12 @@ pub(super) fn best_text(program: &Program, prelude: &str, aim: Aim, deadline: In
         Aim::Short => shorten(start, changes, deadline).text(),
         Aim::Quick => start.text(),
         Aim::Crushed => {
-            let chain = |seed| cheapen(start.clone(), Estimate::default(), seed, changes, deadline).text();
-            let packed = |text: &Vec<u8>| {
-                let packer = Compressor { is_quick: true, ..Compressor::default() };
-                packer.run(&String::from_utf8_lossy(text)).map_or(text.len(), |it| it.packed.len())
-            };
-            let texts: Vec<Vec<u8>> = (0..CHAINS).into_par_iter().map(chain).collect();
-            texts.into_iter().min_by_key(packed).unwrap_or_default()
+            let tries = (0..CHAINS).into_par_iter().map(|seed| cheapen(start.clone(), Estimate::default(), seed, changes, deadline));
+            let mut tries: Vec<Choices> = tries.chain([start.clone()]).collect();
+            tries.sort_by_cached_key(|choices| price(choices, aim));
+            let changes = GREEDY_WORK / start.text().len().max(GREEDY_WORK / MOST_GREEDY_CHANGES);
+            let finished = tries.into_par_iter().take(2).map(|best| cheapen(best, Greedy, 0, changes, deadline));
+            finished.min_by_key(|choices| price(choices, aim)).unwrap_or(start).text()
         }
     }
 }

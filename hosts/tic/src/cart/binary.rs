@@ -100,10 +100,10 @@ fn chunks(mut rest: &[u8]) -> Result<Vec<Chunk<'_>>, Error> {
 fn inflate(bytes: &[u8], is_whole: bool) -> Result<Vec<u8>, Error> {
     decompress_to_vec_with_limit(bytes.get(2..).unwrap_or_default(), MOST_CODE).or_else(|error| match error.status {
         TINFLStatus::HasMoreOutput => Err(too_much_code()),
-        // The output ends with zeros, as the code does in TIC-80's memory.
-        TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput if is_whole => Ok(error.output),
         TINFLStatus::FailedCannotMakeProgress | TINFLStatus::NeedsMoreInput => {
-            Err(damaged("its packed code is cut off"))
+            // The output ends with zeros, as the code does in TIC-80's memory.
+            let has_code = error.output.first().is_some_and(|&byte| byte != 0);
+            if is_whole && has_code { Ok(error.output) } else { Err(damaged("its packed code is cut off")) }
         }
         _ => Err(damaged("its packed code does not unpack")),
     })

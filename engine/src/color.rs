@@ -5,7 +5,7 @@ use adit_pixel::mix;
 use fearless_simd::prelude::*;
 use fearless_simd::{i32x4, u8x16, u32x4};
 
-use crate::simd::{Four, baseline, four, widest};
+use crate::simd::{Four, ROUNDER, baseline, four, widest};
 
 /// GrafxKid's palette, which is TIC-80's.
 pub const SWEETIE_16: [u32; 16] = [
@@ -122,8 +122,7 @@ pub(crate) fn pack(levels: Levels) -> Pixel {
 /// Rounds and saturates.
 #[inline(always)]
 pub(crate) fn pack_four([a, b, c, d]: [Levels; 4]) -> [Pixel; 4] {
-    // Adding this leaves a rounded number in a float's low bits. Narrowing saturates signed bytes, hence the 128.
-    const ROUNDER: f32 = (3 << 22) as f32;
+    // Narrowing saturates signed bytes, hence the 128.
     let signed = |levels: Levels| (levels + ROUNDER).bitcast::<i32x4<_>>() - (ROUNDER.to_bits() as i32 + 128);
     let bytes = signed(a).saturating_narrow(signed(b)).saturating_narrow(signed(c).saturating_narrow(signed(d)));
     (bytes.bitcast::<u32x4<_>>() ^ 0x8080_8080).into()

@@ -13,6 +13,8 @@ pub(crate) use fearless_simd::{f32x16, i32x16, mask32x16, u8x64, u16x32, u32x16}
 
 /// The pixels in a vector.
 pub(crate) const LANES: usize = 16;
+/// Adding this leaves a rounded number in a float's low bits.
+pub(crate) const ROUNDER: f32 = (3 << 22) as f32;
 
 /// `ADIT_SIMD=portable` or `avx2` narrows it, for tests and comparisons.
 pub fn level() -> Level {
@@ -47,6 +49,12 @@ pub(crate) fn within<S: Simd>(value: f32x16<S>, least: f32, most: f32) -> f32x16
 #[inline(always)]
 pub(crate) fn whole<S: Simd>(value: f32x16<S>, most: f32) -> u32x16<S> {
     (within(value, 0.0, most) + 0.5).to_int::<i32x16<S>>().bitcast()
+}
+
+/// Rounds a number of less than 2^22, with ties to even.
+#[inline(always)]
+pub(crate) fn nearest<S: Simd>(value: f32x16<S>) -> i32x16<S> {
+    (value + ROUNDER).bitcast::<i32x16<S>>() - ROUNDER.to_bits() as i32
 }
 
 /// Pixels from levels of 0 to 255.

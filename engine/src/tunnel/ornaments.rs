@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::scene::{Gate, Light, Scene};
+use super::tile::{ROWS, Shares};
 use crate::color::{Color, Levels};
 use crate::geometry::{Area, Point, clip_segment};
 use crate::simd::*;
@@ -32,8 +33,8 @@ enum Form {
 
 #[derive(Clone, Copy)]
 pub(super) struct Ornament {
-    pub top: f32,
-    pub bottom: f32,
+    top: f32,
+    bottom: f32,
     x: f32,
     y: f32,
     radius: f32,
@@ -41,7 +42,7 @@ pub(super) struct Ornament {
     reach: f32,
     form: Form,
     pub levels: Levels,
-    pub layer: u32,
+    pub layer: usize,
 }
 
 /// The ornaments in drawing order, placed relative to `area`.
@@ -86,67 +87,80 @@ impl Ornament {
         let x = (at.x - area.left as f64 - 0.5) as f32;
         let y = (at.y - area.top as f64 - 0.5) as f32;
         let form = Form::Light { halo_peak: 0.0 };
-        Self {
-            top: y - reach,
-            bottom: y + reach,
-            x,
-            y,
-            radius,
-            reach,
-            form,
-            levels: color.levels(),
-            layer: layer as u32,
-        }
+        Self { top: y - reach, bottom: y + reach, x, y, radius, reach, form, levels: color.levels(), layer }
     }
 
+    #[inline(always)]
     pub fn is_light(&self) -> bool {
         matches!(self.form, Form::Light { .. })
     }
 
-    /// How strongly it shows at four pixels of row `y`.
     #[inline(always)]
-    pub fn strength(&self, x: Four, y: f32, hard_edges: bool) -> Four {
-        let across = x - self.x;
-        let down = four_of(y - self.y);
-        let unit = |value: Four| value.max(four_of(0.0)).min(four_of(1.0));
-        let coverage = |distance_squared: Four| {
-            let inside = unit(self.radius + 0.5 - distance_squared.sqrt());
-            if hard_edges { inside.simd_ge(0.5).select(four_of(1.0), four_of(0.0)) } else { inside }
-        };
-        match self.form {
-            Form::Light { halo_peak: 0.0 } => coverage(across * across + down * down),
-            Form::Light { halo_peak } => {
-                let squared = across * across + down * down;
-                let out = squared * (1.0 / (self.reach * self.reach));
-                let taper = unit(1.0 - out);
-                coverage(squared) + halo_peak * taper * taper / (1.0 + HALO_FOCUS * out)
-            }
-            Form::Segment { dx, dy } => {
-                let along = unit((across * dx + down * dy) * (1.0 / (dx * dx + dy * dy).max(1e-12)));
-                let off_x = across - along * dx;
-                let off_y = down - along * dy;
-                coverage(off_x * off_x + off_y * off_y)
-            }
-        }
+    pub fn is_of_same_gate(&self, other: &Self) -> bool {
+        !self.is_light() && !other.is_light() && self.layer == other.layer
     }
 
-    /// The columns that it can touch in row `y`.
     #[inline(always)]
-    pub fn columns(&self, y: f32, width: usize) -> Range<usize> {
-        let down = y - self.y;
+    pub fn touches(&self, rows: &Range<usize>) -> bool {
+        (self.top < (rows.end - 1) as i32 as f32) & (self.bottom > rows.start as i32 as f32)
+    }
+
+    /// How strongly it shows in a tile.
+    #[inline(always)]
+    pub fn strengths<S: Simd>(&self, xs: f32x16<S>, top: usize, hard_edges: bool) -> Shares<S> {
+        let across = xs - self.x;
+        let downs = (four([0.0, 1.0, 2.0, 3.0]) + top as i32 as f32 - self.y).to_array();
+        let mut strengths = [across; ROWS];
+        match self.form {
+            Form::Light { halo_peak } => {
+                let per_reach_squared = 1.0 / (self.reach * self.reach);
+                for (strength, down) in strengths.iter_mut().zip(downs) {
+                    let squared = across * across + down * down;
+                    *strength = self.coverage(squared, hard_edges);
+                    if halo_peak > 0.0 {
+                        let out = squared * per_reach_squared;
+                        let taper = (1.0 - out).max(0.0);
+                        *strength += taper * halo_peak * taper / (out * HALO_FOCUS + 1.0);
+                    }
+                }
+            }
+            Form::Segment { dx, dy } => {
+                let per_length_squared = 1.0 / (dx * dx + dy * dy).max(1e-12);
+                for (strength, down) in strengths.iter_mut().zip(downs) {
+                    let along = ((across * dx + down * dy) * per_length_squared).max(0.0).min(1.0);
+                    let off_x = across - along * dx;
+                    let off_y = down - along * dy;
+                    *strength = self.coverage(off_x * off_x + off_y * off_y, hard_edges);
+                }
+            }
+        }
+        strengths
+    }
+
+    #[inline(always)]
+    fn coverage<S: Simd>(&self, distance_squared: f32x16<S>, hard_edges: bool) -> f32x16<S> {
+        let inside = (self.radius + 0.5 - distance_squared.sqrt()).max(0.0).min(1.0);
+        if hard_edges { (inside + 0.5).floor() } else { inside }
+    }
+
+    /// The columns that it can touch in these rows.
+    #[inline(always)]
+    pub fn columns(&self, rows: &Range<usize>) -> Range<usize> {
+        let [first, last] = [rows.start, rows.end - 1].map(|y| y as i32 as f32 - self.y);
         let (left, right) = match self.form {
             Form::Light { .. } => {
-                let half = (self.reach * self.reach - down * down).max(0.0).sqrt();
+                let nearest = first.max(-last).max(0.0);
+                let half = (self.reach * self.reach - nearest * nearest).max(0.0).sqrt();
                 (-half, half)
             }
             Form::Segment { dx, dy } => {
                 let x_at = |y: f32, level: f32| if dy == 0.0 { level } else { (y / dy).clamp(0.0, 1.0) } * dx;
-                let a = x_at(down - self.reach, 0.0);
-                let b = x_at(down + self.reach, 1.0);
+                let a = x_at(first - self.reach, 0.0);
+                let b = x_at(last + self.reach, 1.0);
                 (a.min(b) - self.reach, a.max(b) + self.reach)
             }
         };
-        let after = |offset: f32| ((self.x + offset + 1.0) as i32).clamp(0, width as i32) as usize;
+        let after = |offset: f32| ((self.x + offset + 1.0) as i32).max(0) as usize;
         after(left)..after(right)
     }
 }

@@ -32,6 +32,7 @@ impl Paint {
         Self { scale, offset, ..Self::none() }
     }
 
+    #[inline]
     pub fn then(self, next: &Self) -> Self {
         let offset = self.offset * next.scale + next.offset;
         Self { scale: self.scale * next.scale, offset, ceiling: next.apply(self.ceiling) }
@@ -42,9 +43,8 @@ impl Paint {
         (below * self.scale + self.offset).min(self.ceiling)
     }
 
-    /// For a pixel of which only `share` is covered.
-    #[inline]
-    pub fn apply_partly(&self, below: Levels, share: f32) -> Levels {
-        below + (self.apply(below) - below) * share
+    #[inline(always)]
+    pub fn apply_to_channel<S: Simd>(&self, channel: usize, below: f32x16<S>) -> f32x16<S> {
+        (below * self.scale[channel] + self.offset[channel]).min(self.ceiling[channel])
     }
 }

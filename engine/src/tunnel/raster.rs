@@ -1,15 +1,16 @@
-//! Shares a scene's rows among threads. No row depends on another, so any split gives the same bytes.
+//! Shares a scene's rows among threads. No strip depends on another, so any split gives the same bytes.
 
 use rayon::prelude::*;
 
-use super::cells::{Cells, Edge, FULL};
-use super::mixer::Mixer;
-use super::ornaments::{self, Ornament};
+use super::edges::Edge;
+use super::fills::Fills;
+use super::ornaments;
 use super::scene::Scene;
-use super::sweep::{Fills, Sweep};
+use super::sweep::Sweep;
+use super::tile::ROWS;
 use crate::canvas::Canvas;
 use crate::geometry::{Area, clip_polygon, sides};
-use crate::simd::widest;
+use crate::simd::{dispatch, level};
 
 const BAND_ROWS: usize = 16;
 
@@ -27,30 +28,17 @@ impl Scene {
         let ornaments = ornaments::prepare(self, area, hard_edges);
 
         let width = area.right - area.left;
-        let workspace = || (Cells::new(width), Sweep::new(self.layers.len()), Mixer::new(width, hard_edges));
         let rows = &mut canvas.pixels_to_draw(fills.opaque)[area.top * stride..area.bottom * stride];
         let bands = rows.par_chunks_mut(BAND_ROWS * stride).enumerate();
-        bands.for_each_init(workspace, |(cells, sweep, mixer), (band, rows)| {
-            let top = band * BAND_ROWS;
-            let bottom = (band + 1) * BAND_ROWS;
-            let crosses = |edge: &Edge| edge.top < bottom as i32 * FULL && edge.bottom > top as i32 * FULL;
-            let touches = |ornament: &Ornament| ornament.top < bottom as f32 && ornament.bottom > top as f32;
-            let edges: Vec<Edge> = edges.iter().copied().filter(crosses).collect();
-            let ornaments: Vec<Ornament> = ornaments.iter().copied().filter(touches).collect();
-            for (y, row) in (top..).zip(rows.chunks_exact_mut(stride)) {
-                let row = &mut row[area.left..area.right];
-                widest(
-                    #[inline(always)]
-                    || cells.collect(&edges, y),
-                );
-                widest(
-                    #[inline(always)]
-                    || sweep.fill_row(cells, &fills, row),
-                );
-                widest(
-                    #[inline(always)]
-                    || mixer.draw_row(&ornaments, y, sweep, row),
-                );
+        let workspace = || (Sweep::new(&fills, width), Vec::new(), Vec::new());
+        bands.for_each_init(workspace, |(sweep, band_edges, band_ornaments), (band, pixels)| {
+            let rows = band * BAND_ROWS..(band + 1) * BAND_ROWS;
+            choose(&edges, band_edges, |edge| edge.crosses(&rows));
+            choose(&ornaments, band_ornaments, |ornament| ornament.touches(&rows));
+            for (top, pixels) in rows.step_by(ROWS).zip(pixels.chunks_mut(ROWS * stride)) {
+                let mut rows = pixels.chunks_exact_mut(stride).map(|row| &mut row[area.left..area.right]);
+                let mut strip = std::array::from_fn(|_| rows.next().unwrap_or_default());
+                dispatch!(level(), simd => sweep.draw(simd, band_edges, band_ornaments, top, &mut strip));
             }
         });
     }
@@ -63,5 +51,17 @@ impl Scene {
             edges.extend(sides(&outline).filter_map(|ends| Edge::new(ends.map(|end| end - origin), index)));
         }
         edges
+    }
+}
+
+/// A filter with no branch for each item, which the processor could not foresee.
+fn choose<T: Copy>(all: &[T], chosen: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool) {
+    chosen.clear();
+    for group in all.chunks(64) {
+        let mut wanted = group.iter().rfold(0_u64, |wanted, item| wanted << 1 | u64::from(is_wanted(item)));
+        while wanted != 0 {
+            chosen.push(group[wanted.trailing_zeros() as usize]);
+            wanted &= wanted - 1;
+        }
     }
 }

@@ -1,232 +1,248 @@
-//! Walks a row from left to right, writing each run of equal pixels once.
+//! Walks a strip from left to right. It mixes the tiles that something crosses, and fills the runs between them.
 
 use std::ops::Range;
 
-use super::cells::{Cell, Cells, FULL};
+use super::bins::{Bin, Bins};
+use super::edges::{Edge, Piece};
+use super::fills::{Cover, Fills};
+use super::ornaments::Ornament;
 use super::paint::Paint;
-use super::scene::Scene;
-use crate::color::{Blend, Levels, Pixel, pack, pack_four, unpack};
+use super::tile::{ROWS, Shares, Strip, Tile};
+use crate::color::{Pixel, pack};
 use crate::simd::*;
 
-/// A scene's fills, prepared once for all rows.
-pub(super) struct Fills {
-    single: Vec<Paint>,
-    /// `stacked[n]` is the background under the nearest `n` layers.
-    stacked: Vec<Paint>,
-    /// What each of those gives over an opaque background.
-    solid: Vec<(Levels, Pixel)>,
-    /// The background hides what was on the canvas.
-    pub opaque: bool,
-    clip: bool,
-    /// The windings up to which a layer misses a pixel, and from which it covers it wholly.
-    missing: i32,
-    whole: i32,
-}
-
-impl Fills {
-    pub fn new(scene: &Scene, hard_edges: bool) -> Self {
-        let single: Vec<Paint> = scene.layers.iter().map(|layer| Paint::new(layer.fill, layer.blend)).collect();
-        let mut stacked = vec![scene.background.map_or(Paint::none(), |color| Paint::new(color, Blend::Over))];
-        for (depth, fill) in single.iter().enumerate() {
-            stacked.push(stacked[depth].then(fill));
-        }
-        let opaque = scene.background.is_some_and(|color| color.alpha() == 1.0);
-        let (missing, whole) = if hard_edges { (FULL / 2 - 1, FULL / 2) } else { (0, FULL) };
-        let solid =
-            stacked.iter().map(|paint| paint.apply(four_of(0.0))).map(|levels| (levels, pack(levels))).collect();
-        Self { single, stacked, solid, opaque, clip: scene.clip, missing, whole }
-    }
-
-    fn coverage(&self, winding: i32) -> f32 {
-        match winding.abs() {
-            area if area <= self.missing => 0.0,
-            area if area >= self.whole => 1.0,
-            area => area as f32 / FULL as f32,
-        }
-    }
-}
-
-/// Pixels that lie alike in every layer that shows.
-struct Run {
-    end: u32,
-    /// The layers up to this one are not clipped at all.
-    depth: u32,
-    /// Where `Sweep::shares` says how much shows of the layers after that. The rest are hidden.
-    shares: Range<u32>,
-}
-
-pub(super) struct Sweep {
-    windings: Vec<i32>,
-    /// At least this many of the nearest layers cover the current pixel wholly.
+pub(super) struct Sweep<'a> {
+    fills: &'a Fills,
+    pieces: Vec<Piece>,
+    piece_bins: Bins,
+    ornament_bins: Bins,
+    /// Each layer's winding in each row, from the pieces that lie wholly to the left.
+    windings: Vec<[i32; ROWS]>,
+    /// By those, this many of the nearest layers cover wholly.
     depth: usize,
-    runs: Vec<Run>,
-    shares: Vec<f32>,
+    /// In the tile being mixed, how much shows through each layer after those that cover it wholly.
+    openings: Vec<[[f32; LANES]; ROWS]>,
 }
 
-impl Sweep {
-    pub fn new(layers: usize) -> Self {
-        Self { windings: vec![0; layers], depth: 0, runs: Vec::new(), shares: Vec::new() }
+impl<'a> Sweep<'a> {
+    pub fn new(fills: &'a Fills, width: usize) -> Self {
+        Self {
+            fills,
+            pieces: Vec::new(),
+            piece_bins: Bins::new(width),
+            ornament_bins: Bins::new(width),
+            windings: vec![[0; ROWS]; fills.single.len()],
+            depth: 0,
+            openings: Vec::new(),
+        }
     }
 
+    /// The edges come layer by layer, and the ornaments in drawing order.
     #[inline(always)]
-    pub fn fill_row(&mut self, cells: &mut Cells, fills: &Fills, row: &mut [Pixel]) {
-        self.windings.fill(0);
+    pub fn draw<S: Simd>(&mut self, simd: S, edges: &[Edge], ornaments: &[Ornament], top: usize, strip: &mut Strip) {
+        self.sort_into_bins(edges, ornaments, top);
+        self.windings.fill([0; ROWS]);
         self.depth = 0;
-        self.runs.clear();
-        self.shares.clear();
-        let mut done = 0;
-        cells.drain(
-            #[inline(always)]
-            |x, column| match column.only() {
-                Some(cell) => self.cross(fills, row, &mut done, x, std::iter::once(cell)),
-                None => self.cross(fills, row, &mut done, x, column),
-            },
-        );
-        self.write(fills, row, done..row.len());
-    }
-
-    /// Writes up to and including pixel `x`, unless a nearer layer hides all of its cells.
-    #[inline(always)]
-    fn cross<'a>(
-        &mut self,
-        fills: &Fills,
-        row: &mut [Pixel],
-        done: &mut usize,
-        x: usize,
-        cells: impl Iterator<Item = &'a Cell> + Clone,
-    ) {
-        let at_wall = self.is_at_wall(fills);
-        if at_wall && cells.clone().all(|cell| cell.layer as usize > self.depth) {
-            return cells.for_each(|cell| self.windings[cell.layer as usize] += cell.here + cell.beyond);
-        }
-        if *done < x {
-            if at_wall && fills.opaque {
-                self.runs.push(Run { end: x as u32, depth: self.depth as u32, shares: 0..0 });
-                fill_from(&mut row[*done..], x - *done, fills.solid[self.depth].1);
+        let tiles = strip[0].len().div_ceil(LANES);
+        let mut tile = 0;
+        while tile < tiles {
+            let next = self.piece_bins.next_in_either(&self.ornament_bins, tile);
+            if next > tile && self.fill_evenly(simd, strip, tile * LANES..next * LANES) {
+                tile = next;
             } else {
-                self.write(fills, row, *done..x);
+                self.mix(simd, ornaments, [tile, top], strip);
+                self.pass(tile);
+                tile += 1;
             }
         }
-        cells.clone().for_each(|cell| self.wind(cell.layer, cell.here));
-        if fills.clip && fills.opaque {
-            self.write_edge(fills, row, x);
+    }
+
+    #[inline(always)]
+    fn sort_into_bins(&mut self, edges: &[Edge], ornaments: &[Ornament], top: usize) {
+        let rows = top..top + ROWS;
+        self.pieces.clear();
+        self.piece_bins.clear();
+        for edge in edges.iter().rev() {
+            if edge.crosses(&rows) {
+                let piece = edge.piece(top);
+                self.piece_bins.prepend(self.pieces.len(), piece.columns.clone());
+                self.pieces.push(piece);
+            }
+        }
+        self.ornament_bins.clear();
+        for (index, ornament) in ornaments.iter().enumerate().rev() {
+            if ornament.touches(&rows) {
+                self.ornament_bins.prepend(index, ornament.columns(&rows));
+            }
+        }
+    }
+
+    /// Takes in the pieces that end in this tile.
+    #[inline(always)]
+    fn pass(&mut self, tile: usize) {
+        for piece in self.piece_bins.of(tile, &self.pieces) {
+            let has_ended = i32::from(piece.columns.end <= (tile + 1) * LANES);
+            let windings = &mut self.windings[piece.layer];
+            *windings = std::array::from_fn(|row| windings[row] + piece.heights[row] * has_ended);
+            self.depth = self.depth.min(piece.layer);
+        }
+        while self.windings.get(self.depth).is_some_and(|&windings| self.fills.cover(windings) == Cover::Whole) {
+            self.depth += 1;
+        }
+    }
+
+    /// Fills columns that nothing crosses. It cannot if a level side runs through the strip.
+    #[inline(always)]
+    fn fill_evenly<S: Simd>(&self, simd: S, strip: &mut Strip, columns: Range<usize>) -> bool {
+        let fills = self.fills;
+        let mut paint = fills.stacked[self.depth];
+        for (&windings, fill) in self.windings[self.depth..].iter().zip(&fills.single[self.depth..]) {
+            match fills.cover(windings) {
+                Cover::Missing if fills.clip => break,
+                Cover::Missing => {}
+                Cover::Part => return false,
+                Cover::Whole => paint = paint.then(fill),
+            }
+        }
+        if fills.opaque {
+            let pixel = if fills.clip { fills.solid[self.depth].1 } else { pack(paint.apply(four_of(0.0))) };
+            fill(simd, strip, columns, pixel);
         } else {
-            self.write(fills, row, x..x + 1);
-        }
-        cells.for_each(|cell| self.wind(cell.layer, cell.beyond));
-        self.deepen(fills);
-        *done = x + 1;
-    }
-
-    /// Whether nothing shows here beyond the layers that cover wholly.
-    fn is_at_wall(&self, fills: &Fills) -> bool {
-        fills.clip && self.windings.get(self.depth).is_none_or(|winding| winding.abs() <= fills.missing)
-    }
-
-    /// [`Sweep::write`] for the commonest case: one pixel, clipped, over an opaque background.
-    #[inline(always)]
-    fn write_edge(&mut self, fills: &Fills, row: &mut [Pixel], x: usize) {
-        let first_share = self.shares.len() as u32;
-        let mut levels = fills.solid[self.depth].0;
-        let mut share = 1.0;
-        for (&winding, fill) in self.windings[self.depth..].iter().zip(&fills.single[self.depth..]) {
-            if winding.abs() <= fills.missing {
-                break;
+            for left in columns.step_by(LANES) {
+                let mut tile = Tile::load(simd, strip, left);
+                tile.paint(&paint);
+                tile.store(strip, left);
             }
-            share *= fills.coverage(winding);
-            levels = fill.apply_partly(levels, share);
-            self.shares.push(share);
         }
-        row[x] = pack(levels);
-        self.runs.push(Run {
-            end: x as u32 + 1,
-            depth: self.depth as u32,
-            shares: first_share..self.shares.len() as u32,
-        });
-    }
-
-    fn wind(&mut self, layer: u32, change: i32) {
-        self.windings[layer as usize] += change;
-        self.depth = self.depth.min(layer as usize);
-    }
-
-    fn deepen(&mut self, fills: &Fills) {
-        self.depth += self.windings[self.depth..].iter().take_while(|winding| winding.abs() >= fills.whole).count();
+        true
     }
 
     #[inline(always)]
-    fn write(&mut self, fills: &Fills, row: &mut [Pixel], columns: Range<usize>) {
-        self.deepen(fills);
-        let first_share = self.shares.len();
-        let mut share = 1.0;
-        for &winding in &self.windings[self.depth..] {
-            if fills.clip && winding.abs() <= fills.missing {
-                break;
-            }
-            share = fills.coverage(winding) * if fills.clip { share } else { 1.0 };
-            self.shares.push(share);
+    fn mix<S: Simd>(&mut self, simd: S, ornaments: &[Ornament], [index, top]: [usize; 2], strip: &mut Strip) {
+        let fills = self.fills;
+        let left = index * LANES;
+        let xs = counting(simd) + left as i32 as f32;
+        let first_piece = self.piece_bins.of(index, &self.pieces).first();
+        let depth = first_piece.map_or(self.depth, |piece| piece.layer.min(self.depth));
+        let mut tile = Tile::even(simd, fills.solid[depth].0);
+        if !fills.opaque {
+            tile = Tile::load(simd, strip, left);
+            tile.paint(&fills.stacked[depth]);
         }
-        let depth = if fills.clip { self.depth as u32 } else { u32::MAX };
-        self.runs.push(Run { end: columns.end as u32, depth, shares: first_share as u32..self.shares.len() as u32 });
-
-        let stack = &fills.stacked[self.depth];
-        let rest = fills.single[self.depth..].iter().zip(&self.shares[first_share..]);
-        let shade =
-            |below| rest.clone().fold(stack.apply(below), |below, (fill, &share)| fill.apply_partly(below, share));
-        match &mut row[columns] {
-            pixels if fills.opaque => pixels.fill(pack(shade(four_of(0.0)))),
-            pixels if rest.clone().all(|(_, &share)| share == 0.0 || share == 1.0) => {
-                let paint = rest.filter(|&(_, &share)| share == 1.0).fold(*stack, |paint, (fill, _)| paint.then(fill));
-                repaint(pixels, |below| paint.apply(below));
-            }
-            pixels => repaint(pixels, shade),
-        }
+        self.paint_layers(&mut tile, index, depth, xs);
+        self.add_ornaments(&mut tile, self.ornament_bins.of(index, ornaments), depth, xs, top);
+        tile.store(strip, left);
     }
 
-    /// The parts of `columns` where the nearer layers let `layer` show, with how much shows.
-    #[inline]
-    pub fn visible(&self, layer: u32, columns: Range<usize>) -> impl Iterator<Item = (Range<usize>, f32)> {
-        let mut runs =
-            self.runs[self.runs.partition_point(|run| run.end as usize <= columns.start)..].iter().peekable();
-        let mut end = columns.start;
-        std::iter::from_fn(move || {
-            while end < columns.end {
-                let start = end;
-                let mut run = runs.next()?;
-                let share = match layer.checked_sub(run.depth.saturating_add(1)) {
-                    Some(behind) => run.shares.clone().nth(behind as usize).map(|index| self.shares[index as usize]),
-                    None => {
-                        while (run.end as usize) < columns.end
-                            && let Some(next) = runs.next_if(|next| layer <= next.depth)
-                        {
-                            run = next;
-                        }
-                        Some(1.0)
-                    }
-                };
-                end = columns.end.min(run.end as usize);
-                if let Some(share) = share {
-                    return Some((start..end, share));
+    /// Paints those from `depth` on.
+    #[inline(always)]
+    fn paint_layers<S: Simd>(&mut self, tile: &mut Tile<S>, index: usize, depth: usize, xs: f32x16<S>) {
+        let fills = self.fills;
+        let mut pieces = self.piece_bins.of(index, &self.pieces);
+        let mut shares = [f32x16::splat(xs.simd, 1.0); ROWS];
+        // Unclipped layers that cover the tile are painted as one.
+        let mut waiting: Option<Paint> = None;
+        self.openings.clear();
+        for (layer, fill) in fills.single.iter().enumerate().skip(depth) {
+            let is_crossed = pieces.first().is_some_and(|piece| piece.layer == layer);
+            match if is_crossed { Cover::Part } else { fills.cover(self.windings[layer]) } {
+                Cover::Missing if fills.clip => break,
+                Cover::Missing => continue,
+                Cover::Whole if fills.clip => {}
+                Cover::Whole => {
+                    waiting = Some(waiting.map_or(*fill, |paint| paint.then(fill)));
+                    continue;
+                }
+                Cover::Part => {
+                    let coverage = coverage(fills, self.windings[layer], &mut pieces, layer, xs);
+                    shares = if fills.clip { product(shares, coverage) } else { coverage };
                 }
             }
-            None
-        })
+            if let Some(paint) = waiting.take() {
+                tile.paint(&paint);
+            }
+            tile.paint_partly(fill, shares);
+            self.openings.push([*shares[0], *shares[1], *shares[2], *shares[3]]);
+        }
+        if let Some(paint) = waiting {
+            tile.paint(&paint);
+        }
+    }
+
+    #[inline(always)]
+    fn add_ornaments<S: Simd>(
+        &self,
+        tile: &mut Tile<S>,
+        mut all: Bin<Ornament>,
+        depth: usize,
+        xs: f32x16<S>,
+        top: usize,
+    ) {
+        let Fills { clip, hard_edges, .. } = *self.fills;
+        while let Some(ornament) = all.next() {
+            let behind = ornament.layer.checked_sub(depth + 1).filter(|_| clip);
+            if behind.is_some_and(|behind| behind >= self.openings.len()) {
+                continue;
+            }
+            let mut shares = ornament.strengths(xs, top, hard_edges);
+            // A gate is one shape, however its segments overlap.
+            while let Some(segment) = all.next_if(|next| next.is_of_same_gate(ornament)) {
+                for (share, other) in shares.iter_mut().zip(segment.strengths(xs, top, hard_edges)) {
+                    *share = share.max(other);
+                }
+            }
+            if let Some(behind) = behind {
+                for (share, &opening) in shares.iter_mut().zip(&self.openings[behind]) {
+                    *share *= f32x16::simd_from(xs.simd, opening);
+                }
+            }
+            if ornament.is_light() { tile.add(ornament.levels, shares) } else { tile.cover(ornament.levels, shares) }
+        }
     }
 }
 
-fn repaint(pixels: &mut [Pixel], shade: impl Fn(Levels) -> Levels) {
-    let (fours, rest) = pixels.as_chunks_mut::<4>();
-    fours.iter_mut().for_each(|four| *four = pack_four(four.map(|pixel| shade(unpack(pixel)))));
-    rest.iter_mut().for_each(|pixel| *pixel = pack(shade(unpack(*pixel))));
+/// Takes the layer's pieces from the bin.
+#[inline(always)]
+fn coverage<S: Simd>(
+    fills: &Fills,
+    before: [i32; ROWS],
+    pieces: &mut Bin<Piece>,
+    layer: usize,
+    xs: f32x16<S>,
+) -> Shares<S> {
+    let splat = |row: usize| i32x16::splat(xs.simd, before[row]);
+    let mut windings = [splat(0), splat(1), splat(2), splat(3)];
+    while let Some(piece) = pieces.next_if(|piece| piece.layer == layer) {
+        for (row, windings) in windings.iter_mut().enumerate() {
+            *windings += piece.winding(xs, row);
+        }
+    }
+    let [a, b, c, d] = windings;
+    [fills.coverage(a), fills.coverage(b), fills.coverage(c), fills.coverage(d)]
 }
 
-/// Sets the first `count` pixels, and maybe a few more, which later runs overwrite. Whole blocks
-/// spare the mispredicted branches of an exact end.
 #[inline(always)]
-fn fill_from(pixels: &mut [Pixel], count: usize, pixel: Pixel) {
-    const BLOCK: usize = 16;
-    match pixels.as_chunks_mut::<BLOCK>().0.get_mut(..count.div_ceil(BLOCK)) {
-        Some(blocks) => blocks.fill([pixel; BLOCK]),
-        None => pixels.fill(pixel),
+fn product<S: Simd>(a: Shares<S>, b: Shares<S>) -> Shares<S> {
+    [a[0] * b[0], a[1] * b[1], a[2] * b[2], a[3] * b[3]]
+}
+
+#[inline(always)]
+fn fill<S: Simd>(simd: S, strip: &mut Strip, columns: Range<usize>, pixel: Pixel) {
+    let block = u32x16::splat(simd, pixel);
+    let mut left = columns.start;
+    // All rows share one loop, since the end of each loop is a surprise to the processor.
+    while left < columns.end
+        && let [Some(a), Some(b), Some(c), Some(d)] = strip.each_mut().map(|row| row.get_mut(left..)?.first_chunk_mut())
+    {
+        for pixels in [a, b, c, d] {
+            block.store_array(pixels);
+        }
+        left += LANES;
+    }
+    if left < columns.end {
+        for row in strip {
+            let end = columns.end.min(row.len());
+            row.get_mut(left..end).unwrap_or_default().fill(pixel);
+        }
     }
 }

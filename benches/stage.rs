@@ -192,14 +192,17 @@ fn party() {
     });
 }
 
-fn main() {
-    party();
-    if std::env::args().any(|word| word == "party") {
-        return;
-    }
+fn builtins() {
     let list: serde_json::Value = serde_json::from_str(&Folder::new().run("list --json").ok().stdout).unwrap();
     list["effects"].as_array().unwrap().iter().for_each(|effect| builtin(effect["name"].as_str().unwrap()));
-    editing();
-    reloading("1280x720");
-    reloading("1920x1080");
+}
+
+fn main() {
+    let at_both_sizes = || ["1280x720", "1920x1080"].into_iter().for_each(reloading);
+    support::run_named_parts(&[
+        ("party", party),
+        ("builtins", builtins),
+        ("editing", editing),
+        ("reloading", at_both_sizes),
+    ]);
 }

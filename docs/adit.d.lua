@@ -8,11 +8,12 @@
 ---@alias Mesh {triangles: integer, min: number[], max: number[]}
 ---@alias Pair number[]|{x: number, y: number}
 ---@alias Vector number[]|{x: number, y: number, z: number}
+---@alias Vec {[integer]: number, [string]: any}
 ---@alias Pose {at: number[], right: number[], down: number[], forward: number[]}
 ---@alias Curve fun(s: number): number, number, number
 ---@alias CenterLine Curve|userdata
 ---@alias Panel fun(j: integer, p: integer, t: number, a: number): Color|false|nil
----@alias Shader fun(x: integer, y: integer): Color, number?, number?
+---@alias Shader fun(x: integer, y: integer): Color|Vec, number?, number?
 ---@alias Shapeshifter fun(j: integer, p: integer, t: number, a: number): number
 ---@alias Switcher fun(j: integer, p: integer, t: number, a: number): boolean|number|nil
 ---@alias Shape Shapeshifter|string|number|{[integer]: Shape, every: integer?}
@@ -63,6 +64,9 @@
 ---@field threshold? number # A pixel glows if its red, green or blue is above this, and the more the nearer that is to 1. Default: 0.6.
 ---@field radius? number # How far the glow spreads, in pixels. Default: `H / 20`.
 ---@field strength? number # How bright the glow is. Default: 1.
+
+---@class (exact) ShadeSettings
+---@field scale? number # The share of the columns, and of the rows, that the function is asked about: from 0.01 to 1. The other pixels are blended from those. Default: 1.
 
 ---@class (exact) Camera
 ---@field pose? Pose # Where the camera is, and which way it faces. Default: the origin.
@@ -137,7 +141,7 @@ H = nil
 ---@type Canvas
 screen = nil
 
----A table that survives a reload. It may hold numbers, strings, booleans and tables, up to 16 MiB.
+---A table that survives a reload. It may hold numbers, strings, booleans, vectors and tables, up to 16 MiB.
 ---@type table
 state = nil
 
@@ -363,9 +367,10 @@ function blur(radius) end
 ---@param settings? Bloom
 function bloom(settings) end
 
----Colours every pixel in the clip. The function gets whole `x` and `y`, and returns red, green and blue from 0 to 1, or one colour. If the function only computes, and changes nothing outside itself, adit compiles it and runs it on all cores.
+---Colours every pixel in the clip. The function gets whole `x` and `y`, and returns red, green and blue from 0 to 1, or a `vec3` of those, or one colour. If the function only computes, and changes nothing outside itself, adit compiles it and runs it on all cores.
 ---@param shader Shader
-function shade(shader) end
+---@param settings? ShadeSettings
+function shade(shader, settings) end
 
 ---Goes from `a` to `b` as `t` goes from 0 to 1. If either is a CSS string or comes from `rgb`, `hsl` or `pal`, the result is a colour, and stops at the ends. Two plain numbers mix as numbers, even if they are written as `0xRRGGBB`.
 ---@param a number|Color
@@ -404,12 +409,47 @@ function fract(x) end
 ---@return integer sign
 function sign(x) end
 
----Smooth noise from -1 to 1, with about one hill or valley to a unit. It is the same in every run, on every machine. One, two and three arguments each give a pattern of their own.
----@param x number
+---Smooth noise from -1 to 1, with about one hill or valley to a unit. It is the same in every run, on every machine. One, two and three arguments each give a pattern of their own. A vector stands for its parts.
+---@param x number|Vec
 ---@param y? number
 ---@param z? number
 ---@return number level
 function noise(x, y, z) end
+
+---A vector with the parts `.x` and `.y`. One number fills both.
+---@param x number|Vec
+---@param y? number
+---@return Vec vector
+function vec2(x, y) end
+
+---A vector with the parts `.x`, `.y` and `.z`. One number fills all three, and a `vec2` fills two.
+---@param x number|Vec
+---@param y? number|Vec
+---@param z? number
+---@return Vec vector
+function vec3(x, y, z) end
+
+---The sum of the products of their parts.
+---@param a Vec
+---@param b Vec
+---@return number product
+function dot(a, b) end
+
+---The `vec3` at right angles to two others.
+---@param a Vec
+---@param b Vec
+---@return Vec product
+function cross(a, b) end
+
+---How long a vector is.
+---@param v Vec
+---@return number length
+function length(v) end
+
+---A vector of length 1 that points the same way. One of length 0 gives NaN.
+---@param v Vec
+---@return Vec unit
+function normalize(v) end
 
 ---Calls `draw`, and then draws the shapes that it added, as the camera sees them.
 ---@param camera Camera

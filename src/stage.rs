@@ -17,6 +17,9 @@ pub struct Stage {
     /// Fill the screen
     #[arg(long)]
     pub fullscreen: bool,
+    /// Lower the resolution while frames are late, and raise it again
+    #[arg(long)]
+    adaptive: bool,
     /// Take the spectrum from a sound input: `default`, or a part of a name from `adit list --inputs`
     #[arg(long, value_name = "NAME")]
     pub listen: Option<String>,
@@ -55,6 +58,7 @@ impl Stage {
             once: false,
             is_bare: false,
             picture_size: None,
+            is_adaptive: self.adaptive,
         }
     }
 

@@ -1,4 +1,5 @@
 //! Times adit beside its peers at 1080p, and prints the medians and their ratios. It needs `luajit` and Xvfb.
+//! Words after `--` choose some of its parts.
 
 #[allow(dead_code)]
 #[path = "../../tests/support/mod.rs"]
@@ -8,6 +9,7 @@ mod vello_tunnel;
 
 mod light;
 mod lua;
+mod raymarch;
 mod shattered;
 mod tunnel;
 mod window;
@@ -32,7 +34,11 @@ fn median(mut times: Vec<f64>) -> f64 {
 
 /// The median time that an effect takes over a frame, in the real binary.
 fn frame_time(folder: &Folder, effect: &str, threads: usize) -> f64 {
-    let report = folder.run(&format!("bench {effect} --to {} --threads {threads} --json", FRAMES / 60)).ok().stdout;
+    frame_time_until(folder, effect, threads, FRAMES / 60)
+}
+
+fn frame_time_until(folder: &Folder, effect: &str, threads: usize, seconds: usize) -> f64 {
+    let report = folder.run(&format!("bench {effect} --to {seconds} --threads {threads} --json")).ok().stdout;
     let report: serde_json::Value = serde_json::from_str(&report).unwrap();
     report["median_ms"].as_f64().unwrap() - report["handover_ms"].as_f64().unwrap()
 }
@@ -52,9 +58,13 @@ fn main() {
         return window::measure();
     }
     println!("| work | threads | adit, ms | peer | peer, ms | ratio |\n|---|---|---|---|---|---|");
-    tunnel::rows();
-    lua::rows();
-    light::rows();
-    shattered::rows();
-    window::rows();
+    let parts: [(&str, fn()); 6] = [
+        ("tunnel", tunnel::rows),
+        ("lua", lua::rows),
+        ("raymarch", raymarch::rows),
+        ("light", light::rows),
+        ("shattered", shattered::rows),
+        ("window", window::rows),
+    ];
+    support::run_named_parts(&parts);
 }

@@ -4,6 +4,7 @@ use adit_engine::canvas::Canvas;
 use adit_engine::color::{Blend, Color};
 use adit_engine::geometry::{Point, Size};
 use adit_engine::tunnel::{Gate, Layer, Light, Scene};
+use rayon::prelude::*;
 use vello_cpu::RenderMode;
 
 use crate::vello_tunnel::VelloTunnel;
@@ -61,5 +62,24 @@ pub fn rows() {
             });
             row(name, threads, median(ours), "vello_cpu", median(theirs));
         }
+    }
+    against_a_fill(size);
+}
+
+/// No renderer can be faster than writing each pixel once.
+fn against_a_fill(size: Size) {
+    for threads in [1, 2] {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let (ours, fills): (Vec<f64>, Vec<f64>) = pool.install(|| {
+            let mut canvas = Canvas::new(size);
+            let share = size.pixel_count() / threads;
+            let time_both = |frame: usize| {
+                let scene = cave(frame as f64 * LAYERS_A_FRAME + 0.01, Blend::Add, 0.0);
+                let ours = milliseconds(|| scene.draw(&mut canvas));
+                (ours, milliseconds(|| canvas.pixels().par_chunks_mut(share).for_each(|part| part.fill(frame as u32))))
+            };
+            (0..FRAMES).map(time_both).unzip()
+        });
+        row("the tunnel, with its pixels in the cache", threads, median(ours), "filling the buffer", median(fills));
     }
 }

@@ -64,6 +64,7 @@ mod transform;
 mod tunnel;
 #[cfg(unix)]
 mod unkept_text;
+mod vectors;
 mod video;
 mod wayland;
 mod window;

@@ -115,6 +115,56 @@ fn no_hang_stops_the_picture() {
     }
 }
 
+/// Runs version 1, and then a version 2 that does this once, when a key is pressed.
+fn stalled(fault: &str) -> Headless {
+    let mut stage = play_script(&good(1));
+    moves(&mut stage, 1);
+    stage.save("a.lua", good(2).replace("-- fault", &format!("if keyp 'x' then print 'stuck' {fault} end")));
+    moves(&mut stage, 2);
+    stage.press(Key::X);
+    stage.skip(FRAME);
+    stage.hold_until("the stall", |stage| stage.folder.read("stdout").contains("stuck"));
+    stage
+}
+
+#[test]
+fn an_older_version_stands_in_long_before_the_time_limit_and_stays_after_it() {
+    let mut stage = stalled("while true do end");
+    let (_, count) = probe(&stage);
+    for frame in 1..4 {
+        stage.skip(FRAME * if frame == 1 { 4 } else { 1 });
+        stage.hold_until("the stand-in", |stage| probe(stage) == (1, count + frame));
+    }
+    assert!(!shows_error(&stage));
+    stage.skip(TIME_LIMIT + Duration::from_secs(1));
+    assert!(moves(&mut stage, 1) > count + 3 && shows_error(&stage));
+    stage.save("a.lua", good(3));
+    moves(&mut stage, 3);
+}
+
+#[test]
+fn a_version_with_one_slow_frame_goes_on_with_its_own_state() {
+    let mut stage = stalled("for _ = 1, 2e8 do end state.slow = true");
+    stage.skip(FRAME * 4);
+    stage.run(2);
+    moves(&mut stage, 2);
+    assert!(!stage.folder.read("stderr").contains("error"));
+    stage.save("a.lua", format!("assert(state.slow) {}", good(3)).replace("-- fault", "assert(not keyp 'y', 'oops')"));
+    moves(&mut stage, 3);
+    stage.press(Key::Y);
+    stage.wait_for_text("stderr", 0, "oops");
+    moves(&mut stage, 2);
+}
+
+#[test]
+fn a_vector_in_state_stays_one() {
+    let mut stage = play_script(&good(1).replace("-- fault", "state.at = state.at or { vec2(3, 4) }"));
+    moves(&mut stage, 1);
+    stage.save("a.lua", good(2).replace("-- fault", "assert(length(state.at[1] * 2) == 10)"));
+    moves(&mut stage, 2);
+    assert!(!stage.close().read("stderr").contains("warning"));
+}
+
 #[test]
 fn the_old_version_waits_a_moment_for_a_new_one_that_is_stuck_and_then_goes_on() {
     let mut stage = play_script(&good(1).replace("-- fault", "print(time)"));

@@ -15,7 +15,7 @@ fn both_ways(before: &str, function: &str, flags: &str) -> ([Image; 2], String) 
         "function frame(time) {before}\n local f = {function}\n
            if param('plain', 0) == 0 then return shade(f) end
            local all = {{}}
-           for i = 0, W * H - 1 do local r, g, b = f(i % W, i // W) all[i] = g and rgb(min(r, 1), min(g, 1), min(b, 1)) or r end
+           for i = 0, W * H - 1 do local r, g, b = f(i % W, i // W) if type(r) == 'table' then r, g, b = r[1], r[2], r[3] end all[i] = g and rgb(min(r, 1), min(g, 1), min(b, 1)) or r end
            for i = 0, W * H - 1 do pix(i % W, i // W, all[i]) end
          end"
     ));
@@ -81,6 +81,91 @@ fn each_kind_of_function_is_compiled_and_agrees() {
     }
 }
 
+const CLASS: &str = "local V = {} V.__index = V
+    local function v(x, y) return setmetatable({ x = x, y = y }, V) end
+    local function any(a) return getmetatable(a) == V and a or v(a, a * 2) end
+    function V.__sub(a, b) a, b = any(a), any(b) return v(a.x - b.x, a.y - b.y) end
+    function V.__mul(a, b) return type(a) == 'number' and v(a * b.y, a * b.x) or v(a.x * b, a.y * b) end
+    function V.__shl(a, n) return a.x * n end
+    function V.__unm(a) return v(-a.y, a.x) end
+    function V:__call(n) return self.x * n, self.y end
+    function V:size() return sqrt(self.x ^ 2 + self.y ^ 2) end
+    local MIDDLE, LAZY = v(80, 45), setmetatable({}, { __index = function(_, key) return #key / 9 end })
+    local TINTS, EYE = { vec3(1, 0.5, 0), vec3(0, 0.5, 1), vec3(0.2) }, vec3(0.5, -1, time)";
+
+#[test]
+fn vectors_metatables_and_closures_are_compiled_and_agree() {
+    for body in [
+        "local p = vec2(x, y) / vec2(W, H) return vec3(p.yx, 1 - length(p))",
+        "local p = vec3(x, y, x ~ y) return (2 * p + 1 - p // 7 + 300 / (p + 1) - -p ^ 1.5) % 50 / 50",
+        "local n = normalize(cross(vec3(x - 80, y - 45, 30), EYE)) return n * 0.5 + dot(n.zyx, EYE) ^ 2",
+        "local q = abs(vec2(x - 80, y - 45)) - vec2(30, 20) return vec3(length(max(q, 0)) / 30, min(q, 9, q.yx).x / -9, q[2] % 1)",
+        "local p = vec3(x, y, 9) / 20 return mix(fract(p), sin(p) * floor(p), smoothstep(0, 8, p)) + step(3, p) / 9 * sign(p - 5)",
+        "local p = vec2(x, y) / 9 return clamp(vec3(noise(p), noise(vec3(p, 1)), atan(p, 2).r / #p), 0.1, vec3(0.9, 0.5, 1))",
+        "local p = EYE for i = 1, 9 do p = p.yzx * 0.7 + vec3(x / W, y / H, 0) if length(p) > 1.3 then break end end return p",
+        "local p = x > y and vec2(x, 0) or x < 9 and vec3(0.5) or TINTS[1] return #p == 2 and vec3(p / W, 1) or p.bgr",
+        "return TINTS[(x + y) // 9 % 3 + 1] * TINTS[x % 3 + 1].g + (TINTS[y % 2 + 1] ~= nil and type(EYE) == 'table' and 0.1)",
+        "local sum = 0 for i, part in ipairs(vec3(x, y, 5)) do sum = sum + i * part end return sum / 400, 0, 0",
+        "local p = v(x, y) - MIDDLE return p:size() / 90, (2 * p).x / 99, (p * 2).x / 99",
+        "local p = v(x, y) return (p - 1).y / 90, (-(3 - p)).x / 90, (p << 2) / 400",
+        "local r, g = v(x, y)(1 / W) return r, g / H, LAZY.four",
+        "local p = MIDDLE for i = 1, 4 do p = p - v(x / 4, i) if p.x < y then break end end return p:size() / 99, 0, 0",
+        "local t = setmetatable({ own = x / W }, { __index = { kept = y / H } }) return t.own, t.kept, t.none or 0.5",
+        "local function ball(r) local cx = r * 2 return function(px) return abs(px - cx) / r end end return ball(y + 1)(x), ball(30)(x), 0",
+        "local all = {} for i = 1, 3 do local k = i * x all[i] = function() return k / 400 end end return all[1](), all[2](), all[3]()",
+    ] {
+        let (picture, said) = agrees(CLASS, &format!("function(x, y) {body} end"), "--at 0.7");
+        assert!(!said.contains(SLOWLY), "{body}\n{said}");
+        assert!(picture.pixels.iter().any(|&pixel| pixel != picture.pixels[0]), "{body}");
+    }
+}
+
+#[test]
+fn a_smaller_scale_keeps_the_pixels_that_it_shades_and_blends_the_others() {
+    let before = "cls 'red' clip(7, 5, 131, 70)";
+    for impurity in ["", "random()"] {
+        let with = |result: &str, scale: f64| {
+            let shader = format!("function(x, y) {impurity} return {result} end");
+            drawn(&format!("{before} shade({shader}, {{ scale = {scale} }}) clip() rect(20, 20, 1, 1, 'white')"))
+        };
+        let ramps = "x / 140, (x + y) / 255, y / 80";
+        for scale in [0.01, 0.3, 0.5, 0.9] {
+            assert!(with(ramps, scale).gap_to(&with(ramps, 1.0)) <= 2, "{scale}");
+        }
+        let [full, half] = [1.0, 0.5].map(|scale| with("(x * 37 ~ y * 11) % 128 * 2", scale));
+        for (x, y) in [(7, 5), (9, 5), (77, 41), (137, 73), (137, 74), (6, 5), (138, 9), (20, 20)] {
+            assert_eq!(half.at(x, y), full.at(x, y), "{x} {y}");
+        }
+        assert_eq!(half.at(8, 5), (full.at(7, 5) + full.at(9, 5)) / 2);
+        assert_ne!(half.at(8, 5), full.at(8, 5));
+    }
+    let folder = Folder::new();
+    folder.try_draw("shade(rgb, { scale = 2 })").refused(&["shade: scale must be from 0.01 to 1, not 2"]);
+    folder.try_draw("shade(rgb, { sacle = 1 })").refused(&["no field 'sacle'", "scale"]);
+    folder.try_draw("shade(function(x) return x < 9 and 0 or {} end, { scale = 0.5 })").refused(&["at 10, 0"]);
+}
+
+/// Machine code is held against the loops that other processors run, with more values alive than there are registers.
+#[test]
+fn every_level_of_vector_instructions_gives_the_same_bytes() {
+    let terms = (0..24).map(|n| format!("local a{n} = u * {n}.5 - v / (u + {n}) + sqrt(abs(-v * u - {n})) "));
+    let sum =
+        (0..24).map(|n| format!("min(a{n}, a{}) % 2 * max(a{n} // 1, v)", 23 - n)).collect::<Vec<_>>().join(" + ");
+    let folder = Folder::with_script(&format!(
+        "function frame() shade(function(x, y) local u, v = (x - y) / 7, sqrt(x * y - 99) {}
+           local sum = {sum}
+           if sum <= u or a1 == a2 then return 0, 1, sum % 1 elseif u < 3 then sum = ceil(u) - sum end
+           return sum % 1, sum * 256 % 1, sum * 65536 % 1 end) end",
+        terms.collect::<String>()
+    ));
+    let [widest, others @ ..] = ["", "avx2", "portable"].map(|level| {
+        let said = folder.command("render a.lua --size 203x77 -o out.png").env("ADIT_SIMD", level).output().unwrap();
+        assert!(said.status.success() && !String::from_utf8_lossy(&said.stderr).contains(SLOWLY));
+        Image::open(&folder.path("out.png"))
+    });
+    assert!(others.iter().all(|other| *other == widest) && widest.count(|[r, _, b]| r > 128 && b < 128) > 500);
+}
+
 #[test]
 fn a_palette_the_clip_and_the_screen_itself_count() {
     let (_, said) = agrees("palette { 'red', 'blue', 0x00ff00 }", "function(x, y) return (x - y) / 4 end", "");
@@ -99,7 +184,13 @@ fn any_other_function_works_with_one_notice_that_names_its_line() {
         ("T[0] = x", "changes a table"),
         ("local _ = random()", "calls random"),
         ("local _ = x .. ''", "joins strings"),
-        ("local _ = setmetatable({}, {})", "calls setmetatable"),
+        ("setmetatable(T, {})", "has not just made"),
+        ("local t = setmetatable({}, { __newindex = T }) t.k = 1", "uses __newindex"),
+        ("x = #setmetatable({}, { __len = function() return x end })", "uses __len"),
+        ("local t = setmetatable({}, { __lt = max, __le = rawequal }) x = t <= t and x or 0", "table as a number"),
+        ("local v = vec2(x, y) v[1] = 7 x = v.x", "changes a table"),
+        ("x = vec2(x, 1) == vec2(9, 1) and 0 or x", "compares tables"),
+        ("local function counter(n) return function() n = n + 1 return n end end x = counter(x)()", "sets a variable"),
         ("local n = 0 while n < x * 40 do n = n + 1 end", "1,024 times"),
         ("local _ = floor(x * 1e30)", "huge number"),
         ("x = (x * 73856093 ~ y) * 6364136223846793005 % max(7, y / 4) * 7", "huge number"),

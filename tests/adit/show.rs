@@ -160,3 +160,20 @@ fn a_flag_for_a_knob_that_no_effect_of_the_set_has_gets_a_warning() {
     let said = stage.close().read("stderr");
     assert!(said.lines().count() == 1 && said.contains("no parameter 'sped'; did you mean 'speed'?"), "{said}");
 }
+
+#[test]
+fn an_adaptive_stage_draws_fewer_pixels_and_enlarges_them_smoothly() {
+    // Its time goes with its pixels, and is far past a frame's on any machine.
+    let script = "function frame()
+        for _ = 1, W * H * 60 do end
+        local x, y = mouse()
+        shade(function(px) return px / W, 0, 0 end) circ(x, y, H / 20, 0x00ff00) rect(0, 0, W, H / 4, W)
+      end";
+    let mut stage = Headless::play_with(Folder::with_script(script), "a.lua", |options| options.is_adaptive = true);
+    stage.change_input(|input| input.mouse.at = Some([500.0, 300.0]));
+    stage.run_until("fewer pixels", |stage| (1..500).contains(&stage.pixel(630, 9)));
+    stage.run(1);
+    assert_eq!(stage.pixel(500, 300), 0x00ff00);
+    let reds: Vec<u32> = (0..640).map(|x| stage.pixel(x, 479) >> 16).collect();
+    assert!(reds[639] > 250 && reds.windows(2).all(|pair| (pair[0]..=pair[0] + 1).contains(&pair[1])), "{reds:?}");
+}

@@ -105,6 +105,7 @@ impl Headless {
             once: false,
             is_bare: false,
             picture_size: None,
+            is_adaptive: false,
         };
         change(&mut options);
         let picture = Image { width: 640, height: 480, pixels: vec![0; 640 * 480] };

@@ -197,3 +197,11 @@ pub fn plugin(name: &str) -> Vec<u8> {
     fs::read(Path::new(ADIT).with_file_name("examples").join(file))
         .expect("`cargo build --examples` builds the test plugins")
 }
+
+/// Runs the parts of a benchmark that its command line names, or all if it names none.
+#[allow(dead_code)]
+pub fn run_named_parts(parts: &[(&str, fn())]) {
+    let is_named = |name: &str| std::env::args().any(|word| word == name);
+    let names_none = !parts.iter().any(|(name, _)| is_named(name));
+    parts.iter().filter(|(name, _)| names_none || is_named(name)).for_each(|(_, part)| part());
+}

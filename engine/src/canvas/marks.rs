@@ -1,16 +1,15 @@
 //! Rectangles, discs and lines, whose coverage has a formula, and so needs no outline.
 
-use std::ops::Range;
-
-use adit_pixel::mix;
 use rayon::prelude::*;
 use vello_cpu::kurbo::Vec2;
 
+use super::slabs::{BAND_ROWS, Hidden, Slab};
 use crate::color::{Color, Pixel};
 use crate::geometry::{Area, Point, Rect};
 use crate::simd::*;
 
-const BAND_ROWS: usize = 32;
+/// This bounds the memory that a band's plan takes.
+const PLANNED_AT_ONCE: usize = 2048;
 /// Fewer pixels than this are not worth waking a thread for.
 const WORTH_SHARING: usize = 100_000;
 
@@ -97,21 +96,9 @@ impl Mark {
         }
     }
 
-    /// Draws the rows that an opaque rectangle covers from top to bottom, which are all alike. Returns which those are.
     #[inline(always)]
-    fn draw_even_rows(&self, rows: Range<usize>, band: &mut [Pixel], [top, width]: [usize; 2]) -> Range<usize> {
-        let Area { left, right, .. } = self.area;
-        let (Form::Rect(rect), true) = (self.form, self.alpha == 1.0 && right - left >= LANES + 2) else { return 0..0 };
-        let rows = rows.start.max(rect.y0.ceil() as usize)..rows.end.min(rect.y1 as usize);
-        let [before, after] = [rect.x0 - left as f64, right as f64 - rect.x1].map(|gap| (gap * 256.0).round() as u32);
-        for y in rows.clone() {
-            let [first, inside @ .., last] = &mut band[(y - top) * width..][left..right] else { break };
-            *first = mix(self.ink, *first, before);
-            *last = mix(self.ink, *last, after);
-            inside.last_chunk_mut().into_iter().for_each(|block| *block = [self.ink; LANES]);
-            inside.as_chunks_mut().0.iter_mut().for_each(|block| *block = [self.ink; LANES]);
-        }
-        rows
+    fn as_opaque_rect(&self) -> Option<Rect> {
+        if let (Form::Rect(rect), 1.0) = (self.form, self.alpha) { Some(rect) } else { None }
     }
 
     #[inline(always)]
@@ -177,22 +164,58 @@ fn veiled<S: Simd>(below: u32x16<S>, ink: Pixel, kept: u32x16<S>) -> u32x16<S> {
 pub(super) fn draw(marks: &[Mark], pixels: &mut [Pixel], width: usize) {
     // Each band looks through all of these, so they are kept small.
     let reaches: Vec<_> = marks.iter().map(|mark| [mark.area.top as u16, mark.area.bottom as u16]).collect();
-    let draw_rows = |top: usize, pixels: &mut [Pixel]| {
-        let band: Range<usize> = top..top + pixels.len() / width;
-        dispatch!(level(), simd => for (mark, &[first, end]) in marks.iter().zip(&reaches) {
-            let rows = band.start.max(first.into())..band.end.min(end.into());
-            let done = if rows.is_empty() { continue } else { mark.draw_even_rows(rows.clone(), pixels, [top, width]) };
-            for y in rows.filter(|y| !done.contains(y)) {
-                mark.draw_row(simd, y, &mut pixels[(y - top) * width..][..width]);
-            }
-        });
+    let Some([top, bottom]) = reaches.iter().copied().reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]) else { return };
+    let [top, bottom] = [top, bottom].map(usize::from);
+    let pixels = &mut pixels[top * width..bottom * width];
+    let draw_band = |band: &mut Band, (index, pixels): (usize, &mut [Pixel])| {
+        for (marks, reaches) in marks.chunks(PLANNED_AT_ONCE).zip(reaches.chunks(PLANNED_AT_ONCE)) {
+            dispatch!(level(), simd => band.draw(simd, marks, reaches, pixels, [top + index * BAND_ROWS, width]));
+        }
     };
+    let new_band = || Band { hidden: Hidden::new(width), plan: Vec::new() };
     if marks.iter().map(|mark| mark.area.rect().area() as usize).sum::<usize>().min(pixels.len()) < WORTH_SHARING {
-        draw_rows(0, pixels);
+        let mut band = new_band();
+        pixels.chunks_mut(BAND_ROWS * width).enumerate().for_each(|rows| draw_band(&mut band, rows));
     } else {
-        pixels
-            .par_chunks_mut(BAND_ROWS * width)
-            .enumerate()
-            .for_each(|(band, pixels)| draw_rows(band * BAND_ROWS, pixels));
+        pixels.par_chunks_mut(BAND_ROWS * width).enumerate().for_each_init(new_band, draw_band);
+    }
+}
+
+struct Band {
+    hidden: Hidden,
+    /// The number of each mark to draw, topmost first. An opaque rectangle comes once for each slab that shows.
+    plan: Vec<(u16, Option<Slab>)>,
+}
+
+impl Band {
+    #[inline(always)]
+    fn draw<S: Simd>(
+        &mut self,
+        simd: S,
+        marks: &[Mark],
+        reaches: &[[u16; 2]],
+        pixels: &mut [Pixel],
+        [top, width]: [usize; 2],
+    ) {
+        let bottom = top + pixels.len() / width;
+        self.hidden.clear();
+        for (index, &[first, end]) in reaches.iter().enumerate().rev() {
+            if (usize::from(first) < bottom) & (usize::from(end) > top) {
+                match marks[index].as_opaque_rect() {
+                    Some(rect) => self.hidden.cut(rect, top, |slab| self.plan.push((index as u16, Some(slab)))),
+                    None => self.plan.push((index as u16, None)),
+                }
+            }
+        }
+        while let Some((index, slab)) = self.plan.pop() {
+            let mark = &marks[usize::from(index)];
+            if let (Form::Rect(rect), Some(slab)) = (mark.form, slab) {
+                slab.draw(simd, rect, mark.ink, pixels, [top, width]);
+            } else {
+                for y in top.max(mark.area.top)..bottom.min(mark.area.bottom) {
+                    mark.draw_row(simd, y, &mut pixels[(y - top) * width..][..width]);
+                }
+            }
+        }
     }
 }

@@ -2,12 +2,14 @@
 //!
 //! A [`Canvas`] has two [`Store`]s and draws each frame in the one that does not hold the last,
 //! so a frame that fails half way spoils nothing. `shapes` and `text` turn drawing calls into `marks`, or
-//! polygons for vello_cpu, which the `painter` queues. `transformed` moves those shapes first. `blit` draws
-//! another canvas, or a [`Picture`], through a `sampler`. `light` blurs, on a `plane` of finer levels.
+//! polygons for vello_cpu, which the `painter` queues. Opaque rectangles become `slabs`. `transformed` moves those
+//! shapes first. `blit` draws another canvas, or a [`Picture`], through a `sampler`. `light` blurs, on a `plane` of
+//! finer levels. A `grid` of a few pixels is spread over all.
 
 mod blit;
 mod font;
 mod glyph;
+mod grid;
 mod light;
 mod marks;
 mod painter;
@@ -16,6 +18,7 @@ mod plane;
 mod sampler;
 pub mod scale;
 mod shapes;
+mod slabs;
 mod store;
 #[cfg(test)]
 mod tests;
@@ -33,6 +36,7 @@ use crate::geometry::{Affine, Area, Point, Rect, Size};
 pub use blit::Blit;
 pub use font::Font;
 pub use glyph::bitmap;
+pub use grid::{Grid, enlarge};
 pub use light::Bloom;
 use marks::{Form, Mark};
 use painter::Painter;
@@ -81,7 +85,7 @@ pub struct Canvas {
 impl Canvas {
     /// A black canvas.
     pub fn new(size: Size) -> Self {
-        Self::open([Store::Own(vec![0; size.pixel_count()]), Store::Own(Vec::new())], size, Backdrop::Black)
+        Self::open([Store::own(size.pixel_count()), Store::own(0)], size, Backdrop::Black)
     }
 
     pub fn transparent(size: Size, fixed: bool) -> Self {
@@ -90,7 +94,7 @@ impl Canvas {
 
     /// It shares the picture's pixels until it is drawn on.
     pub fn of_picture(picture: Arc<Picture>, fixed: bool) -> Self {
-        let empty = Self::open([Store::Own(Vec::new()), Store::Own(Vec::new())], picture.size(), Backdrop::Picture);
+        let empty = Self::open([Store::own(0), Store::own(0)], picture.size(), Backdrop::Picture);
         Self { picture: Some(picture), fixed, ..empty }
     }
 

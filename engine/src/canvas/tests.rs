@@ -38,6 +38,23 @@ proptest! {
     #![proptest_config(Config { cases: 1000, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
+    fn leaving_out_what_is_hidden_changes_nothing(shapes in proptest::collection::vec((point(), point(), color(), 0..9_u32), 1..12)) {
+        let draw = |is_one_by_one: bool| {
+            let mut canvas = Canvas::new(Size::clamped(150, 140));
+            for &(a, b, color, kind) in &shapes {
+                let color = Color::hex(kind * 0x1b3d57).with_alpha(color.alpha());
+                let rect = Rect::from_points(a, b).scale_from_origin(2.0);
+                if kind == 0 { canvas.ellipse(a, Vec2::new(20.0, 20.0), color) } else { canvas.rect(rect, color) }
+                if is_one_by_one {
+                    canvas.pixels();
+                }
+            }
+            canvas.pixels().to_vec()
+        };
+        prop_assert!(draw(false) == draw(true));
+    }
+
+    #[test]
     fn a_rectangle_is_its_polygon(a in point(), b in point(), color in color()) {
         let rect = Rect::from_points(a, b);
         prop_assert!(differences(false, [&|it| it.rect(rect, color), &|it| it.polygon(&corners(rect), color)]).0 <= 3);

@@ -3,7 +3,7 @@
 use adit_pixel::mix;
 
 use super::glyphs::{Glyphs, LANES};
-use crate::canvas::scale;
+use crate::canvas::{enlarge, scale};
 use crate::color::{Pixel, hex_of};
 use crate::geometry::Size;
 use crate::simd::widest;
@@ -50,6 +50,16 @@ impl WindowBuffer<'_> {
             return self.copy(picture);
         }
         scale::fit(picture, size, self.pixels, self.size);
+        self.reorder_channels();
+    }
+
+    /// Fills the window smoothly with a smaller picture.
+    pub fn enlarge(&mut self, picture: &[Pixel], size: Size) {
+        enlarge(picture, size, self.pixels, self.size);
+        self.reorder_channels();
+    }
+
+    fn reorder_channels(&mut self) {
         widest(
             #[inline(always)]
             || self.pixels.iter_mut().for_each(|pixel| *pixel = hex_of(*pixel)),

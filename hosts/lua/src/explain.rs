@@ -8,6 +8,7 @@ use crate::host::Host;
 use crate::new_names;
 
 const TRACEBACK: &str = "\nstack traceback:";
+const OWN_CHUNKS: [&str; 2] = ["sandbox:", "vectors:"];
 const FORBIDDEN: [&str; 6] = ["io", "os", "debug", "package", "dofile", "loadfile"];
 const LIBRARIES: [&str; 5] = ["math", "string", "table", "utf8", "coroutine"];
 const CART_FUNCTIONS: &str = "btn btnp elli ellib exit fget fset map memcpy memset mget mset music paint peek peek1 \
@@ -40,7 +41,7 @@ pub(crate) fn explain(lua_error: &LuaError, lua: &Lua, host: &Host) -> Error {
         place = Some(frame);
         message = message[span.end..].trim_start();
     }
-    if let Some((_line, rest)) = message.strip_prefix("sandbox:").and_then(|rest| rest.split_once(": ")) {
+    if let Some((_line, rest)) = OWN_CHUNKS.iter().find_map(|chunk| message.strip_prefix(chunk)?.split_once(": ")) {
         message = rest;
     }
     let place = place.or_else(|| tracebacks.iter().rev().find_map(|text| Some(host.chunks.first_position(text)?.0)));

@@ -15,7 +15,7 @@
 
 /* What api/quick.rs relies on. */
 #define ADIT_LAYOUT_HOLDS \
-  (LUA_VNUMINT == 3 && LUA_VNUMFLT == 19 && \
+  (LUA_VNUMINT == 3 && LUA_VNUMFLT == 19 && ctb(LUA_VTABLE) == 69 && \
    sizeof(lua_Integer) == 8 && sizeof(lua_Number) == 8 && \
    offsetof(TValue, value_) == 0 && offsetof(TValue, tt_) == 8 && \
    (sizeof(TValue) == 8 + sizeof(void *) || sizeof(TValue) == 16) && \

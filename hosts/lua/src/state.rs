@@ -7,6 +7,8 @@ use adit_engine::effect::MAX_SAVED;
 use mlua::{Error as LuaError, Lua, Result, Table, Value};
 use serde::{Deserialize, Serialize};
 
+use crate::api::vectors;
+
 // What counts towards the limit, besides the bytes of strings.
 const ENTRY_COST: usize = 16;
 const TABLE_COST: usize = 64;
@@ -20,8 +22,14 @@ enum Datum {
     Table(usize),
 }
 
-/// Each table's entries. The first table is `state`.
-type Tables = Vec<Vec<(Datum, Datum)>>;
+#[derive(Serialize, Deserialize)]
+struct SavedTable {
+    entries: Vec<(Datum, Datum)>,
+    is_vector: bool,
+}
+
+/// The first is `state`.
+type Tables = Vec<SavedTable>;
 
 #[derive(Default)]
 struct Walk {
@@ -50,7 +58,6 @@ impl Walk {
                 let number = *self.numbers.entry(table.to_pointer()).or_insert(self.found.len());
                 if number == self.found.len() {
                     self.spend(TABLE_COST)?;
-                    self.left_out |= table.metatable().is_some();
                     self.found.push(table);
                 }
                 Datum::Table(number)
@@ -62,7 +69,7 @@ impl Walk {
         }))
     }
 
-    fn tables(&mut self, root: Table) -> Result<Tables> {
+    fn tables(&mut self, lua: &Lua, root: Table) -> Result<Tables> {
         self.datum(Value::Table(root))?;
         let mut tables = Tables::new();
         while let Some(table) = self.found.get(tables.len()).cloned() {
@@ -72,7 +79,9 @@ impl Walk {
                 entries.extend(self.datum(key)?.zip(self.datum(value)?));
                 Ok(())
             })?;
-            tables.push(entries);
+            let is_vector = vectors::is_vector(lua, &table);
+            self.left_out |= !is_vector && table.metatable().is_some();
+            tables.push(SavedTable { entries, is_vector });
         }
         Ok(tables)
     }
@@ -84,7 +93,7 @@ pub(crate) fn snapshot(lua: &Lua, warn: impl Fn(&str)) -> Option<Vec<u8>> {
         return None;
     };
     let mut walk = Walk::default();
-    let Ok(tables) = walk.tables(root) else {
+    let Ok(tables) = walk.tables(lua, root) else {
         warn(&format!("state is past the limit of {} MiB, so a reload gets the last that fitted", MAX_SAVED >> 20));
         return None;
     };
@@ -106,9 +115,12 @@ pub(crate) fn restore(lua: &Lua, bytes: &[u8]) -> Result<()> {
             Datum::Table(number) => tables.get(number).cloned().map_or(Value::Nil, Value::Table),
         })
     };
-    for (table, entries) in tables.iter().zip(&saved) {
+    for (table, SavedTable { entries, is_vector }) in tables.iter().zip(&saved) {
         for (key, datum) in entries {
             table.raw_set(value(key)?, value(datum)?)?;
+        }
+        if *is_vector {
+            table.set_metatable(Some(vectors::metatable(lua)?))?;
         }
     }
     tables.first().map_or(Ok(()), |root| lua.globals().raw_set("state", root))

@@ -17,11 +17,12 @@ const SLACK: Duration = Duration::from_millis(20);
 /// When every version has failed, the last is tried this often: its error may pass with time.
 const RETRY: Duration = Duration::from_secs(1);
 
-struct Attempt {
+/// One of the versions, started again.
+pub(super) struct Attempt {
     index: usize,
     /// It has failed with a later version's state, and now has its own.
     has_own_state: bool,
-    version: Version,
+    pub version: Version,
 }
 
 pub(super) struct History {
@@ -69,8 +70,7 @@ impl History {
         self.next_attempt = None;
     }
 
-    /// Carries a fallback on, and never waits. Versions start newest first, and the first to draw wins,
-    /// so several that hang in the same way cost one short wait each, not a time-out.
+    /// Carries a fallback on, and never waits.
     pub fn fall_back(
         &mut self,
         launch: &Launch,
@@ -78,14 +78,43 @@ impl History {
         handover: &Handover,
         log: &mut Log,
     ) -> Option<(Version, Drawn)> {
+        let found = self.stand_in(launch, inputs, handover, log);
+        if found.is_none() && !self.has_untried() && self.attempts.is_empty() {
+            self.versions.drain(..self.versions.len().saturating_sub(1));
+            self.tried = 0;
+            self.next_attempt = Some(self.clock.now() + RETRY);
+        }
+        found.map(|(attempt, drawn)| (self.settle_on(attempt), drawn))
+    }
+
+    /// Forgets the versions that are newer than this one.
+    pub fn settle_on(&mut self, mut attempt: Attempt) -> Version {
+        attempt.version.ran = self.versions[attempt.index].ran;
+        self.versions.truncate(attempt.index);
+        self.cancel_fallback();
+        attempt.version
+    }
+
+    pub fn has_untried(&self) -> bool {
+        self.tried < self.versions.len()
+    }
+
+    /// As `fall_back`, but it forgets no version. They start newest first, and the first to draw wins, so several that
+    /// hang in the same way cost one short wait each, not a time-out.
+    pub fn stand_in(
+        &mut self,
+        launch: &Launch,
+        inputs: &Inputs,
+        handover: &Handover,
+        log: &mut Log,
+    ) -> Option<(Attempt, Drawn)> {
         for mut attempt in std::mem::take(&mut self.attempts) {
             match attempt.version.listen(|| inputs.clone(), log) {
                 Ok(None) => self.attempts.push(attempt),
                 Ok(Some(drawn)) => {
-                    attempt.version.ran = self.versions[attempt.index].ran;
-                    self.versions.truncate(attempt.index);
-                    self.cancel_fallback();
-                    return Some((attempt.version, drawn));
+                    self.attempts.clear();
+                    self.tried = self.versions.len() - attempt.index;
+                    return Some((attempt, drawn));
                 }
                 Err(_) if attempt.has_own_state || self.versions[attempt.index].saved == handover.saved => {}
                 Err(_) => self.attempt(attempt.index, true, launch, inputs, handover),
@@ -96,10 +125,6 @@ impl History {
         if untried > 0 && (is_due || self.attempts.is_empty() && self.tried > 0) {
             self.tried += 1;
             self.attempt(untried - 1, false, launch, inputs, handover);
-        } else if untried == 0 && self.attempts.is_empty() {
-            self.versions.drain(..self.versions.len().saturating_sub(1));
-            self.tried = 0;
-            self.next_attempt = Some(self.clock.now() + RETRY);
         }
         None
     }

@@ -2,6 +2,7 @@
 //!
 //! The `show` runs `commands`, and plays one `live_effect` at a time. That is one effect through all its versions:
 //! it watches for a save, its `builder` builds a plugin, and its `history` holds each `version` to fall back on.
+//! If it is `adaptive`, it draws fewer pixels while it is late.
 //!
 //! The show's time comes from the `soundtrack`, `tapping` and `rocket_sync`. The `scene_bar` seeks.
 //! Knobs are turned on the `knob_panel` or by
@@ -12,6 +13,7 @@
 //!
 //! A `party` is another loop, which shows many live effects at once.
 
+mod adaptive;
 mod background_writes;
 mod builder;
 mod commands;

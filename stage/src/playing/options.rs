@@ -29,6 +29,8 @@ pub struct StageOptions {
     pub fullscreen: bool,
     /// Without one, it is the display's.
     pub picture_size: Option<Size>,
+    /// Effects draw fewer pixels while they are late.
+    pub is_adaptive: bool,
     pub external_inputs: ExternalInputs,
     /// The editor, on the first effect.
     pub editing: Option<Editing>,

@@ -31,11 +31,17 @@ impl Storage {
 pub struct Picture {
     storage: Arc<RwLock<Storage>>,
     size: Size,
+    is_fixed: bool,
 }
 
 impl Picture {
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// Whether the effect chose its size.
+    pub(crate) fn is_fixed(&self) -> bool {
+        self.is_fixed
     }
 
     /// The runner cannot be asked to draw over the pixels until `read` returns.
@@ -62,7 +68,7 @@ impl Slot {
         Ok(Self { memory: SharedMemory::new()?, map: None, lent: Weak::new() })
     }
 
-    fn picture(&mut self, size: Size) -> io::Result<Picture> {
+    fn picture(&mut self, Finished { size, fixed, .. }: Finished) -> io::Result<Picture> {
         let bytes = size.pixel_count() * size_of::<Pixel>();
         let map = match self.map.clone().filter(|map| map.len() >= bytes) {
             Some(map) => map,
@@ -74,7 +80,7 @@ impl Slot {
         // A frame that draws nothing stays in the slot of the last.
         let storage = self.lent.upgrade().unwrap_or_else(|| Arc::new(RwLock::new(Storage::Shared(map))));
         self.lent = Arc::downgrade(&storage);
-        Ok(Picture { storage, size })
+        Ok(Picture { storage, size, is_fixed: fixed })
     }
 
     /// Gives the pictures in this slot their own copy. Usually none is left.
@@ -110,7 +116,7 @@ impl Slots {
 
     pub fn picture(&mut self, finished: Finished) -> io::Result<Picture> {
         self.shown = finished.store & 1;
-        self.slots[self.shown].picture(finished.size)
+        self.slots[self.shown].picture(finished)
     }
 
     /// Call it before each request.

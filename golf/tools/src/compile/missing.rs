@@ -16,6 +16,7 @@ const MISSING: &[(&str, &str)] = &[
         "space point3 line3 poly3 tube place project mesh solid pose along travel bishop",
         "adit's 3D renderer is far too large for a page. Divide x and y by z, and draw with line, circ or poly",
     ),
+    ("vec2 vec3 dot cross length normalize", "exported tables have no operators. Keep x, y and z in plain numbers"),
     ("effect", "a native effect is machine code. Write it in Lua"),
     ("fft ffts ffti", "an export does not listen to its music. Follow the music with beat()"),
     ("row", "an export plays no module. Count with beat()"),

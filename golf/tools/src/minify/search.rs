@@ -47,7 +47,9 @@ pub(super) fn best_text(program: &Program, prelude: &str, aim: Aim, deadline: In
         Aim::Short => shorten(start, changes, deadline).text(),
         Aim::Quick => start.text(),
         Aim::Crushed => {
-            let tries = (0..CHAINS).into_par_iter().map(|seed| cheapen(start.clone(), Estimate::default(), seed, changes, deadline));
+            let tries = (0..CHAINS)
+                .into_par_iter()
+                .map(|seed| cheapen(start.clone(), Estimate::default(), seed, changes, deadline));
             let mut tries: Vec<Choices> = tries.chain([start.clone()]).collect();
             tries.sort_by_cached_key(|choices| price(choices, aim));
             let changes = GREEDY_WORK / start.text().len().max(GREEDY_WORK / MOST_GREEDY_CHANGES);

@@ -10,7 +10,7 @@ use crate::maths::SMALL;
 use crate::script::Known;
 use crate::steps::{Code, Id};
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{Condition, Number, Traced};
+use crate::values::{Condition, NIL, Number, Traced};
 
 /// A floor beyond this is left to Lua, so that sums of floors stay small.
 const LARGEST_FLOOR: f64 = (1u64 << 40) as f64;
@@ -56,8 +56,17 @@ impl Tracer<'_> {
             Traced::Known(Known::Object(_)) | Traced::Picked(..) => {
                 Err(Stop::Unsupported("does arithmetic on a table".into()))
             }
+            Traced::Table(index) if self.tables[index].metatable != NIL => {
+                Err(Stop::Unsupported("uses a table as a number".into()))
+            }
             _ => Err(Stop::Fails),
         }
+    }
+
+    pub fn on_numbers(&mut self, op: Op, a: Traced, b: Traced) -> Outcome<Traced> {
+        let a = self.number(a)?;
+        let b = self.number(b)?;
+        self.arithmetic(op, a, b).map(|number| self.traced(number))
     }
 
     pub fn constant(&mut self, value: Value) -> Number {
@@ -231,6 +240,7 @@ impl Tracer<'_> {
         let known = right.value.map(Value::number);
         match (op, known) {
             (Div, _) if let Some(divisor) = right.power_of_two() => self.with_constant(Mul, a, 1.0 / divisor),
+            (Mul, Some(1.0)) => a,
             (Sub, Some(known)) => self.with_constant(Add, a, -known),
             (Deg, _) => self.with_constant(Mul, a, 180.0 / PI),
             (Rad, _) => self.with_constant(Mul, a, PI / 180.0),

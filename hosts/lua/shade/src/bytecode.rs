@@ -12,6 +12,7 @@ use crate::script::{Known, Object};
 const HEADER_BYTES: usize = 32;
 /// Lua's compiler nests functions no deeper.
 const DEEPEST: usize = 200;
+const FIRST_ARITHMETIC_EVENT: usize = 6;
 const ARITHMETIC: [Op; 12] = [Add, Sub, Mul, Rem, Pow, Div, FloorDiv, BitAnd, BitOr, BitXor, Shl, Shr];
 
 #[derive(Clone, Copy)]
@@ -35,6 +36,8 @@ pub(crate) enum Instruction {
     NewTable { to: usize },
     Length { to: usize, of: Source },
     Apply { to: usize, op: Op, operands: [Source; 2] },
+    /// Follows a binary `Apply`, as the source has it: Lua makes `2 * x` into `x * 2`, and `x - 1` into `x + -1`.
+    Operands { op: Op, operands: [Source; 2] },
     Compare { op: Op, operands: [Source; 2], wanted: bool },
     Test { to: usize, from: usize, wanted: bool },
     Jump(usize),
@@ -194,7 +197,12 @@ fn decode(words: &[u32], place: usize, constants: &[Known]) -> Option<Instructio
         32 => apply(Shr, Register(b), small(c)),
         33 => apply(Shl, small(c), Register(b)),
         34..=45 => apply(ARITHMETIC[code - 34], Register(b), Register(c)),
-        46..=48 | 82 => Nothing,
+        46..=48 => {
+            let other = [Some(Register(b)), Some(small(b)), constant(b)][code - 46]?;
+            let operands = if wanted { [other, Register(a)] } else { [Register(a), other] };
+            Operands { op: *ARITHMETIC.get(c.checked_sub(FIRST_ARITHMETIC_EVENT)?)?, operands }
+        }
+        82 => Nothing,
         49..=51 => apply([Neg, BitNot, Not][code - 49], Register(b), Register(b)),
         52 => Length { to, of: Register(b) },
         53 => unsupported("joins strings"),

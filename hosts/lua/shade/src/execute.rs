@@ -16,6 +16,11 @@ pub(crate) enum Next {
         at: usize,
         results: Option<usize>,
     },
+    /// The same, for a function with two arguments whose result goes in this slot.
+    Metamethod {
+        slot: usize,
+        call: [Traced; 3],
+    },
 }
 
 impl Tracer<'_> {
@@ -23,21 +28,21 @@ impl Tracer<'_> {
         match source {
             Source::Register(register) => Upvalue::Slot(frame.base + register),
             Source::Upvalue(index) => frame.closure.upvalues[index],
-            Source::Constant(known) => Upvalue::Known(known),
+            Source::Constant(known) => Upvalue::Fixed(Traced::Known(known)),
         }
     }
 
     fn unread(frame: &Frame, path: &Path, source: Source) -> Traced {
         match Self::locate(frame, source) {
             Upvalue::Slot(slot) => path.stack[slot],
-            Upvalue::Known(known) => Traced::Known(known),
+            Upvalue::Fixed(traced) => traced,
         }
     }
 
     fn read(&mut self, frame: &Frame, path: &Path, source: Source) -> Outcome<Traced> {
         match Self::locate(frame, source) {
             Upvalue::Slot(slot) => self.slot(path, slot),
-            Upvalue::Known(known) => Ok(Traced::Known(known)),
+            Upvalue::Fixed(traced) => Ok(traced),
         }
     }
 
@@ -49,7 +54,8 @@ impl Tracer<'_> {
         }
         let is_plain = |traced| match traced {
             Traced::Known(Known::Object(object)) => self.script.is_plain(object),
-            _ => !matches!(traced, Traced::Picked(..)),
+            Traced::Table(index) => self.tables[index].metatable == NIL,
+            _ => !matches!(traced, Traced::Picked(..) | Traced::Vector(_)),
         };
         let has_value = [a, b].iter().any(|it| matches!(it, Traced::Known(Known::Value(_)) | Traced::Number(_)));
         if a == b || has_value || is_plain(a) && is_plain(b) {
@@ -75,7 +81,7 @@ impl Tracer<'_> {
         let base = frame.base;
         let next = place + 1;
         match frame.closure.prototype.code[place] {
-            I::Nothing => {}
+            I::Nothing | I::Operands { .. } => {}
             I::Unsupported { why, .. } => return Err(Stop::Unsupported(why.into())),
             I::Jump(to) => return Ok(Next::Instruction(to)),
             I::Copy { to, from, skips } => {
@@ -85,15 +91,16 @@ impl Tracer<'_> {
             I::Clear { first, last } => path.stack[base + first..=base + last].fill(NIL),
             I::SetUpvalue { index, from } => match frame.closure.upvalues[index] {
                 Upvalue::Slot(slot) => path.stack[slot] = path.stack[base + from],
-                Upvalue::Known(_) => return Err(Stop::Unsupported("sets a variable from outside".into())),
+                Upvalue::Fixed(_) => return Err(Stop::Unsupported("sets a variable from outside".into())),
             },
             instruction @ (I::Get { to, table, key } | I::Method { to, object: table, key }) => {
                 let table = self.read(frame, path, table)?;
                 let key = self.read(frame, path, key)?;
-                path.stack[base + to] = self.get(table, key)?;
+                let answer = self.look_up(table, key)?;
                 if let I::Method { .. } = instruction {
                     path.stack[base + to + 1] = table;
                 }
+                return Ok(answer.put(&mut path.stack, base + to, next));
             }
             I::Set { table: Source::Upvalue(_), .. } => {
                 return Err(Stop::Unsupported("sets a global; make that local".into()));
@@ -111,7 +118,7 @@ impl Tracer<'_> {
             }
             I::NewTable { to } => {
                 path.stack[base + to] = Traced::Table(self.tables.len());
-                self.tables.push(Table { guard: path.guard, fields: Vec::new() });
+                self.tables.push(Table { guard: path.guard, fields: Vec::new(), metatable: NIL });
             }
             I::Length { to, of } => {
                 path.stack[base + to] = self.read(frame, path, of).and_then(|of| self.length(of))?
@@ -119,12 +126,15 @@ impl Tracer<'_> {
             I::Apply { to, op: Op::Not, operands: [of, _] } => {
                 path.stack[base + to] = Traced::of(Value::Bool(!self.read(frame, path, of)?.is_true()));
             }
-            I::Apply { to, op, operands: [a, b] } => {
-                let a = self.read(frame, path, a)?;
-                let b = self.read(frame, path, b)?;
-                let a = self.number(a)?;
-                let b = self.number(b)?;
-                path.stack[base + to] = self.arithmetic(op, a, b).map(|number| self.traced(number))?;
+            I::Apply { to, mut op, operands } => {
+                let mut values = [self.read(frame, path, operands[0])?, self.read(frame, path, operands[1])?];
+                if !values.iter().all(|value| value.is_number())
+                    && let Some(&I::Operands { op: written, operands }) = frame.closure.prototype.code.get(next)
+                {
+                    op = written;
+                    values = [self.read(frame, path, operands[0])?, self.read(frame, path, operands[1])?];
+                }
+                return Ok(self.operate(op, values[0], values[1])?.put(&mut path.stack, base + to, next));
             }
             I::Compare { op, operands: [a, b], wanted } => {
                 let a = self.read(frame, path, a)?;
@@ -154,6 +164,7 @@ impl Tracer<'_> {
             }
             I::Return { first, count } => {
                 let results = path.stack[base + first..count.map_or(path.top, |count| base + first + count)].to_vec();
+                self.fix_upvalues(path, base);
                 path.put(base - 1, results);
                 frame.returned.push(std::mem::take(path));
                 return Err(Stop::Ends);
@@ -167,9 +178,12 @@ impl Tracer<'_> {
                 let upvalues = prototype.captures.iter().map(|&source| Self::locate(frame, source)).collect();
                 path.stack[base + to] = Traced::Closure(self.closures.len());
                 self.open_closures.push(self.closures.len());
-                self.closures.push(Closure { prototype, upvalues, is_stale: false });
+                self.closures.push(Closure { prototype, upvalues, guard: path.guard, is_stale: false });
             }
-            I::Close { first } => self.close(base + first),
+            I::Close { first } => {
+                self.fix_upvalues(path, base + first);
+                self.close(base + first);
+            }
         }
         Ok(Next::Instruction(next))
     }

@@ -220,7 +220,7 @@ impl Scan {
                     registers.clear(|register| register >= first)
                 }
                 I::CallIterator { .. } | I::Iterate { .. } | I::Jump(_) => {}
-                I::SetUpvalue { .. } | I::Return { .. } | I::Close { .. } | I::Nothing => {}
+                I::SetUpvalue { .. } | I::Return { .. } | I::Close { .. } | I::Operands { .. } | I::Nothing => {}
             }
         }
     }

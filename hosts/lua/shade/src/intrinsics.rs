@@ -38,6 +38,10 @@ impl Tracer<'_> {
                 self.steps.all[id].magnitude = 1.0;
                 Number::new(id, Facts { may_have_fraction: true, ..Facts::whole(Kinds::FLOAT, 0.0, 1.0) }, false)
             }
+            (Intrinsic::Vector(function), _) => return self.vector_function(function, arguments),
+            (Intrinsic::IsVector, &[traced]) => return Ok(Traced::of(Value::Bool(self.vector(traced)?.is_some()))),
+            (Intrinsic::SetMetatable, &[table, metatable, ..]) => return self.set_metatable(table, metatable),
+            (Intrinsic::GetMetatable, &[of, ..]) => return self.get_metatable(of),
             (Intrinsic::Least, &[traced]) => return Ok(Traced::of(Value::Float(self.number(traced)?.facts.low))),
             (Intrinsic::Single, &[traced]) => {
                 let number = self.number(traced)?;

@@ -3,10 +3,10 @@
 //!
 //! `trace` has `execute` run the `bytecode` on an unknown x and y, down both sides of each branch and round each
 //! loop. Each `path` through the code has a stack of `values`, which become `mixtures` where paths meet.
-//! `arithmetic`, `tables` and `intrinsics` work on those values, and ask the `script` for what they cannot know.
-//! All of these add methods to the `tracer`, which records `steps`, each under the mask of the pixels that reach it.
-//! `tune` cheapens those, `schedule` makes them a [`Program`], and a [`Machine`] runs that on columns of pixels,
-//! with our own `maths`.
+//! `arithmetic`, `tables`, `metatables`, `vectors` and `intrinsics` work on those values, and ask the `script` for what
+//! they cannot know. All of these add methods to the `tracer`, which records `steps`, each under the mask of the pixels
+//! that reach it. `tune` cheapens those, `schedule` makes them a [`Program`], and a [`Machine`] runs that on columns of
+//! pixels, with our own `maths`. On `x86`, runs of arithmetic become `kernels` in `executable` memory.
 //!
 //! Where a step cannot be sure of Lua's answer, it leaves that pixel to Lua, and an `error` says why.
 //! `single_results` watches for a fraction that is returned as a colour.
@@ -16,13 +16,16 @@
 mod arithmetic;
 mod bytecode;
 mod error;
+mod executable;
 mod execute;
 mod globals;
 mod intrinsics;
+mod kernels;
 mod listing;
 mod literals;
 mod machine;
 mod maths;
+mod metatables;
 mod mixtures;
 mod path;
 mod schedule;
@@ -34,8 +37,12 @@ mod trace;
 mod tracer;
 mod tune;
 mod values;
+mod vectors;
+mod x86;
 
 use std::ops::Range;
+
+use fearless_simd::Level;
 
 pub use bytecode::is_bytecode;
 pub use error::Error;
@@ -43,7 +50,7 @@ pub use globals::{GlobalUses, Uses, global_uses};
 pub use literals::{Literals, literals};
 pub use machine::{Column, LANES, Machine, Pictures};
 pub use schedule::Program;
-pub use script::{Callee, Intrinsic, Known, Object, Script};
+pub use script::{Callee, Intrinsic, Known, Object, Script, VectorFunction};
 pub use single_results::SingleResults;
 
 /// `wrapper(function, x, y)` must give an integer. The program holds for these columns and rows only.
@@ -51,7 +58,10 @@ pub fn compile(
     script: &mut dyn Script,
     [wrapper, function]: [Object; 2],
     area: [Range<usize>; 2],
+    level: Level,
 ) -> Result<Program, Error> {
     let (steps, output) = tracer::Tracer::new(script).pixel(wrapper, function, &area)?;
-    Ok(schedule::schedule(steps, output, area))
+    let mut program = schedule::schedule(steps, output, area);
+    program.executable = kernels::compile(&mut program, level);
+    Ok(program)
 }

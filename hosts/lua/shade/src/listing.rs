@@ -31,4 +31,6 @@ pub(crate) struct Listing {
     pub columns: [usize; 2],
     pub facts: Facts,
     pub is_bits: bool,
+    /// If all answers are vectors of one size, that size.
+    pub vector_size: Option<usize>,
 }

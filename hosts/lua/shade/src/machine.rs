@@ -4,7 +4,7 @@ use adit_formula::internal::Language::Lua;
 use adit_formula::internal::Op::{self, *};
 use adit_formula::internal::{Value, apply};
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f64x8, i64x8, mask64x8};
+use fearless_simd::{Level, dispatch, f64x8, i64x8, mask64x8, u8x16};
 
 use crate::maths::*;
 use crate::schedule::{Operation, Program};
@@ -16,27 +16,21 @@ pub const LANES: usize = 128;
 const LONG: usize = 400;
 const NARROW: usize = 16;
 
-type Mask = u128;
+pub(crate) type Mask = u128;
 /// Floats, or the bits of integers.
 pub type Column = [f64; LANES];
 /// Gives the pixels of the picture with this number, at each x and y.
 pub type Pictures<'a> = &'a (dyn Fn(usize, [&Column; 2], &mut [u32; LANES]) + Sync);
 
 #[derive(Clone)]
-#[repr(align(64))]
-struct Aligned(Column);
+#[repr(C, align(64))]
+pub(crate) struct Aligned(Column);
 
 pub struct Machine<'a> {
-    program: &'a Program,
-    pictures: Pictures<'a>,
+    tile: Tile<'a>,
     level: Level,
-    /// Boxed, so that one can be taken out while it is written.
-    columns: Vec<Option<Box<Aligned>>>,
+    columns: Vec<Aligned>,
     masks: Vec<Mask>,
-    tile_width: usize,
-    /// The tile's corner, and the band's first row.
-    corner: [usize; 2],
-    top: usize,
     fallback_mask: Mask,
     /// The pixels that are left to Lua, and the gravest reason: whether it is untraced, and its number.
     pub left_out: Vec<[u16; 2]>,
@@ -44,21 +38,27 @@ pub struct Machine<'a> {
     pub single_results: SingleResults,
 }
 
+/// All that a step reads, besides its operands.
+struct Tile<'a> {
+    program: &'a Program,
+    pictures: Pictures<'a>,
+    width: usize,
+    corner: [usize; 2],
+    /// The band's first row.
+    top: usize,
+}
+
 impl<'a> Machine<'a> {
     pub fn new(program: &'a Program, pictures: Pictures<'a>, level: Level) -> Self {
-        let column = |index| Some(Box::new(Aligned([program.constants.get(index).copied().unwrap_or(0.0); LANES])));
+        let column = |index| Aligned([program.constants.get(index).copied().unwrap_or(0.0); LANES]);
         let columns = (0..program.columns).map(column).collect();
         let masks = vec![Mask::MAX; program.masks];
-        let tile_width = if program.tiers[2].len() > LONG { NARROW } else { LANES };
+        let width = if program.tiers[2].len() > LONG { NARROW } else { LANES };
         Self {
-            program,
-            pictures,
+            tile: Tile { program, pictures, width, corner: [0, 0], top: 0 },
             level,
             columns,
             masks,
-            tile_width,
-            corner: [0, 0],
-            top: 0,
             fallback_mask: 0,
             left_out: Vec::new(),
             reason: None,
@@ -68,19 +68,19 @@ impl<'a> Machine<'a> {
 
     /// Fills the program's columns of up to [`LANES`] rows, from row `top`, with what `pixel` makes of its results.
     pub fn band(&mut self, top: usize, rows: &mut [u32], stride: usize, pixel: impl Fn(u32) -> u32) {
-        let across = self.program.area[0].clone();
-        let width = self.tile_width;
-        self.top = top;
+        let across = self.tile.program.area[0].clone();
+        let width = self.tile.width;
+        self.tile.top = top;
         self.run(0);
         for left in across.clone().step_by(width) {
-            self.corner[0] = left;
+            self.tile.corner[0] = left;
             self.run(1);
             for (tile, rows) in rows.chunks_mut(LANES / width * stride).enumerate() {
-                self.corner[1] = top + tile * LANES / width;
+                self.tile.corner[1] = top + tile * LANES / width;
                 self.fallback_mask = 0;
                 self.masks[1..].fill(0);
                 self.run(2);
-                let results = self.column(self.program.output);
+                let results = self.column(self.tile.program.output);
                 let end = across.end.min(left + width);
                 dispatch!(self.level, _simd => {
                     for (row, results) in rows.chunks_exact_mut(stride).zip(results.chunks_exact(width)) {
@@ -91,8 +91,8 @@ impl<'a> Machine<'a> {
                 });
                 if self.fallback_mask != 0 {
                     let places =
-                        lanes(self.fallback_mask).map(|lane| [left + lane % width, self.corner[1] + lane / width]);
-                    let inside = places.filter(|&[x, y]| x < end && y < self.corner[1] + rows.len() / stride);
+                        lanes(self.fallback_mask).map(|lane| [left + lane % width, self.tile.corner[1] + lane / width]);
+                    let inside = places.filter(|&[x, y]| x < end && y < self.tile.corner[1] + rows.len() / stride);
                     self.left_out.extend(inside.map(|place| place.map(|it| it as u16)));
                 }
             }
@@ -101,12 +101,12 @@ impl<'a> Machine<'a> {
 
     #[inline(always)]
     fn column(&self, index: usize) -> &Column {
-        self.columns[index].as_ref().map_or(&[0.0; LANES], |column| &column.0)
+        &self.columns[index].0
     }
 
     #[inline(never)]
     fn run(&mut self, tier: usize) {
-        dispatch!(self.level, simd => self.run_with(simd, &self.program.tiers[tier]));
+        dispatch!(self.level, simd => self.run_with(simd, &self.tile.program.tiers[tier]));
     }
 
     #[inline(always)]
@@ -117,12 +117,17 @@ impl<'a> Machine<'a> {
             place = if guard == 0 { operation.skip } else { place + 1 };
             match code {
                 _ if guard == 0 => {}
+                _ if let (Some(kernel), Some(executable)) = (operation.kernel, &self.tile.program.executable) => {
+                    let groups = !u8x16::simd_from(simd, guard.to_le_bytes()).simd_eq(0).to_bitmask();
+                    executable.run(kernel, &mut self.columns, &mut self.masks, groups as u16);
+                    place = kernel.end;
+                }
                 Code::Meet(true) => self.masks[target] = guard & self.masks[a],
                 Code::Meet(false) => self.masks[target] = guard & !self.masks[a],
                 Code::Join => self.masks[target] |= guard,
                 Code::Fallback(reason) => {
                     self.fallback_mask |= guard;
-                    self.reason = self.reason.max(Some((self.program.fallbacks[reason].is_untraced, reason)));
+                    self.reason = self.reason.max(Some((self.tile.program.fallbacks[reason].is_untraced, reason)));
                 }
                 Code::Undecided if self.single_results == SingleResults::Color => self.masks[target] = 0,
                 Code::Undecided => self.masks[target] = guard,
@@ -130,24 +135,24 @@ impl<'a> Machine<'a> {
                 Code::FloatTest(_) | Code::IntTest(_) => {
                     self.masks[target] = test(simd, code, self.column(a), self.column(b))
                 }
-                _ => {
-                    let mut taken = self.columns[target].take();
-                    if let Some(column) = &mut taken {
-                        self.fill(simd, &mut column.0, operation, guard);
-                    }
-                    self.columns[target] = taken;
-                }
+                _ => self.fill(simd, operation, guard),
             }
         }
     }
 
     #[inline(always)]
-    fn fill<S: Simd>(&self, simd: S, out: &mut Column, operation: &Operation, guard: Mask) {
-        let [a, b, c] = [
-            self.column(operation.operands[0]),
-            self.column(operation.operands[1]),
-            self.column(operation.operands[2]),
-        ];
+    fn fill<S: Simd>(&mut self, simd: S, operation: &Operation, guard: Mask) {
+        // A step's target is never one of its operands.
+        let (before, [Aligned(out), after @ ..]) = self.columns.split_at_mut(operation.target) else { return };
+        let column = |index: usize| &before.get(index).unwrap_or_else(|| &after[index - before.len() - 1]).0;
+        let [a, b, c] = operation.operands;
+        self.tile.fill(simd, out, [column(a), column(b), column(c)], operation.code, guard);
+    }
+}
+
+impl Tile<'_> {
+    #[inline(always)]
+    fn fill<S: Simd>(&self, simd: S, out: &mut Column, [a, b, c]: [&Column; 3], code: Code, guard: Mask) {
         // Each is a copy of the loop, into which its own body is inlined.
         macro_rules! each {
             (|$a:pat, $b:pat, $c:pat_param| $body:expr) => {
@@ -179,8 +184,8 @@ impl<'a> Machine<'a> {
         }
         let [left, y] = self.corner;
         let [across, down] = &self.program.area;
-        let width = self.tile_width;
-        match operation.code {
+        let width = self.width;
+        match code {
             Code::X => *out = std::array::from_fn(|lane| (left + (lane & (width - 1))).min(across.end - 1) as f64),
             Code::Y => *out = std::array::from_fn(|lane| (self.top + lane).min(down.end - 1) as f64),
             Code::Spread if width == LANES => *out = [a[y - self.top]; LANES],

@@ -3,7 +3,7 @@
 use crate::path::Path;
 use crate::steps::{ALL, Id};
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{Mixture, NIL, Parts, Traced};
+use crate::values::{Mixture, NIL, Parts, Traced, Vector};
 
 const MOST_VARIANTS: usize = 300;
 
@@ -68,7 +68,7 @@ impl Tracer<'_> {
             };
             for &(within, traced) in inner.iter() {
                 let part = (if within == ALL { mask } else { self.steps.fork(mask, within)[0] }, traced);
-                match kinds.iter_mut().find(|kind| kind[0].1 == traced || kind[0].1.is_number() && traced.is_number()) {
+                match kinds.iter_mut().find(|kind| self.are_alike(kind[0].1, traced)) {
                     Some(kind) => kind.push(part),
                     None => kinds.push(vec![part]),
                 }
@@ -79,17 +79,36 @@ impl Tracer<'_> {
         }
         let mut sorted = Vec::new();
         for kind in &kinds {
-            let mut traced = kind[0].1;
-            if kind.iter().any(|part| part.1 != traced) {
-                let numbers = kind.iter().map(|&(mask, traced)| Ok((mask, self.number(traced)?)));
-                let numbers = numbers.collect::<Outcome<Vec<_>>>()?;
-                let number = self.variable(guard, &numbers)?;
-                traced = self.traced(number);
-            }
+            let traced = self.merged(guard, kind)?;
             sorted
                 .push((if kinds.len() == 1 { ALL } else { self.steps.union(kind.iter().map(|part| part.0)) }, traced));
         }
         self.mixtures[index] = Mixture { guard, parts: sorted.into(), is_sorted: true };
         Ok(())
+    }
+
+    /// Whether they can be made one value.
+    fn are_alike(&mut self, a: Traced, b: Traced) -> bool {
+        a == b
+            || a.is_number() && b.is_number()
+            || self.plain_vector(a).is_some_and(|a| self.plain_vector(b).is_some_and(|b| a.size == b.size))
+    }
+
+    /// The parts are alike.
+    fn merged(&mut self, guard: Id, parts: &[(Id, Traced)]) -> Outcome<Traced> {
+        let first = parts[0].1;
+        if parts.iter().all(|part| part.1 == first) {
+            return Ok(first);
+        }
+        if let Some(Vector { size, .. }) = self.plain_vector(first) {
+            let vectors: Vec<_> = parts.iter().filter_map(|&(mask, it)| Some((mask, self.plain_vector(it)?))).collect();
+            return self.new_vector(size, |tracer, index| {
+                let parts: Vec<_> = vectors.iter().map(|(mask, vector)| (*mask, vector.parts[index])).collect();
+                tracer.merged(guard, &parts)
+            });
+        }
+        let numbers = parts.iter().map(|&(mask, traced)| Ok((mask, self.number(traced)?)));
+        let numbers = numbers.collect::<Outcome<Vec<_>>>()?;
+        self.variable(guard, &numbers).map(|number| self.traced(number))
     }
 }

@@ -3,8 +3,13 @@
 use std::ops::Range;
 
 use crate::error::Error;
+use crate::executable::Executable;
+use crate::kernels::Kernel;
 use crate::steps::{ACROSS, ALL, BOTH, Code, DOWN, Id, Steps};
 use crate::tune::tune;
+
+/// The constant column whose bits are a float's sign.
+pub(crate) const MINUS_ZERO: usize = 1;
 
 /// A step whose operands are registers. Masks and columns are numbered apart.
 #[derive(Clone, Copy)]
@@ -12,9 +17,13 @@ pub(crate) struct Operation {
     pub code: Code,
     pub target: usize,
     pub operands: [usize; 3],
+    /// For each operand, whether no later step reads it.
+    pub is_last_use: [bool; 3],
     pub guard: usize,
     /// Where to go on if no pixel is in the guard.
     pub skip: usize,
+    /// The run that it starts.
+    pub kernel: Option<Kernel>,
 }
 
 pub struct Program {
@@ -27,6 +36,7 @@ pub struct Program {
     pub(crate) output: usize,
     pub(crate) tables: Vec<Vec<f64>>,
     pub(crate) area: [Range<usize>; 2],
+    pub(crate) executable: Option<Executable>,
     pub fallbacks: Vec<Error>,
 }
 
@@ -62,7 +72,7 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
     let order = needed(&steps, output);
     let all = &steps.all;
     let mut registers = vec![usize::MAX; all.len()];
-    let mut constants = vec![0.0];
+    let mut constants = vec![0.0, -0.0];
     let mut masks = 1;
     registers[ALL] = 0;
     for &id in &order {
@@ -102,14 +112,16 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
             let target = registers[step.target];
             let operands = step.operands.map(|operand| registers[operand]);
             let guard = if step.varies == BOTH { registers[step.guard] } else { 0 };
-            operations.push(Operation { code: step.code, target, operands, guard, skip });
-            for operand in step.operands {
+            let is_last_use = step.operands.map(|operand| {
                 let is_own = all[operand].varies == step.varies && !all[operand].code.gives_mask() && operand != output;
-                if is_own && last_users[operand] == id {
+                let is_last_use = is_own && last_users[operand] == id;
+                if is_last_use {
                     last_users[operand] = ALL;
                     free.push(registers[operand]);
                 }
-            }
+                is_last_use
+            });
+            operations.push(Operation { code: step.code, target, operands, is_last_use, guard, skip, kernel: None });
         }
         operations
     });
@@ -121,6 +133,7 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
         output: registers[output],
         tables: steps.tables,
         area,
+        executable: None,
         fallbacks: steps.fallbacks,
     }
 }

@@ -27,8 +27,23 @@ pub enum Intrinsic {
     /// Notes a plain number that is the function's one result, for [`SingleResults`](crate::SingleResults).
     Single,
     Error,
+    SetMetatable,
+    GetMetatable,
+    IsVector,
+    Vector(VectorFunction),
 }
 
+#[derive(Clone, Copy)]
+pub enum VectorFunction {
+    /// Of this size.
+    Make(usize),
+    Dot,
+    Cross,
+    Length,
+    Normalize,
+}
+
+#[derive(Clone)]
 pub enum Callee {
     /// A Lua function, which may stand in for the one that was asked about.
     Lua(Object),
@@ -46,6 +61,15 @@ pub trait Script {
     fn type_name(&self, object: Object) -> &'static str;
     /// Whether it has no metamethods of the script's.
     fn is_plain(&self, object: Object) -> bool;
+    /// That of a table, or else nil.
+    fn metatable(&mut self, object: Object) -> Known;
+    /// The parts of a `vec2` or a `vec3`.
+    fn vector(&self, object: Object) -> Option<&[f64]>;
+    /// Whether it is a function that is applied to each part of a vector.
+    fn takes_parts(&mut self, function: Object) -> bool;
+    /// Those of a string.
+    fn letters(&self, object: Object) -> Option<Vec<u8>>;
+    /// It follows no table's `__index`.
     fn get(&mut self, object: Object, key: Known) -> Result<Known, String>;
     fn length(&mut self, object: Object) -> Result<Known, String>;
     /// All that a table has under whole numbers.

@@ -1,8 +1,9 @@
 //! What a trace records. A step gives a column of numbers or a mask of pixels, and holds only under its guard.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::BTreeSet;
 
 use adit_formula::internal::Op;
+use rustc_hash::FxHashMap as HashMap;
 
 use crate::error::Error;
 use crate::single_results::SingleResults;
@@ -105,8 +106,8 @@ impl Steps {
             guard: ALL,
             tables: Vec::new(),
             fallbacks: Vec::new(),
-            known: HashMap::new(),
-            members: HashMap::new(),
+            known: HashMap::default(),
+            members: HashMap::default(),
         }
     }
 
@@ -160,6 +161,12 @@ impl Steps {
                 self.all[id].guard = ALL;
             }
             return id;
+        }
+        // The second test of `a < b or a > c` runs with the first, so that they share a kernel.
+        let outer = self.all[self.guard].guard;
+        let latest = operands.iter().map(|&id| &self.all[id]).max_by_key(|step| step.time);
+        if matches!(code, Code::FloatTest(_)) && latest.is_some_and(|step| step.guard == outer) {
+            return self.push(code, operands, outer, BOTH);
         }
         let id = self.push(code, operands, self.guard, varies.max(ACROSS));
         self.all[id].time = (id, 0);

@@ -20,6 +20,7 @@ fn as_key(key: Known) -> Known {
 }
 
 impl Tracer<'_> {
+    /// It follows no `__index`.
     pub fn get(&mut self, table: Traced, key: Traced) -> Outcome<Traced> {
         match (table, key) {
             (Traced::Known(Known::Object(object)), Traced::Known(key)) => {
@@ -38,7 +39,9 @@ impl Tracer<'_> {
     }
 
     pub fn length(&mut self, of: Traced) -> Outcome<Traced> {
+        self.refuse_metamethod(of, "__len")?;
         match of {
+            Traced::Vector(index) => Ok(Traced::of(Value::Int(self.vectors[index].size as i64))),
             Traced::Known(Known::Object(object)) => Ok(Traced::Known(self.script.length(object)?)),
             Traced::Picked(listing, row) => self.ask(listing, row, Query::Length),
             Traced::Table(index) => {
@@ -46,11 +49,8 @@ impl Tracer<'_> {
                 let mut listed = fields.iter().filter(|field| matches!(field.0, Known::Value(Value::Int(_))));
                 let count = listed.clone().count() as i64;
                 let is_sequence = listed.all(|&(key, traced)| {
-                    let may_be_nil = match traced {
-                        Traced::Mixture(it) => !self.variants(it).is_ok_and(|all| all.iter().all(|part| part.1 != NIL)),
-                        _ => traced == NIL,
-                    };
-                    !may_be_nil && matches!(key, Known::Value(Value::Int(key)) if (1..=count).contains(&key))
+                    !self.may_be_nil(traced)
+                        && matches!(key, Known::Value(Value::Int(key)) if (1..=count).contains(&key))
                 });
                 let unsupported = || Stop::Unsupported("takes the length of a table that may have holes".into());
                 is_sequence.then_some(Traced::of(Value::Int(count))).ok_or_else(unsupported)
@@ -59,9 +59,19 @@ impl Tracer<'_> {
         }
     }
 
+    pub fn may_be_nil(&mut self, traced: Traced) -> bool {
+        match traced {
+            Traced::Mixture(it) => !self.variants(it).is_ok_and(|all| all.iter().all(|part| part.1 != NIL)),
+            _ => traced == NIL,
+        }
+    }
+
     pub fn set(&mut self, table: Traced, key: Traced, mut value: Traced) -> Outcome<()> {
         let Traced::Table(index) = table else { return Err(Stop::Unsupported("changes a table from outside".into())) };
         let old = self.get(table, key)?;
+        if self.tables[index].metatable != NIL && self.may_be_nil(old) {
+            self.refuse_metamethod(table, "__newindex")?;
+        }
         let Traced::Known(key) = key else {
             return Err(Stop::Unsupported("sets a key that depends on the pixel".into()));
         };
@@ -190,6 +200,11 @@ impl Tracer<'_> {
                 Query::Length => vec![(0, self.script.length(table)?)],
                 Query::Indices => self.script.entries(table)?,
             };
+            let is_all_there =
+                matches!((query, &entries[..]), (Query::Key(_), &[(_, known)]) if Traced::Known(known) != NIL);
+            if !is_all_there && !self.script.is_plain(table) {
+                return Err(Stop::Unsupported("uses a metatable with what depends on the pixel".into()));
+            }
             keys = entries.iter().fold(keys, |[first, last], &(key, _)| [first.min(key), last.max(key)]);
             found.extend(entries.into_iter().map(|(key, known)| (row, key, known)));
             if keys[1].saturating_sub(keys[0]).saturating_mul(tables.len() as i64) >= MOST_LISTED as i64 {
@@ -238,6 +253,10 @@ impl Tracer<'_> {
             |it: Value| it.integer().filter(|_| is_bits).map_or(it.number(), |bits| f64::from_bits(bits as u64));
         self.steps.tables.extend([numbers().map(|it| it.map_or(0.0, stored)).collect(), places]);
         let columns = [2, 1].map(|back| self.steps.tables.len() - back);
-        Ok(Listing { answers, first_key, span, kinds, columns, facts, is_bits })
+        let size =
+            |&known: &Known| if let Known::Object(it) = known { self.script.vector(it).map(<[_]>::len) } else { None };
+        let vector_size =
+            answers.first().and_then(size).filter(|&first| answers.iter().all(|it| size(it) == Some(first)));
+        Ok(Listing { answers, first_key, span, kinds, columns, facts, is_bits, vector_size })
     }
 }

@@ -45,7 +45,20 @@ impl Tracer<'_> {
 
     /// The function and its arguments lie from `at` to the path's top, and so will its results.
     fn call(&mut self, path: &mut Path, at: usize) -> Outcome<()> {
-        let closure = match self.slot(path, at)? {
+        let callee = self.slot(path, at)?;
+        if self.call_for_each_part(callee, path, at)? {
+            return Ok(());
+        }
+        let closure = match callee {
+            _ if let handler @ (Traced::Closure(_) | Traced::Known(Known::Object(_))) =
+                self.metamethod(callee, "__call")? =>
+            {
+                self.refuse_metamethod(handler, "__call")?;
+                // If the call splits, it is tried again with the stack as it was.
+                let mut shifted = path.clone();
+                shifted.put(at, [handler].iter().chain(&path.stack[at..path.top]).copied());
+                return self.call(&mut shifted, at).map(|()| *path = shifted);
+            }
             Traced::Closure(index) => self.closures[index].clone(),
             Traced::Known(Known::Object(function)) => {
                 let known = |traced: &Traced| if let Traced::Known(known) = *traced { Some(known) } else { None };
@@ -79,6 +92,23 @@ impl Tracer<'_> {
         Ok(())
     }
 
+    /// Makes such a call as `abs(v)`. Returns whether it was one.
+    fn call_for_each_part(&mut self, callee: Traced, path: &mut Path, at: usize) -> Outcome<bool> {
+        let Traced::Known(Known::Object(function)) = callee else { return Ok(false) };
+        if path.stack[at + 1..path.top].iter().all(|it| it.is_number()) || !self.script.takes_parts(function) {
+            return Ok(false);
+        }
+        let arguments = (at + 1..path.top).map(|slot| self.slot(path, slot)).collect::<Outcome<Vec<_>>>()?;
+        let vector = self.for_each_part(&arguments, |tracer, parts| {
+            path.put(at, [callee].iter().chain(parts).copied());
+            tracer.call_for(path, at, Some(1)).and_then(|()| tracer.slot(path, at))
+        })?;
+        if vector.is_some() {
+            path.put(at, vector);
+        }
+        Ok(vector.is_some())
+    }
+
     fn closure_of(&mut self, function: Object) -> Outcome<Closure> {
         if let Some(closure) = self.loaded.get(&function) {
             return Ok(closure.clone());
@@ -86,8 +116,8 @@ impl Tracer<'_> {
         let (dump, upvalues) = self.script.dump(function)?;
         let prototype = bytecode::read(&dump, &mut |bytes| self.script.text(bytes).ok())
             .ok_or("has bytecode that cannot be read".to_owned())?;
-        let closure =
-            Closure { prototype, upvalues: upvalues.into_iter().map(Upvalue::Known).collect(), is_stale: false };
+        let upvalues = upvalues.into_iter().map(|known| Upvalue::Fixed(Traced::Known(known))).collect();
+        let closure = Closure { prototype, upvalues, guard: ALL, is_stale: false };
         Ok(self.loaded.entry(function).or_insert(closure).clone())
     }
 
@@ -141,6 +171,16 @@ impl Tracer<'_> {
             Next::Instruction(next) => Ok(next),
             Next::Call { at, results } => {
                 self.call_for(path, at, results)?;
+                Ok(place + 1)
+            }
+            Next::Metamethod { slot, call } => {
+                let at = frame.base + frame.closure.prototype.registers;
+                path.stack.resize(at, NIL);
+                path.put(at, call);
+                self.call_for(path, at, Some(1))?;
+                path.stack[slot] = path.stack[at];
+                path.stack.truncate(at);
+                path.top = at;
                 Ok(place + 1)
             }
         }

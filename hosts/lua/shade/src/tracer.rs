@@ -1,14 +1,16 @@
 //! All that a trace has found so far, and the ways in which it can stop.
 
-use std::collections::HashMap;
 use std::rc::Rc;
+
+use rustc_hash::FxHashMap as HashMap;
 
 use crate::bytecode::Prototype;
 use crate::error::Error;
 use crate::listing::{Listing, Owner, Query};
+use crate::path::Path;
 use crate::script::{Object, Script};
 use crate::steps::{Id, Steps};
-use crate::values::{Closure, Mixture, Number, Table, Upvalue};
+use crate::values::{Closure, Mixture, Number, Table, Upvalue, Vector};
 
 #[derive(Clone)]
 pub(crate) enum Stop {
@@ -40,6 +42,7 @@ pub(crate) struct Tracer<'a> {
     pub numbers: Vec<Number>,
     pub mixtures: Vec<Mixture>,
     pub tables: Vec<Table>,
+    pub vectors: Vec<Vector>,
     pub listings: Vec<Rc<Listing>>,
     pub listed: HashMap<(Owner, Query), usize>,
     pub closures: Vec<Closure>,
@@ -58,11 +61,12 @@ impl<'a> Tracer<'a> {
             numbers: Vec::new(),
             mixtures: Vec::new(),
             tables: Vec::new(),
+            vectors: Vec::new(),
             listings: Vec::new(),
-            listed: HashMap::new(),
+            listed: HashMap::default(),
             closures: Vec::new(),
             open_closures: Vec::new(),
-            loaded: HashMap::new(),
+            loaded: HashMap::default(),
             calls: Vec::new(),
             work: 0,
         }
@@ -75,6 +79,20 @@ impl<'a> Tracer<'a> {
 
     pub fn fall_back(&mut self, mask: Id, why: &str) {
         self.steps.fall_back(mask, self.error(why));
+    }
+
+    /// Gives closures the last values of the locals from this slot up, if all their pixels are on this path.
+    pub fn fix_upvalues(&mut self, path: &Path, first: usize) {
+        for index in self.open_closures.clone() {
+            if self.closures[index].guard == path.guard {
+                let upvalues = self.closures[index].upvalues.clone();
+                let fixed = upvalues.iter().map(|&upvalue| match upvalue {
+                    Upvalue::Slot(slot) if slot >= first => self.slot(path, slot).map_or(upvalue, Upvalue::Fixed),
+                    _ => upvalue,
+                });
+                self.closures[index].upvalues = fixed.collect();
+            }
+        }
     }
 
     /// Ends the locals from this slot up.

@@ -17,6 +17,7 @@ pub(crate) enum Traced {
     /// A table or a function that the pixel's function has made.
     Table(usize),
     Closure(usize),
+    Vector(usize),
     /// One of the tables in a listing, by a number.
     Picked(usize, usize),
     Mixture(usize),
@@ -93,11 +94,32 @@ pub(crate) struct Table {
     /// The pixels that made it.
     pub guard: Id,
     pub fields: Vec<(Known, Traced)>,
+    pub metatable: Traced,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct Vector {
+    pub size: usize,
+    /// Floats, and then nil.
+    pub parts: [Traced; 3],
+}
+
+impl Vector {
+    /// `None` unless they are all numbers.
+    pub fn of(parts: impl IntoIterator<Item = Traced>) -> Option<Self> {
+        let mut vector = Self { size: 0, parts: [NIL; 3] };
+        for part in parts {
+            *vector.parts.get_mut(vector.size).filter(|_| part.is_number())? = part;
+            vector.size += 1;
+        }
+        Some(vector)
+    }
 }
 
 #[derive(Clone, Copy)]
 pub(crate) enum Upvalue {
-    Known(Known),
+    /// A variable from outside, or a local that has ended. It is never a mixture.
+    Fixed(Traced),
     /// A local of a function that is being traced.
     Slot(usize),
 }
@@ -106,6 +128,8 @@ pub(crate) enum Upvalue {
 pub(crate) struct Closure {
     pub prototype: Rc<Prototype>,
     pub upvalues: Rc<[Upvalue]>,
-    /// A local that it uses has ended.
+    /// The pixels that made it.
+    pub guard: Id,
+    /// A local that it uses has ended, with no single value.
     pub is_stale: bool,
 }

@@ -22,6 +22,7 @@ mod space;
 mod text;
 mod tube;
 mod tunnel;
+pub(crate) mod vectors;
 mod words;
 
 use std::rc::Rc;
@@ -33,7 +34,7 @@ use call::Call;
 pub(crate) use call::{Declaration, Section};
 pub(crate) use class::{Class, Field, typed_names};
 
-pub(super) const SECTIONS: [Section; 15] = [
+pub(super) const SECTIONS: [Section; 16] = [
     tunnel::SECTION,
     drawing::SECTION,
     text::SECTION,
@@ -42,6 +43,7 @@ pub(super) const SECTIONS: [Section; 15] = [
     light::SECTION,
     shade::SECTION,
     words::SECTION,
+    vectors::SECTION,
     space::SECTION,
     meshes::SECTION,
     center_lines::SECTION,
@@ -51,11 +53,12 @@ pub(super) const SECTIONS: [Section; 15] = [
     script::SECTION,
 ];
 
-pub(super) const CLASSES: [Class; 9] = [
+pub(super) const CLASSES: [Class; 10] = [
     tunnel::SETTINGS,
     drawing::TRANSFORM,
     canvases::SETTINGS,
     light::BLOOM,
+    shade::SETTINGS,
     space::CAMERA,
     tube::SETTINGS,
     meshes::SOLID,
@@ -71,12 +74,12 @@ pub(super) const VARIABLES: [(&str, &str, &str); 4] = [
     (
         "state",
         "table",
-        "A table that survives a reload. It may hold numbers, strings, booleans and tables, up to 16 MiB.",
+        "A table that survives a reload. It may hold numbers, strings, booleans, vectors and tables, up to 16 MiB.",
     ),
 ];
 
 /// Each name, type and help.
-pub(super) const ALIASES: [(&str, &str, &str); 16] = [
+pub(super) const ALIASES: [(&str, &str, &str); 17] = [
     ("Color", "number|string", "A colour: see [Colours](#colours)."),
     ("Canvas", "{w: integer, h: integer}", "A picture to draw on: `screen`, or what `canvas` or `image` returns."),
     (
@@ -98,6 +101,11 @@ pub(super) const ALIASES: [(&str, &str, &str); 16] = [
         "A point or a direction in 3D, as `{1, 2, 3}` or `{x = 1, y = 2, z = 3}`.",
     ),
     (
+        "Vec",
+        "{[integer]: number, [string]: any}",
+        "What `vec2` or `vec3` returns. It also serves as a `Pair` or a `Vector`.",
+    ),
+    (
         "Pose",
         "{at: number[], right: number[], down: number[], forward: number[]}",
         "A place and a way of facing: what `pose` and `along` return.",
@@ -112,7 +120,7 @@ pub(super) const ALIASES: [(&str, &str, &str); 16] = [
     ),
     (
         "Shader",
-        "fun(x: integer, y: integer): Color, number?, number?",
+        "fun(x: integer, y: integer): Color|Vec, number?, number?",
         "A function of `(x, y)` that returns a pixel's colour.",
     ),
     (
@@ -146,5 +154,6 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> Result<()> {
         lua.globals().raw_set(declaration.name, lua.create_function(function)?)?;
     }
     quick::install(lua, host)?;
+    vectors::install(lua)?;
     colors::install_shading(lua, host)
 }

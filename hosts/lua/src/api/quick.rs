@@ -12,7 +12,7 @@ use std::rc::Rc;
 use adit_engine::canvas::Canvas;
 use adit_engine::color::Color;
 use adit_engine::geometry::{Point, Vec2, rectangle};
-use mlua::{Function, Lua, Result, ffi};
+use mlua::{Function, Lua, Result, Table, ffi};
 
 use super::colors::{self, Numeric};
 use super::words::{self, Numbers};
@@ -20,6 +20,7 @@ use crate::host::Host;
 
 const INTEGER: u8 = 3;
 const FLOAT: u8 = 19;
+const TABLE: u8 = 69;
 
 /// Lua 5.4's `StackValue`, and the start of its `lua_State`.
 #[repr(C)]
@@ -77,6 +78,29 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> Result<()> {
     Ok(())
 }
 
+/// A function that is `special` if any argument has this metatable. Otherwise it is `usual`, down to its errors.
+/// `usual` must be a C function with no upvalues.
+pub(super) fn by_metatable(lua: &Lua, metatable: &Table, special: Function, usual: Function) -> Result<Function> {
+    unsafe extern "C-unwind" fn enter(state: *mut ffi::lua_State) -> c_int {
+        // SAFETY: Lua calls this, as the closure that is made below. A C function has room for 20 more values, and
+        // pushing one does not move the stack.
+        unsafe {
+            for (index, slot) in (1..).zip(arguments(state)) {
+                if slot.tag == TABLE && ffi::lua_getmetatable(state, index) != 0 {
+                    let is_special = ffi::lua_rawequal(state, -1, ffi::lua_upvalueindex(2)) != 0;
+                    ffi::lua_pop(state, 1);
+                    if is_special {
+                        return hand_on(state);
+                    }
+                }
+            }
+            ffi::lua_tocfunction(state, ffi::lua_upvalueindex(3)).map_or(0, |usual| usual(state))
+        }
+    }
+    // SAFETY: the three values are on the stack, and become the closure's upvalues.
+    unsafe { lua.exec_raw((special, metatable, usual), |state| ffi::lua_pushcclosure(state, enter, 3)) }
+}
+
 /// The commonest call of all calls nothing, and so saves no registers.
 unsafe extern "C-unwind" fn enter_pix(state: *mut ffi::lua_State) -> c_int {
     #[inline(never)]
@@ -119,13 +143,23 @@ unsafe fn attempt(state: *mut ffi::lua_State, quick: impl Fn(&Host, &[Slot]) -> 
                 ffi::lua_pushnumber(state, result);
                 1
             }
-            None => {
-                ffi::lua_pushvalue(state, ffi::lua_upvalueindex(1));
-                ffi::lua_insert(state, 1);
-                ffi::lua_call(state, ffi::lua_gettop(state) - 1, ffi::LUA_MULTRET);
-                ffi::lua_gettop(state)
-            }
+            None => hand_on(state),
         }
+    }
+}
+
+/// Calls the first upvalue with the same arguments.
+///
+/// # Safety
+/// As for `attempt`.
+#[inline(always)]
+unsafe fn hand_on(state: *mut ffi::lua_State) -> c_int {
+    // SAFETY: a C function has room for one more value.
+    unsafe {
+        ffi::lua_pushvalue(state, ffi::lua_upvalueindex(1));
+        ffi::lua_insert(state, 1);
+        ffi::lua_call(state, ffi::lua_gettop(state) - 1, ffi::LUA_MULTRET);
+        ffi::lua_gettop(state)
     }
 }
 

@@ -8,7 +8,7 @@ use mlua::{MultiValue, Result, Value};
 
 use super::call::{Call, number};
 use super::colors::{self, Numeric};
-use super::{Declaration, Section};
+use super::{Declaration, Section, vectors};
 
 pub(super) const SECTION: Section = Section {
     title: "Small words",
@@ -61,14 +61,12 @@ pub(super) const SECTION: Section = Section {
         },
         Declaration {
             name: "noise",
-            parameters: "x: number, y?: number, z?: number",
+            parameters: "x: number|Vec, y?: number, z?: number",
             returns: "level: number",
             help: "Smooth noise from -1 to 1, with about one hill or valley to a unit. It is the same in every run, on \
-                   every machine. One, two and three arguments each give a pattern of their own.",
-            call: |call| {
-                let last = call.arguments.iter().take(3).rposition(|argument| !argument.is_nil());
-                general(call, last.unwrap_or(0) + 1, noise)
-            },
+                   every machine. One, two and three arguments each give a pattern of their own. A vector stands \
+                   for its parts.",
+            call: noise_anywhere,
         },
     ],
 };
@@ -78,11 +76,26 @@ pub(super) type Numbers = [Option<Numeric>; 3];
 
 /// Says which of the first `count` arguments is no number.
 fn general(call: &Call, count: usize, word: fn(Numbers) -> Option<Numeric>) -> Result<MultiValue> {
+    if call.arguments.iter().any(|argument| vectors::parts(call.lua, argument).is_some()) {
+        let of_parts = |arguments| (call.declaration.call)(&Call { arguments, ..*call });
+        let as_number = |results: MultiValue| results.front().and_then(Numeric::of).map_or(0.0, Numeric::number);
+        let work = |parts| of_parts(parts).map(as_number);
+        return call.reply(vectors::for_each_part(call.lua, &call.arguments, |why| call.error(why), work)?);
+    }
     let mut numbers = [None; 3];
     for (index, slot) in numbers.iter_mut().enumerate().take(count) {
         *slot = call.argument(index, |value| number(value).map(|_| Numeric::of(value)))?;
     }
     call.reply(word(numbers).map(to_value))
+}
+
+fn noise_anywhere(call: &Call) -> Result<MultiValue> {
+    if let Some(parts) = call.arguments.front().and_then(|first| vectors::parts(call.lua, first)) {
+        return call.reply(noise([0, 1, 2].map(|index| parts.get(index).copied().map(Numeric::Float))).map(to_value));
+    }
+    let last = call.arguments.iter().take(3).rposition(|argument| !argument.is_nil()).unwrap_or(0);
+    (0..=last).try_for_each(|index| call.argument(index, number).map(drop))?;
+    call.reply(noise([0, 1, 2].map(|index| call.arguments.get(index).and_then(Numeric::of))).map(to_value))
 }
 
 fn mix_anything(call: &Call) -> Result<MultiValue> {

@@ -1,13 +1,14 @@
 //! A script's values, as the compiler of `shade` sees them.
 #![allow(unsafe_code)]
 
-use std::collections::HashMap;
 use std::ffi::c_void;
 
 use adit_formula::internal::{Language, Syntax, Value as Plain};
-use adit_shade::{Callee, Intrinsic, Known, Object, Script};
+use adit_shade::{Callee, Intrinsic, Known, Object, Script, VectorFunction};
 use mlua::{Function, Lua, MultiValue, Table, Value, ffi};
+use rustc_hash::FxHashMap as HashMap;
 
+use crate::api::vectors::is_vector;
 use crate::offscreen::Handle;
 
 type Answer<T> = Result<T, String>;
@@ -17,11 +18,15 @@ pub(super) struct RunningScript<'a> {
     /// Those of `stand_ins.lua`.
     traced: Table,
     pure: Table,
+    by_part: Table,
     objects: Vec<Value>,
+    /// For each object, the parts of a vector, or else none.
+    vectors: Vec<Vec<f64>>,
     numbers: HashMap<*const c_void, Object>,
     texts: HashMap<Vec<u8>, Object>,
     fields: HashMap<(Object, Known), Known>,
-    roles: HashMap<Object, (bool, Value)>,
+    /// For each function, whether it is pure, and what is traced in its place.
+    roles: HashMap<Object, (bool, Option<Callee>)>,
     results: HashMap<(Object, Vec<Known>), Vec<Known>>,
     /// The canvases that are sampled.
     pub pictures: Vec<(Object, Handle)>,
@@ -32,9 +37,21 @@ fn failed(_: mlua::Error) -> String {
 }
 
 impl<'a> RunningScript<'a> {
-    pub fn new(lua: &'a Lua, traced: Table, pure: Table) -> Self {
-        let (objects, numbers, texts, fields, roles, results, pictures) = Default::default();
-        Self { lua, traced, pure, objects, numbers, texts, fields, roles, results, pictures }
+    pub fn new(lua: &'a Lua, [traced, pure, by_part]: [Table; 3]) -> Self {
+        Self {
+            lua,
+            traced,
+            pure,
+            by_part,
+            objects: Vec::new(),
+            vectors: Vec::new(),
+            numbers: HashMap::default(),
+            texts: HashMap::default(),
+            fields: HashMap::default(),
+            roles: HashMap::default(),
+            results: HashMap::default(),
+            pictures: Vec::new(),
+        }
     }
 
     pub fn object(&mut self, value: Value) -> Object {
@@ -43,7 +60,12 @@ impl<'a> RunningScript<'a> {
             Value::String(text) => *self.texts.entry(text.as_bytes().to_vec()).or_insert(next),
             _ => *self.numbers.entry(value.to_pointer()).or_insert(next),
         };
-        self.objects.extend((number == next).then_some(value));
+        if number == next {
+            let vector = value.as_table().filter(|table| is_vector(self.lua, table));
+            let floats = |table: &Table| table.sequence_values().map(|part| Value::as_number(&part.ok()?)).collect();
+            self.vectors.push(vector.and_then(floats).unwrap_or_default());
+            self.objects.push(value);
+        }
         number
     }
 
@@ -67,9 +89,8 @@ impl<'a> RunningScript<'a> {
         }
     }
 
-    fn plain_table(&self, object: Object) -> Answer<&Table> {
-        let table = self.objects[object].as_table().ok_or("indexes what is not a table")?;
-        if self.is_plain(object) { Ok(table) } else { Err("uses a metatable".into()) }
+    fn table(&self, object: Object) -> Answer<&Table> {
+        self.objects[object].as_table().ok_or_else(|| "indexes what is not a table".into())
     }
 
     fn canvas(&self, object: Object) -> Option<Handle> {
@@ -78,10 +99,7 @@ impl<'a> RunningScript<'a> {
 
     fn field(&self, object: Object, key: Value) -> Answer<Value> {
         match &self.objects[object] {
-            Value::Table(table) => match table.raw_get(key).map_err(failed)? {
-                Value::Nil => self.plain_table(object).map(|_| Value::Nil),
-                value => Ok(value),
-            },
+            Value::Table(table) => table.raw_get(key).map_err(failed),
             Value::String(_) => match self.lua.type_metatable::<mlua::LuaString>().map(|it| it.raw_get("__index")) {
                 Some(Ok(Value::Table(methods))) => methods.raw_get(key).map_err(failed),
                 _ => Err("uses a metatable".into()),
@@ -96,6 +114,21 @@ impl<'a> RunningScript<'a> {
         let libraries = ["string", "table", "math", "utf8"].into_iter().filter_map(|name| globals.raw_get(name).ok());
         let named = |table: Table| table.pairs::<String, Value>().flatten().find(|(_, value)| value == function);
         [globals.clone()].into_iter().chain(libraries).find_map(named).map_or("a library function".into(), |it| it.0)
+    }
+
+    fn role(&mut self, function: Object) -> (bool, Option<Callee>) {
+        if let Some(role) = self.roles.get(&function) {
+            return role.clone();
+        }
+        let value = &self.objects[function];
+        let is_pure = self.pure.raw_get(value).unwrap_or(false);
+        let is_own = !is_pure && value.as_function().is_some_and(|function| function.info().what != "C");
+        let traced = match self.traced.raw_get(value) {
+            Ok(Value::String(name)) => intrinsic(&name.to_string_lossy()).map(Callee::Intrinsic),
+            Ok(stand_in @ Value::Function(_)) => Some(Callee::Lua(self.object(stand_in))),
+            _ => is_own.then_some(Callee::Lua(function)),
+        };
+        self.roles.entry(function).or_insert((is_pure, traced)).clone()
     }
 
     fn call(&mut self, function: Object, arguments: &[Known]) -> Answer<Vec<Known>> {
@@ -134,14 +167,26 @@ fn intrinsic(name: &str) -> Option<Intrinsic> {
         "channel" => Some(Intrinsic::Channel),
         "least" => Some(Intrinsic::Least),
         "single" => Some(Intrinsic::Single),
+        "is_vector" => Some(Intrinsic::IsVector),
         "type" => Some(Intrinsic::Type),
         "error" => Some(Intrinsic::Error),
+        "setmetatable" => Some(Intrinsic::SetMetatable),
+        "getmetatable" => Some(Intrinsic::GetMetatable),
+        "vec2" => Some(Intrinsic::Vector(VectorFunction::Make(2))),
+        "vec3" => Some(Intrinsic::Vector(VectorFunction::Make(3))),
+        "dot" => Some(Intrinsic::Vector(VectorFunction::Dot)),
+        "cross" => Some(Intrinsic::Vector(VectorFunction::Cross)),
+        "length" => Some(Intrinsic::Vector(VectorFunction::Length)),
+        "normalize" => Some(Intrinsic::Vector(VectorFunction::Normalize)),
         _ => Language::Lua.operators().iter().find_map(in_maths),
     }
 }
 
 impl Script for RunningScript<'_> {
     fn text(&mut self, bytes: &[u8]) -> Answer<Object> {
+        if let Some(&known) = self.texts.get(bytes) {
+            return Ok(known);
+        }
         Ok(self.object(Value::String(self.lua.create_string(bytes).map_err(failed)?)))
     }
 
@@ -151,6 +196,22 @@ impl Script for RunningScript<'_> {
 
     fn is_plain(&self, object: Object) -> bool {
         self.objects[object].as_table().is_none_or(|table| table.metatable().is_none())
+    }
+
+    fn metatable(&mut self, object: Object) -> Known {
+        self.known(self.objects[object].as_table().and_then(Table::metatable).map_or(Value::Nil, Value::Table))
+    }
+
+    fn vector(&self, object: Object) -> Option<&[f64]> {
+        Some(&self.vectors[object][..]).filter(|parts| matches!(parts.len(), 2 | 3))
+    }
+
+    fn takes_parts(&mut self, function: Object) -> bool {
+        self.by_part.raw_get(&self.objects[function]).unwrap_or(false)
+    }
+
+    fn letters(&self, object: Object) -> Option<Vec<u8>> {
+        Some(self.objects[object].as_string()?.as_bytes().to_vec())
     }
 
     fn get(&mut self, object: Object, key: Known) -> Answer<Known> {
@@ -164,13 +225,13 @@ impl Script for RunningScript<'_> {
     fn length(&mut self, object: Object) -> Answer<Known> {
         let length = match &self.objects[object] {
             Value::String(text) => text.as_bytes().len(),
-            _ => self.plain_table(object)?.raw_len(),
+            _ => self.table(object)?.raw_len(),
         };
         Ok(Known::Value(Plain::Int(length as i64)))
     }
 
     fn entries(&mut self, table: Object) -> Answer<Vec<(i64, Known)>> {
-        let table = self.plain_table(table)?.clone();
+        let table = self.table(table)?.clone();
         let mut entries = Vec::new();
         let listed = table.for_each(|key: Value, value: Value| match key {
             Value::Integer(key) => {
@@ -184,23 +245,16 @@ impl Script for RunningScript<'_> {
     }
 
     fn callee(&mut self, function: Object, arguments: Option<&[Known]>) -> Answer<Callee> {
-        let value = &self.objects[function];
-        let role = || {
-            let is_pure = self.pure.raw_get(value).unwrap_or(false);
-            let is_own = !is_pure && value.as_function().is_some_and(|function| function.info().what != "C");
-            let traced = self.traced.raw_get::<Option<Value>>(value).ok().flatten().or(is_own.then(|| value.clone()));
-            (is_pure, traced.unwrap_or(Value::Nil))
-        };
-        let (is_pure, traced) = self.roles.entry(function).or_insert_with(role).clone();
+        let (is_pure, traced) = self.role(function);
         let is_plain = |known: &Known| !matches!(*known, Known::Object(object) if !self.is_plain(object));
+        let name = |script: &Self| script.name_of(&script.objects[function]);
         match (arguments.filter(|arguments| is_pure && arguments.iter().all(is_plain)), traced) {
             (Some(arguments), _) => Ok(self.call(function, arguments).map_or(Callee::Failed, Callee::Returned)),
-            (_, Value::String(name)) if let Some(it) = intrinsic(&name.to_string_lossy()) => Ok(Callee::Intrinsic(it)),
-            (_, traced @ Value::Function(_)) => Ok(Callee::Lua(self.object(traced))),
+            (_, Some(callee)) => Ok(callee),
             _ if is_pure && arguments.is_none() => {
-                Ok(Callee::Doubtful(format!("calls {} with what depends on the pixel", self.name_of(value))))
+                Ok(Callee::Doubtful(format!("calls {} with what depends on the pixel", name(self))))
             }
-            _ => Err(format!("calls {}", self.name_of(value))),
+            _ => Err(format!("calls {}", name(self))),
         }
     }
 

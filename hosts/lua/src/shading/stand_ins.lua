@@ -6,14 +6,16 @@
 ---@field channel fun(bytes: integer, shift: integer): number
 ---@field least fun(number: number): number
 ---@field single fun(number: number)
+---@field is_vector fun(value: any): boolean
 ---@field parse fun(color: string): integer
 ---@field words table<string, function>
 ---@field palette fun(): Color[]?
 ---@field sweetie Color[]
 ---@field opaque integer
+---@field for_each_part string
 local given = ...
 local pack, texel, channel, least, single = given.pack, given.sample, given.channel, given.least, given.single
-local parse, own_palette, words = given.parse, given.palette, given.words
+local is_vector, parse, own_palette, words = given.is_vector, given.parse, given.palette, given.words
 local PALETTE, OPAQUE = given.sweetie, given.opaque
 
 local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, math.min
@@ -27,11 +29,20 @@ local ALPHA_UNIT = 1 << 24
 ---@type table<function, string|function>
 local traced = {
   [pack] = "pack", [texel] = "sample", [channel] = "channel", [least] = "least", [single] = "single",
-  [type] = "type", [error] = "error",
+  [is_vector] = "is_vector", [type] = "type", [error] = "error",
+  [setmetatable] = "setmetatable", [getmetatable] = "getmetatable",
 }
 ---These are called for real, if no argument depends on the pixel.
 ---@type table<function, boolean>
 local pure = {}
+---These work on each part of a vector.
+---@type table<function, boolean>
+local by_part = {}
+
+for name in (given.for_each_part .. " mix clamp step smoothstep fract sign"):gmatch "%a+" do
+  by_part[_G[name]] = true
+end
+for name in ("vec2 vec3 dot cross length normalize"):gmatch "%w+" do traced[_G[name]] = name end
 
 for name, member in pairs(math) do
   if type(member) == "function" and not name:find "random" then pure[member] = true end
@@ -91,10 +102,11 @@ for _, name in ipairs { "mix", "clamp", "step", "smoothstep", "fract", "sign", "
   traced[_G[name]], pure[_G[name]] = words[name], true
 end
 
----@param x number
+---@param x number|Vec
 ---@param y? number
 ---@param z? number
 traced[_G.noise] = function(x, y, z)
+  if is_vector(x) then x, y, z = x[1], x[2], x[3] end
   if z ~= nil then return words.noise3(x, y, z) end
   if y ~= nil then return words.noise2(x, y) end
   return words.noise1(x)
@@ -225,6 +237,7 @@ traced[assert] = function(holds, second, third, fourth) return holds or error(),
 local function pixel(shader, x, y)
   local color, g, b = shader(x, y)
   if g ~= nil then return pack(color, g, b, 0) end
+  if is_vector(color) then return pack(color[1], color[2], color[3], 0) end
   if type(color) == "string" then return parse(color) end
   if is_made(color) then return color end
   if own_palette() then return from_palette(color) end
@@ -232,4 +245,15 @@ local function pixel(shader, x, y)
   return color >= 0 and color < 1 << 24 and floor(color) or error()
 end
 
-return pixel, traced, pure
+---It spells out the engine's `Grid`. A test holds the two together.
+---@param shader Shader
+---@param corners integer[]
+---@param gap number
+---@return Shader
+local function on_grid(shader, corners, gap)
+  return function(column, row)
+    return shader(min(corners[1] + floor(column * gap), corners[3]), min(corners[2] + floor(row * gap), corners[4]))
+  end
+end
+
+return { pixel = pixel, on_grid = on_grid, traced = traced, pure = pure, by_part = by_part }

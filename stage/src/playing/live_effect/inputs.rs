@@ -9,10 +9,18 @@ use adit_engine::geometry::Size;
 
 use super::LiveEffect;
 use crate::knob_file::knob_file;
+use crate::runner::Picture;
 
 impl LiveEffect {
-    pub fn resize(&mut self, size: Size) {
+    pub fn resize(&mut self, full: Size) {
+        let size = self.adaptive.as_ref().map_or(full, |adaptive| adaptive.size(full));
         self.wants_frame |= std::mem::replace(&mut self.inputs.size, size) != size;
+    }
+
+    /// The share of the full width and height at which it draws.
+    pub fn scale(&self) -> f64 {
+        let is_fixed = self.picture().is_some_and(Picture::is_fixed);
+        self.adaptive.as_ref().filter(|_| !is_fixed).map_or(1.0, |adaptive| adaptive.scale())
     }
 
     pub fn set_keys_and_mouse(&mut self, keys: Keys, mouse: Mouse) {
@@ -20,7 +28,8 @@ impl LiveEffect {
         // A tap that falls between two frames is held for one.
         self.inputs.keys = Keys { held: keys.held | pressed, pressed };
         let scroll = [0, 1].map(|axis| self.inputs.mouse.scroll[axis] + mouse.scroll[axis]);
-        self.inputs.mouse = Mouse { scroll, ..mouse };
+        let scale = self.adaptive.as_ref().map_or(1.0, |adaptive| adaptive.scale());
+        self.inputs.mouse = Mouse { scroll, at: mouse.at.map(|at| at.map(|place| place * scale)), ..mouse };
     }
 
     pub fn set_spectrum(&mut self, spectrum: &Arc<Spectrum>) {

@@ -4,6 +4,7 @@
 //! Whenever none is running, the history starts the last good one again.
 
 mod inputs;
+mod stand_in;
 
 use std::sync::Arc;
 use std::sync::mpsc::Receiver;
@@ -14,8 +15,9 @@ use adit_engine::error::Error;
 use adit_engine::files::{FileRequest, FilesRead};
 use adit_engine::scenes::Scene;
 
+use super::adaptive::Adaptive;
 use super::builder::{Build, keep_building};
-use super::history::History;
+use super::history::{Attempt, History};
 use super::log::Log;
 use super::version::Version;
 use crate::clock::Clock;
@@ -34,12 +36,14 @@ pub(super) struct LiveEffect {
     /// For the next frame. Presses, scrolling and `dt` gather here until it is requested.
     inputs: Inputs,
     wants_frame: bool,
+    pub adaptive: Option<Adaptive>,
     /// When a reload fell due.
     reload: Option<Instant>,
     running: Option<Version>,
     /// Counts the versions that have been the running one.
     pub version: u64,
     starting: Option<Version>,
+    stand_in: Option<Attempt>,
     history: History,
     watch: Watch,
     /// The editor's texts, which stand in for their files, and the last that drew a frame.
@@ -79,10 +83,12 @@ impl LiveEffect {
             launch,
             inputs,
             wants_frame: false,
+            adaptive: None,
             reload: Some(clock.now()),
             running: None,
             version: 0,
             starting: None,
+            stand_in: None,
             history: History::new(clock.clone()),
             watch: Watch::default(),
             handover: Handover::default(),
@@ -170,7 +176,8 @@ impl LiveEffect {
 
     /// Whether any of its versions is loading or drawing.
     pub fn is_busy(&self) -> bool {
-        self.running.iter().chain(&self.starting).chain(self.history.starting()).any(|version| version.runner.is_busy())
+        let older = self.history.starting().chain(self.stand_in.iter().map(|attempt| &attempt.version));
+        self.running.iter().chain(&self.starting).chain(older).any(|version| version.runner.is_busy())
     }
 
     pub fn take_good_drafts(&mut self) -> Option<FilesRead> {
@@ -192,6 +199,7 @@ impl LiveEffect {
         self.poll_builder(log);
         self.poll_running(log);
         self.poll_starting(log);
+        self.poll_stand_in(log);
         if self.watch.sees_change(self.clock.now(), self.error.is_some()) {
             self.reload.get_or_insert(self.clock.now());
         }
@@ -275,13 +283,21 @@ impl LiveEffect {
         match self.listen(&mut version, log) {
             Ok(drawn) => {
                 self.running = Some(version);
-                if let Some(drawn) = drawn {
-                    self.show(drawn);
+                match drawn {
+                    // The stand-in has shown later times than this frame's.
+                    Some(_) if self.stand_in.take().is_some() => self.wants_frame = true,
+                    Some(drawn) => self.show(drawn),
+                    None => {}
                 }
             }
             Err(error) => {
                 self.report(error, version.is_latest, log);
-                self.history.push_failed(version.retire(&self.handover.saved));
+                if let Some(stand_in) = self.stand_in.take() {
+                    self.running = Some(self.history.settle_on(stand_in));
+                    self.version += 1;
+                } else {
+                    self.history.push_failed(version.retire(&self.handover.saved));
+                }
             }
         }
     }
@@ -320,6 +336,7 @@ impl LiveEffect {
     /// A version that is stuck in a frame is not worth keeping.
     fn retire(&mut self) {
         self.history.cancel_fallback();
+        self.stand_in = None;
         let is_stuck =
             |version: &Version| version.runner.drawing_for().is_some_and(|time| time > LAST_FRAME_WAIT + self.took * 2);
         if let Some(version) = self.running.take().filter(|version| !is_stuck(version)) {
@@ -328,6 +345,12 @@ impl LiveEffect {
     }
 
     fn show(&mut self, drawn: Drawn) {
+        if let Some(adaptive) = &mut self.adaptive
+            && !drawn.picture.is_fixed()
+            && drawn.picture.size() == self.inputs.size
+        {
+            adaptive.note(drawn.took, self.clock.now());
+        }
         self.state_is_fresh = drawn.saved.is_some();
         self.handover.picture = Some(drawn.picture);
         self.handover.saved = drawn.saved.unwrap_or_else(|| std::mem::take(&mut self.handover.saved));

@@ -14,6 +14,7 @@ use adit_engine::geometry::Size;
 use adit_system::signals;
 
 use super::StageOptions;
+use super::adaptive::Adaptive;
 use super::background_writes::BackgroundWrites;
 use super::commands::Command;
 use super::editor_session::EditorSession;
@@ -105,6 +106,7 @@ impl Show {
             is_bare,
             fullscreen,
             picture_size,
+            is_adaptive,
             external_inputs,
             editing,
         } = options;
@@ -114,7 +116,10 @@ impl Show {
         let inputs = Inputs::unattended(0.0, FRAME.as_secs_f64(), picture_size.unwrap_or(display.size()), knob_values);
         let mut effects: Vec<_> =
             effects.into_iter().map(|launch| LiveEffect::new(launch, clock.clone(), inputs.clone())).collect();
-        effects.iter_mut().for_each(|effect| effect.plays_once = once);
+        for effect in &mut effects {
+            effect.plays_once = once;
+            effect.adaptive = is_adaptive.then(Adaptive::new);
+        }
         effects[0].seek_to(from);
         let mut show = Self {
             remote: Remote::open(&external_inputs, &effects, &mut log)?,
@@ -146,6 +151,7 @@ impl Show {
             scene_bar: SceneBar::default(),
             editor_session,
         };
+        show.view.screen.is_adaptive = is_adaptive;
         show.switch_to(0);
         show.name_window();
         if fullscreen {

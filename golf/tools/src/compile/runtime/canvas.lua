@@ -91,8 +91,9 @@ transform = inline(function(settings, draw)
   if outer then native.draw("context.setTransform(@1)", outer) else native.draw("context.restore()") end
 end)
 
----@type fun(shader: Shader)
-shade = inline(function(shader)
+---@type fun(shader: Shader, settings?: ShadeSettings)
+shade = inline(function(shader, settings)
+  if type(settings) == "table" then native.refuse("an exported shade has no scale: choose a smaller size") end
   if not _is_fixed then
     native.refuse("shade needs few pixels in a browser: call size(240, 136), or the like, at the top of the script")
   end

@@ -132,7 +132,7 @@ impl History {
     fn attempt(&mut self, index: usize, has_own_state: bool, launch: &Launch, inputs: &Inputs, handover: &Handover) {
         let retired = &self.versions[index];
         let saved = if has_own_state { &retired.saved } else { &handover.saved };
-        let handover = Handover { picture: handover.picture.clone(), saved: saved.clone() };
+        let handover = Handover { picture: handover.picture.clone(), saved: saved.clone(), ..Handover::default() };
         let version = Version::start(launch, &self.clock, inputs, &handover, retired.files_read.clone());
         self.attempts.extend(version.ok().map(|version| Attempt { index, has_own_state, version }));
         self.next_attempt = Some(self.clock.now() + retired.start_up * 3 / 2 + SLACK);

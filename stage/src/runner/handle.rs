@@ -1,5 +1,6 @@
 //! The stage's handle on a runner.
 
+use std::cell::RefCell;
 use std::ops::Range;
 use std::process::{Child, ChildStdin};
 use std::sync::Arc;
@@ -24,10 +25,12 @@ const GRACE: Duration = Duration::from_millis(100);
 const START_UP: Duration = Duration::from_secs(20);
 
 /// What a version takes over from the one before it.
-#[derive(Clone, Default)]
+#[derive(Default)]
 pub(crate) struct Handover {
     pub picture: Option<Picture>,
     pub saved: SavedState,
+    /// Those of a runner that has ended. For a large picture, fresh memory is the slowest part of a start.
+    pub used_slots: RefCell<Option<Slots>>,
 }
 
 pub enum Message {
@@ -119,8 +122,9 @@ impl Runner {
         let cannot = |error: io::Error| Error::new(format!("cannot start a runner: {error}"));
         // A stranger could make it so large that copying it would hold the stage up.
         let picture = handover.picture.as_ref().filter(|_| !launch.spec.is_guest);
-        let slots = Slots::new(picture).map_err(cannot)?;
+        // The process starts while the picture is copied.
         let (child, requests, replies) = spawn(launch.runner_program.as_deref()).map_err(cannot)?;
+        let slots = Slots::new(picture, handover.used_slots.take()).map_err(cannot)?;
         let start = Start {
             role,
             spec: launch.spec.clone(),
@@ -181,6 +185,13 @@ impl Runner {
         self.blocks_due += blocks.end - blocks.start;
         self.allow_time();
         protocol::send(&mut self.requests, &Request::Sound(blocks)).ok();
+    }
+
+    /// For a runner that is about to be dropped, if it is idle.
+    pub(crate) fn leave_slots(&self, handover: &Handover) {
+        if !self.is_busy() && !self.launch.spec.is_guest {
+            handover.used_slots.replace(Some(self.slots.clone()));
+        }
     }
 
     pub(crate) fn drawing_for(&self) -> Option<Duration> {

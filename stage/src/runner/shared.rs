@@ -56,8 +56,9 @@ impl Picture {
     }
 }
 
+#[derive(Clone)]
 struct Slot {
-    memory: SharedMemory,
+    memory: Arc<SharedMemory>,
     map: Option<Arc<View>>,
     /// What all the pictures in this slot share.
     lent: Weak<RwLock<Storage>>,
@@ -65,7 +66,7 @@ struct Slot {
 
 impl Slot {
     fn new() -> io::Result<Self> {
-        Ok(Self { memory: SharedMemory::new()?, map: None, lent: Weak::new() })
+        Ok(Self { memory: SharedMemory::new()?.into(), map: None, lent: Weak::new() })
     }
 
     fn picture(&mut self, Finished { size, fixed, .. }: Finished) -> io::Result<Picture> {
@@ -83,6 +84,14 @@ impl Slot {
         Ok(Picture { storage, size, is_fixed: fixed })
     }
 
+    fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match self.map.as_mut().and_then(Arc::get_mut).and_then(|map| map.get_mut(..bytes.len())) {
+            Some(mapped) => mapped.copy_from_slice(bytes),
+            None => self.memory.view(bytes.len())?.copy_from_slice(bytes),
+        }
+        Ok(())
+    }
+
     /// Gives the pictures in this slot their own copy. Usually none is left.
     fn release(&mut self) {
         if let Some(storage) = std::mem::take(&mut self.lent).upgrade() {
@@ -93,19 +102,23 @@ impl Slot {
 }
 
 /// The stage's end. The runner's is a canvas's two stores.
-pub(super) struct Slots {
+#[derive(Clone)]
+pub(crate) struct Slots {
     slots: [Slot; 2],
     /// The one that holds the last frame.
     shown: usize,
 }
 
 impl Slots {
-    /// The picture to carry on from goes in the second.
-    pub fn new(picture: Option<&Picture>) -> io::Result<Self> {
-        let slots = [Slot::new()?, Slot::new()?];
+    /// The picture to carry on from goes in the second. No runner may still draw in those that are `used`.
+    pub fn new(picture: Option<&Picture>, used: Option<Self>) -> io::Result<Self> {
+        let mut slots = match used {
+            Some(used) => used.slots,
+            None => [Slot::new()?, Slot::new()?],
+        };
+        slots.iter_mut().for_each(Slot::release);
         if let Some(picture) = picture {
-            let mut view = slots[1].memory.view(picture.size.pixel_count() * size_of::<Pixel>())?;
-            picture.with_pixels(|pixels| view.copy_from_slice(bytemuck::cast_slice(pixels)));
+            picture.with_pixels(|pixels| slots[1].write(bytemuck::cast_slice(pixels)))?;
         }
         Ok(Self { slots, shown: 1 })
     }
@@ -134,7 +147,7 @@ mod tests {
 
     #[test]
     fn a_picture_that_is_kept_outlives_the_frames_that_reuse_its_slot() {
-        let mut slots = Slots::new(None).unwrap();
+        let mut slots = Slots::new(None, None).unwrap();
         let stores = slots.paths().map(|path| Store::shared(&path).unwrap());
         let mut canvas = Canvas::in_stores(stores, Size::clamped(4, 4), None).unwrap();
         // A frame with no colour draws nothing.
@@ -147,6 +160,7 @@ mod tests {
             }
             slots.picture(canvas.end_frame()).unwrap()
         });
+        drop(Slots::new(pictures.first(), Some(slots)).unwrap());
         for (picture, color) in pictures.iter().zip([1, 2, 2, 3, 4, 5, 6]) {
             let expected = vec![Color::hex(color).to_pixel(); picture.size().pixel_count()];
             assert_eq!(picture.with_pixels(<[_]>::to_vec), expected);

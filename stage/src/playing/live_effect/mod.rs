@@ -157,7 +157,7 @@ impl LiveEffect {
         self.inputs.time = 0.0;
         self.inputs.dt = dt;
         self.handover.saved = SavedState::new();
-        self.start_latest(&Handover::default(), log);
+        self.start_latest(true, log);
     }
 
     pub fn run_draft(&mut self, file: FileRequest, text: Arc<[u8]>) {
@@ -206,7 +206,7 @@ impl LiveEffect {
         let is_settled =
             self.running.as_ref().is_none_or(|version| version.runner.drawing_for().is_none() && self.state_is_fresh);
         if self.reload.is_some_and(|due| is_settled || self.clock.since(due) > LAST_FRAME_WAIT) {
-            self.start_latest(&self.handover.clone(), log);
+            self.start_latest(false, log);
         }
         let hold = HOLD + self.running.as_ref().and_then(|version| version.start_up).unwrap_or_default();
         let is_held = self.starting.as_ref().is_some_and(|version| version.age() < hold);
@@ -242,7 +242,7 @@ impl LiveEffect {
         inputs
     }
 
-    fn start_latest(&mut self, handover: &Handover, log: &mut Log) {
+    fn start_latest(&mut self, is_afresh: bool, log: &mut Log) {
         self.reload = None;
         if !self.launch.spec.unbuilt.is_empty() {
             return;
@@ -251,6 +251,7 @@ impl LiveEffect {
             version.is_latest = false;
         }
         self.starting = None;
+        let handover = if is_afresh { &Handover::default() } else { &self.handover };
         match Version::start(&self.launch, &self.clock, &self.inputs, handover, self.draft.clone()) {
             Ok(mut version) => {
                 version.is_latest = true;
@@ -340,6 +341,7 @@ impl LiveEffect {
         let is_stuck =
             |version: &Version| version.runner.drawing_for().is_some_and(|time| time > LAST_FRAME_WAIT + self.took * 2);
         if let Some(version) = self.running.take().filter(|version| !is_stuck(version)) {
+            version.runner.leave_slots(&self.handover);
             self.history.push(version.retire(&self.handover.saved));
         }
     }

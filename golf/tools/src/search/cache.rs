@@ -10,15 +10,15 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use super::budget::{Budget, Stop};
 use super::grammar::{Class, Grammar, Operator, compute};
 use super::lanes::Lanes;
+use super::trie::{DEPTH, Runs};
+use super::wholes::{self, UNKNOWN, whole};
 
 /// Only the first lanes are stored. Few candidates get further, and for those the rest are computed.
 pub(super) const HEAD: usize = 10;
-/// In a block, rows that agree in this many first lanes are neighbours.
-pub(super) const DEPTH: usize = 4;
 /// How many lengths a scan reaches past the cache. One less costs more to store, and one more to try.
 const REACH: usize = 4;
-/// A row, its entry in the set of those seen, and what building it takes.
-const BYTES_A_ROW: usize = size_of::<Row>() + 64;
+/// A row, its usual share of the tree, its entry in the set of those seen, and what building it takes.
+const BYTES_A_ROW: usize = size_of::<Row>() + Runs::BYTES_A_ROW / 2 + 64;
 const PAIRS_A_TASK: usize = 8192;
 const TASKS_AT_ONCE: usize = 64;
 
@@ -44,8 +44,6 @@ enum Origin {
 #[derive(Clone, Copy)]
 pub(super) struct Row {
     pub head: [f64; HEAD],
-    /// For each depth, the first later row that differs in a lane up to that one.
-    pub ends: [u32; DEPTH],
     origin: Origin,
     starts_with_minus: bool,
 }
@@ -55,6 +53,7 @@ pub(super) struct Block {
     pub class: Class,
     pub is_literal: bool,
     pub rows: Vec<Row>,
+    pub trie: [Runs; DEPTH],
 }
 
 pub(super) struct ExpressionCache<'a> {
@@ -182,10 +181,13 @@ impl<'a> ExpressionCache<'a> {
                 return Err(Stop::Memory);
             }
         }
-        for ((class, is_literal), origins) in found {
+        let block = |((class, is_literal), origins)| {
             let rows = self.sorted_rows(origins);
-            self.blocks.push(Block { length, class, is_literal, rows });
-        }
+            let trie = Runs::of(rows.iter().map(|row| std::array::from_fn(|lane| row.head[lane])));
+            Block { length, class, is_literal, rows, trie }
+        };
+        let blocks: Vec<Block> = found.into_par_iter().map(block).collect();
+        self.blocks.extend(blocks);
         self.length = length;
         Ok(())
     }
@@ -205,6 +207,10 @@ impl<'a> ExpressionCache<'a> {
         };
         let lefts = all_values(0);
         let rights = all_values(1);
+        // These never give -0, so whole numbers lose nothing.
+        let whole_op = operator.op.filter(|op| op.is_bitwise() || op.is_comparison());
+        let wholes = [&lefts, &rights].map(|side| side.iter().copied().map(whole).collect::<Vec<_>>());
+        let mut whole_values = vec![0; count];
         let mut results = Vec::new();
         let mut own = FxHashSet::default();
         let mut values = vec![0.0; count];
@@ -216,7 +222,16 @@ impl<'a> ExpressionCache<'a> {
                 if matches!(operator.op, Some(Op::Sub | Op::Neg)) && self.row(operands[1]).starts_with_minus {
                     continue;
                 }
-                combine(self.grammar.language, operator, a, b, &mut values);
+                let is_known = whole_op.filter(|_| operator.is_binary).is_some_and(|op| {
+                    let of_row =
+                        |side: usize, row: usize| &wholes[side][(row - task.rows[side].start) * count..][..count];
+                    wholes::combine(self.grammar.language, op, [of_row(0, left), of_row(1, right)], &mut whole_values);
+                    values.iter_mut().zip(&whole_values).for_each(|(value, &whole)| *value = whole.into());
+                    !whole_values.contains(&UNKNOWN)
+                });
+                if !is_known {
+                    combine(self.grammar.language, operator, a, b, &mut values);
+                }
                 let hash = hash(&values, operator.gives.is_boolean);
                 let has_failed = self.grammar.language == Language::Lua && values.iter().any(|value| value.is_nan());
                 let is_new = |hash: u64| self.seen.get(&hash).is_none_or(|&best| best < operator.gives.precedence);
@@ -249,19 +264,11 @@ impl<'a> ExpressionCache<'a> {
                 let operator = &self.grammar.operators[usize::from(index)];
                 if operator.is_binary { self.row(left).starts_with_minus } else { operator.op == Some(Op::Neg) }
             });
-            Row { head, ends: [0; DEPTH], origin, starts_with_minus }
+            Row { head, origin, starts_with_minus }
         };
         let mut rows: Vec<Row> = origins.into_par_iter().map(row).collect();
         let key = |row: &Row| std::array::from_fn::<u64, DEPTH, _>(|lane| row.head[lane].to_bits());
         rows.par_sort_unstable_by_key(key);
-        for index in (0..rows.len()).rev() {
-            let next = rows.get(index + 1).map(|next| (key(next), next.ends));
-            let own = key(&rows[index]);
-            rows[index].ends = std::array::from_fn(|depth| match next {
-                Some((key, ends)) if key[..=depth] == own[..=depth] => ends[depth],
-                _ => index as u32 + 1,
-            });
-        }
         rows
     }
 

@@ -88,10 +88,9 @@ impl Context {
         }
     }
 
-    /// Whether it differs from another only in its known operands.
-    pub fn is_shaped_like(&self, other: &Self) -> bool {
-        let shape = |step: &Step| (step.op, step.side());
-        self.steps.iter().map(shape).eq(other.steps.iter().map(shape))
+    /// All but its known operands.
+    pub fn shape(&self) -> impl Iterator<Item = (Option<usize>, Option<usize>)> {
+        self.steps.iter().map(|step| (step.op.map(|op| op as usize), step.side()))
     }
 
     pub fn build(&self, cache: &ExpressionCache, hole: Id, graph: &mut Graph) -> Id {

@@ -1,166 +1,62 @@
 //! Asks many contexts at once whether they accept a value in a lane.
 
-use std::cell::Cell;
-use std::hash::BuildHasher;
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::ops::Range;
 
-use adit_formula::internal::Language;
+use adit_formula::internal::{Language, Op};
 use adit_formula::specialised;
-use rustc_hash::FxBuildHasher;
 
 use super::cache::{ExpressionCache, HEAD};
-use super::context::{Context, may_accept};
+use super::context::Context;
 use super::grammar::compute;
+use super::live::{GROUP, Live, are_few, bits, both, either, is_any, set_of};
+use super::wholes::{self, UNKNOWN, Whole, sees_sign_of_zero, whole};
 
-pub(super) const GROUP: usize = 256;
-/// Small whole numbers in the first lanes are so common that a group keeps a table of who accepts them.
-const TABLED: std::ops::Range<i32> = -128..384;
-const TABLED_LANES: usize = 8;
-/// Most contexts can be ruled out at once for all larger whole numbers, up to this one.
-const FAR: u32 = 1 << 30;
-const LARGEST_MEMO: usize = 1 << 13;
-
-/// Which contexts of a group are still in the running.
-pub(super) type Live = [u64; GROUP / 64];
-
-#[inline(always)]
-pub(super) fn is_any(live: Live) -> bool {
-    live.into_iter().fold(0, |any, word| any | word) != 0
-}
-
-#[inline(always)]
-fn both(a: Live, b: Live) -> Live {
-    std::array::from_fn(|word| a[word] & b[word])
-}
-
-#[inline(always)]
-fn either(a: Live, b: Live) -> Live {
-    std::array::from_fn(|word| a[word] | b[word])
-}
-
-/// Remembers which contexts have been asked about other values, and what they said.
-pub(super) struct Memo(Vec<Cell<Answer>>);
-
-#[derive(Clone, Copy, Default)]
-struct Answer {
-    /// The lane, and the value's bits.
-    question: (usize, u64),
-    asked: Live,
-    accepting: Live,
-}
-
-/// What the contexts that have been asked about a tabled value said. Threads share it, and only add bits.
-#[derive(Default)]
-struct Entry {
-    asked: [AtomicU64; GROUP / 64],
-    accepting: [AtomicU64; GROUP / 64],
-}
+/// For each step from the outside in, each context's known operand, as it is and as a whole number.
+type Operands = Vec<([f64; GROUP], [Whole; GROUP])>;
 
 /// Contexts with holes of one length, which are tried together.
 pub(super) struct Group<'a> {
     pub cache: &'a ExpressionCache<'a>,
     pub contexts: &'a [Context],
-    table: Vec<Entry>,
-    /// For each of the first lanes, those that may accept a whole number between the table and [`FAR`].
-    far: Vec<Live>,
-    /// For each context, those in its word of [`Live`] that have its shape, and so are computed in one loop.
-    alike: Vec<u64>,
-    pairs: usize,
-    /// Those that no thread is using.
-    memos: Mutex<Vec<Memo>>,
+    /// For each stored lane.
+    operands: Vec<Operands>,
+    /// Neighbours that have one shape, and so are computed in one loop.
+    batches: Vec<(Range<usize>, Live)>,
+    /// No context can tell 0 from -0.
+    pub has_one_zero: bool,
 }
 
 impl<'a> Group<'a> {
-    pub fn new(cache: &'a ExpressionCache<'a>, contexts: &'a [Context], pairs: usize) -> Self {
-        let alike = contexts.chunks(64).flat_map(|word| {
-            let bits = move |own: &Context| {
-                word.iter().rev().fold(0, |bits, other| bits << 1 | u64::from(own.is_shaped_like(other)))
-            };
-            word.iter().map(bits)
-        });
-        let lanes = TABLED_LANES.min(cache.lanes.goals.len());
-        let magnitudes = [TABLED.start.unsigned_abs() + 1, FAR].map(f64::from);
-        Self {
-            cache,
-            contexts,
-            table: (0..lanes * TABLED.len()).map(|_| Entry::default()).collect(),
-            far: (0..lanes)
-                .map(|lane| chosen(contexts, |context| may_accept(cache, context, lane, magnitudes)))
-                .collect(),
-            alike: alike.collect(),
-            pairs,
-            memos: Mutex::default(),
+    pub fn new(cache: &'a ExpressionCache<'a>, contexts: &'a [Context]) -> Self {
+        let mut batches: Vec<(Range<usize>, Live)> = Vec::new();
+        for batch in contexts.chunk_by(|a, b| a.shape().eq(b.shape())) {
+            let first = batches.last().map_or(0, |(places, _)| places.end);
+            let places = first..first + batch.len();
+            batches.push((places.clone(), set_of(places)));
         }
-    }
-
-    pub fn with_memo<T>(&self, work: impl FnOnce(&Memo) -> T) -> T {
-        let memos = || self.memos.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = memos().pop();
-        let slots = (self.pairs / 8).next_power_of_two().min(LARGEST_MEMO);
-        let memo = spare.unwrap_or_else(|| Memo(vec![Cell::default(); slots]));
-        let outcome = work(&memo);
-        memos().push(memo);
-        outcome
-    }
-
-    /// The live contexts that accept this value in this lane.
-    #[inline(always)]
-    pub fn sift(&self, memo: &Memo, mut live: Live, lane: usize, value: f64) -> Live {
-        let whole = value as i32;
-        if f64::from(whole).to_bits() == value.to_bits() && lane < self.far.len() {
-            if TABLED.contains(&whole) {
-                let entry = &self.table[lane * TABLED.len() + (whole - TABLED.start) as usize];
-                let unasked = std::array::from_fn(|word| live[word] & !entry.asked[word].load(Ordering::Acquire));
-                if is_any(unasked) {
-                    self.enter(entry, unasked, lane, value);
+        let depth = contexts.iter().map(|context| context.steps.len()).max().unwrap_or(0);
+        let mut operands = vec![vec![([0.0; GROUP], [0; GROUP]); depth]; HEAD];
+        for (place, context) in contexts.iter().enumerate() {
+            for (depth, step) in context.steps.iter().enumerate() {
+                for (lane, operands) in operands.iter_mut().enumerate() {
+                    let known = step.known(cache, lane);
+                    operands[depth].0[place] = known;
+                    operands[depth].1[place] = whole(known);
                 }
-                return both(live, entry.accepting.each_ref().map(|word| word.load(Ordering::Relaxed)));
-            }
-            if whole.unsigned_abs() <= FAR {
-                live = both(live, self.far[lane]);
             }
         }
-        if is_any(live) { self.recalled(memo, live, lane, value) } else { live }
+        let mut ops = contexts.iter().flat_map(|context| &context.steps).filter_map(|step| step.op);
+        let has_one_zero = cache.lanes.loose_goals.is_empty() && !ops.any(sees_sign_of_zero);
+        Self { cache, contexts, operands, batches, has_one_zero }
     }
 
-    /// The live contexts that a comparison's result could satisfy.
-    pub fn sift_bits(&self, memo: &Memo, live: Live) -> Live {
-        (0..self.cache.lanes.goals.len().min(HEAD))
-            .fold(live, |live, lane| either(self.sift(memo, live, lane, 0.0), self.sift(memo, live, lane, 1.0)))
+    /// Whether it is the bare hole, which accepts nothing but the goals.
+    pub fn wants_goals(&self) -> bool {
+        self.contexts[0].steps.is_empty() && self.cache.lanes.are_exact()
     }
 
-    #[cold]
-    fn enter(&self, entry: &Entry, unasked: Live, lane: usize, value: f64) {
-        let accepting = self.tried(unasked, lane, value);
-        for word in (0..unasked.len()).filter(|&word| unasked[word] != 0) {
-            // Whoever sees that a context was asked must also see its answer.
-            entry.accepting[word].fetch_or(accepting[word], Ordering::Relaxed);
-            entry.asked[word].fetch_or(unasked[word], Ordering::Release);
-        }
-    }
-
-    fn recalled(&self, memo: &Memo, live: Live, lane: usize, value: f64) -> Live {
-        // Asking a few is quicker than looking up what they said.
-        if live.iter().map(|word| word.count_ones()).sum::<u32>() <= 2 {
-            return self.tried_singly(live, lane, value);
-        }
-        let question = (lane, value.to_bits());
-        let slot =
-            &memo.0[FxBuildHasher.hash_one(question.1.rotate_left(32) ^ lane as u64) as usize & (memo.0.len() - 1)];
-        let mut answer = Some(slot.get())
-            .filter(|answer| answer.question == question)
-            .unwrap_or(Answer { question, ..Answer::default() });
-        let unasked: Live = std::array::from_fn(|word| live[word] & !answer.asked[word]);
-        if is_any(unasked) {
-            answer.asked = either(answer.asked, unasked);
-            answer.accepting = either(answer.accepting, self.tried(unasked, lane, value));
-            slot.set(answer);
-        }
-        both(live, answer.accepting)
-    }
-
-    fn tried_singly(&self, mut live: Live, lane: usize, value: f64) -> Live {
+    /// As `accepting`, for a few.
+    pub fn accepting_singly(&self, mut live: Live, lane: usize, value: f64) -> Live {
         let cache = self.cache;
         let language = self.cache.grammar.language;
         for (word, contexts) in live.iter_mut().zip(self.contexts.chunks(64)) {
@@ -186,48 +82,86 @@ impl<'a> Group<'a> {
         self.cache.lanes.accepts(lane, value) && !has_failed
     }
 
-    fn tried(&self, mut live: Live, lane: usize, value: f64) -> Live {
-        let cache = self.cache;
-        let language = self.cache.grammar.language;
-        let mut places = [0_u8; 64];
-        let mut values = [0.0; 64];
-        for (word, (contexts, alike)) in live.iter_mut().zip(self.contexts.chunks(64).zip(self.alike.chunks(64))) {
-            let mut rest = std::mem::take(word);
-            while rest != 0 {
-                let first = rest.trailing_zeros() as usize;
-                let mut batch = rest & alike[first];
-                let mut count = 0;
-                rest &= !batch;
-                while batch != 0 {
-                    (places[count], values[count]) = (batch.trailing_zeros() as u8, value);
-                    batch = batch & (batch - 1);
-                    count += 1;
-                }
-                for (depth, step) in contexts[first].steps.iter().enumerate().rev() {
-                    let (Some(op), side) = (step.op, step.side()) else { continue };
-                    specialised!(|language, op| for (&place, hole) in places[..count].iter().zip(&mut values) {
-                        let known = contexts[usize::from(place)].steps[depth].known(cache, lane);
-                        let (a, b) = if side == Some(0) { (known, *hole) } else { (*hole, known) };
-                        *hole = compute(language, op, a, b);
-                    });
-                }
-                for (&place, &value) in places[..count].iter().zip(&values) {
-                    *word |= u64::from(self.is_goal(lane, value)) << place;
+    /// The live contexts that accept this value in this lane.
+    pub fn accepting(&self, live: Live, lane: usize, value: f64) -> Live {
+        let mut accepting = Live::default();
+        for (places, batch) in &self.batches {
+            let mut open = both(live, *batch);
+            if !is_any(open) {
+                continue;
+            }
+            if let Some(operands) = self.operands.get(lane).filter(|_| !are_few(open))
+                && let value = self.as_seen_by(places.start, value)
+                && value != UNKNOWN
+            {
+                for word in (0..open.len()).filter(|&word| batch[word] & live[word] != 0) {
+                    let results = self.worked_out(operands, places.start, word, value);
+                    let lanes = self.cache.lanes;
+                    let [mut met, unknown] = wholes::find(&results, whole(lanes.goals[lane]));
+                    if !lanes.are_exact() {
+                        let is_met = |&bit: &usize| lanes.accepts(lane, results[bit].into());
+                        met = bits(open[word] & !unknown).filter(is_met).fold(0, |met, bit| met | 1 << bit);
+                    }
+                    accepting[word] |= open[word] & met;
+                    open[word] &= unknown;
                 }
             }
+            if is_any(open) {
+                accepting = either(accepting, self.accepting_alike(open, lane, value));
+            }
         }
-        live
+        accepting
     }
-}
 
-pub(super) fn chosen(contexts: &[Context], is_chosen: impl Fn(&Context) -> bool) -> Live {
-    let mut live = Live::default();
-    for (index, context) in contexts.iter().enumerate() {
-        live[index / 64] |= u64::from(is_chosen(context)) << (index % 64);
+    /// JavaScript's bit operators make a whole number of any value.
+    fn as_seen_by(&self, context: usize, value: f64) -> Whole {
+        let language = self.cache.grammar.language;
+        let innermost = self.contexts[context].steps.iter().rev().find_map(|step| step.op);
+        let truncates = language == Language::Js && innermost.is_some_and(Op::is_bitwise);
+        whole(if truncates { compute(Language::Js, Op::BitOr, value, 0.0) } else { value })
     }
-    live
-}
 
-pub(super) fn members(live: Live) -> impl Iterator<Item = usize> {
-    (0..GROUP).filter(move |index| live[index / 64] >> (index % 64) & 1 == 1)
+    /// Takes a value through the steps of the context at `model`, with the operands of each context in a word.
+    fn worked_out(&self, known: &Operands, model: usize, word: usize, value: Whole) -> [Whole; 64] {
+        let mut holes = [value; 64];
+        for (step, (_, known)) in self.contexts[model].steps.iter().zip(known).rev() {
+            let Some(op) = step.op else { continue };
+            let before = holes;
+            let mut operands = [&before[..]; 2];
+            if let Some(side) = step.side() {
+                operands[side] = &known[word * 64..][..64];
+            }
+            wholes::combine(self.cache.grammar.language, op, operands, &mut holes);
+        }
+        holes
+    }
+
+    /// The contexts have one shape.
+    fn accepting_alike(&self, live: Live, lane: usize, value: f64) -> Live {
+        let cache = self.cache;
+        let language = cache.grammar.language;
+        let mut accepting = Live::default();
+        for (index, contexts) in self.contexts.chunks(64).enumerate().filter(|&(index, _)| live[index] != 0) {
+            let mut places = [0_u8; 64];
+            let mut values = [value; 64];
+            let count = places.iter_mut().zip(bits(live[index])).map(|(place, bit)| *place = bit as u8).count();
+            for (depth, step) in contexts[usize::from(places[0])].steps.iter().enumerate().rev() {
+                let (Some(op), side) = (step.op, step.side()) else { continue };
+                let stored = self.operands.get(lane).map(|operands| &operands[depth].0[index * 64..][..64]);
+                specialised!(|language, op| for (&place, hole) in places[..count].iter().zip(&mut values) {
+                    let place = usize::from(place) % 64;
+                    let known =
+                        stored.map_or_else(|| contexts[place].steps[depth].known(cache, lane), |all| all[place]);
+                    let (a, b) = if side == Some(0) { (known, *hole) } else { (*hole, known) };
+                    *hole = compute(language, op, a, b);
+                });
+            }
+            let goal = Some(cache.lanes.goals[lane]).filter(|goal| cache.lanes.are_exact() && !goal.is_nan());
+            for (&place, &value) in places[..count].iter().zip(&values) {
+                let is_goal = goal.map_or_else(|| self.is_goal(lane, value), |goal| value == goal);
+                accepting[index] |= u64::from(is_goal) << place;
+            }
+        }
+        accepting
+    }
 }

@@ -1,11 +1,12 @@
 //! Finds a short formula that agrees with the target of a `problem`. Two searches take turns.
 //!
 //! The `exhaustive` one finds the shortest formula of a `grammar`. Candidates are compared on a few `lanes`: inputs
-//! that the target has been sampled at. A `cache` holds every distinct expression up to some length. A `scan` for a
-//! greater length never builds its candidates: it joins two of the cache's expressions inside many `context`s at once,
-//! lane by lane, and drops a whole `group` at the first lane that fails; `prune` rules some out unseen. A hit that
-//! `check` refutes adds its counterexample as a lane. No hit on the lanes means no hit at all, so each length is
-//! exhausted. A hit whose agreement depends on the last bit of `**` counts as refuted.
+//! that the target has been sampled at. A `cache` holds every distinct expression up to some length, in a `trie`. A
+//! `scan` for a greater length never builds its candidates: it `join`s two of the cache's expressions inside a `group`
+//! of `context`s, lane by lane, for as long as any is `live`. A `sieve` remembers what those said of each value,
+//! `wholes` works out many small numbers at once, and `prune` rules some contexts out unseen. A hit that `check`
+//! refutes adds its counterexample as a lane. No hit on the lanes means no hit at all, so each length is exhausted. A
+//! hit whose agreement depends on the last bit of `**` counts as refuted.
 //!
 //! The `golfer` reaches longer formulas, and those outside the grammar. Both improve one `answer`, until the
 //! `budget` stops them.
@@ -18,10 +19,15 @@ mod exhaustive;
 mod golfer;
 mod grammar;
 mod group;
+mod join;
 mod lanes;
+mod live;
 mod problem;
 mod prune;
 mod scan;
+mod sieve;
+mod trie;
+mod wholes;
 
 use std::time::{Duration, Instant};
 

@@ -1,27 +1,22 @@
 //! Tries every expression of one length.
 
 use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
-use adit_formula::internal::{Graph, Id, Node, Op};
-use adit_formula::specialised;
+use adit_formula::internal::Op;
 use rayon::prelude::*;
 
 use super::budget::{Budget, Stop};
-use super::cache::{DEPTH, ExpressionCache, HEAD, Reference, Row};
+use super::cache::ExpressionCache;
 use super::context::Context;
-use super::grammar::compute;
-use super::group::{GROUP, Group, Live, Memo, chosen, is_any, members};
+use super::group::Group;
+use super::join::{Filter, Hit, Join};
+use super::live::{GROUP, chosen, is_any};
+use super::prune::can_meet_goals;
+use super::sieve::Sieve;
 
-const PAIRS_A_TASK: usize = 1 << 19;
-
+const PAIRS_A_TASK: usize = 1 << 20;
 const BYTES_A_CONTEXT: usize = 512;
-
-pub(super) struct Hit {
-    pub graph: Graph,
-    pub output: Id,
-}
-
-pub(super) type Filter<'a> = &'a (dyn Fn(&Graph, Id) -> bool + Sync);
 
 /// The first expression of this length that meets the goal in every lane, and is wanted.
 pub(super) fn scan(
@@ -32,14 +27,21 @@ pub(super) fn scan(
 ) -> Result<Option<Box<Hit>>, Stop> {
     let mut by_hole = vec![Vec::new(); length + 1];
     let are_all_listed = list_contexts(cache, &mut by_hole, budget);
+    by_hole.iter_mut().for_each(|contexts| contexts.sort_by(|a, b| a.shape().cmp(b.shape())));
     // Short holes have many contexts, which share their work: so an answer among them comes soonest.
     for (hole, contexts) in by_hole.iter().enumerate().filter(|(_, contexts)| !contexts.is_empty()) {
         let tasks = tasks(cache, hole);
-        let pairs: usize = tasks.iter().map(|task| task.rows[0].len() * task.rows[1].len()).sum();
+        let pairs: usize = tasks.iter().map(|task| task.pairs).sum();
         let try_group = |contexts: &[Context]| {
-            let group = Group::new(cache, contexts, pairs);
+            let group = Group::new(cache, contexts);
+            let idle = Mutex::new(Vec::new());
+            let idle = || idle.lock().unwrap_or_else(PoisonError::into_inner);
             let try_task = |task: &Task| {
-                budget.has_time().map(|()| group.with_memo(|memo| task.run(&group, memo, is_wanted))).transpose()
+                let spare = idle().pop();
+                let mut sieve = spare.unwrap_or_else(|| Sieve::new(&group, pairs));
+                let outcome = budget.has_time().map(|()| task.run(&mut sieve, is_wanted));
+                idle().push(sieve);
+                outcome.transpose()
             };
             tasks.par_iter().with_max_len(1).find_map_first(try_task)
         };
@@ -73,7 +75,10 @@ fn list_contexts(cache: &ExpressionCache, by_hole: &mut [Vec<Context>], budget: 
 struct Task {
     operator: Option<usize>,
     blocks: [usize; 2],
-    rows: [Range<usize>; 2],
+    /// Of the first lane.
+    runs: [Range<usize>; 2],
+    /// About how many pairs of rows those have.
+    pairs: usize,
 }
 
 fn tasks(cache: &ExpressionCache, length: usize) -> Vec<Task> {
@@ -86,120 +91,47 @@ fn tasks(cache: &ExpressionCache, length: usize) -> Vec<Task> {
         .map(|(operator, blocks)| (Some(operator), blocks));
     let mut tasks = Vec::new();
     for (operator, blocks) in stored.chain(joins) {
-        let [left, right] = blocks.map(|block| cache.blocks[block].rows.len());
-        let counts = [left, if operator.is_some() { right } else { 1 }];
-        let long = usize::from(counts[1] > counts[0]);
-        let step = (PAIRS_A_TASK / counts[1 - long]).max(64);
-        for first in (0..counts[long]).step_by(step) {
-            let mut rows = counts.map(|count| 0..count);
-            rows[long] = first..counts[long].min(first + step);
-            tasks.push(Task { operator, blocks, rows });
+        let [left, right] = blocks.map(|block| &cache.blocks[block]);
+        let pairs = left.rows.len() * operator.map_or(1, |_| right.rows.len());
+        let counts = [left.trie[0].wholes.len(), operator.map_or(1, |_| right.trie[0].wholes.len())];
+        let short = usize::from(counts[1] < counts[0]);
+        // Tasks are cut from the short side first, since the long one is worked on many runs at a time.
+        let wanted = pairs.div_ceil(PAIRS_A_TASK);
+        let mut cuts = [wanted.div_ceil(counts[short]); 2];
+        cuts[short] = wanted.min(counts[short]);
+        let [lefts, rights] = [0, 1].map(|side| {
+            let step = counts[side].div_ceil(cuts[side]);
+            (0..counts[side]).step_by(step).map(move |first| first..counts[side].min(first + step))
+        });
+        let pairs = pairs / (lefts.len() * rights.len());
+        for left in lefts {
+            tasks.extend(rights.clone().map(|right| Task { operator, blocks, runs: [left.clone(), right], pairs }));
         }
     }
     tasks
 }
 
 impl Task {
-    fn run(&self, group: &Group, memo: &Memo, is_wanted: Filter) -> Option<Box<Hit>> {
+    fn run(&self, sieve: &mut Sieve, is_wanted: Filter) -> Option<Box<Hit>> {
+        let group = sieve.group;
         let cache = group.cache;
-        let language = group.cache.grammar.language;
         let operator = self.operator.map(|index| &cache.grammar.operators[index]);
         let class = operator.map_or(cache.blocks[self.blocks[0]].class, |operator| operator.gives);
         let op = operator.and_then(|operator| operator.op);
-        let rows = self.blocks.map(|block| &cache.blocks[block].rows[..]);
+        let sides = self.blocks.map(|block| &cache.blocks[block]);
         let live = chosen(group.contexts, |context| context.admits(class));
-        let live = if op.is_some_and(Op::is_comparison) { group.sift_bits(memo, live) } else { live };
-        if !is_any(live) {
+        let live = if op.is_some_and(Op::is_comparison) { sieve.sift_bits(live) } else { live };
+        let may_meet_goals = |side: usize| {
+            let [first, last] =
+                [self.runs[side].start, self.runs[side].end - 1].map(|run| sides[side].trie[0].rows(run));
+            let rows = &sides[side].rows[first.start..last.end];
+            rows.iter().any(|row| operator.is_none_or(|operator| can_meet_goals(cache, operator, &row.head, side)))
+        };
+        let short = usize::from(sides[1].rows.len() < sides[0].rows.len());
+        if !is_any(live) || group.wants_goals() && !may_meet_goals(short) {
             return None;
         }
 
-        let join = Join { group, memo, is_wanted, op, blocks: self.blocks, rows, lanes: cache.lanes.goals.len() };
-        match op {
-            Some(op) => {
-                specialised!(|language, op| join.runs(0, self.rows.clone(), live, |a, b| compute(language, op, a, b)))
-            }
-            None => join.runs(0, self.rows.clone(), live, |a, _| a),
-        }
-    }
-}
-
-struct Join<'a> {
-    group: &'a Group<'a>,
-    memo: &'a Memo,
-    is_wanted: Filter<'a>,
-    op: Option<Op>,
-    blocks: [usize; 2],
-    rows: [&'a [Row]; 2],
-    lanes: usize,
-}
-
-impl Join<'_> {
-    /// Within each range, the rows agree in the lanes before this one. Runs that agree in it too stand or fall
-    /// together.
-    fn runs(
-        &self,
-        lane: usize,
-        [left, right]: [Range<usize>; 2],
-        live: Live,
-        value: impl Fn(f64, f64) -> f64 + Copy,
-    ) -> Option<Box<Hit>> {
-        if lane == DEPTH.min(self.lanes) || left.len() * right.len() == 1 {
-            return left.into_iter().find_map(|a| right.clone().find_map(|b| self.pair(lane, [a, b], live, value)));
-        }
-        let mut a = left.start;
-        while a < left.end {
-            let a_row = &self.rows[0][a];
-            let mut b = right.start;
-            let a_end = left.end.min(a_row.ends[lane] as usize);
-            while b < right.end {
-                let b_row = &self.rows[1][b];
-                let b_end = right.end.min(b_row.ends[lane] as usize);
-                let live = self.group.sift(self.memo, live, lane, value(a_row.head[lane], b_row.head[lane]));
-                if is_any(live)
-                    && let Some(hit) = self.runs(lane + 1, [a..a_end, b..b_end], live, value)
-                {
-                    return Some(hit);
-                }
-                b = b_end;
-            }
-            a = a_end;
-        }
-        None
-    }
-
-    #[inline(always)]
-    fn pair(
-        &self,
-        first: usize,
-        places: [usize; 2],
-        mut live: Live,
-        value: impl Fn(f64, f64) -> f64,
-    ) -> Option<Box<Hit>> {
-        let a = &self.rows[0][places[0]].head;
-        let b = &self.rows[1][places[1]].head;
-        for lane in first..HEAD.min(self.lanes) {
-            live =
-                Some(self.group.sift(self.memo, live, lane, value(a[lane], b[lane]))).filter(|&live| is_any(live))?;
-        }
-        self.finish(places, live, &value)
-    }
-
-    #[cold]
-    fn finish(&self, places: [usize; 2], mut live: Live, value: &dyn Fn(f64, f64) -> f64) -> Option<Box<Hit>> {
-        let cache = self.group.cache;
-        let operands = [0, 1].map(|side| Reference { block: self.blocks[side] as u16, row: places[side] as u32 });
-        for lane in HEAD..self.lanes {
-            let mut values = [0.0; 2];
-            (0..2).for_each(|side| cache.fill_row(operands[side], lane, &mut values[side..=side]));
-            live = Some(self.group.sift(self.memo, live, lane, value(values[0], values[1])))
-                .filter(|&live| is_any(live))?;
-        }
-        members(live).find_map(|context| {
-            let mut graph = Graph::default();
-            let ids = operands.map(|operand| cache.build(operand, &mut graph));
-            let hole = self.op.map_or(ids[0], |op| graph.add(Node::Apply(cache.grammar.language, op, ids)));
-            let output = self.group.contexts[context].build(cache, hole, &mut graph);
-            (self.is_wanted)(&graph, output).then(|| Box::new(Hit { graph, output }))
-        })
+        Join { sieve, is_wanted, op, blocks: self.blocks, sides }.first_hit(self.runs.clone(), live)
     }
 }

@@ -422,8 +422,8 @@ function noise(x, y, z) end
 ---@return Vec vector
 function vec2(x, y) end
 
----A vector with the parts `.x`, `.y` and `.z`. One number fills all three, and a `vec2` fills two.
----@param x number|Vec
+---A vector with the parts `.x`, `.y` and `.z`. One number fills all three, and a `vec2` fills two. A colour from `rgb`, `hsl` or `pal` gives its red, green and blue.
+---@param x number|Vec|Color
 ---@param y? number|Vec
 ---@param z? number
 ---@return Vec vector

@@ -6,6 +6,7 @@ use crate::support::{Folder, printed};
 fn each_operator_and_function_gives_what_glsl_would() {
     let cases = [
         ("vec3(1), vec3(vec2(1, 2), 3), vec3(0, vec2(7))", "vec3(1, 1, 1)\tvec3(1, 2, 3)\tvec3(0, 7, 7)"),
+        ("vec3(rgb(1, 0.2, 0)), pow(a, 2)", "vec3(1, 0.2, 0)\tvec3(1, 4, 9)"),
         ("a.x, a.g, a[3], #a, a[4], a.zy, a.bbr", "1.0\t2.0\t3.0\t3\tnil\tvec2(3, 2)\tvec3(3, 3, 1)"),
         ("a + b, a - 1, 1 - a, -a", "vec3(5, -3, 9)\tvec3(0, 1, 2)\tvec3(0, -1, -2)\tvec3(-1, -2, -3)"),
         (
@@ -45,6 +46,11 @@ fn a_mistake_gets_its_line_and_its_cause_inside_a_shader_or_outside() {
         ("return length(x)", "length: v must be a vec2 or a vec3"),
         ("return max(vec2(x), vec3(y))", "max: argument 1 must be a number or a vec3, not a vec2"),
         ("return mix(vec3(x), 'red', 0.5)", "mix: a "),
+        ("return vec3(0.2) * hsl(x, 1, 0.5)", "a colour is no number"),
+        ("return min(rgb(1, 0, 0), vec3(x))", "a colour is no number"),
+        ("return vec2(rgb(1, 0, x))", "vec2: it takes 2 parts"),
+        ("return rgb(vec3(x))", "must be a number, not a vector"),
+        ("return mod(x, 2)", "write a % b"),
         ("return abs {}", "bad argument #1 to 'abs'"),
     ] {
         for call in ["f(1, 2)", "shade(f)"] {

@@ -13,6 +13,17 @@ const FORBIDDEN: [&str; 6] = ["io", "os", "debug", "package", "dofile", "loadfil
 const LIBRARIES: [&str; 5] = ["math", "string", "table", "utf8", "coroutine"];
 const CART_FUNCTIONS: &str = "btn btnp elli ellib exit fget fset map memcpy memset mget mset music paint peek peek1 \
                               peek2 peek4 pmem poke poke1 poke2 poke4 reset sfx spr sync textri time trace tstamp ttri vbank";
+/// What to write for a function of GLSL.
+const FROM_GLSL: [(&str, &str); 8] = [
+    ("mod", "write a % b"),
+    ("mat2 mat3 mat4", "there are no matrices: to turn p, write vec2(c * p.x - s * p.y, s * p.x + c * p.y)"),
+    ("vec4", "there are only vec2 and vec3"),
+    ("reflect", "write ray - 2 * dot(normal, ray) * normal"),
+    ("distance", "write length(a - b)"),
+    ("round", "write floor(x + 0.5)"),
+    ("radians", "write rad"),
+    ("iResolution", "the size is W by H"),
+];
 const MOST_NAMES_SEARCHED: usize = 10_000;
 
 /// The error has no file if the error holds no trace of one.
@@ -70,6 +81,11 @@ fn reword(message: &str, lua: &Lua) -> String {
         _ if let Some(why) = called_variable(message).and_then(|name| new_names::why_withheld(lua, name)) => Some(why),
         (Some(name), _) if message.starts_with("attempt to call") && CART_FUNCTIONS.split(' ').any(|it| it == name) => {
             Some(format!("; only carts have it: {}", how_to_make_a_cart(lua)))
+        }
+        (Some(name), _)
+            if let Some((_, hint)) = FROM_GLSL.iter().find(|(all, _)| all.split(' ').any(|it| it == name)) =>
+        {
+            Some(format!("; {hint}"))
         }
         (Some(name), _) => {
             let known = names_in(&lua.globals()).into_iter().chain(new_names::all(lua).into_iter().map(String::from));

@@ -91,7 +91,11 @@ impl Tracer<'_> {
             I::Clear { first, last } => path.stack[base + first..=base + last].fill(NIL),
             I::SetUpvalue { index, from } => match frame.closure.upvalues[index] {
                 Upvalue::Slot(slot) => path.stack[slot] = path.stack[base + from],
-                Upvalue::Fixed(_) => return Err(Stop::Unsupported("sets a variable from outside".into())),
+                Upvalue::Fixed(_) => {
+                    return Err(Stop::Unsupported(
+                        "sets a variable from outside, or one that a closure has kept".into(),
+                    ));
+                }
             },
             instruction @ (I::Get { to, table, key } | I::Method { to, object: table, key }) => {
                 let table = self.read(frame, path, table)?;

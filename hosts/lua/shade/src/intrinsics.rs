@@ -34,9 +34,7 @@ impl Tracer<'_> {
                 Number::new(id, Facts::whole(Kinds::INT, 0.0, u32::MAX.into()), true)
             }
             (Intrinsic::Channel, &[Traced::Number(bytes), Traced::Known(Known::Value(Value::Int(shift)))]) => {
-                let id = self.steps.add(Code::Channel(shift as u32), &[self.numbers[bytes].id]);
-                self.steps.all[id].magnitude = 1.0;
-                Number::new(id, Facts { may_have_fraction: true, ..Facts::whole(Kinds::FLOAT, 0.0, 1.0) }, false)
+                self.channel(self.numbers[bytes].id, shift as u32)
             }
             (Intrinsic::Vector(function), _) => return self.vector_function(function, arguments),
             (Intrinsic::IsVector, &[traced]) => return Ok(Traced::of(Value::Bool(self.vector(traced)?.is_some()))),
@@ -51,6 +49,13 @@ impl Tracer<'_> {
             _ => return Err(Stop::Fails),
         };
         Ok(self.traced(number))
+    }
+
+    /// One of an integer's bytes, from 0 to 1.
+    pub fn channel(&mut self, bits: Id, shift: u32) -> Number {
+        let id = self.steps.add(Code::Channel(shift), &[bits]);
+        self.steps.all[id].magnitude = 1.0;
+        Number::new(id, Facts { may_have_fraction: true, ..Facts::whole(Kinds::FLOAT, 0.0, 1.0) }, false)
     }
 
     /// It adds no step for a number that cannot be a fraction, and its steps are skipped from the first real colour on.

@@ -50,7 +50,7 @@ pub use globals::{GlobalUses, Uses, global_uses};
 pub use literals::{Literals, literals};
 pub use machine::{Column, LANES, Machine, Pictures};
 pub use schedule::Program;
-pub use script::{Callee, Intrinsic, Known, Object, Script, VectorFunction};
+pub use script::{Callee, Colors, Intrinsic, Known, Object, Script, VectorFunction};
 pub use single_results::SingleResults;
 
 /// `wrapper(function, x, y)` must give an integer. The program holds for these columns and rows only.

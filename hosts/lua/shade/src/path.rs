@@ -56,6 +56,11 @@ impl<'a> Frame<'a> {
         }
     }
 
+    /// Whether a path that goes from one instruction to another is then behind all that wait.
+    pub fn is_first(&self, from: usize, to: usize) -> bool {
+        to > from && self.waiting.first_key_value().is_none_or(|(&first, _)| (to, 0) < first)
+    }
+
     pub fn go(&mut self, path: Path, from: usize, to: usize) {
         let key = if to > from { (to, 0) } else { (self.closure.prototype.loop_ends[to], usize::MAX - to) };
         self.waiting.entry(key).or_insert((to, Vec::new())).1.push(path);

@@ -55,6 +55,9 @@ pub enum Callee {
     Doubtful(String),
 }
 
+/// The integers that `rgb`, `hsl` and `pal` give.
+pub type Colors = std::ops::Range<i64>;
+
 /// The script, as it is while `shade` is called. An error ends the sentence "it runs slowly, since it…".
 pub trait Script {
     fn text(&mut self, bytes: &[u8]) -> Result<Object, String>;
@@ -63,6 +66,7 @@ pub trait Script {
     fn is_plain(&self, object: Object) -> bool;
     /// That of a table, or else nil.
     fn metatable(&mut self, object: Object) -> Known;
+    fn colors(&self) -> Colors;
     /// The parts of a `vec2` or a `vec3`.
     fn vector(&self, object: Object) -> Option<&[f64]>;
     /// Whether it is a function that is applied to each part of a vector.

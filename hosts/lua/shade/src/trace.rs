@@ -88,7 +88,7 @@ impl Tracer<'_> {
         if closure.is_stale {
             return Err(Stop::Unsupported("calls a function that has outlived its locals".into()));
         }
-        *path = self.run(&closure, path.clone(), at + 1)?;
+        *path = self.run(&closure, std::mem::take(path), at + 1)?;
         Ok(())
     }
 
@@ -139,11 +139,9 @@ impl Tracer<'_> {
         path.stack.resize(base + prototype.registers, NIL);
         let mut frame = Frame::new(closure, base, path);
         self.calls.push((prototype.clone(), 0));
-        while let Some(((waited_at, rank), (place, paths))) = frame.waiting.pop_first() {
-            if let Some((_, reached)) = self.calls.last_mut() {
-                *reached = place;
-            }
-            let path = self.meet(paths);
+        while let Some(((waited_at, rank), (mut place, paths))) = frame.waiting.pop_first() {
+            self.reach(place);
+            let mut path = self.meet(paths);
             frame.forget_loops_before(waited_at);
             let is_counted = matches!(prototype.code[waited_at], Instruction::Count { at, .. }
                 if matches!(path.stack[base + at..], [Traced::Known(_), Traced::Known(_), ..]));
@@ -151,7 +149,16 @@ impl Tracer<'_> {
                 self.fall_back(path.guard, "has a loop with no known end, which turns more than 1,024 times");
                 continue;
             }
-            self.attempt(&mut frame, path, place)?;
+            // A path that is still the furthest behind need not wait.
+            while let Some(next) = self.attempt(&mut frame, &mut path, place)? {
+                if !frame.is_first(place, next) {
+                    frame.go(path, place, next);
+                    break;
+                }
+                place = next;
+                self.reach(place);
+                frame.forget_loops_before(place);
+            }
         }
         self.calls.pop();
         self.close(base);
@@ -163,6 +170,12 @@ impl Tracer<'_> {
         let path = Path { top, ..self.meet(frame.returned) };
         self.steps.guard = path.guard;
         Ok(path)
+    }
+
+    fn reach(&mut self, place: usize) {
+        if let Some((_, reached)) = self.calls.last_mut() {
+            *reached = place;
+        }
     }
 
     /// Executes one instruction, with any call that it makes, and returns the next.
@@ -186,17 +199,18 @@ impl Tracer<'_> {
         }
     }
 
-    fn attempt(&mut self, frame: &mut Frame, mut path: Path, place: usize) -> Outcome<()> {
+    /// Returns where the path goes on, unless it has ended or split.
+    fn attempt(&mut self, frame: &mut Frame, path: &mut Path, place: usize) -> Outcome<Option<usize>> {
         self.steps.guard = path.guard;
         self.work += 1;
         let outcome = match self.work.max(self.steps.all.len()) {
-            ..MOST_WORK => self.advance(frame, &mut path, place),
+            ..MOST_WORK => self.advance(frame, path, place),
             _ => Err(Stop::Unsupported(format!(
-                "takes more than {MOST_WORK} steps, once its loops and calls are expanded"
+                "takes more than {MOST_WORK} steps, once its loops and calls are expanded; give each loop a small count"
             ))),
         };
         match outcome {
-            Ok(next) => frame.go(path, place, next),
+            Ok(next) => return Ok(Some(next)),
             Err(Stop::Ends) => {}
             Err(Stop::Fails) => self.fall_back(path.guard, "raises an error"),
             Err(Stop::Lost(why)) => self.steps.fall_back(path.guard, Error { is_untraced: true, ..self.error(&why) }),
@@ -213,11 +227,13 @@ impl Tracer<'_> {
                             *slot = traced;
                         }
                     }
-                    self.attempt(frame, split, place)?;
+                    if let Some(next) = self.attempt(frame, &mut split, place)? {
+                        frame.go(split, place, next);
+                    }
                 }
             }
             Err(aborted) => return Err(aborted),
         }
-        Ok(())
+        Ok(None)
     }
 }

@@ -6,7 +6,7 @@ use adit_formula::internal::{Kinds, Op, Value};
 
 use crate::script::{Known, VectorFunction};
 use crate::tracer::{Outcome, Stop, Tracer};
-use crate::values::{NIL, Traced, Vector};
+use crate::values::{Condition, NIL, Traced, Vector};
 
 impl Tracer<'_> {
     /// One that the shader has made, or one from outside.
@@ -59,6 +59,9 @@ impl Tracer<'_> {
             |(vector, argument): (&Option<Vector>, &Traced)| vector.map_or(argument.is_number(), |it| it.size == size);
         if !vectors.iter().zip(arguments).all(fits) {
             return Err(Stop::Fails);
+        }
+        for &argument in arguments.iter().filter(|argument| argument.is_number()) {
+            self.leave_colors_to_lua(argument)?;
         }
         let mut parts = arguments.to_vec();
         let result = self.new_vector(size, |tracer, index| {
@@ -123,7 +126,8 @@ impl Tracer<'_> {
         for &argument in arguments {
             match self.vector(argument)? {
                 Some(vector) => parts.extend(&vector.parts[..vector.size]),
-                None if argument.is_number() => parts.push(argument),
+                None if let Some(channels) = self.channels(argument) => parts.extend(channels),
+                None if argument.is_number() => parts.push(self.leave_colors_to_lua(argument).map(|()| argument)?),
                 None => return Err(Stop::Fails),
             }
         }
@@ -131,6 +135,40 @@ impl Tracer<'_> {
             return Err(Stop::Fails);
         }
         self.new_vector(size, |_, index| Ok(parts[index % parts.len()]))
+    }
+
+    /// Red, green and blue, of what is a colour for all pixels.
+    fn channels(&mut self, traced: Traced) -> Option<[Traced; 3]> {
+        let colors = self.script.colors();
+        let number = self.number(traced).ok()?;
+        if !(number.is_int() && number.facts.low >= colors.start as f64 && number.facts.high < colors.end as f64) {
+            return None;
+        }
+        let bits = self.bits(number);
+        Some([16, 8, 0].map(|shift| {
+            let channel = self.channel(bits, shift);
+            self.traced(channel)
+        }))
+    }
+
+    /// A colour is an integer, but no part of a vector.
+    fn leave_colors_to_lua(&mut self, traced: Traced) -> Outcome<()> {
+        let colors = self.script.colors();
+        let number = self.number(traced)?;
+        if !number.facts.kinds.has(Kinds::INT) || number.as_int < colors.start as f64 {
+            return Ok(());
+        }
+        let [first, end] = [colors.start, colors.end].map(|bound| self.constant(Value::Int(bound)));
+        let mut inside = self.steps.guard;
+        for test in [self.compare(Op::Le, first, number), self.compare(Op::Lt, number, end)] {
+            match test {
+                Condition::Always(false) => return Ok(()),
+                Condition::Always(true) => {}
+                Condition::Within(mask) => inside = self.steps.fork(inside, mask)[0],
+            }
+        }
+        self.fall_back(inside, "has a colour among a vector's numbers");
+        Ok(())
     }
 
     fn dot(&mut self, a: Vector, b: Vector) -> Outcome<Traced> {

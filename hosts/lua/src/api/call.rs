@@ -128,6 +128,9 @@ pub(super) fn expected<T>(what: &str, value: &Value) -> Parsed<T> {
         Value::UserData(data) if let Ok(name) = data.metatable().and_then(|it| it.get::<String>("__name")) => {
             format!("a {name}")
         }
+        Value::Table(table) if let Some(Ok(name)) = table.metatable().map(|it| it.raw_get::<String>("__name")) => {
+            format!("a {}", printable(&name, LONGEST_QUOTE))
+        }
         other => format!("a {}", other.type_name()),
     };
     Err(format!("must be {what}, not {found}"))

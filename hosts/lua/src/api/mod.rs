@@ -6,7 +6,7 @@ mod call;
 mod canvases;
 mod center_lines;
 mod class;
-mod colors;
+pub(crate) mod colors;
 mod drawing;
 mod formulas;
 mod inputs;

@@ -1,19 +1,27 @@
 -- The metatable of `vec2` and `vec3`. A vector is a list of floats.
 
+---@type integer, integer, string
+local FIRST_COLOR, END_OF_COLORS, NO_COLOR = ...
+
 local error, getmetatable, setmetatable, type = error, getmetatable, setmetatable, type
-local byte, format = string.byte, string.format
+local byte, format, number_type = string.byte, string.format, math.type
 local PLACES = { x = 1, y = 2, z = 3, r = 1, g = 2, b = 3 }
 local LETTER_PLACES = {}
 for letter, place in pairs(PLACES) do LETTER_PLACES[byte(letter)] = place end
 
 -- `getmetatable` gives this, and not a table that a script could change.
 local SEAL = function() end
-local Vector = { __metatable = SEAL }
+local Vector = { __metatable = SEAL, __name = "vector" }
 
 ---@param value any
 local function name_of(value)
   if getmetatable(value) == SEAL then return "a vec" .. #value end
   return value == nil and "nil" or "a " .. type(value)
+end
+
+---@param number number
+local function refuse_color(number)
+  if number >= FIRST_COLOR and number < END_OF_COLORS and number_type(number) == "integer" then error(NO_COLOR, 3) end
 end
 
 ---@param verb string
@@ -24,8 +32,10 @@ local function operator(verb, apply)
   return function(a, b)
     local result
     if type(b) == "number" then
+      refuse_color(b)
       result = { apply(a[1], b), apply(a[2], b), a[3] and apply(a[3], b) }
     elseif type(a) == "number" then
+      refuse_color(a)
       result = { apply(a, b[1]), apply(a, b[2]), b[3] and apply(a, b[3]) }
     elseif getmetatable(a) == getmetatable(b) and #a == #b then
       result = { apply(a[1], b[1]), apply(a[2], b[2]), a[3] and apply(a[3], b[3]) }

@@ -3,11 +3,14 @@
 use mlua::{Function, Lua, MultiValue, Result, Table, Value};
 
 use super::call::{Call, Parsed, expected, number};
+use super::colors::{MADE, Numeric};
 use super::{Declaration, Section, quick};
 
 const METATABLE: &str = "vector";
+const NO_COLOR: &str = "a colour is no number: make a vector of it, as in vec3(hsl(h, s, l))";
 /// These functions of `math` work on each part of a vector.
-pub(crate) const FOR_EACH_PART: &str = "abs acos asin atan ceil cos exp floor log max min sin sqrt tan";
+pub(crate) const FOR_EACH_PART: &str =
+    "abs acos asin atan ceil cos cosh exp floor log max min pow sin sinh sqrt tan tanh";
 
 pub(super) const SECTION: Section = Section {
     title: "Vectors",
@@ -23,9 +26,10 @@ pub(super) const SECTION: Section = Section {
         },
         Declaration {
             name: "vec3",
-            parameters: "x: number|Vec, y?: number|Vec, z?: number",
+            parameters: "x: number|Vec|Color, y?: number|Vec, z?: number",
             returns: "vector: Vec",
-            help: "A vector with the parts `.x`, `.y` and `.z`. One number fills all three, and a `vec2` fills two.",
+            help: "A vector with the parts `.x`, `.y` and `.z`. One number fills all three, and a `vec2` fills two. \
+                   A colour from `rgb`, `hsl` or `pal` gives its red, green and blue.",
             call: |call| make(call, 3),
         },
         Declaration {
@@ -71,7 +75,8 @@ pub(super) const SECTION: Section = Section {
 };
 
 pub(super) fn install(lua: &Lua) -> Result<()> {
-    let metatable: Table = lua.load(include_str!("vectors.lua")).set_name("=vectors").call(())?;
+    let metatable: Table =
+        lua.load(include_str!("vectors.lua")).set_name("=vectors").call((MADE.start, MADE.end, NO_COLOR))?;
     lua.set_named_registry_value(METATABLE, &metatable)?;
     let math: Table = lua.globals().raw_get("math")?;
     for name in FOR_EACH_PART.split(' ') {
@@ -117,6 +122,9 @@ pub(super) fn for_each_part(
             return Err(refuse(format!("argument {} {why}", index + 1)));
         }
     }
+    if arguments.iter().any(|argument| as_color(argument).is_some()) {
+        return Err(refuse(NO_COLOR.into()));
+    }
     let result = |index: usize| {
         let part = |(argument, vector): (&Value, &Option<Vec<f64>>)| {
             vector.as_ref().map_or_else(|| argument.clone(), |parts| Value::Number(parts[index]))
@@ -124,6 +132,12 @@ pub(super) fn for_each_part(
         work(arguments.iter().zip(&vectors).map(part).collect())
     };
     new(lua, (0..size).map(result).collect::<Result<Vec<f64>>>()?)
+}
+
+/// Red, green and blue.
+fn as_color(value: &Value) -> Option<[f64; 3]> {
+    let bits = value.as_integer().filter(|&bits| Numeric::Int(bits).is_made())?;
+    Some([16, 8, 0].map(|shift| f64::from((bits >> shift) as u8) / 255.0))
 }
 
 fn new(lua: &Lua, parts: impl IntoIterator<Item = f64>) -> Result<Table> {
@@ -151,6 +165,7 @@ fn make(call: &Call, size: usize) -> Result<MultiValue> {
     for (index, argument) in call.arguments.iter().enumerate() {
         match parts(call.lua, argument) {
             Some(parts) => all.extend(parts),
+            None if let Some(channels) = as_color(argument) => all.extend(channels),
             None => all.push(number(argument).map_err(|why| call.error(format!("argument {} {why}", index + 1)))?),
         }
     }

@@ -4,10 +4,11 @@
 use std::ffi::c_void;
 
 use adit_formula::internal::{Language, Syntax, Value as Plain};
-use adit_shade::{Callee, Intrinsic, Known, Object, Script, VectorFunction};
+use adit_shade::{Callee, Colors, Intrinsic, Known, Object, Script, VectorFunction};
 use mlua::{Function, Lua, MultiValue, Table, Value, ffi};
 use rustc_hash::FxHashMap as HashMap;
 
+use crate::api::colors::MADE;
 use crate::api::vectors::is_vector;
 use crate::offscreen::Handle;
 
@@ -200,6 +201,10 @@ impl Script for RunningScript<'_> {
 
     fn metatable(&mut self, object: Object) -> Known {
         self.known(self.objects[object].as_table().and_then(Table::metatable).map_or(Value::Nil, Value::Table))
+    }
+
+    fn colors(&self) -> Colors {
+        MADE
     }
 
     fn vector(&self, object: Object) -> Option<&[f64]> {

@@ -18,7 +18,7 @@ local pack, texel, channel, least, single = given.pack, given.sample, given.chan
 local is_vector, parse, own_palette, words = given.is_vector, given.parse, given.palette, given.words
 local PALETTE, OPAQUE = given.sweetie, given.opaque
 
-local abs, ceil, floor, max, min = math.abs, math.ceil, math.floor, math.max, math.min
+local abs, ceil, exp, floor, max, min = math.abs, math.ceil, math.exp, math.floor, math.max, math.min
 local byte, sub, error, type = string.byte, string.sub, error, type
 local BINS = 1024
 local MADE = OPAQUE >> 48 << 48
@@ -217,6 +217,13 @@ local function unpacked(list, first, last)
   if first <= last then return list[first], unpacked(list, first + 1, last) end
 end
 traced[table.unpack] = unpacked
+
+for name, body in pairs {
+  pow = function(x, y) return x ^ y end,
+  cosh = function(x) return (exp(x) + exp(-x)) / 2 end,
+  sinh = function(x) return (exp(x) - exp(-x)) / 2 end,
+  tanh = function(x) return 1 - 2 / (exp(2.0 * x) + 1) end,
+} do traced[math[name]] = body end
 
 ---@param number number
 traced[math.modf] = function(number)

@@ -56,7 +56,8 @@ impl Show {
         if self.view.shows_meter || self.paused && editor_session.is_none() {
             let took =
                 if self.paused { String::new() } else { format!("  {:4.1} ms", self.meter.took.as_secs_f64() * 1e3) };
-            let scale = if effect.scale() < 1.0 { format!("  {:.0}%", effect.scale() * 100.0) } else { String::new() };
+            let scale =
+                if effect.scale() < 1.0 { format!("  size {:.0}%", effect.scale() * 100.0) } else { String::new() };
             meter.push((TextStyle::Plain, format!("{pace}{took}{scale}  {time:7.2} s")));
         }
         meter.extend(effect.is_building.then(|| (TextStyle::Quiet, "building".into())));

@@ -117,6 +117,8 @@ fn one_run_lists_every_refusal_with_its_line_and_writes_nothing() {
         .zip(wanted)
         .for_each(|(said, (place, words))| assert!(said.contains(&place) && said.contains(words), "{said}"));
     assert_eq!(folder.names("."), ["a.lua", "part.lua"]);
+    folder.write("a.lua", "size(9, 9) function frame() shade(function(x) return vec3(x) end, { scale = 0.5 }) end");
+    folder.run("export a.lua --html -o e.html").refused(&["has no scale", "vec3 cannot be exported"]);
     Folder::new().run("export dots --js1k -o e.js").refused(&["only a Lua script"]);
     Folder::with_script("function frame() tunnel { shape = 'caev' } end")
         .run("export a.lua --html -o e.html")

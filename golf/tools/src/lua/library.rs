@@ -13,7 +13,7 @@ const HOST_GLOBALS: &str = "H MENU TIC W frame scanline state";
 /// Through these, code that is not in sight may reach a global by its name.
 pub(super) const EXPOSING: [&str; 7] = ["_ENV", "_G", "debug", "dofile", "load", "loadfile", "require"];
 /// With these, any operator or any call may run any function.
-pub(super) const BEWITCHING: [&str; 4] = ["_ENV", "coroutine", "getmetatable", "setmetatable"];
+pub(super) const BEWITCHING: [&str; 6] = ["_ENV", "coroutine", "getmetatable", "setmetatable", "vec2", "vec3"];
 
 const FLOAT_MATHS: &str = "acos asin atan atan2 cos cosh deg exp log log10 pow rad sin sinh sqrt tan tanh";
 const OTHER_MATHS: &str = "abs ceil floor fmod max min";

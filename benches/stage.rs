@@ -115,7 +115,7 @@ fn replies(runner: u32) -> Option<f64> {
     counts.lines().find_map(|line| line.strip_prefix("syscw: ")?.parse().ok())
 }
 
-/// Counts the runner's replies, since a built-in may hold still.
+/// Counts the runner's replies, since a built-in may hold still. A cart with sound replies twice in each frame.
 fn builtin(name: &str) {
     let stage = Stage::open(Folder::new(), &format!("play {name} --size 1920x1080"));
     let runner = eventually("the runner", || stage.runners().pop());

@@ -4,6 +4,7 @@ const SETTINGS: &str = "src/lua_settings.h";
 
 fn main() {
     println!("cargo::rerun-if-changed={SETTINGS}");
+    println!("cargo::rerun-if-changed=src/shortcuts.h");
     println!("cargo::rerun-if-env-changed=CFLAGS");
     let is_msvc = std::env::var("CARGO_CFG_TARGET_ENV").is_ok_and(|name| name == "msvc");
     // `CFLAGS` is split at spaces, which a whole path may hold.

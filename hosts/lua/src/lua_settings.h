@@ -26,3 +26,5 @@
 
 /* Lua expands this where its own types are known. An array of negative size stops the build. */
 #define luai_userstateopen(L) (void)sizeof(char[ADIT_LAYOUT_HOLDS ? 1 : -1])
+
+#include "shortcuts.h"

@@ -8,6 +8,7 @@
 use std::cell::Cell;
 use std::ffi::c_int;
 use std::rc::Rc;
+use std::sync::OnceLock;
 
 use adit_engine::canvas::Canvas;
 use adit_engine::color::Color;
@@ -21,6 +22,7 @@ use crate::host::Host;
 const INTEGER: u8 = 3;
 const FLOAT: u8 = 19;
 const TABLE: u8 = 69;
+const MOST_BY_METATABLE: usize = 18;
 
 /// Lua 5.4's `StackValue`, and the start of its `lua_State`.
 #[repr(C)]
@@ -79,14 +81,30 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>) -> Result<()> {
 }
 
 /// A function that is `special` if any argument has this metatable. Otherwise it is `usual`, down to its errors.
-/// `usual` must be a C function with no upvalues.
-pub(super) fn by_metatable(lua: &Lua, metatable: &Table, special: Function, usual: Function) -> Result<Function> {
-    unsafe extern "C-unwind" fn enter(state: *mut ffi::lua_State) -> c_int {
-        // SAFETY: Lua calls this, as the closure that is made below. A C function has room for 20 more values, and
-        // pushing one does not move the stack.
+/// `usual` must be a C function with no upvalues, and `number` must be its own, below [`MOST_BY_METATABLE`].
+pub(super) fn by_metatable(
+    lua: &Lua,
+    number: usize,
+    metatable: &Table,
+    [special, usual]: [Function; 2],
+) -> Result<Function> {
+    /// Asking Lua for an upvalue would add a fifth to the cost of `sin`.
+    static USUAL: [OnceLock<ffi::lua_CFunction>; MOST_BY_METATABLE] = [const { OnceLock::new() }; _];
+    unsafe extern "C-unwind" fn enter<const NUMBER: usize>(state: *mut ffi::lua_State) -> c_int {
+        // SAFETY: Lua calls this, as the closure that is made below.
         unsafe {
-            for (index, slot) in (1..).zip(arguments(state)) {
-                if slot.tag == TABLE && ffi::lua_getmetatable(state, index) != 0 {
+            match USUAL[NUMBER].get() {
+                Some(usual) if arguments(state).iter().all(|slot| slot.tag != TABLE) => usual(state),
+                usual => with_tables(state, usual),
+            }
+        }
+    }
+    #[cold]
+    unsafe fn with_tables(state: *mut ffi::lua_State, usual: Option<&ffi::lua_CFunction>) -> c_int {
+        // SAFETY: as above. A C function has room for 20 more values.
+        unsafe {
+            for index in 1..=ffi::lua_gettop(state) {
+                if ffi::lua_getmetatable(state, index) != 0 {
                     let is_special = ffi::lua_rawequal(state, -1, ffi::lua_upvalueindex(2)) != 0;
                     ffi::lua_pop(state, 1);
                     if is_special {
@@ -94,11 +112,21 @@ pub(super) fn by_metatable(lua: &Lua, metatable: &Table, special: Function, usua
                     }
                 }
             }
-            ffi::lua_tocfunction(state, ffi::lua_upvalueindex(3)).map_or(0, |usual| usual(state))
+            usual.map_or(0, |usual| usual(state))
         }
     }
-    // SAFETY: the three values are on the stack, and become the closure's upvalues.
-    unsafe { lua.exec_raw((special, metatable, usual), |state| ffi::lua_pushcclosure(state, enter, 3)) }
+    macro_rules! entries {
+        ($($number:literal)*) => { [$(enter::<$number> as ffi::lua_CFunction),*] };
+    }
+    let entries: [_; MOST_BY_METATABLE] = entries![0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17];
+    // SAFETY: the three values are on the stack. The last is taken off, and the others become the closure's upvalues.
+    unsafe {
+        lua.exec_raw((special, metatable, usual), |state| {
+            ffi::lua_tocfunction(state, -1).map(|usual| USUAL[number].get_or_init(|| usual));
+            ffi::lua_pop(state, 1);
+            ffi::lua_pushcclosure(state, entries[number], 2);
+        })
+    }
 }
 
 /// The commonest call of all calls nothing, and so saves no registers.

@@ -79,14 +79,14 @@ pub(super) fn install(lua: &Lua) -> Result<()> {
         lua.load(include_str!("vectors.lua")).set_name("=vectors").call((MADE.start, MADE.end, NO_COLOR))?;
     lua.set_named_registry_value(METATABLE, &metatable)?;
     let math: Table = lua.globals().raw_get("math")?;
-    for name in FOR_EACH_PART.split(' ') {
+    for (number, name) in FOR_EACH_PART.split(' ').enumerate() {
         let plain: Function = math.raw_get(name)?;
         let for_numbers = plain.clone();
         let for_vectors = lua.create_function(move |lua, arguments: MultiValue| {
             let refuse = |why| mlua::Error::runtime(format!("{name}: {why}"));
             for_each_part(lua, &arguments, refuse, |parts| for_numbers.call(parts))
         })?;
-        let either = quick::by_metatable(lua, &metatable, for_vectors, plain)?;
+        let either = quick::by_metatable(lua, number, &metatable, [for_vectors, plain])?;
         math.raw_set(name, &either)?;
         lua.globals().raw_set(name, either)?;
     }

@@ -152,6 +152,21 @@ fn the_entry_is_the_version_that_runs_and_is_kept_at_zero() {
 }
 
 #[test]
+#[ignore = "needs Xvfb"]
+fn a_version_that_got_no_time_from_a_busy_machine_is_still_there_to_fall_back_on() {
+    let (stage, port) = serve(Folder::new(), &format!("{SIZE} --timeout 60"));
+    let mut ann = Client::join(port, "jam/ann");
+    ann.run(&cart(3));
+    shows(&stage, &[SWEETIE[3]], &[]);
+    stage.runners().into_iter().for_each(|runner| drop(stage.folder.tool("kill", &format!("-STOP {runner}"))));
+    // Its next frame must be long overdue when the next version appears.
+    std::thread::sleep(std::time::Duration::from_millis(500));
+    ann.run("function TIC() cls(4) n = (n or 0) + 1 assert(n < 99) end");
+    shows(&stage, &[SWEETIE[4]], &[]);
+    shows(&stage, &[SWEETIE[3]], &[SWEETIE[4]]);
+}
+
+#[test]
 #[ignore = "needs Xvfb and xdotool"]
 fn a_stranger_s_code_reaches_no_file_and_costs_only_its_own_tile() {
     let folder = Folder::new();

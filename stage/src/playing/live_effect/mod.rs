@@ -334,13 +334,13 @@ impl LiveEffect {
         outcome
     }
 
-    /// A version that is stuck in a frame is not worth keeping.
+    /// A version that is stuck in a frame is not worth keeping. A guest may only be waiting for a core.
     fn retire(&mut self) {
         self.history.cancel_fallback();
         self.stand_in = None;
         let is_stuck =
             |version: &Version| version.runner.drawing_for().is_some_and(|time| time > LAST_FRAME_WAIT + self.took * 2);
-        if let Some(version) = self.running.take().filter(|version| !is_stuck(version)) {
+        if let Some(version) = self.running.take().filter(|version| self.launch.spec.is_guest || !is_stuck(version)) {
             version.runner.leave_slots(&self.handover);
             self.history.push(version.retire(&self.handover.saved));
         }

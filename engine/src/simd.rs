@@ -33,6 +33,16 @@ pub fn widest<T>(work: impl FnOnce() -> T) -> T {
     dispatch!(level(), _simd => work())
 }
 
+/// Their places, lowest first.
+#[inline(always)]
+pub(crate) fn set_bits(mut mask: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (mask != 0).then_some(mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lowest
+    })
+}
+
 /// 0, 1, 2 and so on.
 #[inline(always)]
 pub(crate) fn counting<S: Simd>(simd: S) -> f32x16<S> {

@@ -79,18 +79,18 @@ impl Slab {
         let ink = u32x16::splat(simd, ink);
         let even_rows = self.rows & rows(covered(rect.y0, rect.y1), top);
         if across.simd_eq(256.0).all_true() {
-            for row in members(even_rows) {
+            for row in set_bits(even_rows) {
                 for pixels in band[row * width..][columns.clone()].as_chunks_mut().0 {
                     ink.store_array(pixels);
                 }
             }
         } else {
             let veil = Veil::new(ink, across);
-            for row in members(even_rows) {
+            for row in set_bits(even_rows) {
                 veil.lay_on(&mut band[row * width..][columns.clone()]);
             }
         }
-        for row in members(self.rows & !even_rows) {
+        for row in set_bits(self.rows & !even_rows) {
             let y = (top + row) as i32 as f64;
             let veil = Veil::new(ink, across * (rect.y1.min(y + 1.0) - rect.y0.max(y)) as f32);
             for pixels in band[row * width..][columns.clone()].chunks_mut(LANES) {
@@ -98,15 +98,6 @@ impl Slab {
             }
         }
     }
-}
-
-#[inline(always)]
-fn members(mut rows: Rows) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lowest = (rows != 0).then_some(rows.trailing_zeros() as usize);
-        rows &= rows.wrapping_sub(1);
-        lowest
-    })
 }
 
 /// Ink, and what is kept of the pixels under it, in 256ths.

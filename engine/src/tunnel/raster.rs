@@ -10,7 +10,7 @@ use super::sweep::Sweep;
 use super::tile::ROWS;
 use crate::canvas::Canvas;
 use crate::geometry::{Area, clip_polygon, sides};
-use crate::simd::{dispatch, level};
+use crate::simd::{dispatch, level, set_bits};
 
 const BAND_ROWS: usize = 16;
 
@@ -58,10 +58,7 @@ impl Scene {
 fn choose<T: Copy>(all: &[T], chosen: &mut Vec<T>, is_wanted: impl Fn(&T) -> bool) {
     chosen.clear();
     for group in all.chunks(64) {
-        let mut wanted = group.iter().rfold(0_u64, |wanted, item| wanted << 1 | u64::from(is_wanted(item)));
-        while wanted != 0 {
-            chosen.push(group[wanted.trailing_zeros() as usize]);
-            wanted &= wanted - 1;
-        }
+        let wanted = group.iter().rfold(0_u64, |wanted, item| wanted << 1 | u64::from(is_wanted(item)));
+        chosen.extend(set_bits(wanted).map(|index| group[index]));
     }
 }

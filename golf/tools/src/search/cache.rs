@@ -208,8 +208,9 @@ impl<'a> ExpressionCache<'a> {
         let lefts = all_values(0);
         let rights = all_values(1);
         // These never give -0, so whole numbers lose nothing.
-        let whole_op = operator.op.filter(|op| op.is_bitwise() || op.is_comparison());
-        let wholes = [&lefts, &rights].map(|side| side.iter().copied().map(whole).collect::<Vec<_>>());
+        let whole_op = operator.op.filter(|op| operator.is_binary && (op.is_bitwise() || op.is_comparison()));
+        let as_wholes = |side: &Vec<f64>| side.iter().copied().map(whole).collect::<Vec<_>>();
+        let on_wholes = whole_op.map(|op| (op, [&lefts, &rights].map(as_wholes)));
         let mut whole_values = vec![0; count];
         let mut results = Vec::new();
         let mut own = FxHashSet::default();
@@ -222,10 +223,10 @@ impl<'a> ExpressionCache<'a> {
                 if matches!(operator.op, Some(Op::Sub | Op::Neg)) && self.row(operands[1]).starts_with_minus {
                     continue;
                 }
-                let is_known = whole_op.filter(|_| operator.is_binary).is_some_and(|op| {
+                let is_known = on_wholes.as_ref().is_some_and(|(op, wholes)| {
                     let of_row =
                         |side: usize, row: usize| &wholes[side][(row - task.rows[side].start) * count..][..count];
-                    wholes::combine(self.grammar.language, op, [of_row(0, left), of_row(1, right)], &mut whole_values);
+                    wholes::combine(self.grammar.language, *op, [of_row(0, left), of_row(1, right)], &mut whole_values);
                     values.iter_mut().zip(&whole_values).for_each(|(value, &whole)| *value = whole.into());
                     !whole_values.contains(&UNKNOWN)
                 });

@@ -60,10 +60,7 @@ impl<'a> Group<'a> {
         let cache = self.cache;
         let language = self.cache.grammar.language;
         for (word, contexts) in live.iter_mut().zip(self.contexts.chunks(64)) {
-            let mut rest = std::mem::take(word);
-            while rest != 0 {
-                let place = rest.trailing_zeros() as usize;
-                rest &= rest - 1;
+            for place in bits(std::mem::take(word)) {
                 let value = contexts[place].steps.iter().rev().fold(value, |hole, step| {
                     let Some(op) = step.op else { return hole };
                     let known = step.known(cache, lane);

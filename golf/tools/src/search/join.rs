@@ -53,10 +53,11 @@ impl Join<'_, '_> {
         queued.and_then(|()| (0..queues.len()).try_for_each(|lane| self.sift(lane, &mut queues[lane..]))).err()
     }
 
-    /// The first queue is this lane's.
+    /// The first queue is this lane's. With none left, the places are rows.
     #[inline(always)]
     fn queue_all(&mut self, lane: usize, queues: &mut [Queue], [left, right]: [Range<usize>; 2], live: Live) -> Flow {
-        if let Some(op) = self.op.filter(|_| lane < DEPTH && left.len().max(right.len()) >= WORTH_A_GLANCE) {
+        let are_runs = lane < DEPTH && !queues.is_empty();
+        if let Some(op) = self.op.filter(|_| are_runs && left.len().max(right.len()) >= WORTH_A_GLANCE) {
             return self.queue_hopeful(op, lane, queues, [left, right], live);
         }
         for a in left {
@@ -140,13 +141,7 @@ impl Join<'_, '_> {
             let has_parts = lane + 1 < DEPTH && !later.is_empty();
             let [left, right] = if has_parts { [left.parts(a), right.parts(b)] } else { [left.rows(a), right.rows(b)] };
             let right = if self.op.is_some() { right } else { 0..1 };
-            if later.is_empty() {
-                left.into_iter().try_for_each(|a| {
-                    right.clone().try_for_each(|b| self.finish(lane + 1, [a, b], queue.lives[index]))
-                })?;
-            } else {
-                self.queue_all(lane + 1, later, [left, right], queue.lives[index])?;
-            }
+            self.queue_all(lane + 1, later, [left, right], queue.lives[index])?;
         }
         Ok(())
     }

@@ -59,7 +59,7 @@ const LONGEST_CSS: usize = 200;
 const TAG: i64 = 0x3c01 << 48;
 const ALPHA_STATED: i64 = 1 << 40;
 const ALPHA_SHIFT: u32 = 24;
-pub(crate) const MADE: std::ops::Range<i64> = TAG >> 48 << 48..((TAG >> 48) + 1) << 48;
+pub(crate) const MADE: std::ops::Range<i64> = TAG..TAG + (1 << 48);
 const OPAQUE: i64 = TAG | 0xffff << ALPHA_SHIFT;
 
 /// A colour, and whether the script gave it an alpha.

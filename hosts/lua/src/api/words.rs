@@ -74,7 +74,7 @@ pub(super) const SECTION: Section = Section {
 /// The first three arguments, each `None` if it is nil.
 pub(super) type Numbers = [Option<Numeric>; 3];
 
-/// Says which of the first `count` arguments is no number.
+/// Of numbers, or of each part of vectors.
 fn general(call: &Call, count: usize, word: fn(Numbers) -> Option<Numeric>) -> Result<MultiValue> {
     if call.arguments.iter().any(|argument| vectors::parts(call.lua, argument).is_some()) {
         let of_parts = |arguments| (call.declaration.call)(&Call { arguments, ..*call });
@@ -82,6 +82,11 @@ fn general(call: &Call, count: usize, word: fn(Numbers) -> Option<Numeric>) -> R
         let work = |parts| of_parts(parts).map(as_number);
         return call.reply(vectors::for_each_part(call.lua, &call.arguments, |why| call.error(why), work)?);
     }
+    of_numbers(call, count, word)
+}
+
+/// Says which of the first `count` arguments is no number.
+fn of_numbers(call: &Call, count: usize, word: fn(Numbers) -> Option<Numeric>) -> Result<MultiValue> {
     let mut numbers = [None; 3];
     for (index, slot) in numbers.iter_mut().enumerate().take(count) {
         *slot = call.argument(index, |value| number(value).map(|_| Numeric::of(value)))?;
@@ -94,8 +99,7 @@ fn noise_anywhere(call: &Call) -> Result<MultiValue> {
         return call.reply(noise([0, 1, 2].map(|index| parts.get(index).copied().map(Numeric::Float))).map(to_value));
     }
     let last = call.arguments.iter().take(3).rposition(|argument| !argument.is_nil()).unwrap_or(0);
-    (0..=last).try_for_each(|index| call.argument(index, number).map(drop))?;
-    call.reply(noise([0, 1, 2].map(|index| call.arguments.get(index).and_then(Numeric::of))).map(to_value))
+    of_numbers(call, last + 1, noise)
 }
 
 fn mix_anything(call: &Call) -> Result<MultiValue> {

@@ -56,6 +56,7 @@ mod rocket;
 mod saved_files;
 mod scenes;
 mod shade;
+mod shade_loops;
 mod show;
 mod shrinking;
 mod space;

@@ -7,7 +7,7 @@ use proptest::test_runner::TestRunner;
 use crate::support::sound::{tone, wav};
 use crate::support::{Folder, Image, channels, drawn};
 
-const SLOWLY: &str = "runs slowly";
+pub const SLOWLY: &str = "runs slowly";
 
 /// Draws a function compiled, and then pixel by pixel. Returns the pictures and the first's warnings.
 fn both_ways(before: &str, function: &str, flags: &str) -> ([Image; 2], String) {
@@ -27,7 +27,7 @@ fn both_ways(before: &str, function: &str, flags: &str) -> ([Image; 2], String) 
 }
 
 #[track_caller]
-fn agrees(before: &str, function: &str, flags: &str) -> (Image, String) {
+pub fn agrees(before: &str, function: &str, flags: &str) -> (Image, String) {
     let ([compiled, plain], said) = both_ways(before, function, flags);
     let is_far = |&(&a, &b): &(&u32, &u32)| channels(a).into_iter().zip(channels(b)).any(|(a, b)| a.abs_diff(b) > 1);
     let far = compiled.pixels.iter().zip(&plain.pixels).filter(is_far).count();
@@ -35,7 +35,7 @@ fn agrees(before: &str, function: &str, flags: &str) -> (Image, String) {
     (compiled, said)
 }
 
-const SETTING: &str = "local T, G, P = {}, {}, {}
+pub const SETTING: &str = "local T, G, P = {}, {}, {}
     for i = 0, 40 do T[i], G[i], P[i] = i % 3 == 0 and i or sin(i), {}, { r = i / 40, 0.5, i % 2 == 0 }
       for j = 1, 9 do G[i][j] = (i * j % 7) / 7 end end
     local C = canvas(13, 7) paint(C, function() for i = 0, 90 do pix(i % 13, i // 13, i * 0x1b3d5 & 0xffffff) end end)
@@ -259,11 +259,11 @@ fn one_fraction_as_a_colour_gets_one_warning_compiled_or_not() {
     negative.try_render("a.lua").refused(&["a single result must be within", "for a grey"]);
 }
 
-fn among(texts: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
+pub fn among(texts: &'static [&'static str]) -> impl Strategy<Value = String> + Clone {
     proptest::sample::select(texts).prop_map(String::from)
 }
 
-fn filled(template: String, parts: [String; 3]) -> String {
+pub fn filled(template: String, parts: [String; 3]) -> String {
     parts.iter().zip(["$1", "$2", "$3"]).fold(template, |text, (part, hole)| text.replace(hole, part))
 }
 

@@ -120,7 +120,7 @@ impl Tracer<'_> {
         }
     }
 
-    fn below(&mut self, number: Number, most: f64) -> Number {
+    pub fn below(&mut self, number: Number, most: f64) -> Number {
         let Number { id, facts, .. } = number;
         if facts.may_be_nan || facts.magnitude() >= most {
             let magnitude = self.float_step(Abs, id, id);

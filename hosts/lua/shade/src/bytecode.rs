@@ -1,5 +1,6 @@
 //! Reads what Lua 5.4's `lua_dump` writes. Source text would not do: it does not tell two functions on a line apart.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -62,6 +63,8 @@ pub(crate) struct Prototype {
     pub lines: Vec<usize>,
     /// For the head of each loop, the last instruction that jumps back to it.
     pub loop_ends: Vec<usize>,
+    /// For each local, the instructions that can see it.
+    pub scopes: Vec<Range<usize>>,
     /// Where a closure of it finds each upvalue.
     pub captures: Vec<Source>,
     pub inner: Vec<Rc<Prototype>>,
@@ -128,7 +131,7 @@ impl<'a> Reader<'a> {
         let inner = self.list(|reader| reader.function(chunk.clone(), levels_left.checked_sub(1)?))?;
         let steps = self.list(|reader| reader.array().map(i8::from_ne_bytes))?;
         let mut fixed_lines = self.list(|reader| reader.size().and(reader.size()))?.into_iter();
-        self.list(|reader| reader.text().and(reader.size()).and(reader.size()))?;
+        let scopes = self.list(|reader| Some(reader.text().and(reader.size())?..reader.size()?))?;
         self.list(Self::text)?;
 
         let lines = steps.into_iter().map(|step| {
@@ -146,7 +149,7 @@ impl<'a> Reader<'a> {
         let parameters = parameters.into();
         let registers = registers.into();
         let lines = lines.collect::<Option<_>>()?;
-        Some(Rc::new(Prototype { chunk, parameters, registers, code, lines, loop_ends, captures, inner }))
+        Some(Rc::new(Prototype { chunk, parameters, registers, code, lines, loop_ends, scopes, captures, inner }))
     }
 }
 

@@ -27,12 +27,12 @@ pub(crate) struct Kernel {
 /// Marks the first operation of each run, and returns their code. If the system refuses it, the marks mean nothing.
 pub(crate) fn compile(program: &mut Program, level: Level) -> Option<Executable> {
     let [columns, rows] = &program.area;
-    let is_worth_it = columns.len() * rows.len() * program.tiers[2].len() >= WORTH_MAPPING;
+    let is_worth_it = (columns.len() * rows.len()).saturating_mul(program.length) >= WORTH_MAPPING;
     let mut assembler = Assembler { width: width(level).filter(|_| is_worth_it)?, code: Vec::new() };
     let mut end = 0;
-    for run in program.tiers[2].chunk_by_mut(|a, b| a.guard == b.guard && is_plain(a.code) && is_plain(b.code)) {
+    for run in program.tiers[2].chunk_by_mut(|a, b| a.guard == b.guard && a.code.is_plain() && b.code.is_plain()) {
         end += run.len();
-        if is_plain(run[0].code) {
+        if run[0].code.is_plain() {
             let entry = assembler.begin_loop();
             for half in 0..if assembler.width == Width::Avx2 { 2 } else { 1 } {
                 let constants = program.constants.len();
@@ -53,13 +53,6 @@ fn width(level: Level) -> Option<Width> {
 #[cfg(not(target_arch = "x86_64"))]
 fn width(_: Level) -> Option<Width> {
     None
-}
-
-fn is_plain(code: Code) -> bool {
-    match code {
-        Code::Float(op) => matches!(op, Add | Sub | Mul | Div | Min | Max | Neg | Abs | Sqrt | Floor | Ceil),
-        _ => matches!(code, Code::MulAdd | Code::Wrap | Code::FloatTest(_)),
-    }
 }
 
 /// The code for one vector of lanes.

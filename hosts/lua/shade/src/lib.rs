@@ -2,7 +2,7 @@
 //! This crate is the inside of adit, and has no public API.
 //!
 //! `trace` has `execute` run the `bytecode` on an unknown x and y, down both sides of each branch and round each
-//! loop. Each `path` through the code has a stack of `values`, which become `mixtures` where paths meet.
+//! loop, unless `loops` can keep it. Each `path` has a stack of `values`, which become `mixtures` where paths meet.
 //! `arithmetic`, `tables`, `metatables`, `vectors` and `intrinsics` work on those values, and ask the `script` for what
 //! they cannot know. All of these add methods to the `tracer`, which records `steps`, each under the mask of the pixels
 //! that reach it. `tune` cheapens those, `schedule` makes them a [`Program`], and a [`Machine`] runs that on columns of
@@ -23,6 +23,7 @@ mod intrinsics;
 mod kernels;
 mod listing;
 mod literals;
+mod loops;
 mod machine;
 mod maths;
 mod metatables;
@@ -53,6 +54,8 @@ pub use schedule::Program;
 pub use script::{Callee, Colors, Intrinsic, Known, Object, Script, VectorFunction};
 pub use single_results::SingleResults;
 
+const MOST_RETRIES: usize = 8;
+
 /// `wrapper(function, x, y)` must give an integer. The program holds for these columns and rows only.
 pub fn compile(
     script: &mut dyn Script,
@@ -60,7 +63,16 @@ pub fn compile(
     area: [Range<usize>; 2],
     level: Level,
 ) -> Result<Program, Error> {
-    let (steps, output) = tracer::Tracer::new(script).pixel(wrapper, function, &area)?;
+    let mut written_out = Vec::new();
+    let (steps, output) = loop {
+        let may_keep = |name: &_| written_out.len() < MOST_RETRIES && !written_out.contains(name);
+        let mut tracer = tracer::Tracer::new(script, &may_keep);
+        match (tracer.pixel(wrapper, function, &area), tracer.last_kept) {
+            (Ok(output), _) => break (tracer.steps, output),
+            (Err(error), None) => return Err(error),
+            (Err(_), Some(suspect)) => written_out.push(suspect),
+        }
+    };
     let mut program = schedule::schedule(steps, output, area);
     program.executable = kernels::compile(&mut program, level);
     Ok(program)

@@ -53,7 +53,7 @@ impl<'a> Machine<'a> {
         let column = |index| Aligned([program.constants.get(index).copied().unwrap_or(0.0); LANES]);
         let columns = (0..program.columns).map(column).collect();
         let masks = vec![Mask::MAX; program.masks];
-        let width = if program.tiers[2].len() > LONG { NARROW } else { LANES };
+        let width = if program.length > LONG { NARROW } else { LANES };
         Self {
             tile: Tile { program, pictures, width, corner: [0, 0], top: 0 },
             level,
@@ -125,6 +125,15 @@ impl<'a> Machine<'a> {
                 Code::Meet(true) => self.masks[target] = guard & self.masks[a],
                 Code::Meet(false) => self.masks[target] = guard & !self.masks[a],
                 Code::Join => self.masks[target] |= guard,
+                Code::Loop => self.masks[target] = guard,
+                // Its own mask counts the turns. Those of the body lie between the loop's and that one.
+                Code::Repeat(turns) if self.masks[target] + 1 < turns as Mask => {
+                    self.masks[target] += 1;
+                    self.masks[a] = guard;
+                    self.masks[a + 1..target].fill(0);
+                    place = b;
+                }
+                Code::Repeat(_) => {}
                 Code::Fallback(reason) => {
                     self.fallback_mask |= guard;
                     self.reason = self.reason.max(Some((self.tile.program.fallbacks[reason].is_untraced, reason)));

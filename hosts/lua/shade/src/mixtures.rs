@@ -10,7 +10,11 @@ const MOST_VARIANTS: usize = 300;
 impl Tracer<'_> {
     /// Never a mixture.
     pub fn slot(&mut self, path: &Path, slot: usize) -> Outcome<Traced> {
-        let Traced::Mixture(index) = path.stack[slot] else { return Ok(path.stack[slot]) };
+        self.unmixed(path.stack[slot])
+    }
+
+    pub fn unmixed(&mut self, traced: Traced) -> Outcome<Traced> {
+        let Traced::Mixture(index) = traced else { return Ok(traced) };
         match *self.variants(index)? {
             [(_, only)] => Ok(only),
             _ => Err(Stop::Splits(index)),

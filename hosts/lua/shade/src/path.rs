@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::bytecode::Instruction;
 use crate::steps::Id;
 use crate::values::{Closure, NIL, Traced};
 
@@ -24,14 +25,28 @@ impl Path {
     }
 }
 
+/// The place where paths wait, and their rank there. A loop's paths wait at its end, with a rank above 0.
+pub(crate) type Queue = (usize, usize);
+
+pub(crate) const LAST: Queue = (usize::MAX, usize::MAX);
+
+/// A path that has come back to the head of a loop.
+pub(crate) struct Arrival {
+    /// How often one had come back before.
+    pub turns: usize,
+    pub path: Path,
+    /// How many steps had been traced.
+    pub steps: usize,
+}
+
 /// One call.
 pub(crate) struct Frame<'a> {
     pub closure: &'a Closure,
     pub base: usize,
-    /// By the place where they wait, and the instruction that they go on with. A loop's paths wait at its end.
-    pub waiting: BTreeMap<(usize, usize), (usize, Vec<Path>)>,
-    /// By each loop's end.
-    turns: BTreeMap<usize, usize>,
+    /// With the instruction that they go on with.
+    pub waiting: BTreeMap<Queue, (usize, Vec<Path>)>,
+    /// The latest, by each loop's end.
+    turns: BTreeMap<usize, Arrival>,
     pub returned: Vec<Path>,
 }
 
@@ -42,9 +57,31 @@ impl<'a> Frame<'a> {
         Self { closure, base, waiting, turns: BTreeMap::new(), returned: Vec::new() }
     }
 
-    /// Returns how often the loop that ends here had turned before.
-    pub fn count_turn(&mut self, end: usize) -> usize {
-        *self.turns.entry(end).and_modify(|turns| *turns += 1).or_default()
+    /// The same call, with only this path, at the head of a loop. The loop's queue keeps it from running on.
+    pub fn for_one_turn(&self, path: Path, queue: Queue, head: usize) -> Self {
+        let waiting = BTreeMap::from([((head, 0), (head, vec![path])), (queue, (head, Vec::new()))]);
+        Self { waiting, turns: BTreeMap::new(), returned: Vec::new(), ..*self }
+    }
+
+    pub fn next_before(&mut self, until: Queue) -> Option<(Queue, (usize, Vec<Path>))> {
+        self.waiting.first_entry().filter(|first| *first.key() < until).map(|first| first.remove_entry())
+    }
+
+    /// Returns the last arrival at the loop that ends here.
+    pub fn arrive(&mut self, end: usize, path: &Path, steps: usize) -> Option<Arrival> {
+        let turns = self.turns.get(&end).map_or(0, |last| last.turns + 1);
+        self.turns.insert(end, Arrival { turns, path: path.clone(), steps })
+    }
+
+    /// Whether the loop that ends here is a `for` with one counter and one limit for all pixels.
+    pub fn is_counted(&self, path: &Path, end: usize) -> bool {
+        matches!(self.closure.prototype.code[end], Instruction::Count { at, .. }
+            if matches!(path.stack[self.base + at..], [Traced::Known(_), Traced::Known(_), ..]))
+    }
+
+    /// The slots that may be read from this statement on: those of the callers, and the locals.
+    pub fn live_slots(&self, place: usize) -> usize {
+        self.base + self.closure.prototype.scopes.iter().filter(|scope| scope.contains(&place)).count()
     }
 
     /// An inner loop counts from 0 again each time that it is entered.
@@ -62,7 +99,11 @@ impl<'a> Frame<'a> {
     }
 
     pub fn go(&mut self, path: Path, from: usize, to: usize) {
-        let key = if to > from { (to, 0) } else { (self.closure.prototype.loop_ends[to], usize::MAX - to) };
-        self.waiting.entry(key).or_insert((to, Vec::new())).1.push(path);
+        let queue = if to > from { (to, 0) } else { (self.closure.prototype.loop_ends[to], usize::MAX - to) };
+        self.wait(path, queue, to);
+    }
+
+    pub fn wait(&mut self, path: Path, queue: Queue, place: usize) {
+        self.waiting.entry(queue).or_insert((place, Vec::new())).1.push(path);
     }
 }

@@ -16,6 +16,7 @@ pub(crate) const MINUS_ZERO: usize = 1;
 pub(crate) struct Operation {
     pub code: Code,
     pub target: usize,
+    /// The second of a `Repeat` is the place where its loop's body starts.
     pub operands: [usize; 3],
     /// For each operand, whether no later step reads it.
     pub is_last_use: [bool; 3],
@@ -29,6 +30,8 @@ pub(crate) struct Operation {
 pub struct Program {
     /// For a band's rows, for a strip's columns, and for each tile's pixels.
     pub(crate) tiers: [Vec<Operation>; 3],
+    /// How many steps a pixel may take, with one turn counted for each loop around a loop.
+    pub(crate) length: usize,
     /// They fill the first columns.
     pub(crate) constants: Vec<f64>,
     pub(crate) columns: usize,
@@ -46,18 +49,64 @@ fn needed(steps: &Steps, output: Id) -> Vec<Id> {
     let mut is_needed = vec![false; steps.all.len()];
     order.sort_by_key(|&id| steps.all[id].time);
     is_needed[output] = true;
-    for &id in order.iter().rev() {
-        let step = &steps.all[id];
-        is_needed[id] = is_needed[step.target] || matches!(step.code, Code::Fallback(_) | Code::Note(_));
-        if is_needed[id] {
-            for operand in step.operands {
-                is_needed[operand] = true;
+    // A loop's variable is read before the step that gives it its next value.
+    let feeds_next_turn = |id: &Id| steps.all[*id].target < *id;
+    let carrying: Vec<Id> = order.iter().copied().filter(feeds_next_turn).collect();
+    loop {
+        for &id in order.iter().rev() {
+            let step = &steps.all[id];
+            is_needed[id] = is_needed[step.target] || step.code.has_effect();
+            if is_needed[id] {
+                for operand in step.operands {
+                    is_needed[operand] = true;
+                }
+                is_needed[step.guard] |= step.varies == BOTH;
             }
-            is_needed[step.guard] |= step.varies == BOTH;
+        }
+        if carrying.iter().all(|&id| is_needed[id] == is_needed[steps.all[id].target]) {
+            break;
         }
     }
     order.retain(|&id| is_needed[id]);
     order
+}
+
+/// For each step, whether its column is read or filled across the edge of a loop. Such a column is not shared.
+fn lasting(steps: &Steps, order: &[Id]) -> Vec<bool> {
+    let mut loops = vec![ALL; steps.all.len()];
+    let mut open = ALL;
+    for &id in order {
+        loops[id] = open;
+        match steps.all[id].code {
+            Code::Loop => open = id,
+            Code::Repeat(_) => open = loops[open],
+            _ => {}
+        }
+    }
+    let mut is_lasting = vec![false; steps.all.len()];
+    for &id in order {
+        for other in steps.all[id].operands.into_iter().chain([steps.all[id].target]) {
+            is_lasting[other] |= loops[other] != loops[id];
+        }
+    }
+    is_lasting
+}
+
+/// Tells each `Repeat` where to go, and returns the program's length.
+fn link_loops(operations: &mut [Operation]) -> usize {
+    let mut starts = Vec::new();
+    let mut length = operations.len();
+    for (place, operation) in operations.iter_mut().enumerate() {
+        match operation.code {
+            Code::Loop => starts.push(place + 1),
+            Code::Repeat(turns) if let Some(start) = starts.pop() => {
+                operation.operands[1] = start;
+                length = length.saturating_add((place - start).saturating_mul(turns));
+            }
+            _ => {}
+        }
+    }
+    length
 }
 
 pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) -> Program {
@@ -98,15 +147,16 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
             last_users[operand] = id;
         }
     }
+    let is_lasting = lasting(&steps, &order);
     let mut free = Vec::new();
     let mut columns = constants.len();
     let tree = Tree::of(&steps);
-    let tiers = tiers.map(|ids| {
+    let mut tiers = tiers.map(|ids| {
         let mut operations = Vec::new();
         for (&id, skip) in ids.iter().zip(tree.skips(&steps, &ids)) {
             let step = all[id];
             if registers[step.target] == usize::MAX {
-                registers[step.target] = free.pop().unwrap_or(columns);
+                registers[step.target] = free.pop_if(|_| !is_lasting[step.target]).unwrap_or(columns);
                 columns = columns.max(registers[step.target] + 1);
             }
             let target = registers[step.target];
@@ -114,7 +164,7 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
             let guard = if step.varies == BOTH { registers[step.guard] } else { 0 };
             let is_last_use = step.operands.map(|operand| {
                 let is_own = all[operand].varies == step.varies && !all[operand].code.gives_mask() && operand != output;
-                let is_last_use = is_own && last_users[operand] == id;
+                let is_last_use = is_own && !is_lasting[operand] && last_users[operand] == id;
                 if is_last_use {
                     last_users[operand] = ALL;
                     free.push(registers[operand]);
@@ -126,6 +176,7 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
         operations
     });
     Program {
+        length: link_loops(&mut tiers[2]),
         tiers,
         constants,
         columns,

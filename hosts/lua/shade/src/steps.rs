@@ -51,6 +51,10 @@ pub(crate) enum Code {
     /// A mask that is filled by `Join`s, each of which adds its guard.
     Union,
     Join,
+    /// The pixels that take a turn of a loop: at first, the guard's.
+    Loop,
+    /// Goes back to just after that `Loop` with the guard's pixels, until it has had so many turns.
+    Repeat(usize),
     /// Leaves the guard's pixels to Lua, for the error with this number.
     Fallback(usize),
     /// Notes that some pixel, in the guard, has given such a result.
@@ -62,7 +66,30 @@ pub(crate) enum Code {
 impl Code {
     pub fn gives_mask(self) -> bool {
         use Code::*;
-        matches!(self, FloatTest(_) | IntTest(_) | Meet(_) | Union | Join | Fallback(_) | Note(_) | Undecided)
+        matches!(self, FloatTest(_) | IntTest(_) | Meet(_) | Union | Join | Loop | Undecided) || self.has_effect()
+    }
+
+    pub fn has_effect(self) -> bool {
+        matches!(self, Self::Repeat(_) | Self::Fallback(_) | Self::Note(_))
+    }
+
+    /// Whether it is an instruction or two of the processor's.
+    pub fn is_plain(self) -> bool {
+        use Op::*;
+        match self {
+            Self::Float(op) => matches!(op, Add | Sub | Mul | Div | Min | Max | Neg | Abs | Sqrt | Floor | Ceil),
+            _ => matches!(self, Self::MulAdd | Self::Wrap | Self::FloatTest(_)),
+        }
+    }
+
+    /// Roughly, in additions.
+    fn cost(self) -> usize {
+        match self {
+            _ if self.is_plain() => 1,
+            Self::Float(_) | Self::Int(Op::Rem | Op::FloorDiv | Op::Fmod) | Self::Sample(_) => 12,
+            Self::LookUp(_) => 4,
+            _ => usize::from(!self.gives_mask() && self != Self::Variable),
+        }
     }
 }
 
@@ -120,6 +147,13 @@ impl Steps {
         target
     }
 
+    /// It runs after all that has been traced.
+    fn push_last(&mut self, code: Code, operands: [Id; 3], guard: Id, varies: u8) -> Id {
+        let id = self.push(code, operands, guard, varies);
+        self.all[id].time = (id, 0);
+        id
+    }
+
     pub fn constant(&mut self, bits: u64) -> Id {
         let id = self.derived(Code::Constant(bits), ALL);
         self.all[id].magnitude = f64::from_bits(bits).abs();
@@ -146,7 +180,7 @@ impl Steps {
         })
     }
 
-    fn for_each_pixel(&mut self, id: Id) -> Id {
+    pub fn for_each_pixel(&mut self, id: Id) -> Id {
         if self.all[id].varies == DOWN { self.derived(Code::Spread, id) } else { id }
     }
 
@@ -168,8 +202,7 @@ impl Steps {
         if matches!(code, Code::FloatTest(_)) && latest.is_some_and(|step| step.guard == outer) {
             return self.push(code, operands, outer, BOTH);
         }
-        let id = self.push(code, operands, self.guard, varies.max(ACROSS));
-        self.all[id].time = (id, 0);
+        let id = self.push_last(code, operands, self.guard, varies.max(ACROSS));
         if !code.gives_mask() {
             self.known.insert((code, operands), id);
         }
@@ -226,6 +259,45 @@ impl Steps {
         self.push(whole, [ALL; 3], guard, BOTH);
         self.all[target].time = (time.0, time.1 + 1);
         target
+    }
+
+    /// Returns the mask of each turn's pixels.
+    pub fn begin_loop(&mut self, entry: Id) -> Id {
+        self.push_last(Code::Loop, [ALL; 3], entry, BOTH)
+    }
+
+    /// A variable of that loop's, which has this column in its first turn.
+    pub fn carried(&mut self, turning: Id, first: Id) -> Id {
+        self.variable(turning, &[(self.all[turning].guard, first)])
+    }
+
+    /// Ends a loop, and gives each of its variables the next column. Returns the pixels that use up all the turns.
+    pub fn repeat(&mut self, turning: Id, going_on: Id, columns: &[[Id; 2]], turns: usize) -> Id {
+        let mut sources = Vec::new();
+        for &[variable, next] in columns.iter().filter(|[variable, next]| variable != next) {
+            // As in `a, b = b, a`.
+            let is_overwritten = columns.iter().any(|&[other, _]| other == next);
+            let next = if is_overwritten { self.variable(going_on, &[(going_on, next)]) } else { next };
+            sources.push([variable, self.for_each_pixel(next)]);
+        }
+        for [variable, next] in sources {
+            let id = self.push_last(Code::Assign, [next, ALL, ALL], going_on, BOTH);
+            self.all[id].target = variable;
+        }
+        self.push_last(Code::Repeat(turns), [turning, ALL, ALL], going_on, BOTH);
+        self.push_last(Code::Meet(true), [ALL; 3], going_on, BOTH)
+    }
+
+    /// All the pixels that have been in a mask of the loop that has just ended.
+    pub fn in_any_turn(&mut self, entry: Id, mask: Id) -> Id {
+        let union = self.gather([Code::Union, Code::Join], entry, &[(mask, ALL)]);
+        self.all[union].time = (union, 0);
+        union
+    }
+
+    /// What the steps from this one on cost for each pixel.
+    pub fn cost_from(&self, first: Id) -> usize {
+        self.all[first..].iter().filter(|step| step.varies == BOTH).map(|step| step.code.cost()).sum()
     }
 
     pub fn undecided(&mut self) -> Id {

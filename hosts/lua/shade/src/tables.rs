@@ -67,7 +67,10 @@ impl Tracer<'_> {
     }
 
     pub fn set(&mut self, table: Traced, key: Traced, mut value: Traced) -> Outcome<()> {
-        let Traced::Table(index) = table else { return Err(Stop::Unsupported("changes a table from outside".into())) };
+        let index = match table {
+            Traced::Table(index) if index >= self.settled_tables => index,
+            _ => return Err(Stop::Unsupported("changes a table from outside".into())),
+        };
         let old = self.get(table, key)?;
         if self.tables[index].metatable != NIL && self.may_be_nil(old) {
             self.refuse_metamethod(table, "__newindex")?;

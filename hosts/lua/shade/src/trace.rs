@@ -5,22 +5,23 @@ use std::ops::Range;
 
 use adit_formula::internal::{Facts, Kinds};
 
-use crate::bytecode::{self, Instruction};
+use crate::bytecode;
 use crate::error::Error;
 use crate::execute::Next;
-use crate::path::{Frame, Path};
+use crate::path::{Frame, LAST, Path, Queue};
 use crate::script::{Callee, Known, Object};
-use crate::steps::{ALL, Code, DOWN, Id, Steps};
+use crate::steps::{ALL, Code, Id};
 use crate::tracer::{Outcome, Stop, Tracer};
 use crate::values::{Closure, NIL, Number, Traced, Upvalue};
 
 const MOST_WORK: usize = 200_000;
 const DEEPEST: usize = 32;
 /// A loop with no known end is followed this far.
-const MOST_TURNS: usize = 1024;
+pub(crate) const MOST_TURNS: usize = 1024;
 
 impl Tracer<'_> {
-    pub fn pixel(mut self, wrapper: Object, function: Object, area: &[Range<usize>; 2]) -> Result<(Steps, Id), Error> {
+    /// Returns the step that gives the colour.
+    pub fn pixel(&mut self, wrapper: Object, function: Object, area: &[Range<usize>; 2]) -> Result<Id, Error> {
         let mut stack = [wrapper, function].map(|object| Traced::Known(Known::Object(object))).to_vec();
         for (code, range) in [Code::X, Code::Y].into_iter().zip(area) {
             let facts = Facts::whole(Kinds::INT, range.start as f64, range.end as f64 - 1.0);
@@ -33,9 +34,7 @@ impl Tracer<'_> {
         match result {
             Ok(number) => {
                 let bits = self.bits(number);
-                let output =
-                    if self.steps.all[bits].varies == DOWN { self.steps.derived(Code::Spread, bits) } else { bits };
-                Ok((self.steps, output))
+                Ok(self.steps.for_each_pixel(bits))
             }
             Err(Stop::Aborted(error)) => Err(error),
             Err(Stop::Unsupported(why)) => Err(self.error(&why)),
@@ -139,27 +138,7 @@ impl Tracer<'_> {
         path.stack.resize(base + prototype.registers, NIL);
         let mut frame = Frame::new(closure, base, path);
         self.calls.push((prototype.clone(), 0));
-        while let Some(((waited_at, rank), (mut place, paths))) = frame.waiting.pop_first() {
-            self.reach(place);
-            let mut path = self.meet(paths);
-            frame.forget_loops_before(waited_at);
-            let is_counted = matches!(prototype.code[waited_at], Instruction::Count { at, .. }
-                if matches!(path.stack[base + at..], [Traced::Known(_), Traced::Known(_), ..]));
-            if rank > 0 && !is_counted && frame.count_turn(waited_at) >= MOST_TURNS {
-                self.fall_back(path.guard, "has a loop with no known end, which turns more than 1,024 times");
-                continue;
-            }
-            // A path that is still the furthest behind need not wait.
-            while let Some(next) = self.attempt(&mut frame, &mut path, place)? {
-                if !frame.is_first(place, next) {
-                    frame.go(path, place, next);
-                    break;
-                }
-                place = next;
-                self.reach(place);
-                frame.forget_loops_before(place);
-            }
-        }
+        self.follow(&mut frame, LAST)?;
         self.calls.pop();
         self.close(base);
         let top = frame.returned.iter().map(|path| path.top).max().ok_or(Stop::Ends)?;
@@ -170,6 +149,40 @@ impl Tracer<'_> {
         let path = Path { top, ..self.meet(frame.returned) };
         self.steps.guard = path.guard;
         Ok(path)
+    }
+
+    /// Moves the paths on, until all wait in that queue or a later one.
+    pub fn follow(&mut self, frame: &mut Frame, until: Queue) -> Outcome<()> {
+        while let Some((queue @ (waited_at, rank), (mut place, paths))) = frame.next_before(until) {
+            self.reach(place);
+            let mut path = self.meet(paths);
+            frame.forget_loops_before(waited_at);
+            if rank > 0
+                && let Some(last) = frame.arrive(waited_at, &path, self.steps.all.len())
+            {
+                if last.turns + 1 >= MOST_TURNS && !frame.is_counted(&path, waited_at) {
+                    self.give_up_on_loop(path.guard);
+                    continue;
+                } else if self.keep_loop(frame, &path, (queue, place), &last)? {
+                    continue;
+                }
+            }
+            // A path that is still the furthest behind need not wait.
+            while let Some(next) = self.attempt(frame, &mut path, place)? {
+                if !frame.is_first(place, next) {
+                    frame.go(path, place, next);
+                    break;
+                }
+                place = next;
+                self.reach(place);
+                frame.forget_loops_before(place);
+            }
+        }
+        Ok(())
+    }
+
+    pub fn give_up_on_loop(&mut self, mask: Id) {
+        self.fall_back(mask, "has a loop with no known end, which turns more than 1,024 times");
     }
 
     fn reach(&mut self, place: usize) {

@@ -1,6 +1,7 @@
 //! All that a trace has found so far, and the ways in which it can stop.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap as HashMap;
 
@@ -36,8 +37,15 @@ impl From<String> for Stop {
 
 pub(crate) type Outcome<T> = Result<T, Stop>;
 
+/// The chunk and the line of a loop's end.
+pub(crate) type LoopName = (Arc<str>, usize);
+
 pub(crate) struct Tracer<'a> {
     pub script: &'a mut dyn Script,
+    pub may_keep: &'a dyn Fn(&LoopName) -> bool,
+    pub last_kept: Option<LoopName>,
+    /// So many tables were made before the loop that is being kept, which may not change them.
+    pub settled_tables: usize,
     pub steps: Steps,
     pub numbers: Vec<Number>,
     pub mixtures: Vec<Mixture>,
@@ -54,9 +62,12 @@ pub(crate) struct Tracer<'a> {
 }
 
 impl<'a> Tracer<'a> {
-    pub fn new(script: &'a mut dyn Script) -> Self {
+    pub fn new(script: &'a mut dyn Script, may_keep: &'a dyn Fn(&LoopName) -> bool) -> Self {
         Self {
             script,
+            may_keep,
+            last_kept: None,
+            settled_tables: 0,
             steps: Steps::new(),
             numbers: Vec::new(),
             mixtures: Vec::new(),

@@ -40,8 +40,12 @@ impl Tracer<'_> {
             let is_float = self.number(given)?.facts.kinds.is(Kinds::FLOAT);
             vector.parts[index] = if is_float { given } else { self.on_numbers(Op::Mul, given, ONE)? };
         }
+        Ok(self.traced_vector(vector))
+    }
+
+    pub fn traced_vector(&mut self, vector: Vector) -> Traced {
         self.vectors.push(vector);
-        Ok(Traced::Vector(self.vectors.len() - 1))
+        Traced::Vector(self.vectors.len() - 1)
     }
 
     /// If any argument is a vector, gives the vector of what `work` makes of each part. A number is in every part.

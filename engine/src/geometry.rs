@@ -86,6 +86,18 @@ impl Area {
         Self { left, top, right: column(rect.x1).max(left), bottom: row(rect.y1).max(top) }
     }
 
+    /// The pixels of this area that `rect` reaches into. It avoids `floor` and `ceil`, which are calls on plain x86-64.
+    #[inline]
+    pub fn touched_by(self, rect: Rect) -> Self {
+        let span = |from: f64, to: f64, least: usize, most: usize| {
+            let [first, last] = [from, to].map(|end| (end as u32 as usize).clamp(least, most));
+            [first, if from < to { most.min(last + usize::from(to > f64::from(last as u32))) } else { first }]
+        };
+        let [left, right] = span(rect.x0, rect.x1, self.left, self.right);
+        let [top, bottom] = span(rect.y0, rect.y1, self.top, self.bottom);
+        Self { left, top, right, bottom }
+    }
+
     /// Of an area that is not empty.
     pub fn size(self) -> Size {
         Size::clamped(self.right - self.left, self.bottom - self.top)

@@ -47,7 +47,7 @@ impl Mark {
                 Rect::from_points(center, center).inflate(long * x + wide * y, long * y + wide * x)
             }
         };
-        let area = clip.within(bounds.expand());
+        let area = clip.touched_by(bounds);
         (!area.is_empty()).then(|| Self { form, area, ink: color.with_alpha(1.0).to_pixel(), alpha: color.alpha() })
     }
 

@@ -1,10 +1,16 @@
-/* A script spends its time on calls of C functions. Lua's interpreter leaves those to another file, where the compiler
-   cannot inline them. So it gets the usual case from here. */
+/* A script spends its time on globals and on calls of C functions. Lua's interpreter leaves both to other files, where
+   the compiler cannot inline them. So it gets the usual cases from here. */
 #define LUA_CORE
 #include "lprefix.h"
 #include "lua.h"
 #include "ldo.h"
+#include "ltable.h"
 #undef LUA_CORE
+
+static inline const TValue *adit_get_(Table *table, TString *name) {
+  Node *node = gnode(table, lmod(name->hash, sizenode(table)));
+  return keyisshrstr(node) && keystrval(node) == name ? gval(node) : luaH_getshortstr(table, name);
+}
 
 static inline CallInfo *adit_call_(lua_State *L, StkId function, int wanted) {
   CallInfo *call = L->ci->next;
@@ -34,8 +40,10 @@ static inline CallInfo *adit_call_(lua_State *L, StkId function, int wanted) {
   return NULL;
 }
 
-/* Only in lvm.c is `lvm_c` defined, as nothing. Everywhere else, this comes out as Lua's own function. */
+/* Only in lvm.c is `lvm_c` defined, as nothing. Everywhere else, these come out as Lua's own functions. */
 #define ADIT_JOINED(start, end) start##end
 #define ADIT_JOIN(start, end) ADIT_JOINED(start, end)
+#define luaH_getshortstr ADIT_JOIN(adit_get_, lvm_c)
+#define adit_get_lvm_c luaH_getshortstr
 #define luaD_precall ADIT_JOIN(adit_call_, lvm_c)
 #define adit_call_lvm_c luaD_precall

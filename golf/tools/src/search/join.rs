@@ -12,7 +12,7 @@ use super::grammar::compute;
 use super::live::{Live, bits, is_any, members};
 use super::sieve::Sieve;
 use super::trie::DEPTH;
-use super::wholes::{self, AT_ONCE, whole};
+use super::wholes::{self, AT_ONCE, Whole, whole};
 
 /// Fewer runs than this are queued without a glance.
 const WORTH_A_GLANCE: usize = 8;
@@ -106,7 +106,7 @@ impl Join<'_, '_> {
     #[inline(never)]
     fn sift(&mut self, lane: usize, queues: &mut [Queue]) -> Flow {
         let [queue, later @ ..] = queues else { return Ok(()) };
-        let count = std::mem::take(&mut queue.count);
+        let count @ 1.. = std::mem::take(&mut queue.count) else { return Ok(()) };
         let mut operands = [[0; AT_ONCE]; 2];
         for (side, operands) in operands.iter_mut().enumerate() {
             let Block { trie, rows, .. } = self.sides[side];
@@ -121,15 +121,12 @@ impl Join<'_, '_> {
             wholes::combine(self.sieve.group.cache.grammar.language, op, [&operands[0], &operands[1]], &mut results);
         }
         let [mut passed, unsure] = self.sieve.sift_known(&mut queue.lives[..count], lane, &results);
-        let mut values = [[0.0; AT_ONCE]; 2];
-        for index in bits(passed & unsure) {
-            values[0][index] = self.operand(0, lane, queue.places[index][0] as usize);
-            values[1][index] = self.operand(1, lane, queue.places[index][1] as usize);
-        }
-        self.work_out(&mut values, passed & unsure);
-        for index in bits(passed & unsure) {
-            queue.lives[index] = self.sieve.sift(queue.lives[index], lane, values[0][index]);
-            passed ^= u64::from(!is_any(queue.lives[index])) << index;
+        if passed & unsure != 0 {
+            let values = self.values(lane, queue, &results, passed & unsure);
+            for index in bits(passed & unsure) {
+                queue.lives[index] = self.sieve.sift(queue.lives[index], lane, values[index]);
+                passed ^= u64::from(!is_any(queue.lives[index])) << index;
+            }
         }
         for index in bits(passed) {
             let [a, b] = queue.places[index].map(|place| place as usize);
@@ -154,13 +151,23 @@ impl Join<'_, '_> {
         }
     }
 
-    /// Puts each chosen pair's value in place of its first operand.
-    fn work_out(&self, [left, right]: &mut [[f64; AT_ONCE]; 2], chosen: u64) {
+    /// The exact values of the chosen pairs, given what whole numbers make of them.
+    #[inline(always)]
+    fn values(&self, lane: usize, queue: &Queue, results: &[Whole; AT_ONCE], chosen: u64) -> [f64; AT_ONCE] {
+        let [doubtful, unknown] = wholes::find(results, self.sieve.doubtful());
+        let hard = chosen & (doubtful | unknown);
+        let [mut left, mut right] = [results.map(f64::from), [0.0; AT_ONCE]];
+        for index in bits(hard) {
+            left[index] = self.operand(0, lane, queue.places[index][0] as usize);
+            right[index] = self.operand(1, lane, queue.places[index][1] as usize);
+        }
         let language = self.sieve.group.cache.grammar.language;
-        let Some(op) = self.op else { return };
-        specialised!(|language, op| for index in bits(chosen) {
-            left[index] = compute(language, op, left[index], right[index]);
-        });
+        if let Some(op) = self.op {
+            specialised!(|language, op| for index in bits(hard) {
+                left[index] = compute(language, op, left[index], right[index]);
+            });
+        }
+        left
     }
 
     /// Tries two rows in the lanes that are not stored.

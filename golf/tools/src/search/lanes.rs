@@ -73,7 +73,7 @@ pub(super) fn spread_points(space: &Space, comparison: Comparison, count: usize)
         for points in by_goal.values_mut().take(count - spread.len()) {
             // Small inputs come first: many expressions share their values, and so fail together.
             let place = match spread.len() {
-                ..4 => 0,
+                ..3 => 0,
                 _ => random.below(points.len() as u128) as usize,
             };
             spread.extend(points.remove(place));

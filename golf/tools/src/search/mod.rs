@@ -1,10 +1,10 @@
 //! Finds a short formula that agrees with the target of a `problem`. Two searches take turns.
 //!
 //! The `exhaustive` one finds the shortest formula of a `grammar`. Candidates are compared on a few `lanes`: inputs
-//! that the target has been sampled at. A `cache` holds every distinct expression up to some length, in a `trie`. A
-//! `scan` for a greater length never builds its candidates: it `join`s two of the cache's expressions inside a `group`
-//! of `context`s, lane by lane, for as long as any is `live`. A `sieve` remembers what those said of each value,
-//! `wholes` works out many small numbers at once, and `prune` rules some contexts out unseen. A hit that `check`
+//! that the target has been sampled at. By `growth`, a `cache` holds every distinct expression up to some length, in a
+//! `trie`. A `scan` for a greater length never builds its candidates: it `join`s two of the cache's expressions inside
+//! a `group` of `context`s, lane by lane, for as long as any is `live`. A `sieve` remembers what those said of each
+//! value, `wholes` works out many small numbers at once, and `prune` rules some contexts out unseen. A hit that `check`
 //! refutes adds its counterexample as a lane. No hit on the lanes means no hit at all, so each length is exhausted. A
 //! hit whose agreement depends on the last bit of `**` counts as refuted.
 //!
@@ -19,6 +19,7 @@ mod exhaustive;
 mod golfer;
 mod grammar;
 mod group;
+mod growth;
 mod join;
 mod lanes;
 mod live;

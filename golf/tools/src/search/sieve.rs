@@ -76,7 +76,7 @@ impl<'a> Sieve<'a> {
     }
 
     /// A zero has lost its sign, and so is unknown to a context that could tell.
-    fn doubtful(&self) -> Whole {
+    pub fn doubtful(&self) -> Whole {
         if self.group.has_one_zero { UNKNOWN } else { 0 }
     }
 

@@ -63,3 +63,15 @@ impl Runs {
         self.runs[run].first_part as usize..self.runs[run + 1].first_part as usize
     }
 }
+
+/// Brings rows that agree in their first lanes together, with small whole numbers first and in order.
+/// Where two values share a key, a run is only cut in two.
+pub(super) fn sort_key(head: &[f64]) -> u64 {
+    const BITS: usize = 64 / DEPTH;
+    const HASHED: u64 = 1 << (BITS - 1);
+    head[..DEPTH].iter().fold(0, |key, &value| {
+        let small = u64::try_from(whole(value)).ok().filter(|&small| small < HASHED && value.is_sign_positive());
+        let bits = value.to_bits();
+        key << BITS | small.unwrap_or(HASHED | (bits ^ bits >> 32).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (65 - BITS))
+    })
+}

@@ -122,6 +122,11 @@ impl<'a> Machine<'a> {
                     executable.run(kernel, &mut self.columns, &mut self.masks, groups as u16);
                     place = kernel.end;
                 }
+                // Both sides of a fork take one trip round this loop.
+                Code::Meet(true) if operation.has_other_side => {
+                    [self.masks[target], self.masks[target + 1]] = [guard & self.masks[a], guard & !self.masks[a]];
+                    place += 1;
+                }
                 Code::Meet(true) => self.masks[target] = guard & self.masks[a],
                 Code::Meet(false) => self.masks[target] = guard & !self.masks[a],
                 Code::Join => self.masks[target] |= guard,
@@ -203,6 +208,7 @@ impl Tile<'_> {
                     *row = [value; NARROW];
                 }
             }
+            Code::Carry => *out = *a,
             Code::Assign if guard == Mask::MAX => *out = *a,
             Code::Assign => {
                 // Or else the compiler splits the guard before every step, whatever its code.

@@ -23,6 +23,8 @@ pub(crate) struct Operation {
     pub guard: usize,
     /// Where to go on if no pixel is in the guard.
     pub skip: usize,
+    /// The next operation is the other side of its fork.
+    pub has_other_side: bool,
     /// The run that it starts.
     pub kernel: Option<Kernel>,
 }
@@ -50,8 +52,7 @@ fn needed(steps: &Steps, output: Id) -> Vec<Id> {
     order.sort_by_key(|&id| steps.all[id].time);
     is_needed[output] = true;
     // A loop's variable is read before the step that gives it its next value.
-    let feeds_next_turn = |id: &Id| steps.all[*id].target < *id;
-    let carrying: Vec<Id> = order.iter().copied().filter(feeds_next_turn).collect();
+    let carrying: Vec<Id> = order.iter().copied().filter(|&id| steps.all[id].code == Code::Carry).collect();
     loop {
         for &id in order.iter().rev() {
             let step = &steps.all[id];
@@ -153,7 +154,7 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
     let tree = Tree::of(&steps);
     let mut tiers = tiers.map(|ids| {
         let mut operations = Vec::new();
-        for (&id, skip) in ids.iter().zip(tree.skips(&steps, &ids)) {
+        for (place, (&id, skip)) in ids.iter().zip(tree.skips(&steps, &ids)).enumerate() {
             let step = all[id];
             if registers[step.target] == usize::MAX {
                 registers[step.target] = free.pop_if(|_| !is_lasting[step.target]).unwrap_or(columns);
@@ -171,7 +172,9 @@ pub(crate) fn schedule(mut steps: Steps, output: Id, area: [Range<usize>; 2]) ->
                 }
                 is_last_use
             });
-            operations.push(Operation { code: step.code, target, operands, is_last_use, guard, skip, kernel: None });
+            let has_other_side = ids.get(place + 1) == Some(&(id + 1)) && all[id + 1].code == Code::Meet(false);
+            let (code, kernel) = (step.code, None);
+            operations.push(Operation { code, target, operands, is_last_use, guard, skip, has_other_side, kernel });
         }
         operations
     });

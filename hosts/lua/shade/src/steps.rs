@@ -44,6 +44,8 @@ pub(crate) enum Code {
     /// A column that is filled by `Assign`s, each under its guard.
     Variable,
     Assign,
+    /// Fills a loop's variable for the next turn. It needs no mask, since the pixels that left took their values along.
+    Carry,
     FloatTest(Op),
     IntTest(Op),
     /// The guard's pixels for which the operand is this.
@@ -97,7 +99,7 @@ impl Code {
 pub(crate) struct Step {
     pub code: Code,
     pub operands: [Id; 3],
-    /// Itself, unless it is an `Assign` or a `Join`.
+    /// Itself, unless it is an `Assign`, a `Carry` or a `Join`.
     pub target: Id,
     /// A mask lies within its guard, so masks make a tree.
     pub guard: Id,
@@ -281,7 +283,7 @@ impl Steps {
             sources.push([variable, self.for_each_pixel(next)]);
         }
         for [variable, next] in sources {
-            let id = self.push_last(Code::Assign, [next, ALL, ALL], going_on, BOTH);
+            let id = self.push_last(Code::Carry, [next, ALL, ALL], going_on, BOTH);
             self.all[id].target = variable;
         }
         self.push_last(Code::Repeat(turns), [turning, ALL, ALL], going_on, BOTH);

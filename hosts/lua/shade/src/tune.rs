@@ -33,10 +33,8 @@ fn constant(steps: &Steps, id: Id) -> Option<f64> {
 /// The most that a change in each step can move a channel. It is infinite before a floor or a comparison.
 fn gains(steps: &Steps, order: &[Id]) -> Vec<f64> {
     let mut gains = vec![0.0; steps.all.len()];
-    for &id in order.iter().rev() {
-        let step = &steps.all[id];
-        let feeds_next_turn = step.target < id;
-        let gain = if feeds_next_turn { f64::INFINITY } else { gains[step.target] };
+    for step in order.iter().rev().map(|&id| &steps.all[id]) {
+        let gain = gains[step.target];
         let [a, b, _] = step.operands;
         let slopes = match step.code {
             Code::Float(Neg | Abs | Sin | Cos) | Code::Channel(_) | Code::Assign | Code::Spread => [gain, 0.0, 0.0],

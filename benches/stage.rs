@@ -109,21 +109,21 @@ fn editing() {
     );
 }
 
-/// One for each frame, while the runner lives.
-fn replies(runner: u32) -> Option<f64> {
+/// A runner reads one for each frame, while it lives.
+fn requests(runner: u32) -> Option<f64> {
     let counts = std::fs::read_to_string(format!("/proc/{runner}/io")).ok()?;
-    counts.lines().find_map(|line| line.strip_prefix("syscw: ")?.parse().ok())
+    counts.lines().find_map(|line| line.strip_prefix("syscr: ")?.parse().ok())
 }
 
-/// Counts the runner's replies, since a built-in may hold still. A cart with sound replies twice in each frame.
+/// Counts the runner's requests, since a built-in may hold still.
 fn builtin(name: &str) {
     let stage = Stage::open(Folder::new(), &format!("play {name} --size 1920x1080"));
     let runner = eventually("the runner", || stage.runners().pop());
-    let writes = || replies(runner).unwrap();
+    let frames = || requests(runner).unwrap();
     sleep(Duration::from_secs(1));
-    let (before, begun) = (writes(), Instant::now());
+    let (before, begun) = (frames(), Instant::now());
     sleep(2 * WATCHED);
-    let rate = (writes() - before) / begun.elapsed().as_secs_f64();
+    let rate = (frames() - before) / begun.elapsed().as_secs_f64();
     let [stage_peak, runner_peak] = [stage.adit.0.id(), runner].map(|id| Stage::status_of(id, "VmHWM") / 1024);
     println!("{name:<14}{rate:5.1} fps, with {stage_peak} MiB in the stage and {runner_peak} in the runner");
 }
@@ -168,10 +168,10 @@ fn party() {
         sleep(Duration::from_secs(3));
         let wall = [(); 5].map(|()| format!("{:.1}", rate(stage, 250)));
         let (before, begun): (Vec<_>, _) =
-            (stage.runners().into_iter().map(|id| (id, replies(id))).collect(), Instant::now());
+            (stage.runners().into_iter().map(|id| (id, requests(id))).collect(), Instant::now());
         sleep(Duration::from_secs(1));
         let tile_rate = |&(id, earlier): &(u32, Option<f64>)| {
-            Some(((replies(id)? - earlier?) / begun.elapsed().as_secs_f64()) as u32)
+            Some(((requests(id)? - earlier?) / begun.elapsed().as_secs_f64()) as u32)
         };
         let mut tiles: Vec<u32> = before.iter().filter_map(tile_rate).collect();
         tiles.sort();

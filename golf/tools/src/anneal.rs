@@ -157,7 +157,7 @@ fn anneal_by<S: Spelling, P: Price + Default + Send>(start: S, length: usize, de
             (progress < f64::from(round) / f64::from(ROUNDS)).then(|| heat * hot * (cold / hot).powf(progress))
         };
         chains.par_iter_mut().for_each(|chain| chain.run(temperature));
-        chains.sort_by_key(|chain| chain.now.0);
+        chains.sort_by_cached_key(|chain| chain.now.0);
         let Some((leader, others)) = chains.split_first_mut() else { break };
         for chain in others {
             chain.now = leader.now.clone();

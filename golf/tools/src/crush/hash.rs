@@ -80,7 +80,7 @@ pub(super) fn hashed(exposure: &Exposure, context: &str) -> Vec<Hashed> {
         is_usable.then_some(Use { name, dot: member.span().start + before.len(), is_context_call })
     });
     let mut uses: Vec<Use> = uses.collect();
-    uses.sort_by_key(|it| std::cmp::Reverse(it.dot));
+    uses.sort_by_cached_key(|it| std::cmp::Reverse(it.dot));
     // The loop goes first, where it needs the context, and would undo a "use strict".
     let is_given = match tree.mentions(context).next() {
         Some(first) if ["a", "c"].contains(&context) => !first.is_target(),

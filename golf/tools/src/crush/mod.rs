@@ -80,7 +80,7 @@ impl Compressor {
         if versions.len() > 1 {
             let sizes: Vec<usize> = versions.par_iter().map(|version| packed(version, None).len()).collect();
             let mut ranked: Vec<_> = sizes.into_iter().zip(versions).collect();
-            ranked.sort_by_key(|(size, _)| *size);
+            ranked.sort_by_cached_key(|(size, _)| *size);
             versions = ranked.into_iter().map(|(_, version)| version).collect();
         }
         let chains = (0..if self.is_quick { 1 } else { CHAINS }).into_par_iter().map(|chain| {

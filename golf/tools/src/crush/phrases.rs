@@ -29,7 +29,7 @@ impl Text {
             characters.iter().map(|&c| crate::javascript::escaped(&c.to_string(), quote).len() as u32).collect();
         let after = |place: usize| &characters[place..characters.len().min(place + LONGEST_PHRASE)];
         let (mut sorted, mut ranks): (Vec<usize>, _) = ((0..characters.len()).collect(), vec![0; characters.len()]);
-        sorted.sort_by_key(|&place| after(place));
+        sorted.sort_by_cached_key(|&place| after(place));
         sorted.iter().enumerate().for_each(|(rank, &place)| ranks[place] = rank);
         let common = |pair: &[usize]| after(pair[0]).iter().zip(after(pair[1])).take_while(|(a, b)| a == b).count();
         let shared = [0].into_iter().chain(sorted.windows(2).map(common)).chain([0]).collect();
@@ -138,7 +138,7 @@ impl<'a> Dictionary<'a> {
 
     /// Each phrase, shortest first, and last the text.
     pub fn spelt(mut self) -> Vec<Vec<Symbol>> {
-        self.phrases.sort_by_key(|phrase| (phrase.length, phrase.rank));
+        self.phrases.sort_by_cached_key(|phrase| (phrase.length, phrase.rank));
         let spans: Vec<_> =
             self.phrases.iter().map(|&phrase| self.span(phrase)).chain(std::iter::once(0..self.starts.len())).collect();
         let symbols = |span: Range<usize>| {

@@ -43,7 +43,7 @@ pub(super) fn renamed(code: &str, movable: &str) -> Result<Vec<String>> {
     let orders: [&dyn Fn(u8) -> usize; 3] = [&run, &|letter| usize::from(!letter), &|letter| letter.into()];
     let version = |order: &dyn Fn(u8) -> usize| {
         let mut new: Vec<u8> = movable.bytes().collect();
-        new.sort_by_key(|letter| is_free(letter).then(|| order(*letter)));
+        new.sort_by_cached_key(|letter| is_free(letter).then(|| order(*letter)));
         let mut bytes = code.as_bytes().to_vec();
         for &place in &places {
             bytes[place] =

@@ -23,7 +23,7 @@ pub(super) struct Chain {
 /// `costs` are the stub's, for each number of phrases that it can have.
 pub(super) fn best<'a>(text: &'a Text, costs: &[u32], chain: Option<Chain>) -> Dictionary<'a> {
     let mut candidates = text.maximal_phrases();
-    candidates.sort_by_key(|&phrase| std::cmp::Reverse(most_saved(text, phrase)));
+    candidates.sort_by_cached_key(|&phrase| std::cmp::Reverse(most_saved(text, phrase)));
     candidates.truncate(MOST_CANDIDATES);
     let greedy = greedy(text, &candidates, costs);
     match chain {

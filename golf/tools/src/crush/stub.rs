@@ -32,7 +32,7 @@ impl Stubs {
         // The program sees these variables, so they are ones that it does not name, if there are any.
         let words: Vec<&str> = words(code).collect();
         let mut names: Vec<char> = VARIABLES.chars().collect();
-        names.sort_by_key(|name| words.contains(&&*name.to_string()));
+        names.sort_by_cached_key(|name| words.contains(&&*name.to_string()));
         let is_free = |byte: u8| !code.as_bytes().contains(&byte);
         let is_token = |byte: u8| is_free(byte) && escaped(&char::from(byte).to_string(), quote).len() == 1;
         let tokens_below =

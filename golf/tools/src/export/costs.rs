@@ -100,7 +100,7 @@ impl Costs {
         let totals = [plain, packed - overhead];
         let mut parts = costs(parts, totals);
         parts.extend((overhead > 0).then(|| Cost { of: "(unpacker)".into(), plain: 0, packed: overhead }));
-        parts.sort_by_key(|part| std::cmp::Reverse(part.packed));
+        parts.sort_by_cached_key(|part| std::cmp::Reverse(part.packed));
         let with_line = |cost: Cost<Option<_>>| Some(Cost { of: cost.of?, plain: cost.plain, packed: cost.packed });
         Self { parts, lines: costs(lines, totals).into_iter().filter_map(with_line).collect() }
     }

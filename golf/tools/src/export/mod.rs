@@ -162,7 +162,8 @@ impl Exporter {
             }
         }
         let fits = |size: f64| self.limit.is_none_or(|limit| size <= limit as f64);
-        candidates.sort_by_key(|(_, it)| if fits(it.estimate as f64 / ESTIMATE_EXCESS) { 0 } else { it.estimate });
+        candidates
+            .sort_by_cached_key(|(_, it)| if fits(it.estimate as f64 / ESTIMATE_EXCESS) { 0 } else { it.estimate });
 
         let mut best: Option<(usize, Export)> = None;
         let mut mismatch = None;

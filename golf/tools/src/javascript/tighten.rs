@@ -45,7 +45,7 @@ pub(crate) fn tighten(text: &str, within: Range<usize>) -> Option<String> {
 fn gaps(tree: &Tree) -> Vec<Range<usize>> {
     let spaces = tree.text.match_indices(char::is_whitespace).map(|(place, space)| place..place + space.len());
     let mut parts: Vec<Range<usize>> = spaces.chain(tree.comments.iter().cloned()).collect();
-    parts.sort_by_key(|part| part.start);
+    parts.sort_by_cached_key(|part| part.start);
     parts.dedup_by(|next, run| {
         let is_joined = next.start <= run.end;
         if is_joined {

@@ -108,7 +108,7 @@ impl Edit {
     /// The new block. A new variable has no name yet, and some names may clash.
     pub fn draft(&self, survey: &Survey) -> Node {
         let mut parts: Vec<&Part> = self.parts.iter().collect();
-        parts.sort_by_key(|part| (part.span.start, !part.is_insertion));
+        parts.sort_by_cached_key(|part| (part.span.start, !part.is_insertion));
         let mut nodes = Vec::new();
         rebuild(survey.root(), &parts, &mut nodes);
         let mut block = nodes.pop().unwrap_or_else(|| Node::block([]));

@@ -65,7 +65,7 @@ impl Survey<'_> {
         let clashes = Clashes::find(self);
         let old = &self.chunk.variables;
         let mut order: Vec<VariableId> = self.variables().collect();
-        order.sort_by_key(|&it| (!old[it].is_fixed, std::cmp::Reverse(self.mentions(it).count())));
+        order.sort_by_cached_key(|&it| (!old[it].is_fixed, std::cmp::Reverse(self.mentions(it).count())));
         let mut holders = std::collections::HashMap::<String, Vec<VariableId>>::new();
         let mut chunk = self.chunk.clone();
         let mut take = |variable: VariableId, name: &str| {

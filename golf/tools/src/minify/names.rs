@@ -41,7 +41,7 @@ fn alphabet(layout: &Layout) -> Vec<u8> {
         }
     }
     let mut letters = LETTERS.to_vec();
-    letters.sort_by_key(|&letter| Reverse(counts[usize::from(letter)]));
+    letters.sort_by_cached_key(|&letter| Reverse(counts[usize::from(letter)]));
     letters
 }
 
@@ -98,12 +98,12 @@ impl Names {
                 (shared, own) = (Vec::new(), members);
             } else if own.len() > letters_for_locals {
                 let mut by_use = own.clone();
-                by_use.sort_by_key(|&id| Reverse(mention_counts[id]));
+                by_use.sort_by_cached_key(|&id| Reverse(mention_counts[id]));
                 let rest: FxHashSet<Id> = by_use.split_off(letters_for_locals).into_iter().collect();
                 shared.extend(own.extract_if(.., |id| rest.contains(id)));
             }
             // The most used get the single letters, and the others stay in the order of the text.
-            shared.sort_by_key(|&id| Reverse(mention_counts[id]));
+            shared.sort_by_cached_key(|&id| Reverse(mention_counts[id]));
             let lettered = shared.len().min(self.letter_count.saturating_sub(letters_for_locals));
             shared[lettered..].sort_unstable();
             for (variables, mut next) in [(own, 0), (shared, letters_for_locals)] {

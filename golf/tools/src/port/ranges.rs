@@ -15,7 +15,7 @@ pub(super) fn facts(graph: &Graph, space: &Space, variables: &[Id]) -> Vec<Facts
 
     // The shortest axes are tried in full, and the rest stay at one value.
     let mut by_length: Vec<usize> = (0..space.axes.len()).collect();
-    by_length.sort_by_key(|&axis| space.axes[axis].1.count());
+    by_length.sort_by_cached_key(|&axis| space.axes[axis].1.count());
     let mut work = whole.graph.nodes().len() as u128;
     let mut is_tried = vec![false; by_length.len()];
     for axis in by_length {

@@ -65,6 +65,6 @@ pub(super) fn spellings(problem: &Problem, style: &Style) -> Vec<String> {
     let as_given =
         (target.formula.language == *language && !target.text.trim().contains('\n')).then(|| target.text.trim().into());
     let mut spellings: Vec<String> = [problem.mask.clone(), as_given, ported, restyled].into_iter().flatten().collect();
-    spellings.sort_by_key(|text| text.chars().count());
+    spellings.sort_by_cached_key(|text| text.chars().count());
     spellings
 }

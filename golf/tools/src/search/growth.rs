@@ -60,7 +60,7 @@ impl ExpressionCache<'_> {
             );
         }
         // Of equal values, the one that binds tightest is the most use, so it must come first.
-        joins.sort_by_key(|&(operator, _)| std::cmp::Reverse(self.grammar.operators[operator].gives.precedence));
+        joins.sort_by_cached_key(|&(operator, _)| std::cmp::Reverse(self.grammar.operators[operator].gives.precedence));
         let mut tasks = Vec::new();
         for (operator, blocks) in joins {
             let [left, right] = blocks.map(|block| self.blocks[block].rows.len());

@@ -79,7 +79,7 @@ pub fn bake(source: &Source, domain: &Domain, cell: Option<Cell>, rounding: Roun
         return fail(format!("a table is limited to {MOST_ENTRIES} entries"));
     }
     let mut order: Vec<usize> = (0..space.axes.len()).collect();
-    order.sort_by_key(|&axis| given.iter().position(|name| *name == space.axes[axis].0));
+    order.sort_by_cached_key(|&axis| given.iter().position(|name| *name == space.axes[axis].0));
     let point = |mut number: usize| {
         let mut point = vec![0; order.len()];
         for &axis in order.iter().rev() {

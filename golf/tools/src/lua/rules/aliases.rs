@@ -19,7 +19,7 @@ fn repeats<'a>(survey: &'a Survey, is_wanted: impl Fn(Place) -> bool) -> Vec<Vec
         groups.entry(place.node()).or_default().push(place);
     }
     let mut groups: Vec<Vec<Place>> = groups.into_values().filter(|places| places.len() > 1).collect();
-    groups.sort_by_key(|places| places[0].id);
+    groups.sort_by_cached_key(|places| places[0].id);
     groups
 }
 

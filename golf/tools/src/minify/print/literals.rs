@@ -32,6 +32,6 @@ pub(super) fn quoted(text: &str, quote: char) -> String {
 
 pub(super) fn text(text: &str) -> Vec<Form> {
     let mut spellings = ["\"", "'", "`"].map(|style| (style, quoted(text, char::from(style.as_bytes()[0]))));
-    spellings.sort_by_key(|(_, spelling)| spelling.len());
+    spellings.sort_by_cached_key(|(_, spelling)| spelling.len());
     spellings.into_iter().map(|(style, spelling)| Form::whole([spelling.as_str().into()]).styled(style)).collect()
 }

@@ -49,7 +49,7 @@ impl<'a> Chooser<'a> {
         let lanes = hole.bound_lanes();
         let mut conditions: Vec<&Entry> =
             hole.entries(longest).filter(|it| it.is_boolean == hole.writer.is_lua()).collect();
-        conditions.sort_by_key(|condition| condition.length);
+        conditions.sort_by_cached_key(|condition| condition.length);
         let covers = Covers::new(hole, hole.entries(longest).chain(extras).collect());
         Some(Self { hole, covers, conditions: distinct(&conditions, lanes), surprises: surprises(hole), punctuation })
     }
@@ -69,7 +69,7 @@ impl<'a> Chooser<'a> {
         let splits = self.splits(&distinct(&inner, lanes), lanes, self.hole.room().saturating_sub(spent));
         let mut complete: Vec<(&Split, &Entry)> =
             splits.par_iter().filter_map(|split| Some((split, self.covers.shortest(split.rest)?))).collect();
-        complete.sort_by_key(|(split, other)| self.cost(split) + other.length);
+        complete.sort_by_cached_key(|(split, other)| self.cost(split) + other.length);
         for (split, other) in complete {
             // `c&&a` is one shorter than the ternary.
             if spent + self.cost(split) + other.length > self.hole.room() + 1 || !self.hole.workspace.has_time() {
@@ -98,7 +98,7 @@ impl<'a> Chooser<'a> {
         let with_partner = |cover: &Cover<'a>| Some((*cover, self.covers.shortest(lanes & !cover.lanes)?));
         let mut pairs: Vec<_> =
             self.covers.all.iter().filter(|it| it.lanes != lanes).filter_map(with_partner).collect();
-        pairs.sort_by_key(|(cover, other)| cover.entry.length + other.length);
+        pairs.sort_by_cached_key(|(cover, other)| cover.entry.length + other.length);
         pairs.into_iter().take(PAIRS_TRIED).filter_map(|(cover, other)| {
             let wrapper = self.hole.writer.choice(&Expression::hole(), &cover.entry.expression, &other.expression);
             self.hole.inside(&wrapper, |lane| Value::Bool(cover.lanes >> lane & 1 == 1))
@@ -154,7 +154,7 @@ fn distinct<'a>(conditions: &[&'a Entry], lanes: LaneSet) -> Vec<&'a Entry> {
 /// Formulas for all but a stretch of the inputs. One may be a rule that has an exception, or one piece of several.
 pub(super) fn near_misses(hole: &Hole, longest: usize) -> Vec<Entry> {
     let mut lanes: Vec<usize> = members(hole.bound_lanes()).collect();
-    lanes.sort_by_key(|&lane| &hole.samples[lane].point);
+    lanes.sort_by_cached_key(|&lane| &hole.samples[lane].point);
     let longest = longest.min(hole.room().saturating_sub("j?:0".len()));
     if lanes.len() < FEWEST_LANES_TO_DROP_SOME || longest <= LONGEST_ENTRY {
         return Vec::new();

@@ -28,7 +28,7 @@ impl<'a> Covers<'a> {
     pub fn new(hole: &Hole, entries: Vec<&'a Entry>) -> Self {
         let cover = |entry: &'a Entry| Cover { entry, lanes: suited(hole, entry) };
         let mut found: Vec<Cover> = entries.into_par_iter().filter(|entry| !entry.is_boolean).map(cover).collect();
-        found.sort_by_key(|cover| (cover.entry.length, std::cmp::Reverse(cover.lanes.count_ones())));
+        found.sort_by_cached_key(|cover| (cover.entry.length, std::cmp::Reverse(cover.lanes.count_ones())));
         let mut covers = Self { all: Vec::new(), by_lane: vec![Vec::new(); LaneSet::BITS as usize] };
         let mut seen = FxHashSet::from_iter([0]);
         for cover in found {

@@ -113,7 +113,7 @@ fn improve(hole: &Hole, atoms: &[Expression], literals: &[f64], longest: usize) 
 /// The narrowest goals come first, so that a wrong candidate fails early.
 fn lanes_of(hole: &Hole, set: LaneSet, atoms: &[Expression]) -> Lanes {
     let mut chosen: Vec<usize> = members(set).collect();
-    chosen.sort_by_key(|&lane| hole.goals[lane].extent);
+    chosen.sort_by_cached_key(|&lane| hole.goals[lane].extent);
     let mut lanes = Lanes::new(Comparison::Exact);
     for &lane in &chosen {
         let inputs = atoms.iter().map(|atom| atom.evaluate(&hole.samples[lane].inputs).number());

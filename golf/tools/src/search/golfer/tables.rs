@@ -89,7 +89,7 @@ fn densest<'a>(indices: &[&'a Entry], lanes: &[(usize, f64)]) -> Vec<&'a Entry> 
     let mut chosen: Vec<&Entry> = Vec::new();
     // An entry takes a part of a character in a number, one in a string, and several in an array.
     for thirds_a_place in [1, 3, 9] {
-        spans.sort_by_key(|(index, span)| 3 * index.length + thirds_a_place * span);
+        spans.sort_by_cached_key(|(index, span)| 3 * index.length + thirds_a_place * span);
         for (index, _) in spans.iter().take(INDICES_TRIED) {
             if chosen.iter().all(|known| known.expression != index.expression) {
                 chosen.push(index);

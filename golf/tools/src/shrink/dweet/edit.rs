@@ -100,7 +100,7 @@ impl Edit {
 
     fn splice(&self, old: &str) -> Option<Spliced> {
         let mut parts: Vec<_> = self.0.iter().collect();
-        parts.sort_by_key(|part| (part.span.start, part.span.end));
+        parts.sort_by_cached_key(|part| (part.span.start, part.span.end));
         let mut text = String::new();
         let mut done = 0;
         let mut replacements = HashMap::new();

@@ -118,7 +118,7 @@ impl DweetGolfer<'_> {
                 steps.push(Step { name, text, key, is_exact });
             }
         }
-        steps.sort_by_key(|step| length(&step.text));
+        steps.sort_by_cached_key(|step| length(&step.text));
         let looks = search.allows_loss || matches!(offer, Offer::Pictures(_));
         search.first_passing(steps, |step| {
             self.quick_test.has_same_calls(&step.text) || looks && self.quick_test.has_same_pictures(&step.text)

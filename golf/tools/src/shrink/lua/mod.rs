@@ -129,7 +129,7 @@ impl LuaGolfer<'_> {
         let lengths =
             edits.iter().take_while(|_| search.has_time()).map(|it| (survey.chunk.print(&it.draft(survey)).len(), it));
         let mut shorter: Vec<(usize, &Edit)> = lengths.filter(|&(length, _)| length < before).collect();
-        shorter.sort_by_key(|&(length, _)| length);
+        shorter.sort_by_cached_key(|&(length, _)| length);
         for (_, edit) in shorter {
             let key = edit.key(survey);
             if search.has_time()

@@ -70,7 +70,7 @@ pub(super) fn shared(context: &Context) -> Vec<Edit> {
     }
     let mut edits = Vec::new();
     for (text, mut places) in groups.into_iter().filter(|(_, places)| places.len() > 1) {
-        places.sort_by_key(|(_, span)| span.start);
+        places.sort_by_cached_key(|(_, span)| span.start);
         let named = |from: usize| {
             places[from..].iter().map(|(_, span)| Edit::at(span.clone(), format!("({name})"))).collect::<Edit>()
         };

@@ -194,7 +194,11 @@ fn any_other_function_works_with_one_notice_that_names_its_line() {
         ("local v = vec2(x, y) v[1] = 7 x = v.x", "changes a table"),
         ("x = vec2(x, 1) == vec2(9, 1) and 0 or x", "compares tables"),
         ("local function counter(n) return function() n = n + 1 return n end end x = counter(x)()", "sets a variable"),
-        ("local n = 0 while n < x * 40 do n = n + 1 end", "1,024 times"),
+        ("local n = { 0 } while n[1] < x * 40 do n[1] = n[1] + 1 end", "over 1024 times"),
+        (
+            "local n = 0 while n < (x < 2 and y < 80 and 101000 or x * 9) and x * y < 9000 do n = n + 1 end",
+            "over 100000",
+        ),
         ("local _ = floor(x * 1e30)", "huge number"),
         ("x = (x * 73856093 ~ y) * 6364136223846793005 % max(7, y / 4) * 7", "huge number"),
         ("table.insert({}, x)", "calls insert"),
@@ -219,6 +223,7 @@ fn an_error_in_one_pixel_is_lua_s_own() {
         ("return x - 1", "at 0, 0, a single result must be within"),
         ("size(9, 9) return 0", "may not change the size"),
         ("while true do end", "time limit"),
+        ("local t = 0.0 while t < x do t = sin(t) + 1 end return 0", "a.lua:2"),
     ] {
         let folder = Folder::with_script(&format!("function frame() shade(function(x, y)\n{body} end) end"));
         folder.try_render("a.lua --timeout 1").refused(&[words]);

@@ -19,6 +19,10 @@ fn a_loop_that_pixels_leave_at_different_turns_may_be_of_any_length() {
         "local t = 0.0 local function go(by) t = t + by return t > x end for _ = 1, $N do if go(y / 9 + 1) then break end end return t % 1, 0, 1",
         "local t = 0.0 for _ = 1, $N do local s = 0.0 for _ = 1, $N do s = s + t / 9 + 1 if s > y then break end end t = t + s / 9 if t > x / 9 then break end end return t % 1, 0, 1",
         "local sum = 0 for k = 1, 3 do local t = 0.0 for _ = 1, $N do t = t + k + y / 9 if t > x then break end end sum = sum + t end return sum % 1, sum / 600, 0",
+        "local t, p = 0.0 for i = 1, $N do t = t + x / 30 + 1 if t > y then p = P[i % 50] break end end return p and p.r or 1, 0, t % 1",
+        "local function go() local t = 0.0 for i = 1, $N do t = t + x / 30 + 1 if t > y then local hit = { t = t, odd = i % 2 == 1, at = { vec2(t, i) } } hit.me = hit return hit end end end local hit = go() hit.me.t = hit.t + 0.5 return hit.t % 1, hit.odd and 1 or 0, hit.at[1].y / 99",
+        "local n = 0 while n < $N and n * (y + 1) < x * 30 do n = n + 1 end return n % 256 / 255, n / 5000, 0",
+        "local t = 0.5 for _ = 1, $N do for k = 1, 40 do t = t + abs(noise(t % 1, k, x)) * 0.0 + 0.2 end if t > y / 3 then break end end return t % 1, noise(x / 9, t), 0",
         "local t, w = 0.0 for _ = 1, $N do w = { t + 1 + x / 30 } t = w[1] w = nil if t > y then break end end return t % 1, 0, 0",
     ] {
         let (picture, said) = agrees(SETTING, &format!("function(x, y) {} end", body.replace("$N", "300000")), "");
@@ -34,7 +38,7 @@ fn a_loop_that_cannot_be_kept_is_written_out() {
         "local late = 0 for i = 1, 30 do if i > 9 then late = late + 0.05 end if i * 5 > x then break end end return late, 0, 0",
         "local n = 1 for _ = 1, 60 do n = n * 2 if n % (x + 3) == 1 then break end end return log(n) / 42, 0, 0",
         "local t = 0.0 for i = 1, 30 do t = t + tonumber(i) if t > x then break end end return t / 200, 0, 0",
-        "local w = T for i = 1, 30 do if i * 5 > x then w = { i / 30 } break end end return w[1], 0, 0",
+        "local w = T for i = 1, 30 do w = { i / 30 } if i * 5 > x then break end end return w[1], 0, 0",
         "local c = 'red' for _ = 1, 30 do c = mix(c, 'blue', 0.1) x = x - 5 if x < 0 then break end end return c",
         "local n = x for i = 1, 30 do while n > 99 do n = n - 7 end n = n + i if n % 9 == 0 then break end end return n / 130, 0, 0",
     ] {
@@ -78,6 +82,7 @@ fn statements() -> impl Strategy<Value = String> {
             "for i = 20, 1, -2 do $2 if $1 then $3 break end end",
             "for i = 1, 11 do if $1 then return u % 1, i / 11, p.x % 1 end $2 end",
             "for i = 1, 9 do $2 if $1 then goto out end end $3",
+            "for i = 1, 9 do $2 if $1 then w, seen = u > v and { u + i } or { v }, v > 1 break end end $3",
             "for i = 1, x % 13 do $2 end",
             "do local i = 0 while i < 11 and not ($1) do i = i + 1 $2 end end",
             "do local i = 0 repeat i = i + 1 $2 local stop = $1 until stop or i > 9 end",

@@ -154,6 +154,7 @@ fn shade_compiles_the_words_and_draws_the_same_pixels() {
         "return smoothstep(-1, 1, u), fract(u * v), sign(x - 80) / 2 + sign(v) / 4",
         "return smoothstep(x // 9, y // 9, 5), clamp(x, 9, y) / 128, fract(x) + mix(x, y, x % 2) / 256",
         "return noise(u * 9 + v), noise(x, y), noise(u, v, time)",
+        "return noise(u * 9 + v) * 2 ^ 48 % 1, noise(u, v) * 2 ^ 48 % 1, noise(u, v, x) * 2 ^ 48 % 1",
         "local sum = 0 for i = 1, 5 do sum = sum + noise(u * 2 ^ i, v * 2 ^ i, i) / 2 ^ i end return sum, -sum, 0",
         "return noise(sqrt(u), 1 / v), mix(1 / v, log(u), 0.5), clamp(sqrt(u), 0, 1)",
         "return pal(clamp(floor(noise(u, v) * 9), 0, 5))",

@@ -37,6 +37,7 @@ mod frame;
 mod guard;
 mod mesh;
 mod plugin;
+mod simplex;
 mod space;
 mod tube;
 mod tunnel;
@@ -52,6 +53,8 @@ pub use mesh::{Mesh, Solid};
 #[doc(hidden)]
 pub use plugin::describe;
 pub use plugin::{Effect, Plugin};
+#[doc(hidden)]
+pub use simplex::Simplex;
 pub use space::{Camera, Pen, Pose, Projection, Sort};
 pub use tube::{CenterLine, RingLook, Tube};
 pub use tunnel::{Blend, Look, Tunnel};
@@ -74,7 +77,7 @@ macro_rules! export {
 
 /// This crate's source, which `adit new --plugin` copies so that a plugin needs nothing else.
 #[doc(hidden)]
-pub const SOURCES: [(&str, &str); 14] = [
+pub const SOURCES: [(&str, &str); 15] = [
     ("abi.rs", include_str!("abi.rs")),
     ("assets.rs", include_str!("assets.rs")),
     ("color.rs", include_str!("color.rs")),
@@ -85,6 +88,7 @@ pub const SOURCES: [(&str, &str); 14] = [
     ("lib.rs", include_str!("lib.rs")),
     ("mesh.rs", include_str!("mesh.rs")),
     ("plugin.rs", include_str!("plugin.rs")),
+    ("simplex.rs", include_str!("simplex.rs")),
     ("space.rs", include_str!("space.rs")),
     ("tube.rs", include_str!("tube.rs")),
     ("tunnel.rs", include_str!("tunnel.rs")),

@@ -1,4 +1,4 @@
--- The small words. Formulas expand this text, and `shade` traces it. adit-sdk's `words.rs` does the same operations in
+-- The small words. Formulas expand this text, and `shade` traces all but noise. adit-sdk does the same operations in
 -- the same order, and a test holds the two together.
 
 local max, min, sqrt = math.max, math.min, math.sqrt

@@ -23,6 +23,7 @@ impl Tracer<'_> {
                 };
                 return Ok(Traced::Known(Known::Object(self.script.text(name.as_bytes())?)));
             }
+            (Intrinsic::Noise, [_] | [_, _] | [_, _, _]) => self.noise(arguments)?,
             (Intrinsic::Pack, &[r, g, b, Traced::Known(Known::Value(Value::Int(added)))]) => {
                 let channels = [self.number(r)?, self.number(g)?, self.number(b)?].map(|channel| self.floats(channel));
                 let facts = Facts::whole(Kinds::INT, added as f64, (added + 0xff_ffff) as f64);
@@ -49,6 +50,16 @@ impl Tracer<'_> {
             _ => return Err(Stop::Fails),
         };
         Ok(self.traced(number))
+    }
+
+    fn noise(&mut self, place: &[Traced]) -> Outcome<Number> {
+        let place = place.iter().map(|&coordinate| self.number(coordinate)).collect::<Outcome<Vec<_>>>()?;
+        let may_be_nan = place.iter().any(|coordinate| coordinate.facts.may_be_nan || !coordinate.is_small());
+        let columns: Vec<Id> = place.into_iter().map(|coordinate| self.floats(coordinate)).collect();
+        let id = self.steps.add(Code::Noise(columns.len()), &columns);
+        self.steps.all[id].magnitude = 1.0;
+        let range = Facts::whole(Kinds::FLOAT, -1.0, 1.0);
+        Ok(Number::new(id, Facts { may_have_fraction: true, may_be_nan, may_be_minus_zero: true, ..range }, false))
     }
 
     /// One of an integer's bytes, from 0 to 1.

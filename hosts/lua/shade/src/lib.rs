@@ -2,7 +2,8 @@
 //! This crate is the inside of adit, and has no public API.
 //!
 //! `trace` has `execute` run the `bytecode` on an unknown x and y, down both sides of each branch and round each
-//! loop, unless `loops` can keep it. Each `path` has a stack of `values`, which become `mixtures` where paths meet.
+//! loop, unless `loops` can keep it, with its `exits`. Each `path` has a stack of `values`, which become `mixtures`
+//! where paths meet.
 //! `arithmetic`, `tables`, `metatables`, `vectors` and `intrinsics` work on those values, and ask the `script` for what
 //! they cannot know. All of these add methods to the `tracer`, which records `steps`, each under the mask of the pixels
 //! that reach it. `tune` cheapens those, `schedule` makes them a [`Program`], and a [`Machine`] runs that on columns of
@@ -18,6 +19,7 @@ mod bytecode;
 mod error;
 mod executable;
 mod execute;
+mod exits;
 mod globals;
 mod intrinsics;
 mod kernels;

@@ -6,11 +6,11 @@
 use adit_formula::internal::{Facts, Kinds, Op, Value};
 
 use crate::bytecode::Instruction;
+use crate::exits::{Exit, Marks, unfit};
 use crate::path::{Arrival, Frame, Path, Queue};
 use crate::script::Known;
-use crate::steps::Id;
-use crate::trace::MOST_TURNS;
-use crate::tracer::{Outcome, Stop, Tracer};
+use crate::steps::{Id, MOST_UNCOUNTED_TURNS};
+use crate::tracer::{Outcome, Tracer};
 use crate::values::{NIL, Number, Traced, Vector};
 
 const COUNTS_WORTH_KEEPING: std::ops::RangeInclusive<f64> = 6.0..=1e6;
@@ -27,39 +27,6 @@ struct Counter {
     value: i64,
     step: i64,
     turns: usize,
-}
-
-/// How long the tracer's lists were at the head of the loop.
-struct Marks {
-    numbers: usize,
-    mixtures: usize,
-    tables: usize,
-    closures: usize,
-    vectors: usize,
-}
-
-impl Marks {
-    fn of(tracer: &Tracer) -> Self {
-        Self {
-            numbers: tracer.numbers.len(),
-            mixtures: tracer.mixtures.len(),
-            tables: tracer.tables.len(),
-            closures: tracer.closures.len(),
-            vectors: tracer.vectors.len(),
-        }
-    }
-
-    /// Whether it is the same in every turn.
-    fn precede(&self, traced: Traced) -> bool {
-        match traced {
-            Traced::Known(_) => true,
-            Traced::Number(index) | Traced::Picked(_, index) => index < self.numbers,
-            Traced::Mixture(index) => index < self.mixtures,
-            Traced::Table(index) => index < self.tables,
-            Traced::Closure(index) => index < self.closures,
-            Traced::Vector(index) => index < self.vectors,
-        }
-    }
 }
 
 /// A loop that is being kept.
@@ -113,8 +80,7 @@ impl Tracer<'_> {
         {
             return Err(unfit());
         }
-        let turns = counter.map_or(MOST_TURNS - last.turns - 1, |counter| counter.turns);
-        let spent = self.repeat(&kept, next, turns)?;
+        let spent = self.repeat(&kept, next)?;
         self.leave(frame, body, &kept, spent, queue.0 + 1).map(|()| true)
     }
 
@@ -153,7 +119,7 @@ impl Tracer<'_> {
     }
 
     /// Hands each variable its value for the next turn. Returns the path of the pixels that use up all the turns.
-    fn repeat(&mut self, kept: &Kept, mut next: Path, turns: usize) -> Outcome<Path> {
+    fn repeat(&mut self, kept: &Kept, mut next: Path) -> Outcome<Path> {
         let mut columns = Vec::new();
         self.steps.guard = next.guard;
         if let Some(Counter { slot, value, step, .. }) = kept.counter {
@@ -168,7 +134,7 @@ impl Tracer<'_> {
         for slot in 0..kept.live_slots {
             self.carry_on(kept.head.stack[slot], next.stack[slot], &kept.marks, &mut columns)?;
         }
-        let guard = self.steps.repeat(kept.head.guard, next.guard, &columns, turns);
+        let guard = self.steps.repeat(kept.head.guard, next.guard, &columns, kept.counter.map(|it| it.turns));
         Ok(Path { guard, ..kept.head.clone() })
     }
 
@@ -216,17 +182,16 @@ impl Tracer<'_> {
         } else if kept.counter.is_some() {
             exits.push((Some(((after, 0), after)), spent));
         } else {
-            self.give_up_on_loop(spent.guard);
+            self.give_up_on_loop(spent.guard, MOST_UNCOUNTED_TURNS);
         }
         let count = exits.len();
         for (index, (waits, mut path)) in exits.into_iter().enumerate() {
-            let in_one_turn = path.guard;
-            let in_any_turn = self.steps.in_any_turn(kept.entry, in_one_turn);
-            [path.guard, rest] = if index + 1 < count { self.steps.fork(rest, in_any_turn) } else { [rest; 2] };
+            let mut exit = Exit::new(&mut self.steps, kept.entry, path.guard, &kept.marks);
+            [path.guard, rest] = if index + 1 < count { self.steps.fork(rest, exit.in_any_turn) } else { [rest; 2] };
             let live_slots = waits.map_or(path.top, |(_, place)| frame.live_slots(place).max(kept.live_slots));
             path.stack[live_slots..].fill(NIL);
             for slot in 0..live_slots {
-                path.stack[slot] = self.taken_out(path.stack[slot], [in_one_turn, in_any_turn], &kept.marks)?;
+                path.stack[slot] = self.taken_out(path.stack[slot], &mut exit)?;
             }
             match waits {
                 Some((queue, place)) => frame.wait(path, queue, place),
@@ -236,33 +201,10 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    /// Each pixel keeps the value of the turn in which it left.
-    fn taken_out(&mut self, traced: Traced, [in_one_turn, guard]: [Id; 2], marks: &Marks) -> Outcome<Traced> {
-        if marks.precede(traced) {
-            return Ok(traced);
-        }
-        match self.only(traced)? {
-            traced if marks.precede(traced) => Ok(traced),
-            Traced::Number(index) => {
-                self.variable(guard, &[(in_one_turn, self.numbers[index])]).map(|number| self.traced(number))
-            }
-            Traced::Vector(index) => {
-                let Vector { size, parts } = self.vectors[index];
-                self.new_vector(size, |tracer, index| tracer.taken_out(parts[index], [in_one_turn, guard], marks))
-            }
-            _ => Err(unfit()),
-        }
-    }
-
     /// A mixture must come down to one value.
     fn only(&mut self, traced: Traced) -> Outcome<Traced> {
         self.unmixed(traced).map_err(|_| unfit())
     }
-}
-
-/// Nobody reads its reason, since the next try writes the loop out.
-fn unfit() -> Stop {
-    Stop::Unsupported("has a loop that cannot be kept".into())
 }
 
 fn counter(path: &Path, slot: usize) -> Option<Counter> {

@@ -3,18 +3,21 @@
 use adit_formula::internal::Language::Lua;
 use adit_formula::internal::Op::{self, *};
 use adit_formula::internal::{Value, apply};
+use adit_sdk::Simplex;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8, i64x8, mask64x8, u8x16};
 
 use crate::maths::*;
 use crate::schedule::{Operation, Program};
 use crate::single_results::SingleResults;
-use crate::steps::Code;
+use crate::steps::{Code, MOST_UNCOUNTED_TURNS};
 
 pub const LANES: usize = 128;
 /// A program with more steps than this gets squarer tiles, whose pixels leave its loops at about the same turn.
 const LONG: usize = 400;
 const NARROW: usize = 16;
+/// A loop that has once outrun its turns may never end. Lua should get it soon, and name its line.
+const SHORT_PATIENCE: usize = 1024;
 
 pub(crate) type Mask = u128;
 /// Floats, or the bits of integers.
@@ -32,6 +35,8 @@ pub struct Machine<'a> {
     columns: Vec<Aligned>,
     masks: Vec<Mask>,
     fallback_mask: Mask,
+    /// The turns that a loop with no count may take.
+    patience: usize,
     /// The pixels that are left to Lua, and the gravest reason: whether it is untraced, and its number.
     pub left_out: Vec<[u16; 2]>,
     pub reason: Option<(bool, usize)>,
@@ -60,6 +65,7 @@ impl<'a> Machine<'a> {
             columns,
             masks,
             fallback_mask: 0,
+            patience: MOST_UNCOUNTED_TURNS,
             left_out: Vec::new(),
             reason: None,
             single_results: SingleResults::default(),
@@ -132,13 +138,14 @@ impl<'a> Machine<'a> {
                 Code::Join => self.masks[target] |= guard,
                 Code::Loop => self.masks[target] = guard,
                 // Its own mask counts the turns. Those of the body lie between the loop's and that one.
-                Code::Repeat(turns) if self.masks[target] + 1 < turns as Mask => {
+                Code::Repeat(turns) if self.masks[target] + 1 < turns.unwrap_or(self.patience) as Mask => {
                     self.masks[target] += 1;
                     self.masks[a] = guard;
                     self.masks[a + 1..target].fill(0);
                     place = b;
                 }
-                Code::Repeat(_) => {}
+                Code::Repeat(Some(_)) => {}
+                Code::Repeat(None) => self.patience = SHORT_PATIENCE,
                 Code::Fallback(reason) => {
                     self.fallback_mask |= guard;
                     self.reason = self.reason.max(Some((self.tile.program.fallbacks[reason].is_untraced, reason)));
@@ -196,6 +203,18 @@ impl Tile<'_> {
                 }
             }};
         }
+        macro_rules! in_busy_rows {
+            (|$a:ident, $b:pat_param, $c:pat_param| $body:expr) => {
+                for row in (0..LANES / NARROW).filter(|row| (guard >> (row * NARROW)) as u16 != 0) {
+                    let [a, b, c] = [a, b, c].map(|column| column.as_chunks::<NARROW>().0[row]);
+                    let out = &mut out.as_chunks_mut::<NARROW>().0[row];
+                    for lane in 0..NARROW {
+                        let ($a, $b, $c) = (a[lane], b[lane], c[lane]);
+                        out[lane] = $body;
+                    }
+                }
+            };
+        }
         let [left, y] = self.corner;
         let [across, down] = &self.program.area;
         let width = self.width;
@@ -236,6 +255,9 @@ impl Tile<'_> {
             Code::Wrap => each!(|a, b, c| a - (a * c).floor() * b),
             Code::RoughSine => each!(|a, b, c| rough_sine(a * b + c)),
             Code::RoughAtan2 => each!(Atan2, |a, b| if takes_atan2(a, b) => atan2::<4>(a, b)),
+            Code::Noise(1) => in_busy_rows!(|x, _, _| Simplex::<true>::noise(x)),
+            Code::Noise(2) => in_busy_rows!(|x, y, _| Simplex::<true>::noise2(x, y)),
+            Code::Noise(_) => in_busy_rows!(|x, y, z| Simplex::<true>::noise3(x, y, z)),
             Code::Channel(shift) => each!(|a, _, _| from_byte((a.to_bits() >> shift & 255) as i64)),
             Code::ToInt => each!(|a, _, _| stored(to_int(a))),
             Code::ToFloat => each!(|a, _, _| a.to_bits() as i64 as f64),

@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::error::Error;
 use crate::executable::Executable;
 use crate::kernels::Kernel;
-use crate::steps::{ACROSS, ALL, BOTH, Code, DOWN, Id, Steps};
+use crate::steps::{ACROSS, ALL, BOTH, Code, DOWN, Id, MOST_UNCOUNTED_TURNS, Steps};
 use crate::tune::tune;
 
 /// The constant column whose bits are a float's sign.
@@ -102,7 +102,7 @@ fn link_loops(operations: &mut [Operation]) -> usize {
             Code::Loop => starts.push(place + 1),
             Code::Repeat(turns) if let Some(start) = starts.pop() => {
                 operation.operands[1] = start;
-                length = length.saturating_add((place - start).saturating_mul(turns));
+                length = length.saturating_add((place - start).saturating_mul(turns.unwrap_or(MOST_UNCOUNTED_TURNS)));
             }
             _ => {}
         }

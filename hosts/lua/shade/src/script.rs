@@ -16,6 +16,8 @@ pub enum Intrinsic {
     /// A function of `math`.
     Maths(&'static str),
     Type,
+    /// Of one, two or three coordinates.
+    Noise,
     /// Three channels as `0xRRGGBB`, with a constant added.
     Pack,
     /// A canvas and a place, to four bytes.

@@ -16,6 +16,8 @@ pub(crate) const ALL: Id = 0;
 pub(crate) const ACROSS: u8 = 1;
 pub(crate) const DOWN: u8 = 2;
 pub(crate) const BOTH: u8 = ACROSS | DOWN;
+/// For a `Repeat` with no count.
+pub(crate) const MOST_UNCOUNTED_TURNS: usize = 100_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Code {
@@ -33,6 +35,8 @@ pub(crate) enum Code {
     RoughSine,
     /// To seven digits.
     RoughAtan2,
+    /// Of so many coordinates.
+    Noise(usize),
     /// Of a small whole number.
     ToInt,
     ToFloat,
@@ -56,7 +60,7 @@ pub(crate) enum Code {
     /// The pixels that take a turn of a loop: at first, the guard's.
     Loop,
     /// Goes back to just after that `Loop` with the guard's pixels, until it has had so many turns.
-    Repeat(usize),
+    Repeat(Option<usize>),
     /// Leaves the guard's pixels to Lua, for the error with this number.
     Fallback(usize),
     /// Notes that some pixel, in the guard, has given such a result.
@@ -89,6 +93,7 @@ impl Code {
         match self {
             _ if self.is_plain() => 1,
             Self::Float(_) | Self::Int(Op::Rem | Op::FloorDiv | Op::Fmod) | Self::Sample(_) => 12,
+            Self::Noise(coordinates) => 50 * coordinates,
             Self::LookUp(_) => 4,
             _ => usize::from(!self.gives_mask() && self != Self::Variable),
         }
@@ -274,7 +279,7 @@ impl Steps {
     }
 
     /// Ends a loop, and gives each of its variables the next column. Returns the pixels that use up all the turns.
-    pub fn repeat(&mut self, turning: Id, going_on: Id, columns: &[[Id; 2]], turns: usize) -> Id {
+    pub fn repeat(&mut self, turning: Id, going_on: Id, columns: &[[Id; 2]], turns: Option<usize>) -> Id {
         let mut sources = Vec::new();
         for &[variable, next] in columns.iter().filter(|[variable, next]| variable != next) {
             // As in `a, b = b, a`.

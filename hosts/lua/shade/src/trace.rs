@@ -16,8 +16,8 @@ use crate::values::{Closure, NIL, Number, Traced, Upvalue};
 
 const MOST_WORK: usize = 200_000;
 const DEEPEST: usize = 32;
-/// A loop with no known end is followed this far.
-pub(crate) const MOST_TURNS: usize = 1024;
+/// A loop with no count is written out this far.
+const MOST_TURNS: usize = 1024;
 
 impl Tracer<'_> {
     /// Returns the step that gives the colour.
@@ -161,7 +161,7 @@ impl Tracer<'_> {
                 && let Some(last) = frame.arrive(waited_at, &path, self.steps.all.len())
             {
                 if last.turns + 1 >= MOST_TURNS && !frame.is_counted(&path, waited_at) {
-                    self.give_up_on_loop(path.guard);
+                    self.give_up_on_loop(path.guard, MOST_TURNS);
                     continue;
                 } else if self.keep_loop(frame, &path, (queue, place), &last)? {
                     continue;
@@ -181,8 +181,8 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    pub fn give_up_on_loop(&mut self, mask: Id) {
-        self.fall_back(mask, "has a loop with no known end, which turns more than 1,024 times");
+    pub fn give_up_on_loop(&mut self, mask: Id, turns: usize) {
+        self.fall_back(mask, &format!("has a loop with no count that turns over {turns} times; use for and break"));
     }
 
     fn reach(&mut self, place: usize) {
@@ -219,7 +219,7 @@ impl Tracer<'_> {
         let outcome = match self.work.max(self.steps.all.len()) {
             ..MOST_WORK => self.advance(frame, path, place),
             _ => Err(Stop::Unsupported(format!(
-                "takes more than {MOST_WORK} steps, once its loops and calls are expanded; give each loop a small count"
+                "has over {MOST_WORK} operations, once its loops and calls are written out; leave a long loop by break"
             ))),
         };
         match outcome {

@@ -23,7 +23,7 @@ pub(super) struct Compiled {
 
 /// Before the script runs, while the globals are our own.
 pub(super) fn install(lua: &Lua, given: Table) -> Result<()> {
-    for intrinsic in ["pack", "sample", "channel", "least", "single", "is_vector"] {
+    for intrinsic in ["noise", "pack", "sample", "channel", "least", "single", "is_vector"] {
         given.raw_set(intrinsic, lua.create_function(|_, ()| Ok(()))?)?;
     }
     given.raw_set("words", lua.load(WORDS_SOURCE).set_name("=words").call::<Table>(())?)?;

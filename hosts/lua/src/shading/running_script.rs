@@ -163,6 +163,7 @@ fn intrinsic(name: &str) -> Option<Intrinsic> {
         _ => None,
     };
     match name {
+        "noise" => Some(Intrinsic::Noise),
         "pack" => Some(Intrinsic::Pack),
         "sample" => Some(Intrinsic::Sample),
         "channel" => Some(Intrinsic::Channel),

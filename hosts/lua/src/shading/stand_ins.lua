@@ -1,6 +1,7 @@
 -- What `shade` traces in place of native functions, and around a script's own.
 
 ---@class Given
+---@field noise fun(x: number, y?: number, z?: number): number
 ---@field pack fun(r: number, g: number, b: number, added: integer): integer
 ---@field sample fun(canvas: Canvas, x: number, y: number): integer
 ---@field channel fun(bytes: integer, shift: integer): number
@@ -16,7 +17,7 @@
 local given = ...
 local pack, texel, channel, least, single = given.pack, given.sample, given.channel, given.least, given.single
 local is_vector, parse, own_palette, words = given.is_vector, given.parse, given.palette, given.words
-local PALETTE, OPAQUE = given.sweetie, given.opaque
+local noise_at, PALETTE, OPAQUE = given.noise, given.sweetie, given.opaque
 
 local abs, ceil, exp, floor, max, min = math.abs, math.ceil, math.exp, math.floor, math.max, math.min
 local byte, sub, error, type = string.byte, string.sub, error, type
@@ -29,7 +30,7 @@ local ALPHA_UNIT = 1 << 24
 ---@type table<function, string|function>
 local traced = {
   [pack] = "pack", [texel] = "sample", [channel] = "channel", [least] = "least", [single] = "single",
-  [is_vector] = "is_vector", [type] = "type", [error] = "error",
+  [noise_at] = "noise", [is_vector] = "is_vector", [type] = "type", [error] = "error",
   [setmetatable] = "setmetatable", [getmetatable] = "getmetatable",
 }
 ---These are called for real, if no argument depends on the pixel.
@@ -51,7 +52,7 @@ for name in ("abs acos asin atan ceil cos deg exp floor fmod log max min rad sin
   traced[math[name]], pure[math[name]] = name, nil
 end
 for _, member in ipairs {
-  rgb, hsl, pal, fft, ffts, ffti, beat, track, param, key, keyp, mouse, parse, own_palette,
+  rgb, hsl, pal, _G.noise, fft, ffts, ffti, beat, track, param, key, keyp, mouse, parse, own_palette,
   next, pairs, tonumber, table.unpack, byte, string.len, sub,
 } do pure[member] = true end
 if _G.row then pure[_G.row] = true end
@@ -98,7 +99,7 @@ local function from_palette(index)
 end
 traced[pal] = from_palette
 
-for _, name in ipairs { "mix", "clamp", "step", "smoothstep", "fract", "sign", "noise" } do
+for _, name in ipairs { "mix", "clamp", "step", "smoothstep", "fract", "sign" } do
   traced[_G[name]], pure[_G[name]] = words[name], true
 end
 
@@ -107,9 +108,9 @@ end
 ---@param z? number
 traced[_G.noise] = function(x, y, z)
   if is_vector(x) then x, y, z = x[1], x[2], x[3] end
-  if z ~= nil then return words.noise3(x, y, z) end
-  if y ~= nil then return words.noise2(x, y) end
-  return words.noise1(x)
+  if z ~= nil then return noise_at(x, y, z) end
+  if y ~= nil then return noise_at(x, y) end
+  return noise_at(x)
 end
 
 ---@param number number

@@ -1,7 +1,8 @@
 //! Keeps a loop as a loop, where pixels leave it at different turns, as rays do. Any other is written out in full.
 //!
 //! Two arrivals at its head show which locals change. Those become variables of which little is known, and the body is
-//! traced once more. If that turn changes anything else, or costs much more, the compiler starts again without this loop.
+//! traced once more. If that turn changes anything else, or costs much more, the compiler starts again and writes the
+//! loop out.
 
 use adit_formula::internal::{Facts, Kinds, Op, Value};
 

@@ -32,7 +32,7 @@ pub(crate) struct Operation {
 pub struct Program {
     /// For a band's rows, for a strip's columns, and for each tile's pixels.
     pub(crate) tiers: [Vec<Operation>; 3],
-    /// How many steps a pixel may take, with one turn counted for each loop around a loop.
+    /// Roughly how many steps a pixel may take, with the turns of its loops.
     pub(crate) length: usize,
     /// They fill the first columns.
     pub(crate) constants: Vec<f64>,

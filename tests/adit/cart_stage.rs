@@ -34,8 +34,9 @@ fn a_reload_starts_afresh_but_for_pmem_and_may_change_the_kind() {
 fn the_picture_survives_an_endless_loop() {
     let mut stage = Headless::play(Folder::with_script("function TIC() cls(time() // 100 % 2 + 1) end"), "a.lua");
     wait_for_color(&mut stage, SWEETIE[2]);
-    stage.save("a.lua", "function TIC() if is_told then while true do end end is_told = true trace 'stuck' end");
-    stage.run_until("the new version", |stage| stage.folder.read("stdout").contains("stuck"));
+    stage.save("a.lua", "function TIC() if is_told then while true do end end is_told = true cls(4) end");
+    // The log comes later than the picture, and by then the next frame could have begun.
+    wait_for_color(&mut stage, SWEETIE[4]);
     stage.run(0);
     stage.skip(Duration::from_millis(20));
     stage.skip(TIME_LIMIT + Duration::from_secs(1));

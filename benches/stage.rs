@@ -54,12 +54,12 @@ fn reloading(size: &str) {
     );
 }
 
-/// How many different pictures a second show in one row of the window.
-fn rate(stage: &Stage, y: usize) -> f64 {
+/// How many different pictures a second show in these rows of the window.
+fn rate(stage: &Stage, rows: &[usize]) -> f64 {
     let (begun, mut last, mut count) = (Instant::now(), Vec::new(), -1.0);
     while begun.elapsed() < WATCHED {
-        let row = stage.area(0, y, (1920, 1)).pixels;
-        count += f64::from(row != std::mem::replace(&mut last, row.clone()));
+        let pixels: Vec<u32> = rows.iter().flat_map(|&y| stage.area(0, y, (1920, 1)).pixels).collect();
+        count += f64::from(pixels != std::mem::replace(&mut last, pixels.clone()));
         sleep(Duration::from_millis(4));
     }
     count / begun.elapsed().as_secs_f64()
@@ -88,7 +88,11 @@ fn editing() {
     let mut wheel = stage.folder.program("xdotool", "sleep 0.5 click --repeat 1000 --delay 8 5");
     let wheel = Process(wheel.env("DISPLAY", &stage.display).spawn().unwrap());
     sleep(Duration::from_secs(1));
-    println!("the editor costs {:.2} ms a frame; 5,000 lines scroll at {:.1} fps", edited - played, rate(&stage, 520));
+    println!(
+        "the editor costs {:.2} ms a frame; 5,000 lines scroll at {:.1} fps",
+        edited - played,
+        rate(&stage, &[520])
+    );
     drop((wheel, stage));
 
     let hanging = "function frame(time) while time > 0.2 do end end";
@@ -166,7 +170,8 @@ fn jam(run_every: usize, watch: impl FnOnce(&Stage)) {
 fn party() {
     jam(15, |stage| {
         sleep(Duration::from_secs(3));
-        let wall = [(); 5].map(|()| format!("{:.1}", rate(stage, 250)));
+        // One in each row of tiles, since a row may have only slow ones.
+        let wall = [(); 5].map(|()| format!("{:.1}", rate(stage, &[200, 440, 680, 920])));
         let (before, begun): (Vec<_>, _) =
             (stage.runners().into_iter().map(|id| (id, requests(id))).collect(), Instant::now());
         sleep(Duration::from_secs(1));

@@ -96,8 +96,9 @@ impl Painter {
         let pixels = &mut pixels[rows.start * size.width()..rows.end * size.width()];
         let Some(target) = PixmapMut::new(width, height, bytemuck::cast_slice_mut(pixels)) else { return };
 
-        let settings = RenderSettings { num_threads: 0, ..Default::default() };
-        let context = self.context.get_or_insert_with(|| RenderContext::new_with(width, height, settings));
+        // The default settings count the cores, which reads several files.
+        let settings = || RenderSettings { num_threads: 0, ..Default::default() };
+        let context = self.context.get_or_insert_with(|| RenderContext::new_with(width, height, settings()));
         context.reset_with(vello_cpu::ResetOptions { size: Some((width, height)), ..Default::default() });
         context.set_transform(Affine::translate((0.0, -(rows.start as f64))));
         context.set_aliasing_threshold(hard_edges.then_some(HALF_COVERED));

@@ -150,7 +150,7 @@ fn no_answer_depends_on_the_last_bit_of_a_power() {
 
 #[test]
 fn powers_that_every_library_agrees_on_are_still_offered() {
-    for (target, answer) in [("j*j*j*j", "j**4"), ("Math.sqrt(j)", "j**.5"), ("Math.floor(Math.pow(j,.7))", "j**.7|0")]
+    for (target, answer) in [("j*j*j*j", "j**4"), ("Math.sqrt(j)", "j**.5"), ("Math.floor(Math.pow(j,.7))", "j**.7^0")]
     {
         let found = run(&search(Language::Js), Target::Formula(Source::new(Language::Js, target).unwrap()));
         assert_eq!((found.best.unwrap().0.as_str(), found.caveats.len()), (answer, 0));

@@ -113,21 +113,26 @@ fn editing() {
     );
 }
 
-/// A runner reads one for each frame, while it lives.
-fn requests(runner: u32) -> Option<f64> {
+/// How often a runner has read and written, while it lives.
+fn calls(runner: u32) -> Option<[f64; 2]> {
     let counts = std::fs::read_to_string(format!("/proc/{runner}/io")).ok()?;
-    counts.lines().find_map(|line| line.strip_prefix("syscr: ")?.parse().ok())
+    let count = |name: &str| counts.lines().find_map(|line| line.strip_prefix(name)?.parse().ok());
+    Some([count("syscr: ")?, count("syscw: ")?])
 }
 
-/// Counts the runner's requests, since a built-in may hold still.
+/// A frame takes one read, unless it comes with a spectrum, and one write, unless it is a cart's with sound.
+fn frames_since(runner: u32, [reads, writes]: [f64; 2]) -> Option<f64> {
+    calls(runner).map(|now| (now[0] - reads).min(now[1] - writes))
+}
+
+/// Counts the runner's frames, since a built-in may hold still.
 fn builtin(name: &str) {
     let stage = Stage::open(Folder::new(), &format!("play {name} --size 1920x1080"));
     let runner = eventually("the runner", || stage.runners().pop());
-    let frames = || requests(runner).unwrap();
     sleep(Duration::from_secs(1));
-    let (before, begun) = (frames(), Instant::now());
+    let (before, begun) = (calls(runner).unwrap(), Instant::now());
     sleep(2 * WATCHED);
-    let rate = (frames() - before) / begun.elapsed().as_secs_f64();
+    let rate = frames_since(runner, before).unwrap() / begun.elapsed().as_secs_f64();
     let [stage_peak, runner_peak] = [stage.adit.0.id(), runner].map(|id| Stage::status_of(id, "VmHWM") / 1024);
     println!("{name:<14}{rate:5.1} fps, with {stage_peak} MiB in the stage and {runner_peak} in the runner");
 }
@@ -173,10 +178,10 @@ fn party() {
         // One in each row of tiles, since a row may have only slow ones.
         let wall = [(); 5].map(|()| format!("{:.1}", rate(stage, &[200, 440, 680, 920])));
         let (before, begun): (Vec<_>, _) =
-            (stage.runners().into_iter().map(|id| (id, requests(id))).collect(), Instant::now());
+            (stage.runners().into_iter().map(|id| (id, calls(id))).collect(), Instant::now());
         sleep(Duration::from_secs(1));
-        let tile_rate = |&(id, earlier): &(u32, Option<f64>)| {
-            Some(((requests(id)? - earlier?) / begun.elapsed().as_secs_f64()) as u32)
+        let tile_rate = |&(id, earlier): &(u32, Option<[f64; 2]>)| {
+            Some((frames_since(id, earlier?)? / begun.elapsed().as_secs_f64()) as u32)
         };
         let mut tiles: Vec<u32> = before.iter().filter_map(tile_rate).collect();
         tiles.sort();

@@ -59,8 +59,9 @@ fn a_plugin_draws_or_fails_and_leaves_no_copy() {
 fn golf_finds_and_proves_as_on_linux() {
     let folder = Folder::new();
     let command = "golf search j>9&j<14 --json";
-    let best = |report: String| report.contains("j%14>9");
-    assert!(best(run(&folder, command).ok().stdout) && best(folder.run(command).ok().stdout));
+    let on_windows = run(&folder, command).ok();
+    assert!(on_windows.stdout.contains("j%14>9"), "{on_windows:?}");
+    assert_eq!(on_windows.stdout, folder.run(command).ok().stdout);
 }
 
 #[test]

@@ -152,7 +152,8 @@ impl Join<'_, '_> {
     }
 
     /// The exact values of the chosen pairs, given what whole numbers make of them.
-    #[inline(always)]
+    // Unoptimised, this takes 400 kB of stack, which `sift` would hold once for each lane.
+    #[inline(never)]
     fn values(&self, lane: usize, queue: &Queue, results: &[Whole; AT_ONCE], chosen: u64) -> [f64; AT_ONCE] {
         let [doubtful, unknown] = wholes::find(results, self.sieve.doubtful());
         let hard = chosen & (doubtful | unknown);

@@ -20,14 +20,15 @@ pub(super) fn decode(bytes: &[u8], make_room: MakeRoom) -> Result<Mesh, String> 
         .and_then(|()| make_room(Mesh::bytes_for(count)))
         .map_err(|why| format!("a mesh of {count} triangles {why}"))?;
 
+    check_indices(&geometry)?;
     let mut unread = geometry.as_bytes();
     let options = tobj::LoadOptions { ignore_lines: true, ignore_points: true, ..Default::default() };
     let read = tobj::load_obj_buf(&mut unread, &options, |_| Err(LoadError::OpenFileFailed));
     let line = || geometry[..geometry.len() - unread.len()].lines().count();
     let (models, _) = read.map_err(|error| match error {
-        LoadError::FaceVertexOutOfBounds => "a face names a vertex that is not there".into(),
-        LoadError::FaceNormalOutOfBounds => "a face names a normal that is not there".into(),
-        LoadError::FaceTexCoordOutOfBounds => "a face names a texture coordinate that is not there".into(),
+        LoadError::FaceVertexOutOfBounds | LoadError::FaceTexCoordOutOfBounds | LoadError::FaceNormalOutOfBounds => {
+            "a face names a vertex, a normal or a texture coordinate of a later object".into()
+        }
         LoadError::FaceParseError => format!("line {}: a face is a list of corners such as 1, 1/2 or 1/2/3", line()),
         LoadError::TexcoordParseError => format!("line {}: a texture coordinate needs two numbers", line()),
         _ => format!("line {}: a vertex or a normal needs three numbers", line()),
@@ -81,6 +82,28 @@ fn geometry_lines(text: &str) -> Result<(String, usize), String> {
         }
     }
     if triangles == 0 { Err("it has no faces, or is not Wavefront OBJ".into()) } else { Ok((geometry, triangles)) }
+}
+
+/// The reader notices a wrong index only at the end of an object, and a huge one makes it panic.
+fn check_indices(geometry: &str) -> Result<(), String> {
+    const LISTS: [(&str, &str); 3] = [("v ", "vertex"), ("vt ", "texture coordinate"), ("vn ", "normal")];
+    let totals = LISTS.map(|(start, _)| geometry.lines().filter(|line| line.starts_with(start)).count() as i64);
+    let mut so_far = [0; 3];
+    for (number, line) in (1..).zip(geometry.lines()) {
+        if let Some(list) = LISTS.iter().position(|(start, _)| line.starts_with(start)) {
+            so_far[list] += 1;
+            continue;
+        }
+        for (list, index) in line.split_whitespace().skip(1).flat_map(|corner| corner.split('/').take(3).enumerate()) {
+            let Ok(index) = index.parse::<i64>() else { continue };
+            // Exporters write 0, or any number, for a normal or a texture coordinate that they leave out.
+            let is_left_out = list > 0 && (index == 0 || totals[list] == 0);
+            if !is_left_out && (index == 0 || !(-so_far[list]..=totals[list]).contains(&index)) {
+                return Err(format!("line {number}: a face names a {} that is not there", LISTS[list].1));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Gives nothing if a place is not finite.

@@ -1,5 +1,5 @@
 -- A small raymarcher: a flight through a lattice of pipes and balls.
-local STEPS, FAR, NEAR_ENOUGH = 30, 11, 0.004
+local STEPS, FAR, NEAR_ENOUGH = 64, 10, 0.004
 local MOST_ROWS = 540
 local LAMP, SKY, FOG = vec3(0.1, 0.35, 0.6), vec3(0.9, 0.5, 0.1), vec3(0.5, 0.12, 0.4)
 

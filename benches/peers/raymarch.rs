@@ -13,8 +13,8 @@ const HEIGHT: usize = 540;
 const SECONDS: usize = 1;
 /// So many rows are marched together, since each step of a ray must wait for the last.
 const ROWS: usize = 4;
-const STEPS: usize = 30;
-const FAR: f64 = 11.0;
+const STEPS: usize = 64;
+const FAR: f64 = 10.0;
 const NEAR_ENOUGH: f64 = 0.004;
 
 type Vector<S> = [f64x8<S>; 3];

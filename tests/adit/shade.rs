@@ -35,6 +35,14 @@ pub fn agrees(before: &str, function: &str, flags: &str) -> (Image, String) {
     (compiled, said)
 }
 
+/// Its picture must also have more than one colour.
+#[track_caller]
+pub fn is_compiled_and_agrees(before: &str, body: &str, flags: &str) {
+    let (picture, said) = agrees(before, &format!("function(x, y) {body} end"), flags);
+    assert!(!said.contains(SLOWLY), "{body}\n{said}");
+    assert!(picture.pixels.iter().any(|&pixel| pixel != picture.pixels[0]), "{body}");
+}
+
 pub const SETTING: &str = "local T, G, P = {}, {}, {}
     for i = 0, 40 do T[i], G[i], P[i] = i % 3 == 0 and i or sin(i), {}, { r = i / 40, 0.5, i % 2 == 0 }
       for j = 1, 9 do G[i][j] = (i * j % 7) / 7 end end
@@ -117,9 +125,7 @@ fn vectors_metatables_and_closures_are_compiled_and_agree() {
         "local function ball(r) local cx = r * 2 return function(px) return abs(px - cx) / r end end return ball(y + 1)(x), ball(30)(x), 0",
         "local all = {} for i = 1, 3 do local k = i * x all[i] = function() return k / 400 end end return all[1](), all[2](), all[3]()",
     ] {
-        let (picture, said) = agrees(CLASS, &format!("function(x, y) {body} end"), "--at 0.7");
-        assert!(!said.contains(SLOWLY), "{body}\n{said}");
-        assert!(picture.pixels.iter().any(|&pixel| pixel != picture.pixels[0]), "{body}");
+        is_compiled_and_agrees(CLASS, body, "--at 0.7");
     }
 }
 

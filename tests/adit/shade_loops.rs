@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 
-use crate::shade::{SETTING, SLOWLY, agrees, among, filled};
+use crate::shade::{SETTING, SLOWLY, agrees, among, filled, is_compiled_and_agrees};
 
 /// `$N` is a count of turns that could never be written out in full, so each of these must be kept.
 #[test]
@@ -25,9 +25,7 @@ fn a_loop_that_pixels_leave_at_different_turns_may_be_of_any_length() {
         "local t = 0.5 for _ = 1, $N do for k = 1, 40 do t = t + abs(noise(t % 1, k, x)) * 0.0 + 0.2 end if t > y / 3 then break end end return t % 1, noise(x / 9, t), 0",
         "local t, w = 0.0 for _ = 1, $N do w = { t + 1 + x / 30 } t = w[1] w = nil if t > y then break end end return t % 1, 0, 0",
     ] {
-        let (picture, said) = agrees(SETTING, &format!("function(x, y) {} end", body.replace("$N", "300000")), "");
-        assert!(!said.contains(SLOWLY), "{body}\n{said}");
-        assert!(picture.pixels.iter().any(|&pixel| pixel != picture.pixels[0]), "{body}");
+        is_compiled_and_agrees(SETTING, &body.replace("$N", "300000"), "");
     }
 }
 
@@ -42,9 +40,7 @@ fn a_loop_that_cannot_be_kept_is_written_out() {
         "local c = 'red' for _ = 1, 30 do c = mix(c, 'blue', 0.1) x = x - 5 if x < 0 then break end end return c",
         "local n = x for i = 1, 30 do while n > 99 do n = n - 7 end n = n + i if n % 9 == 0 then break end end return n / 130, 0, 0",
     ] {
-        let (picture, said) = agrees(SETTING, &format!("function(x, y) {body} end"), "");
-        assert!(!said.contains(SLOWLY), "{body}\n{said}");
-        assert!(picture.pixels.iter().any(|&pixel| pixel != picture.pixels[0]), "{body}");
+        is_compiled_and_agrees(SETTING, body, "");
     }
 }
 

@@ -6,9 +6,10 @@ use adit_formula::internal::Language::Lua;
 use adit_formula::internal::Op::{self, *};
 use adit_formula::internal::{Facts, Kinds, Node, Value, apply};
 
+use crate::code::Code;
 use crate::maths::SMALL;
 use crate::script::Known;
-use crate::steps::{Code, Id};
+use crate::steps::Id;
 use crate::tracer::{Outcome, Stop, Tracer};
 use crate::values::{Condition, NIL, Number, Traced};
 

@@ -2,9 +2,10 @@
 
 use adit_formula::internal::{Facts, Kinds, Language, Op, Syntax, Value};
 
+use crate::code::Code;
 use crate::script::{Intrinsic, Known};
 use crate::single_results::SingleResults;
-use crate::steps::{Code, Id};
+use crate::steps::Id;
 use crate::tracer::{Outcome, Stop, Tracer};
 use crate::values::{Condition, NIL, Number, Traced};
 

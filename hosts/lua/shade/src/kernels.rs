@@ -5,10 +5,10 @@
 use adit_formula::internal::Op::*;
 use fearless_simd::Level;
 
+use crate::code::Code;
 use crate::executable::Executable;
 use crate::machine::{Aligned, Mask};
 use crate::schedule::{MINUS_ZERO, Operation, Program};
-use crate::steps::Code;
 use crate::x86::{Assembler, Binary, Comparison, Operand, Register, Rounding, Width};
 
 /// Mapping the code takes about as long as this many steps for a pixel.

@@ -4,10 +4,10 @@
 //! `trace` has `execute` run the `bytecode` on an unknown x and y, down both sides of each branch and round each loop,
 //! unless `loops` can keep it, with its `exits`. Each `path` has a stack of `values`, which become `mixtures` where
 //! paths meet. `arithmetic`, `tables`, `metatables`, `vectors` and `intrinsics` work on those values, and ask the
-//! `script` for what they cannot know. All of these add methods to the `tracer`, which records `steps`, each under the
-//! mask of the pixels that reach it. `tune` cheapens those, `schedule` makes them a [`Program`], and a [`Machine`] runs
-//! that on columns of pixels, with our own `maths`. On `x86`, runs of arithmetic become `kernels` in `executable`
-//! memory.
+//! `script` for what they cannot know. All of these add methods to the `tracer`, which records `steps`, each a `code`
+//! under the mask of the pixels that reach it. `tune` cheapens those, `schedule` makes them a [`Program`], and a
+//! [`Machine`] runs that on columns of pixels, with our own `maths`. On `x86`, runs of arithmetic become `kernels` in
+//! `executable` memory.
 //!
 //! Where a step cannot be sure of Lua's answer, it leaves that pixel to Lua, and an `error` says why.
 //! `single_results` watches for a fraction that is returned as a colour.
@@ -16,6 +16,7 @@
 
 mod arithmetic;
 mod bytecode;
+mod code;
 mod error;
 mod executable;
 mod execute;

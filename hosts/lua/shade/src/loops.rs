@@ -202,7 +202,7 @@ impl Tracer<'_> {
         Ok(())
     }
 
-    /// A mixture must come down to one value.
+    /// A mixture must come down to one value. Any other stop would be taken for a failure of the call around the loop.
     fn only(&mut self, traced: Traced) -> Outcome<Traced> {
         self.unmixed(traced).map_err(|_| unfit())
     }

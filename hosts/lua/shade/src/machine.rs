@@ -7,10 +7,11 @@ use adit_sdk::Simplex;
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch, f64x8, i64x8, mask64x8, u8x16};
 
+use crate::code::Code;
 use crate::maths::*;
 use crate::schedule::{Operation, Program};
 use crate::single_results::SingleResults;
-use crate::steps::{Code, MOST_UNCOUNTED_TURNS};
+use crate::steps::MOST_UNCOUNTED_TURNS;
 
 pub const LANES: usize = 128;
 /// A program with more steps than this gets squarer tiles, whose pixels leave its loops at about the same turn.

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 
+use crate::code::Code;
 use crate::error::Error;
 use crate::executable::Executable;
 use crate::kernels::Kernel;
-use crate::steps::{ACROSS, ALL, BOTH, Code, DOWN, Id, MOST_UNCOUNTED_TURNS, Steps};
+use crate::steps::{ACROSS, ALL, BOTH, DOWN, Id, MOST_UNCOUNTED_TURNS, Steps};
 use crate::tune::tune;
 
 /// The constant column whose bits are a float's sign.

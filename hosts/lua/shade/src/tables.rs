@@ -4,10 +4,11 @@ use std::rc::Rc;
 
 use adit_formula::internal::{Facts, Kinds, Op, Value};
 
+use crate::code::Code;
 use crate::listing::{Listing, Owner, Query};
 use crate::maths::SMALL;
 use crate::script::{Known, Object};
-use crate::steps::{Code, Id};
+use crate::steps::Id;
 use crate::tracer::{Outcome, Stop, Tracer};
 use crate::values::{Condition, NIL, Number, Traced};
 

@@ -6,11 +6,12 @@ use std::ops::Range;
 use adit_formula::internal::{Facts, Kinds};
 
 use crate::bytecode;
+use crate::code::Code;
 use crate::error::Error;
 use crate::execute::Next;
 use crate::path::{Frame, LAST, Path, Queue};
 use crate::script::{Callee, Known, Object};
-use crate::steps::{ALL, Code, Id};
+use crate::steps::{ALL, Id};
 use crate::tracer::{Outcome, Stop, Tracer};
 use crate::values::{Closure, NIL, Number, Traced, Upvalue};
 

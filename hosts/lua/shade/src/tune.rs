@@ -4,7 +4,8 @@ use std::f64::consts::FRAC_1_PI;
 
 use adit_formula::internal::Op::*;
 
-use crate::steps::{ALL, Code, Id, Steps};
+use crate::code::Code;
+use crate::steps::{ALL, Id, Steps};
 
 /// How far one step may move a channel: a thirtieth of a level.
 const UNSEEN: f64 = 1.3e-4;

@@ -25,6 +25,24 @@ fn differences(is_fixed: bool, draw: [&dyn Fn(&mut Canvas); 2]) -> (u8, usize) {
         .fold((0, 0), |(most, count), gap| (most.max(gap), count + usize::from(gap > 0)))
 }
 
+/// vello_cpu's default settings count the cores, for which Linux has to read files.
+#[cfg(target_os = "linux")]
+#[test]
+#[ignore = "needs a kernel that counts each thread's reads"]
+fn a_batch_of_polygons_reads_no_file() {
+    let reads = || -> usize {
+        let counts = std::fs::read_to_string("/proc/thread-self/io").unwrap();
+        counts.lines().find_map(|line| line.strip_prefix("syscr: ")?.parse().ok()).unwrap()
+    };
+    let mut canvas = Canvas::new(Size::clamped(20, 20));
+    let before = reads();
+    for _ in 0..1000 {
+        canvas.polygon(&[(1.0, 1.0), (19.0, 5.0), (9.0, 19.0)].map(Point::from), Color::WHITE);
+        assert_eq!(canvas.pixels()[8 * 20 + 9], Color::WHITE.to_pixel());
+    }
+    assert!(reads() - before < 100);
+}
+
 fn point() -> impl Strategy<Value = Point> {
     let place = || prop_oneof![-20.0..90.0, (0..40).prop_map(f64::from)];
     (place(), place()).prop_map(Point::from)

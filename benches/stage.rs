@@ -14,6 +14,8 @@ use support::stage::{Process, Stage, eventually};
 
 const SAVES: u32 = 200;
 const WATCHED: Duration = Duration::from_secs(4);
+/// It crosses a party's first tile.
+const METRONOME_ROW: usize = 200;
 
 /// A tunnel, with the version and the frame count in its first two pixels.
 fn script(version: u32, fault: &str) -> String {
@@ -54,11 +56,11 @@ fn reloading(size: &str) {
     );
 }
 
-/// How many different pictures a second show in these rows of the window.
-fn rate(stage: &Stage, rows: &[usize]) -> f64 {
+/// How many different pictures a second show in this row of the window.
+fn rate(stage: &Stage, row: usize) -> f64 {
     let (begun, mut last, mut count) = (Instant::now(), Vec::new(), -1.0);
     while begun.elapsed() < WATCHED {
-        let pixels: Vec<u32> = rows.iter().flat_map(|&y| stage.area(0, y, (1920, 1)).pixels).collect();
+        let pixels = stage.area(0, row, (1920, 1)).pixels;
         count += f64::from(pixels != std::mem::replace(&mut last, pixels.clone()));
         sleep(Duration::from_millis(4));
     }
@@ -88,11 +90,7 @@ fn editing() {
     let mut wheel = stage.folder.program("xdotool", "sleep 0.5 click --repeat 1000 --delay 8 5");
     let wheel = Process(wheel.env("DISPLAY", &stage.display).spawn().unwrap());
     sleep(Duration::from_secs(1));
-    println!(
-        "the editor costs {:.2} ms a frame; 5,000 lines scroll at {:.1} fps",
-        edited - played,
-        rate(&stage, &[520])
-    );
+    println!("the editor costs {:.2} ms a frame; 5,000 lines scroll at {:.1} fps", edited - played, rate(&stage, 520));
     drop((wheel, stage));
 
     let hanging = "function frame(time) while time > 0.2 do end end";
@@ -148,6 +146,10 @@ fn jam_entries() -> Vec<String> {
 /// Twelve coders send three messages a second, of which one in `run_every` runs. A thirteenth hangs.
 fn jam(run_every: usize, watch: impl FnOnce(&Stage)) {
     let (stage, port) = serve(Folder::new(), "--size 1920x1080 --title Jam --countdown 25");
+    // The wall's frames can be counted only while something on it changes with each.
+    let mut metronome = Client::join(port, "jam/metronome");
+    metronome.run("n = 0 function TIC() n = n + 1 cls(n % 16) end");
+    sleep(Duration::from_millis(500));
     let hanging = "function TIC() cls(2) while time() > 100 do end end".to_owned();
     let is_over = AtomicBool::new(false);
     std::thread::scope(|scope| {
@@ -175,8 +177,7 @@ fn jam(run_every: usize, watch: impl FnOnce(&Stage)) {
 fn party() {
     jam(15, |stage| {
         sleep(Duration::from_secs(3));
-        // One in each row of tiles, since a row may have only slow ones.
-        let wall = [(); 5].map(|()| format!("{:.1}", rate(stage, &[200, 440, 680, 920])));
+        let wall = [(); 5].map(|()| format!("{:.1}", rate(stage, METRONOME_ROW)));
         let (before, begun): (Vec<_>, _) =
             (stage.runners().into_iter().map(|id| (id, calls(id))).collect(), Instant::now());
         sleep(Duration::from_secs(1));
@@ -185,7 +186,7 @@ fn party() {
         };
         let mut tiles: Vec<u32> = before.iter().filter_map(tile_rate).collect();
         tiles.sort();
-        println!("a party of 13: the wall changes {} times a second; tiles draw at {tiles:?} fps", wall.join(", "));
+        println!("a party of 14: the wall changes {} times a second; tiles draw at {tiles:?} fps", wall.join(", "));
     });
     jam(1, |stage| {
         let versions = || -> usize {

@@ -96,7 +96,7 @@ fn check_indices(geometry: &str) -> Result<(), String> {
         }
         for (list, index) in line.split_whitespace().skip(1).flat_map(|corner| corner.split('/').take(3).enumerate()) {
             let Ok(index) = index.parse::<i64>() else { continue };
-            // Exporters write 0, or any number, for a normal or a texture coordinate that they leave out.
+            // The reader ignores a normal or a texture coordinate that is numbered 0, or of which the file has none.
             let is_left_out = list > 0 && (index == 0 || totals[list] == 0);
             if !is_left_out && (index == 0 || !(-so_far[list]..=totals[list]).contains(&index)) {
                 return Err(format!("line {number}: a face names a {} that is not there", LISTS[list].1));

@@ -11,16 +11,18 @@ use crate::space::{MAX_CORNERS, Mesh, MeshCorner};
 const MAX_TRIANGLES: usize = 250_000;
 /// Of positions, normals and texture coordinates together.
 const MAX_VECTORS: usize = 9 * MAX_TRIANGLES;
+/// The word that starts a line of each list of vectors, and its name, in the order of a corner's indices.
+const LISTS: [(&str, &str); 3] = [("v", "vertex"), ("vt", "texture coordinate"), ("vn", "normal")];
 
 pub(super) fn decode(bytes: &[u8], make_room: MakeRoom) -> Result<Mesh, String> {
     let text = source_text(bytes).map_err(|_| "this is not text; export the mesh as Wavefront OBJ")?;
-    let (geometry, count) = geometry_lines(&text)?;
+    let (geometry, count, totals) = geometry_lines(&text)?;
     let working = text.len() + 2 * geometry.len() + 2 * count * size_of::<[MeshCorner; 3]>() + Mesh::bytes_for(count);
     make_room(working)
         .and_then(|()| make_room(Mesh::bytes_for(count)))
         .map_err(|why| format!("a mesh of {count} triangles {why}"))?;
 
-    check_indices(&geometry)?;
+    check_indices(&geometry, totals)?;
     let mut unread = geometry.as_bytes();
     let options = tobj::LoadOptions { ignore_lines: true, ignore_points: true, ..Default::default() };
     let read = tobj::load_obj_buf(&mut unread, &options, |_| Err(LoadError::OpenFileFailed));
@@ -40,11 +42,16 @@ pub(super) fn decode(bytes: &[u8], make_room: MakeRoom) -> Result<Mesh, String> 
     Ok(Mesh::new(&triangles))
 }
 
-/// With comments, materials and all else left out, but each line in its place. It counts the triangles too.
-fn geometry_lines(text: &str) -> Result<(String, usize), String> {
+fn list_of(word: &str) -> Option<usize> {
+    LISTS.iter().position(|&(start, _)| start == word)
+}
+
+/// With comments, materials and all else left out, but each line in its place. It counts the triangles too, and each
+/// list's vectors.
+fn geometry_lines(text: &str) -> Result<(String, usize, [usize; 3]), String> {
     let mut geometry = String::new();
     let mut triangles = 0;
-    let mut vectors = 0;
+    let mut totals = [0; 3];
     let mut continued = String::new();
     for (number, line) in (1..).zip(text.lines()) {
         // Windows' programs print the normal of an empty face in these ways.
@@ -58,8 +65,8 @@ fn geometry_lines(text: &str) -> Result<(String, usize), String> {
         let line = &(std::mem::take(&mut continued) + line);
         let mut words = line.split_whitespace();
         match words.next() {
-            Some(kind @ ("v" | "vn" | "vt")) => {
-                vectors += 1;
+            Some(kind) if let Some(list) = list_of(kind) => {
+                totals[list] += 1;
                 // A colour may follow, and a texture's second number is optional.
                 let numbers: Vec<&str> = words.chain((kind == "vt").then_some("0")).take(3).collect();
                 geometry.extend([kind, " ", &numbers.join(" ")]);
@@ -77,28 +84,31 @@ fn geometry_lines(text: &str) -> Result<(String, usize), String> {
             _ => {}
         }
         geometry.push('\n');
-        if triangles > MAX_TRIANGLES || vectors > MAX_VECTORS {
+        if triangles > MAX_TRIANGLES || totals.iter().sum::<usize>() > MAX_VECTORS {
             return Err(format!("a mesh is limited to {MAX_TRIANGLES} triangles, and {MAX_VECTORS} lines of numbers"));
         }
     }
-    if triangles == 0 { Err("it has no faces, or is not Wavefront OBJ".into()) } else { Ok((geometry, triangles)) }
+    if triangles == 0 {
+        Err("it has no faces, or is not Wavefront OBJ".into())
+    } else {
+        Ok((geometry, triangles, totals))
+    }
 }
 
 /// The reader notices a wrong index only at the end of an object, and a huge one makes it panic.
-fn check_indices(geometry: &str) -> Result<(), String> {
-    const LISTS: [(&str, &str); 3] = [("v ", "vertex"), ("vt ", "texture coordinate"), ("vn ", "normal")];
-    let totals = LISTS.map(|(start, _)| geometry.lines().filter(|line| line.starts_with(start)).count() as i64);
+fn check_indices(geometry: &str, totals: [usize; 3]) -> Result<(), String> {
     let mut so_far = [0; 3];
     for (number, line) in (1..).zip(geometry.lines()) {
-        if let Some(list) = LISTS.iter().position(|(start, _)| line.starts_with(start)) {
+        let mut words = line.split_whitespace();
+        if let Some(list) = words.next().and_then(list_of) {
             so_far[list] += 1;
             continue;
         }
-        for (list, index) in line.split_whitespace().skip(1).flat_map(|corner| corner.split('/').take(3).enumerate()) {
+        for (list, index) in words.flat_map(|corner| corner.split('/').take(3).enumerate()) {
             let Ok(index) = index.parse::<i64>() else { continue };
             // The reader ignores a normal or a texture coordinate that is numbered 0, or of which the file has none.
             let is_left_out = list > 0 && (index == 0 || totals[list] == 0);
-            if !is_left_out && (index == 0 || !(-so_far[list]..=totals[list]).contains(&index)) {
+            if !is_left_out && (index == 0 || !(-so_far[list]..=totals[list] as i64).contains(&index)) {
                 return Err(format!("line {number}: a face names a {} that is not there", LISTS[list].1));
             }
         }
